@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.25)
+project(psokiln VERSION 0.1.0 DESCRIPTION "Inspector and editor for archives of GPU pipeline state objects" LANGUAGES CXX)
+
+option(KILN_WINDOW "Build the window as well as the command line" ON)
+option(KILN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+include(CTest)
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)

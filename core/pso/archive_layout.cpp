@@ -1,0 +1,209 @@
+#include "pso/archive_layout.h"
+
+namespace psokiln::pso::layout {
+namespace {
+
+/// Pads what `write` appends to `size` bytes, the last four of which are the CRC of the others.
+void appendSealed(Blob& out, std::size_t size, const auto& write)
+{
+    const std::size_t start = out.size();
+    ByteWriter writer(out);
+    write(writer);
+    out.resize(start + size - 4);
+    writer.u32(crc32(Bytes(out).subspan(start)));
+}
+
+} // namespace
+
+bool isSealed(Bytes record)
+{
+    return record.size() >= 4 && crc32(record.first(record.size() - 4)) == ByteReader(record.last(4)).u32();
+}
+
+void Header::appendTo(Blob& out) const
+{
+    std::string paddedTarget = target;
+    paddedTarget.resize(maxTargetLength);
+    appendSealed(out, size, [&](ByteWriter& writer) {
+        writer.bytes(asBytes(magic));
+        writer.u32(formatVersion);
+        writer.u32(sectionCount);
+        writer.u64(fileSize);
+        writer.bytes(asBytes(paddedTarget));
+        writer.u32(directoryCrc);
+    });
+}
+
+Header Header::read(Bytes bytes)
+{
+    ByteReader in(bytes, magic.size());
+    Header header{in.u32(), in.u32(), in.u64(), std::string(asText(in.take(maxTargetLength))), in.u32()};
+    header.target = header.target.substr(0, header.target.find('\0'));
+    return header;
+}
+
+void Section::appendTo(Blob& out) const
+{
+    ByteWriter writer(out);
+    writer.bytes(asBytes(tag));
+    writer.u32(crc);
+    writer.u64(offset);
+    writer.u64(length);
+}
+
+Section Section::read(Bytes bytes)
+{
+    ByteReader in(bytes);
+    return {std::string(asText(in.take(4))), in.u32(), in.u64(), in.u64()};
+}
+
+std::optional<Directory> Directory::read(const Header& header, Bytes table)
+{
+    if (header.sectionCount < knownSections || header.sectionCount > maxSections ||
+        table.size() != header.sectionCount * Section::size || crc32(table) != header.directoryCrc)
+        return std::nullopt;
+    constexpr std::array knownTags{tags::pipelines, tags::components, tags::names,
+                                   tags::details,   tags::fill,       tags::data};
+    Directory directory{header, {}};
+    const std::uint64_t frontSize = Header::size + table.size();
+    std::uint64_t position = frontSize;
+    for (std::size_t i = 0; i < header.sectionCount; ++i) {
+        const Section& section = directory.sections.emplace_back(Section::read(table.subspan(i * Section::size)));
+        if (section.offset != position || !fits(position, section.length, header.fileSize) ||
+            (i < knownSections && section.tag != knownTags[i]))
+            return std::nullopt;
+        position = section.end();
+    }
+    const bool wholeRows = directory.pipelines().length % PipelineRow::size == 0 &&
+                           directory.components().length % ComponentRow::size == 0 &&
+                           directory.names().length % NameBucket::size == 0 && directory.names().length > 0;
+    return wholeRows && header.fileSize - position == frontSize ? std::optional(directory) : std::nullopt;
+}
+
+void PipelineRow::appendTo(Blob& out) const
+{
+    appendSealed(out, size, [&](ByteWriter& writer) {
+        writer.u64(detailsOffset);
+        writer.u32(detailsSize);
+        writer.u32(detailsCrc);
+        writer.u32(base);
+        writer.u32(manifestCrc);
+        writer.u8(static_cast<std::uint8_t>(kind));
+        writer.u8(static_cast<std::uint8_t>(api));
+    });
+}
+
+PipelineRow PipelineRow::read(Bytes bytes)
+{
+    ByteReader in(bytes);
+    return {in.u64(),
+            in.u32(),
+            in.u32(),
+            in.u32(),
+            in.u32(),
+            static_cast<PipelineKind>(in.u8()),
+            static_cast<Api>(in.u8())};
+}
+
+void PipelineDetails::appendTo(Blob& out) const
+{
+    ByteWriter writer(out);
+    writer.text(name);
+    writer.u32(static_cast<std::uint32_t>(uses.size()));
+    for (const Use& use : uses) {
+        writer.u8(use.role);
+        writer.u32(use.component);
+    }
+}
+
+std::optional<PipelineDetails> PipelineDetails::read(Bytes bytes)
+{
+    constexpr std::uint64_t useSize = 5;
+    ByteReader in(bytes);
+    PipelineDetails details{std::string(in.text()), {}};
+    const std::uint32_t count = in.u32();
+    if (!in.ok() || count * useSize > in.remaining())
+        return std::nullopt;
+    details.uses.resize(count);
+    for (Use& use : details.uses)
+        use = {in.u8(), in.u32()};
+    return details;
+}
+
+void ComponentRow::appendTo(Blob& out) const
+{
+    appendSealed(out, size, [&](ByteWriter& writer) {
+        writer.u64(offset);
+        writer.u32(storedSize);
+        writer.u32(contentSize);
+        writer.u64(static_cast<std::uint64_t>(id));
+        writer.u32(contentCrc);
+        writer.u32(storedCrc);
+        writer.u32(provenance);
+        writer.u32(bytecode);
+        writer.u8(static_cast<std::uint8_t>(kind));
+        writer.u8(static_cast<std::uint8_t>(encoding));
+        writer.u8(padding);
+    });
+}
+
+ComponentRow ComponentRow::read(Bytes bytes)
+{
+    ByteReader in(bytes);
+    return {in.u64(),
+            in.u32(),
+            in.u32(),
+            ContentId{in.u64()},
+            in.u32(),
+            in.u32(),
+            in.u32(),
+            in.u32(),
+            static_cast<ComponentKind>(in.u8()),
+            static_cast<Encoding>(in.u8()),
+            in.u8()};
+}
+
+void NameBucket::appendTo(Blob& out) const
+{
+    appendSealed(out, size, [&](ByteWriter& writer) {
+        writer.u32(count);
+        for (const Entry& entry : entries) {
+            writer.u32(entry.hash);
+            writer.u32(entry.pipeline);
+        }
+    });
+}
+
+NameBucket NameBucket::read(Bytes bytes)
+{
+    ByteReader in(bytes);
+    NameBucket bucket{in.u32()};
+    for (Entry& entry : bucket.entries)
+        entry = {in.u32(), in.u32()};
+    return bucket;
+}
+
+std::uint32_t nameHash(std::string_view name)
+{
+    return static_cast<std::uint32_t>(contentId(asBytes(name)));
+}
+
+Blob buildNameIndex(std::span<const std::string_view> names)
+{
+    constexpr std::size_t namesPerBucket = 4; // Of seven, so that few buckets spill.
+    std::vector<NameBucket> buckets(names.size() / namesPerBucket + 1);
+    for (std::uint32_t pipeline = 0; pipeline < names.size(); ++pipeline) {
+        const std::uint32_t hash = nameHash(names[pipeline]);
+        std::size_t at = hash % buckets.size();
+        while (buckets[at].count == NameBucket::capacity)
+            at = (at + 1) % buckets.size();
+        buckets[at].entries[buckets[at].count++] = {hash, pipeline};
+    }
+    Blob index;
+    index.reserve(buckets.size() * NameBucket::size);
+    for (const NameBucket& bucket : buckets)
+        bucket.appendTo(index);
+    return index;
+}
+
+} // namespace psokiln::pso::layout

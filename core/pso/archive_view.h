@@ -1,0 +1,47 @@
+#pragma once
+
+#include "pso/archive_layout.h"
+#include "pso/pipeline.h"
+
+namespace psokiln::pso {
+
+/// What deserializing one pipeline of an archive needs. Its components are not checked yet.
+struct StoredPipeline {
+    Manifest manifest;
+    ComponentLocations locations{};    ///< In the archive's memory, or in `inflated`.
+    std::vector<SharedBytes> inflated; ///< Empty unless the archive is compressed. Must outlive the pipeline.
+};
+
+/// A .psoa used in place. Opening reads the header and the directory; a lookup reads and checks only the
+/// rows that it needs. The caller's memory must outlive the view. Safe to use from several threads.
+class ArchiveView {
+public:
+    static Result<ArchiveView> open(Bytes file);
+
+    const std::string& target() const { return m_directory.header.target; }
+    std::uint32_t pipelineCount() const;
+
+    Result<std::uint32_t> find(std::string_view name) const;
+    Result<std::string> nameOf(std::uint32_t pipeline) const;
+
+    /// A variant comes with its base's components filled in.
+    Result<StoredPipeline> locate(std::uint32_t pipeline) const;
+
+private:
+    struct Listed {
+        layout::PipelineRow row;
+        layout::PipelineDetails details;
+    };
+
+    ArchiveView(Bytes file, layout::Directory directory) : m_file(file), m_directory(std::move(directory)) {}
+
+    Result<Bytes> slice(const layout::Section& section, std::uint64_t offset, std::uint64_t size) const;
+    template <typename Row> Result<Row> readRow(const layout::Section& table, std::uint64_t index) const;
+    Result<Listed> readPipeline(std::uint32_t pipeline) const;
+    Result<> place(StoredPipeline& stored, Slot slot, ComponentIndex component) const;
+
+    Bytes m_file;
+    layout::Directory m_directory;
+};
+
+} // namespace psokiln::pso

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "pso/bytes.h"
+
+#include <string>
+
+namespace psokiln::pso {
+
+/// What a component is known by: XXH3-64 of its bytes.
+enum class ContentId : std::uint64_t {};
+
+ContentId contentId(Bytes bytes);
+
+/// Sixteen lower-case hex digits.
+std::string toString(ContentId id);
+
+/// zlib's CRC-32. Pass an earlier result as `previous` to continue it.
+std::uint32_t crc32(Bytes bytes, std::uint32_t previous = 0);
+
+} // namespace psokiln::pso
