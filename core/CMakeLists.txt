@@ -1,2 +1,5 @@
 # Each library depends only on those above it.
 add_subdirectory(pso)
+add_subdirectory(model)
+add_subdirectory(analysis)
+add_subdirectory(formats)

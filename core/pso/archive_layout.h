@@ -7,7 +7,7 @@ namespace psokiln::pso::layout {
 
 inline constexpr std::string_view magic = "\x89PSO\r\n\x1a\n";
 inline constexpr std::uint32_t version = 1;
-inline constexpr std::uint32_t noPipeline = 0xffff'ffff;
+inline constexpr std::uint32_t noBase = 0xffff'ffff;
 inline constexpr std::size_t instructionAlignment = 256;
 inline constexpr std::size_t maxTargetLength = 32;
 inline constexpr std::uint32_t maxSections = 1024;
@@ -71,7 +71,7 @@ struct PipelineRow {
     std::uint64_t detailsOffset = 0; ///< From the start of the LIST section.
     std::uint32_t detailsSize = 0;
     std::uint32_t detailsCrc = 0;
-    std::uint32_t base = noPipeline;
+    std::uint32_t base = noBase;
     std::uint32_t manifestCrc = 0;
     PipelineKind kind = PipelineKind::graphics;
     Api api = Api::d3d12;

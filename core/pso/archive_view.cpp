@@ -97,7 +97,7 @@ Result<StoredPipeline> ArchiveView::locate(std::uint32_t pipeline) const
 {
     StoredPipeline stored;
     PerSlot<bool> decided{};
-    for (int depth = 0; pipeline != noPipeline; ++depth) {
+    for (int depth = 0; pipeline != noBase; ++depth) {
         if (depth > maxVariantDepth)
             return fail(ErrorCode::damagedArchive, "A chain of variants never reaches a base.");
         KILN_TRY(const Listed listed, readPipeline(pipeline));

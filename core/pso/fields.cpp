@@ -57,6 +57,7 @@ Field expand(const table::Section& section, const table::Row& row, int index, st
 struct Index {
     std::vector<Field> fields;
     std::vector<const Field*> byId;
+    PerSlot<std::vector<const Field*>> bySlot;
     std::unordered_map<std::string_view, const Field*> byPath;
     std::unordered_map<std::string_view, std::vector<const Field*>> byPattern;
 
@@ -77,6 +78,7 @@ struct Index {
             const Field& each = fields[i];
             byId.resize(std::max<std::size_t>(byId.size(), each.id + 1U));
             byId[each.id] = byPath[each.path] = &each;
+            bySlot[each.slot].push_back(&each);
             byPattern[patterns[i]].push_back(&each);
             if (each.path != patterns[i])
                 byPattern[each.path].push_back(&each);
@@ -95,6 +97,11 @@ const Index& lookUp()
 std::span<const Field> allFields()
 {
     return lookUp().fields;
+}
+
+std::span<const Field* const> fieldsOf(Slot slot)
+{
+    return lookUp().bySlot[slot];
 }
 
 const Field* findField(std::string_view path)

@@ -54,6 +54,7 @@ struct Field {
 
 /// Every field, in the order that they are shown.
 std::span<const Field> allFields();
+std::span<const Field* const> fieldsOf(Slot slot);
 
 /// Null if there is no such field. Paths ignore letter case.
 const Field* findField(std::string_view path);

@@ -1,0 +1,1 @@
+kiln_library(analysis PUBLIC psokiln::model)

@@ -1,0 +1,114 @@
+#include "analysis/diff.h"
+
+#include "model/combine.h"
+#include "model/wording.h"
+#include "pso/text.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+void pairExtras(std::vector<FieldPair>& pairs, const State& from, const State& to)
+{
+    std::map<std::string, FieldPair> byPath;
+    const auto pairFor = [&](const ListedField& extra) -> FieldPair& {
+        const ListedField absent{extra.path, extra.slot, nullptr};
+        return byPath.try_emplace(extra.path, FieldPair{absent, absent}).first->second;
+    };
+    for (const ListedField& extra : listExtras(from))
+        pairFor(extra).from = extra;
+    for (const ListedField& extra : listExtras(to))
+        pairFor(extra).to = extra;
+    for (auto& [path, pair] : byPath)
+        pairs.push_back(std::move(pair));
+}
+
+} // namespace
+
+bool FieldPair::differs(Comparison comparison) const
+{
+    if (from.value == to.value)
+        return false;
+    if (comparison == Comparison::exact)
+        return true;
+    return (from.hasEffect() || to.hasEffect()) && !(from.value.dynamic && to.value.dynamic);
+}
+
+std::vector<FieldPair> pairFields(const PipelineState& from, const PipelineState& to)
+{
+    std::vector<FieldPair> pairs;
+    for (const Slot slot : slotsInViewOrder()) {
+        for (const Field* field : pso::fieldsOf(slot)) {
+            const auto listed = [&](const PipelineState& state) {
+                return ListedField{field->path, slot, field, state.get(*field), state.whyIgnored(*field)};
+            };
+            if (!from.get(*field).isAbsent() || !to.get(*field).isAbsent())
+                pairs.push_back({listed(from), listed(to)});
+        }
+        pairExtras(pairs, from.group(slot), to.group(slot));
+    }
+    return pairs;
+}
+
+std::vector<FieldPair> diffFields(const PipelineState& from, const PipelineState& to, Comparison comparison)
+{
+    std::vector<FieldPair> pairs = pairFields(from, to);
+    std::erase_if(pairs, [comparison](const FieldPair& pair) { return !pair.differs(comparison); });
+    return pairs;
+}
+
+SlotComponents familyComponents(const Pipeline& pipeline)
+{
+    SlotComponents components = pipeline.components;
+    for (const Slot slot : pso::allSlots) {
+        if (pso::isDerivable(pipeline.kind, slot) || slot == Slot::hints)
+            components[slot] = noComponent;
+    }
+    return components;
+}
+
+std::vector<Slot> slotsNeedingRecompile(const Pipeline& a, const Pipeline& b)
+{
+    const SlotComponents inA = familyComponents(a);
+    const SlotComponents inB = familyComponents(b);
+    std::vector<Slot> differing;
+    std::ranges::copy_if(slotsInViewOrder(), std::back_inserter(differing),
+                         [&](Slot slot) { return inA[slot] != inB[slot]; });
+    return differing;
+}
+
+std::string describeDerivability(const Pipeline& a, const Pipeline& b)
+{
+    if (!a.isReadable || !b.isReadable)
+        return "Damage hides one of these pipelines, so they cannot be compared.";
+    if (a.kind == PipelineKind::rayTracing || b.kind == PipelineKind::rayTracing)
+        return "Ray-tracing pipelines cannot be derived.";
+    if (a.kind != b.kind)
+        return "Neither can be derived from the other: one draws and one computes.";
+    std::vector<std::string> labels;
+    for (const Slot slot : slotsNeedingRecompile(a, b))
+        labels.push_back(pso::lowerCase(label(slot)));
+    if (labels.empty())
+        return "Either can be derived from the other, with no recompile.";
+    return fmt::format("Neither can be derived from the other: they differ in {}.", listed(labels, 5));
+}
+
+ArchiveChanges changesBetween(const Archive& from, const Archive& to)
+{
+    ArchiveChanges changes;
+    for (const Pipeline& pipeline : to.pipelines()) {
+        const PipelineIndex before = from.find(pipeline.name);
+        if (before == noPipeline)
+            changes.added.push_back(pipeline.name);
+        else if (!sameComponents(from, from[before], to, pipeline))
+            changes.changed.push_back(pipeline.name);
+    }
+    for (const Pipeline& pipeline : from.pipelines()) {
+        if (to.find(pipeline.name) == noPipeline)
+            changes.removed.push_back(pipeline.name);
+    }
+    return changes;
+}
+
+} // namespace psokiln

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/vocabulary.h"
+
+namespace psokiln {
+
+/// One line of a pipeline's state: a field of the table, or an extra, whose value is its JSON as text.
+struct ListedField {
+    std::string path;
+    Slot slot;
+    const Field* field; ///< Null for an extra.
+    Value value;
+    std::string_view whyIgnored;
+
+    bool hasEffect() const { return !value.isAbsent() && whyIgnored.empty(); }
+    std::string text() const;  ///< As recipes and queries spell the value.
+    std::string label() const; ///< The value for people.
+};
+
+/// The slots in the order that they are shown.
+std::span<const Slot> slotsInViewOrder();
+
+/// Every field that is not absent, slot by slot.
+std::vector<ListedField> listFields(const PipelineState& state);
+
+/// What a group holds that the field table has no row for, under "extra." paths.
+std::vector<ListedField> listExtras(const State& group);
+
+} // namespace psokiln

@@ -1,0 +1,244 @@
+#include "analysis/query.h"
+
+#include "analysis/field_listing.h"
+#include "pso/field_text.h"
+#include "pso/text.h"
+
+#include <fmt/format.h>
+#include <utility>
+
+namespace psokiln {
+namespace {
+
+using Term = Query::Term;
+using Test = Query::Test;
+
+/// A word split at its operator. A word without one is just its `value`.
+struct Word {
+    std::string path;
+    std::string relation;
+    std::string value;
+
+    bool isEquality() const { return relation == "=" || relation == "==" || relation == "!="; }
+    bool holds(double difference) const
+    {
+        if (relation == "!=")
+            return difference != 0;
+        return difference == 0 ? relation.ends_with('=') : relation.starts_with(difference < 0 ? '<' : '>');
+    }
+};
+
+Result<std::vector<Word>> splitWords(std::string_view text)
+{
+    std::vector<Word> words(1);
+    char quote = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        Word& word = words.back();
+        const bool isRelation = c == '=' || c == '<' || c == '>' || text.substr(i, 2) == "!=";
+        if (quote ? c == quote : c == '"' || (c == '\'' && word.value.empty())) {
+            quote = quote ? '\0' : c;
+        } else if (!quote && (c == ' ' || c == '\t')) {
+            // Spaces around an operator do not end the word.
+            const std::string_view rest = pso::trimmed(text.substr(i));
+            const bool beforeRelation =
+                word.relation.empty() && (rest.find_first_of("=<>") == 0 || rest.starts_with("!="));
+            if (!word.value.empty() && !beforeRelation)
+                words.emplace_back();
+        } else if (!quote && isRelation && (word.relation.empty() || word.value.empty())) {
+            if (word.relation.empty())
+                word.path = std::exchange(word.value, {});
+            word.relation += c;
+        } else {
+            word.value += c;
+        }
+    }
+    if (quote)
+        return fail(Code::invalidRequest, "A quote is not closed.");
+    return words;
+}
+
+/// Tests each distinct component of a slot once, however many pipelines share it.
+Term onGroup(Slot slot, const std::function<bool(const State&)>& test)
+{
+    return [=](const Archive& archive) -> Test {
+        return [&archive, slot, test,
+                known = std::unordered_map<ComponentIndex, bool>()](const Pipeline& pipeline) mutable {
+            const auto [entry, isNew] = known.try_emplace(pipeline.components[slot]);
+            if (isNew)
+                entry->second = test(archive.group(slot, entry->first));
+            return entry->second;
+        };
+    };
+}
+
+Term onPipeline(const std::function<bool(const Archive&, const Pipeline&)>& test)
+{
+    return [test](const Archive& archive) -> Test {
+        return [&archive, test](const Pipeline& pipeline) { return test(archive, pipeline); };
+    };
+}
+
+bool hasId(const Archive& archive, ComponentIndex component, const std::string& prefix)
+{
+    return component != noComponent && toString(archive.components[component].id).starts_with(prefix);
+}
+
+Result<Term> usesTerm(const Word& word)
+{
+    return [wanted = word.relation != "!=", prefix = pso::lowerCase(word.value)](const Archive& archive) -> Test {
+        std::vector<bool> matches(archive.components.size());
+        for (ComponentIndex i = 0; i < matches.size(); ++i) {
+            const auto origin = archive.provenance(i);
+            matches[i] = hasId(archive, i, prefix) || (origin && pso::equalIgnoringCase(origin->source, prefix));
+        }
+        return [wanted, matches = std::move(matches)](const Pipeline& pipeline) {
+            return wanted ==
+                   std::ranges::any_of(pipeline.usedComponents(), [&](ComponentIndex each) { return matches[each]; });
+        };
+    };
+}
+
+Result<Term> propertyTerm(const Word& word, const std::vector<std::string>& allowed,
+                          std::string_view (*property)(const Archive&, const Pipeline&))
+{
+    if (!allowed.empty() && std::ranges::find(allowed, pso::lowerCase(word.value)) == allowed.end())
+        return fail(Code::invalidRequest, fmt::format("\"{}\" is not a {}. The values are: {}.", word.value, word.path,
+                                                      fmt::join(allowed, ", ")));
+    return onPipeline([word, property](const Archive& archive, const Pipeline& pipeline) {
+        return word.holds(!pso::equalIgnoringCase(property(archive, pipeline), word.value));
+    });
+}
+
+Term extraTerm(const Word& word)
+{
+    const auto matches = [word](const State& group) {
+        return std::ranges::any_of(listExtras(group), [&](const ListedField& extra) {
+            const std::string& json = extra.value.text;
+            if (!pso::equalIgnoringCase(extra.path, word.path))
+                return false;
+            if (word.isEquality())
+                return word.holds(json != word.value && json != '"' + word.value + '"');
+            return word.holds(std::strtod(json.c_str(), nullptr) - std::strtod(word.value.c_str(), nullptr));
+        });
+    };
+    return [matches](const Archive& archive) -> Test {
+        std::vector<Test> tests;
+        for (const Slot slot : pso::allSlots) {
+            if (pso::holdsState(slot))
+                tests.push_back(onGroup(slot, matches)(archive));
+        }
+        return [tests](const Pipeline& pipeline) {
+            return std::ranges::any_of(tests, [&](const Test& test) { return test(pipeline); });
+        };
+    };
+}
+
+/// A format may be spelled for either API.
+Result<std::vector<Value>> wantedValues(const Field& field, std::string_view text)
+{
+    auto forD3d = pso::parseValue(field, text, Api::d3d12);
+    auto forVulkan = pso::parseValue(field, text, Api::vulkan);
+    if (!forD3d && !forVulkan)
+        return fail(Code::invalidRequest, forD3d.error().message);
+    return std::vector{forD3d.value_or(Value()), forVulkan.value_or(Value())};
+}
+
+Result<Term> fieldTerm(const Word& word)
+{
+    const auto parsed = pso::parseField(word.path);
+    // "cull" will do for "raster.cull", where just one path ends that way.
+    const auto endsThatWay = [suffix = '.' + pso::lowerCase(word.path)](const Field& each) {
+        return each.path.ends_with(suffix);
+    };
+    if (!parsed && std::ranges::count_if(pso::allFields(), endsThatWay) != 1)
+        return fail(Code::invalidRequest, parsed.error().message);
+    const Field* field = parsed ? *parsed : &*std::ranges::find_if(pso::allFields(), endsThatWay);
+    const bool isNumber =
+        field->type == FieldType::integer || field->type == FieldType::mask || field->type == FieldType::real;
+    if (!word.isEquality() && !isNumber)
+        return fail(Code::invalidRequest, fmt::format("{} is not a number, so it takes only = and !=.", field->path));
+
+    const std::string lower = pso::lowerCase(word.value);
+    if (field->type == FieldType::component) {
+        return onPipeline([=](const Archive& archive, const Pipeline& pipeline) {
+            const ComponentIndex component = pipeline.components[field->slot];
+            return word.holds(lower == "absent" || lower == "none" ? component != noComponent
+                                                                   : !hasId(archive, component, lower));
+        });
+    }
+    if (lower == "dynamic" || lower == "absent") {
+        return onGroup(field->slot, [=](const State& group) {
+            return word.holds(lower == "dynamic" ? !group.get(*field).dynamic : !group.get(*field).isAbsent());
+        });
+    }
+    KILN_TRY(const auto wanted, wantedValues(*field, word.value));
+    return onGroup(field->slot, [=](const State& group) {
+        const Value value = field->slot == Slot::limits ? Value::of(group.get(*field).bits) : group.get(*field);
+        const auto number = [field](const Value& of) {
+            return field->type == FieldType::real ? double{of.real()} : double(of.bits);
+        };
+        return value.isFixed() &&
+               word.holds(isNumber ? number(value) - number(wanted[0]) : value != wanted[0] && value != wanted[1]);
+    });
+}
+
+Result<Term> termFor(const Word& word)
+{
+    if (word.relation.empty()) {
+        return onPipeline([part = pso::lowerCase(word.value)](const Archive&, const Pipeline& pipeline) {
+            return pso::lowerCase(pipeline.name).find(part) != std::string::npos;
+        });
+    }
+    const bool isOrder = word.relation == "<" || word.relation == ">" || word.relation == "<=" || word.relation == ">=";
+    if (word.path.empty() || word.value.empty() || !(isOrder || word.isEquality()))
+        return fail(Code::invalidRequest, fmt::format("\"{}{}{}\" needs a field, one of = != < <= > >=, and a value.",
+                                                      word.path, word.relation, word.value));
+    const std::string path = pso::lowerCase(word.path);
+    if (isOrder || path.starts_with("extra."))
+        return path.starts_with("extra.") ? extraTerm(word) : fieldTerm(word);
+    if (path == "uses")
+        return usesTerm(word);
+    if (path == "status")
+        return propertyTerm(word, {"good", "unchecked", "incomplete", "damaged"},
+                            [](const Archive&, const Pipeline& it) { return name(it.status); });
+    if (path == "kind")
+        return propertyTerm(word, {"graphics", "compute", "ray_tracing"},
+                            [](const Archive&, const Pipeline& it) { return name(it.kind); });
+    if (path == "name")
+        return propertyTerm(word, {}, [](const Archive&, const Pipeline& it) -> std::string_view { return it.name; });
+    if (path == "base") {
+        return propertyTerm(word, {}, [](const Archive& archive, const Pipeline& it) {
+            return it.isVariant() ? std::string_view(archive[it.base].name) : "none";
+        });
+    }
+    return fieldTerm(word);
+}
+
+} // namespace
+
+Result<Query> Query::parse(std::string_view text)
+{
+    KILN_TRY(const auto words, splitWords(text));
+    Query query;
+    for (const Word& word : words) {
+        KILN_TRY(query.m_terms.emplace_back(), termFor(word));
+    }
+    return query;
+}
+
+std::vector<PipelineIndex> Query::run(const Archive& archive) const
+{
+    std::vector<Test> tests;
+    tests.reserve(m_terms.size());
+    for (const Term& term : m_terms)
+        tests.push_back(term(archive));
+    std::vector<PipelineIndex> matches;
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        if (std::ranges::all_of(tests, [&](const Test& test) { return test(archive[i]); }))
+            matches.push_back(i);
+    }
+    return matches;
+}
+
+} // namespace psokiln

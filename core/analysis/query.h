@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/archive.h"
+
+namespace psokiln {
+
+/// Words, all of which must hold: `raster.cull=none`, `depth.func!=less`, `raster.depth_bias>0`,
+/// `status=damaged`, `kind=compute`, `base=NAME`, `uses=<id prefix>`, or part of a name. Quotes keep spaces.
+class Query {
+public:
+    /// An empty query matches everything.
+    static Result<Query> parse(std::string_view text);
+
+    /// In the archive's order.
+    std::vector<PipelineIndex> run(const Archive& archive) const;
+
+    using Test = std::function<bool(const Pipeline&)>;
+    using Term = std::function<Test(const Archive&)>;
+
+private:
+    std::vector<Term> m_terms;
+};
+
+} // namespace psokiln

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "model/archive.h"
+
+namespace psokiln {
+
+struct SharingTotals {
+    std::uint64_t unique = 0;
+    std::uint64_t references = 0;
+    std::uint64_t bytes = 0;         ///< Each component once, decoded.
+    std::uint64_t unsharedBytes = 0; ///< If every pipeline had its own copy.
+
+    int percentSaved() const;
+};
+
+struct PipelineCounts {
+    std::uint64_t total = 0;
+    std::uint64_t graphics = 0;
+    std::uint64_t compute = 0;
+    std::uint64_t rayTracing = 0;
+    std::uint64_t variants = 0;
+    std::uint64_t families = 0;
+    std::uint64_t couldBeVariants = 0; ///< Full pipelines that another of their family could derive.
+    pso::EnumArray<Status, std::uint64_t, 4> byStatus{};
+};
+
+struct PipelineBytes {
+    std::uint64_t shared = 0;
+    std::uint64_t exclusive = 0; ///< What removing the pipeline would save.
+};
+
+/// Who uses what in one archive, worked out in time linear in its size.
+class Sharing {
+public:
+    static constexpr std::uint32_t noFamily = 0xffff'ffff;
+
+    explicit Sharing(const Archive& archive);
+
+    std::span<const PipelineIndex> users(ComponentIndex component) const;
+
+    /// The components that pipelines use, and the loose ones. Leaves out what edits have left behind.
+    std::span<const ComponentIndex> components() const { return m_components; }
+
+    const SharingTotals& totals(ComponentKind kind) const { return m_byKind[kind]; }
+    const SharingTotals& totals() const { return m_totals; }
+    const PipelineCounts& counts() const { return m_counts; }
+    const PipelineBytes& bytes(PipelineIndex pipeline) const { return m_bytes[pipeline]; }
+
+    /// Families are numbered in order of their first member. Only graphics pipelines have one.
+    std::uint32_t family(PipelineIndex pipeline) const { return m_families[pipeline]; }
+
+private:
+    void indexUsers(const Archive& archive);
+    void sumComponents(const Archive& archive);
+    void countPipelines(const Archive& archive);
+
+    std::vector<std::size_t> m_firstUser; // Where each component's users start in m_users.
+    std::vector<PipelineIndex> m_users;
+    std::vector<ComponentIndex> m_components;
+    std::vector<PipelineBytes> m_bytes;
+    std::vector<std::uint32_t> m_families;
+    pso::PerKind<SharingTotals> m_byKind{};
+    SharingTotals m_totals;
+    PipelineCounts m_counts;
+};
+
+} // namespace psokiln

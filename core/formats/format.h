@@ -1,0 +1,59 @@
+#pragma once
+
+#include "model/archive.h"
+
+namespace psokiln {
+
+struct WriteOptions {
+    std::optional<bool> compress; ///< Unset: as the archive was.
+};
+
+/// A file's bytes, mostly as views of what is already in memory.
+struct Encoded {
+    std::vector<SharedBytes> pieces;
+    std::vector<std::string> storedNames; ///< What each pipeline is called in the file.
+    std::vector<std::string> losses;      ///< A sentence for each thing that the file will not keep.
+};
+
+/// A file that went through a text-mode transfer.
+struct TextModeDamage {
+    std::optional<Blob> original; ///< If every checksum confirms it.
+};
+
+/// Translates between one kind of file and the model.
+struct Format {
+    std::string_view name;
+    std::string_view label;
+    std::string_view extension;
+
+    /// Its files may refer to each other's records: they are read together, and one may be written with
+    /// references that lead out of it.
+    bool spansFiles;
+
+    /// Lenient enough to know a file whose header is damaged.
+    bool (*recognises)(Bytes file);
+
+    std::optional<TextModeDamage> (*checkTextMode)(Bytes file);
+
+    /// Gives all that is readable, with findings. Fails only if there is nothing to give.
+    Result<Archive> (*read)(std::vector<SourceFile> files, Job& job);
+
+    /// The archive has no damaged pipelines.
+    Result<Encoded> (*write)(const Archive& archive, const WriteOptions& options, Job& job);
+
+    /// Patches for the one file of `damaged`, from what `donor` provably holds of it.
+    std::vector<Patch> (*borrow)(const Archive& damaged, const Archive& donor);
+};
+
+std::span<const Format* const> allFormats();
+
+const Format* formatNamed(std::string_view name);
+
+/// By the path's extension.
+Result<const Format*> formatForWriting(const Path& path);
+
+/// Reads files as one set. Their content decides their formats.
+Result<Archive> readArchive(std::vector<SourceFile> files, Job& job);
+Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job);
+
+} // namespace psokiln

@@ -1,0 +1,122 @@
+#include "formats/foz/foz.h"
+
+#include "analysis/line_endings.h"
+#include "formats/foz/payload.h"
+
+namespace psokiln::foz {
+namespace {
+
+bool recognises(Bytes file)
+{
+    constexpr std::size_t searched = 1U << 20;
+    const Bytes start = file.first(std::min(searched, file.size()));
+    return pso::asText(file).starts_with(magic.substr(0, std::min<std::size_t>(file.size(), 12))) ||
+           findFrame(start, 0) < start.size();
+}
+
+std::optional<Blob> restoreRecords(Bytes file)
+{
+    using Stretch = LineEndingRestorer::Stretch;
+    LineEndingRestorer restorer(file);
+    PayloadReader payloads;
+    Blob original(file.begin(), file.begin() + headerSize);
+    for (std::size_t position = headerSize; position < restorer.end();) {
+        std::optional<Stretch> stored;
+        const auto frame = restorer.restore(position, Frame::size, [&](const Stretch& frameTrial) {
+            const Frame trial = Frame::read(frameTrial.bytes, 0);
+            stored = !trial.isPlausible()
+                         ? std::nullopt
+                         : restorer.restore(frameTrial.end, trial.storedSize, [&](const Stretch& payload) {
+                               return trial.crc ? pso::crc32(payload.bytes) == trial.crc
+                                                : payloads.read(payload.bytes, trial.decodedSize).has_value();
+                           });
+            return stored.has_value();
+        });
+        if (!frame)
+            return std::nullopt;
+        pso::ByteWriter(original).bytes(frame->bytes);
+        pso::ByteWriter(original).bytes(stored->bytes);
+        position = stored->end;
+    }
+    return original;
+}
+
+/// The header has no line ending to give a conversion away, but compressed bytes have both kinds by chance.
+std::optional<TextModeDamage> checkTextMode(Bytes file)
+{
+    std::size_t withReturn = 0;
+    std::size_t without = 0;
+    const std::string_view text = pso::asText(file);
+    for (std::size_t at = text.find('\n', headerSize);
+         at != std::string_view::npos && (withReturn == 0 || without == 0); at = text.find('\n', at + 1))
+        ++(text[at - 1] == '\r' ? withReturn : without);
+    if ((withReturn == 0) == (without == 0))
+        return std::nullopt;
+    auto original = restoreRecords(file);
+    constexpr std::size_t beyondChance = 4;
+    if (original ? pso::sameBytes(*original, file) : withReturn < beyondChance)
+        return std::nullopt;
+    return TextModeDamage{std::move(original)};
+}
+
+/// Fossilize's keys identify content, so a donor's record of the same name stands for a lost one, unless the
+/// CRC that survives says otherwise.
+std::vector<Patch> borrow(const Archive& damaged, const Archive& donor)
+{
+    const Kept& own = Kept::of(damaged);
+    const Kept& other = Kept::of(donor);
+    ByName<bool> seen;
+    std::vector<Name> wanted;
+    for (const Record& record : own.records) {
+        if (record.status == Status::damaged)
+            wanted.push_back(record.name());
+    }
+    for (const auto& [user, needs] : own.needs)
+        std::ranges::copy_if(needs, std::back_inserter(wanted), [&](const Name& name) { return !own.find(name); });
+    std::ranges::sort(wanted, std::greater(), [](const Name& name) { return std::pair(name.tag, name.key); });
+
+    std::vector<Patch> patches;
+    Blob added;
+    while (!wanted.empty()) {
+        const Name name = wanted.back();
+        wanted.pop_back();
+        const Record* lost = own.find(name);
+        const Record* match = other.find(name);
+        if (!seen.emplace(name, true).second || !match || match->status == Status::damaged ||
+            (lost && lost->status != Status::damaged))
+            continue;
+        if (lost && lost->frame.storedSize == match->frame.storedSize &&
+            lost->frame.decodedSize == match->frame.decodedSize && lost->frame.crc &&
+            lost->frame.crc != match->frame.crc)
+            continue;
+        Blob record = match->frame.encode();
+        pso::ByteWriter(record).bytes(match->stored(donor.files).view());
+        if (lost && lost->place.size > 0)
+            patches.push_back({lost->place.offset, lost->place.size, SharedBytes(std::move(record))});
+        else
+            pso::ByteWriter(added).bytes(record);
+        if (const auto needs = other.needs.find(name); needs != other.needs.end())
+            wanted.insert(wanted.end(), needs->second.begin(), needs->second.end());
+    }
+    if (!added.empty()) // Order is free, and the front is safe from a damaged tail.
+        patches.insert(patches.begin(), {headerSize, 0, SharedBytes(std::move(added))});
+    return patches;
+}
+
+} // namespace
+
+constinit const Format format{"foz", "Fossilize archive", ".foz", true, recognises, checkTextMode, read, write, borrow};
+
+const Kept& Kept::of(const Archive& archive)
+{
+    static const Kept none;
+    const auto found = archive.kept.find(format.name);
+    return found == archive.kept.end() ? none : *std::any_cast<const std::shared_ptr<const Kept>&>(found->second);
+}
+
+ContentId fingerprint(const Archive& archive, const Pipeline& pipeline)
+{
+    return pso::contentId(archive.manifest(pipeline).encode());
+}
+
+} // namespace psokiln::foz

@@ -1,0 +1,295 @@
+#include "formats/foz/mapping.h"
+
+#include "pso/text.h"
+
+#include <fmt/format.h>
+
+namespace psokiln::foz {
+namespace {
+
+struct Member {
+    std::string_view name;
+    std::string_view field;
+};
+
+/// '#' in a path is the field's index, and '$' its name.
+struct Block {
+    std::string_view path;
+    std::vector<Member> members;
+};
+
+std::vector<Block> blocks()
+{
+    return {
+        {"", {{"subpass", "targets.subpass"}}},
+        {"stages.$.", {{"name", "stage.#.entry"}}},
+        {"vertexInputState.attributes[#].",
+         {{"location", "vertex.attr#.location"},
+          {"binding", "vertex.attr#.slot"},
+          {"format", "vertex.attr#.format"},
+          {"offset", "vertex.attr#.offset"}}},
+        {"vertexInputState.bindings[#].",
+         {{"binding", "vertex.buffer#.slot"},
+          {"stride", "vertex.buffer#.stride"},
+          {"inputRate", "vertex.buffer#.per_instance"}}},
+        {"inputAssemblyState.", {{"topology", "topology"}, {"primitiveRestartEnable", "primitive_restart"}}},
+        {"tessellationState.",
+         {{"patchControlPoints", "tessellation.control_points"},
+          {"pNext.1000117003.domainOrigin", "tessellation.origin"}}},
+        {"viewportState.",
+         {{"viewportCount", "viewport.count"},
+          {"scissorCount", "viewport.scissor_count"},
+          {"viewports", "viewport.rectangles"},
+          {"scissors", "viewport.scissors"},
+          {"pNext.1000355001.negativeOneToOne", "viewport.negative_depth"}}},
+        {"rasterizationState.",
+         {{"depthClampEnable", "raster.depth_clamp"},
+          {"rasterizerDiscardEnable", "raster.discard"},
+          {"polygonMode", "raster.fill"},
+          {"cullMode", "raster.cull"},
+          {"frontFace", "raster.front_ccw"},
+          {"depthBiasEnable", "raster.bias_enable"},
+          {"depthBiasConstantFactor", "raster.depth_bias"},
+          {"depthBiasClamp", "raster.bias_clamp"},
+          {"depthBiasSlopeFactor", "raster.slope_bias"},
+          {"lineWidth", "raster.line_width"}}},
+        {"rasterizationState.pNext.",
+         {{"1000102001.depthClipEnable", "raster.depth_clip"},
+          {"1000101001.conservativeRasterizationMode", "raster.conservative"},
+          {"1000254001.provokingVertexMode", "raster.provoking_vertex"},
+          {"1000259001.lineRasterizationMode", "raster.line_mode"},
+          {"1000259001.stippledLineEnable", "raster.stipple"},
+          {"1000259001.lineStippleFactor", "raster.stipple_factor"},
+          {"1000259001.lineStipplePattern", "raster.stipple_pattern"}}},
+        {"multisampleState.",
+         {{"rasterizationSamples", "samples.count"},
+          {"sampleShadingEnable", "samples.shading"},
+          {"minSampleShading", "samples.min_shading"},
+          {"sampleMask[0]", "samples.mask"},
+          {"alphaToCoverageEnable", "blend.alpha_to_coverage"},
+          {"alphaToOneEnable", "samples.alpha_to_one"}}},
+        {"depthStencilState.",
+         {{"depthTestEnable", "depth.test"},
+          {"depthWriteEnable", "depth.write"},
+          {"depthCompareOp", "depth.func"},
+          {"depthBoundsTestEnable", "depth.bounds_test"},
+          {"minDepthBounds", "depth.bounds_min"},
+          {"maxDepthBounds", "depth.bounds_max"},
+          {"stencilTestEnable", "stencil.enable"}}},
+        {"depthStencilState.$.",
+         {{"failOp", "stencil.#.fail"},
+          {"passOp", "stencil.#.pass"},
+          {"depthFailOp", "stencil.#.depth_fail"},
+          {"compareOp", "stencil.#.func"},
+          {"compareMask", "stencil.#.read_mask"},
+          {"writeMask", "stencil.#.write_mask"},
+          {"reference", "stencil.#.reference"}}},
+        {"colorBlendState.",
+         {{"logicOpEnable", "blend.rt0.logic_enable"},
+          {"logicOp", "blend.rt0.logic_op"},
+          {"blendConstants[#]", "blend.constant.#"}}},
+        {"colorBlendState.attachments[#].",
+         {{"blendEnable", "blend.rt#.enable"},
+          {"srcColorBlendFactor", "blend.rt#.src"},
+          {"dstColorBlendFactor", "blend.rt#.dst"},
+          {"colorBlendOp", "blend.rt#.op"},
+          {"srcAlphaBlendFactor", "blend.rt#.src_alpha"},
+          {"dstAlphaBlendFactor", "blend.rt#.dst_alpha"},
+          {"alphaBlendOp", "blend.rt#.op_alpha"},
+          {"colorWriteMask", "blend.rt#.write_mask"}}},
+        {"pNext.1000044002.",
+         {{"viewMask", "views.mask"},
+          {"colorAttachmentFormats[#]", "targets.rt#"},
+          {"depthAttachmentFormat", "targets.depth"},
+          {"stencilAttachmentFormat", "targets.stencil"}}},
+    };
+}
+
+/// VkDynamicState numbers, and the patterns of the fields that each leaves to draw time.
+constexpr std::pair<std::uint32_t, std::string_view> dynamicPatterns[] = {
+    {0, "viewport.rectangles"},
+    {1, "viewport.scissors"},
+    {2, "raster.line_width"},
+    {3, "raster.depth_bias raster.slope_bias raster.bias_clamp"},
+    {4, "blend.constant.#"},
+    {5, "depth.bounds_min depth.bounds_max"},
+    {6, "stencil.#.read_mask"},
+    {7, "stencil.#.write_mask"},
+    {8, "stencil.#.reference"},
+    {1000259000, "raster.stipple_factor raster.stipple_pattern"},
+    {1000267000, "raster.cull"},
+    {1000267001, "raster.front_ccw"},
+    {1000267002, "topology"},
+    {1000267003, "viewport.count viewport.rectangles"},
+    {1000267004, "viewport.scissor_count viewport.scissors"},
+    {1000267005, "vertex.buffer#.stride"},
+    {1000267006, "depth.test"},
+    {1000267007, "depth.write"},
+    {1000267008, "depth.func"},
+    {1000267009, "depth.bounds_test"},
+    {1000267010, "stencil.enable"},
+    {1000267011, "stencil.#.func stencil.#.pass stencil.#.fail stencil.#.depth_fail"},
+    {1000352000, "vertex.count"},
+    {1000377000, "tessellation.control_points"},
+    {1000377001, "raster.discard"},
+    {1000377002, "raster.bias_enable"},
+    {1000377003, "blend.rt0.logic_op"},
+    {1000377004, "primitive_restart"},
+    {1000455002, "tessellation.origin"},
+    {1000455003, "raster.depth_clamp"},
+    {1000455004, "raster.fill"},
+    {1000455005, "samples.count"},
+    {1000455006, "samples.mask"},
+    {1000455007, "blend.alpha_to_coverage"},
+    {1000455008, "samples.alpha_to_one"},
+    {1000455009, "blend.rt0.logic_enable"},
+    {1000455010, "blend.rt#.enable"},
+    {1000455011, "blend.rt#.src blend.rt#.dst blend.rt#.op blend.rt#.src_alpha blend.rt#.dst_alpha blend.rt#.op_alpha"},
+    {1000455012, "blend.rt#.write_mask"},
+    {1000455014, "raster.conservative"},
+    {1000455016, "raster.depth_clip"},
+    {1000455019, "raster.provoking_vertex"},
+    {1000455020, "raster.line_mode"},
+    {1000455021, "raster.stipple"},
+    {1000455022, "viewport.negative_depth"},
+};
+
+constexpr std::pair<std::string_view, Slot> slotsByPrefix[] = {
+    {"colorBlendState", Slot::blend},
+    {"rasterizationState", Slot::rasterizer},
+    {"depthStencilState", Slot::depthStencil},
+    {"multisampleState", Slot::targets},
+    {renderingPath, Slot::targets},
+    {"vertexInputState", Slot::vertexLayout},
+    {"flags", Slot::hints},
+    {"basePipeline", Slot::hints},
+    {"pNext.1000290000", Slot::hints},
+    {"pNext.1000470005", Slot::hints},
+};
+
+constexpr pso::PerStage<std::uint32_t> stageBits{{0x01, 0x02, 0x04, 0x08, 0x10, 0x40, 0x80, 0x20}};
+
+} // namespace
+
+std::span<const MappedField> mappedFields()
+{
+    static const auto all = [] {
+        std::vector<MappedField> mapped;
+        for (const Block& block : blocks()) {
+            for (const Member& member : block.members) {
+                for (int i = 0; i < pso::fieldCount(member.field); ++i) {
+                    const Field& field = pso::field(member.field, i);
+                    std::string path =
+                        pso::replaced(fmt::format("{}{}", block.path, member.name), "#", std::to_string(i));
+                    if (path.find('$') != std::string::npos)
+                        path = pso::replaced(path, "$", pso::split(field.path, '.')[1]);
+                    mapped.push_back({std::move(path), &field});
+                }
+            }
+        }
+        return mapped;
+    }();
+    return all;
+}
+
+const Field* fieldAt(std::string_view path)
+{
+    static const auto byPath = [] {
+        std::unordered_map<std::string_view, const Field*> index;
+        for (const MappedField& mapped : mappedFields())
+            index.emplace(mapped.path, mapped.field);
+        return index;
+    }();
+    const auto found = byPath.find(path);
+    return found == byPath.end() ? nullptr : found->second;
+}
+
+bool isIndexedArray(std::string_view path)
+{
+    constexpr std::string_view paths[] = {"vertexInputState.attributes", "vertexInputState.bindings",
+                                          "multisampleState.sampleMask", "colorBlendState.blendConstants",
+                                          "colorBlendState.attachments", "pNext.1000044002.colorAttachmentFormats"};
+    return std::ranges::find(paths, path) != std::end(paths);
+}
+
+std::span<const ImpliedMember> impliedMembers()
+{
+    static const auto all = [] {
+        std::vector<ImpliedMember> members{
+            {"flags", "0"},
+            {"basePipelineHandle", "\"0000000000000000\""},
+            {"basePipelineIndex", "-1"},
+            {"vertexInputState.attributes", "[]"},
+            {"vertexInputState.bindings", "[]"},
+            {"colorBlendState.attachments", "[]"},
+            {"rasterizationState.pNext.1000101001.extraPrimitiveOverestimationSize", "0.0"},
+        };
+        for (const auto* block :
+             {"vertexInputState", "inputAssemblyState", "tessellationState", "viewportState", "rasterizationState",
+              "rasterizationState.pNext.1000102001", "rasterizationState.pNext.1000101001", "multisampleState",
+              "depthStencilState", "colorBlendState", "dynamicState"})
+            members.push_back({fmt::format("{}.flags", block), "0"});
+        for (const Stage stage : pso::allStages)
+            members.push_back({fmt::format("stages.{}.flags", name(stage)), "0"});
+        return members;
+    }();
+    return all;
+}
+
+bool isImplied(std::string_view path, std::string_view json)
+{
+    return std::ranges::any_of(impliedMembers(),
+                               [&](const ImpliedMember& member) { return member.path == path && member.json == json; });
+}
+
+Slot slotOfPath(std::string_view path)
+{
+    constexpr std::string_view stages = "stages.";
+    if (const auto stage = path.starts_with(stages) ? pso::stageNamed(path.substr(stages.size(), 2)) : std::nullopt)
+        return pso::metadataSlot(*stage);
+    for (const auto& [prefix, slot] : slotsByPrefix) {
+        if (path.starts_with(prefix))
+            return slot;
+    }
+    return Slot::options;
+}
+
+void appendEscaped(std::string& path, std::string_view member)
+{
+    for (const char c : member) {
+        if (c == '.' || c == '[' || c == '\\')
+            path += '\\';
+        path += c;
+    }
+}
+
+std::span<const DynamicState> dynamicStates()
+{
+    static const auto all = [] {
+        constexpr std::uint32_t viewportWithCount = 1000267003; // The scissors' follows it.
+        std::vector<DynamicState> states;
+        for (const auto& [number, patterns] : dynamicPatterns) {
+            DynamicState& state =
+                states.emplace_back(DynamicState{number, {}, number <= 1 ? viewportWithCount + number : 0});
+            for (const std::string_view pattern : pso::split(patterns, ' ')) {
+                for (int i = 0; i < pso::fieldCount(pattern); ++i)
+                    state.fields.push_back(&pso::field(pattern, i));
+            }
+        }
+        return states;
+    }();
+    return all;
+}
+
+std::optional<Stage> stageOfBit(std::uint64_t bit)
+{
+    const auto* found = std::ranges::find(stageBits, bit);
+    return found == stageBits.end() ? std::nullopt : std::optional(static_cast<Stage>(found - stageBits.begin()));
+}
+
+std::uint32_t bitOf(Stage stage)
+{
+    return stageBits[stage];
+}
+
+} // namespace psokiln::foz

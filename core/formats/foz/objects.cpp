@@ -1,0 +1,237 @@
+#include "formats/foz/objects.h"
+
+#include "pso/pixel_formats.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace psokiln::foz {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::uint64_t maxLayoutSize = 16U << 20;
+
+pso::Component componentOfJson(ComponentKind kind, const Json& json)
+{
+    return pso::Component::of(kind, SharedBytes::copyOf(pso::asBytes(json.dump())));
+}
+
+/// Libraries linked with independent sets each leave the other's sets empty.
+void mergeLayout(Json& merged, const Json& part)
+{
+    Json& sets = merged.at("setLayouts");
+    for (std::size_t i = 0; i < part.at("setLayouts").size(); ++i) {
+        if (i >= sets.size() || sets.at(i).is_null())
+            sets[i] = part.at("setLayouts").at(i);
+    }
+}
+
+} // namespace
+
+void Health::include(const Health& other)
+{
+    status = std::max(status, other.status);
+    for (const DamageLog::Cause cause : other.causes) {
+        if (const auto at = std::ranges::lower_bound(causes, cause); at == causes.end() || *at != cause)
+            causes.insert(at, cause);
+    }
+}
+
+Health Objects::need(const Name& name, const Record& user)
+{
+    m_kept.needs[user.name()].push_back(name);
+    return healthOf(name, &user);
+}
+
+Health Objects::healthOf(const Name& name, const Record* user)
+{
+    if (const auto known = m_unusable.find(name); known != m_unusable.end())
+        return known->second;
+    if (const Record* record = m_kept.find(name))
+        return {record->status, record->cause ? std::vector{*record->cause} : std::vector<DamageLog::Cause>()};
+
+    // Records follow what they refer to, so a gap before the user is the likely grave of what it misses.
+    const auto after =
+        std::ranges::lower_bound(m_gaps, std::pair(user->place.file, user->place.offset), {},
+                                 [](const Gap& gap) { return std::pair(gap.place.file, gap.place.offset); });
+    if (after != m_gaps.begin() && std::prev(after)->place.file == user->place.file)
+        return m_unusable[name] = {Status::damaged, {std::prev(after)->cause}};
+    const auto cause = m_log.add({
+        .code = Code::danglingReference,
+        .message =
+            fmt::format("{} {} is needed, but is not in {}. Steam, for one, spreads a capture over several files.",
+                        label(name.tag), keyText(name.key), m_archive.files.size() > 1 ? "these files" : "this file"),
+    });
+    return m_unusable[name] = {Status::incomplete, {cause}};
+}
+
+Health Objects::reject(const Record& record)
+{
+    Record& own = m_kept.records[static_cast<std::size_t>(&record - m_kept.records.data())];
+    if (own.status != Status::damaged) {
+        own.status = Status::damaged;
+        own.cause = m_log.add(
+            {.code = Code::unreadableRecord,
+             .message = fmt::format("The content of {} is not what Fossilize writes.", record.name().describe()),
+             .place = record.place});
+    }
+    return {Status::damaged, {*own.cause}};
+}
+
+Objects::Object Objects::store(const Name& name, ComponentKind kind, pso::Component content, Health health)
+{
+    Component component{std::move(content), health.status};
+    if (const Record* record = m_kept.find(name)) {
+        component.place = record->place;
+        component.checksum = {record->frame.crc ? std::optional(record->frame.crc) : std::nullopt, record->computedCrc};
+    }
+    if (isUsable(health.status)) {
+        if (name.key != 0)
+            m_kept.keyById.emplace(component.id, name.key);
+        return {m_archive.components.add(std::move(component)), std::move(health)};
+    }
+    static_cast<pso::Component&>(component) = {kind, ContentId{name.key}};
+    const ComponentIndex index = m_archive.components.addUnmatched(std::move(component));
+    if (health.causes.size() == 1 && m_log[health.causes[0]].component == noComponent)
+        m_log[health.causes[0]].component = index;
+    return {index, std::move(health)};
+}
+
+const Objects::Object& Objects::module(Key key, const Record* user)
+{
+    const Name name{Tag::module, key};
+    Health health = user ? need(name, *user) : healthOf(name, nullptr);
+    const auto [entry, isNew] = m_objects.try_emplace(name);
+    if (!isNew)
+        return entry->second;
+    pso::Component content;
+    if (isUsable(health.status)) {
+        const Record& record = *m_kept.find(name);
+        const SharedBytes stored = record.stored(m_archive.files);
+        const Blob code = moduleCode(m_payloads.read(stored.view(), record.frame.decodedSize).value());
+        if (code.empty())
+            health = reject(record);
+        content = {ComponentKind::shader,
+                   pso::contentId(code),
+                   pso::crc32(code),
+                   static_cast<std::uint32_t>(code.size()),
+                   stored,
+                   decodeModule};
+    }
+    return entry->second = store(name, ComponentKind::shader, std::move(content), std::move(health));
+}
+
+Json Objects::expand(const Name& name, const Record& user, Health& health, std::uint64_t& size)
+{
+    const Health own = need(name, user);
+    health.include(own);
+    if (!isUsable(own.status))
+        return nullptr;
+    const Record& record = *m_kept.find(name);
+    const auto expandAll = [&](Json& keys, Tag tag) {
+        for (Json& key : keys) {
+            const Key parsed = parseKey(key.get<std::string>()).value();
+            key = parsed == 0 ? Json() : expand({tag, parsed}, record, health, size);
+        }
+    };
+    try {
+        if ((size += record.frame.decodedSize) > maxLayoutSize)
+            throw std::length_error("layout");
+        const Payload payload =
+            m_payloads.read(record.stored(m_archive.files).view(), record.frame.decodedSize).value();
+        Json body = Json::parse(simdjson::minify(payload.body));
+        if (name.tag == Tag::renderPass)
+            return {{payload.collection, std::move(body)}};
+        if (name.tag == Tag::pipelineLayout)
+            expandAll(body.at("setLayouts"), Tag::setLayout);
+        if (name.tag == Tag::setLayout) {
+            for (Json& binding : body.at("bindings")) {
+                if (binding.contains("immutableSamplers"))
+                    expandAll(binding["immutableSamplers"], Tag::sampler);
+            }
+        }
+        return body;
+    } catch (const std::exception&) {
+        health.include(reject(record));
+        return nullptr;
+    }
+}
+
+const Objects::Object& Objects::layout(const std::vector<Key>& keys, const Record& user)
+{
+    const Name first{Tag::pipelineLayout, keys.front()};
+    Object& object = keys.size() == 1 ? m_objects[first] : m_mergedLayouts[keys];
+    if (object.component != noComponent) {
+        need(first, user);
+        return object;
+    }
+    Health health;
+    std::uint64_t size = 0;
+    Json merged = expand(first, user, health, size);
+    for (const Key key : std::span(keys).subspan(1)) {
+        const Json part = expand({Tag::pipelineLayout, key}, user, health, size);
+        if (isUsable(health.status) && merged["setLayouts"].is_array() && part["setLayouts"].is_array())
+            mergeLayout(merged, part);
+    }
+    return object = store(keys.size() == 1 ? first : Name{Tag::pipelineLayout}, ComponentKind::bindings,
+                          componentOfJson(ComponentKind::bindings, merged), std::move(health));
+}
+
+const Objects::Object& Objects::pass(Key key, const Record& user)
+{
+    const Name name{Tag::renderPass, key};
+    Object& object = m_objects[name];
+    if (object.component != noComponent) {
+        need(name, user);
+        return object;
+    }
+    Health health;
+    std::uint64_t size = 0;
+    const Json json = expand(name, user, health, size);
+    try {
+        for (const Json& body : json) {
+            const auto formatOf = [&](const Json& reference) {
+                const auto index = reference.at("attachment").get<std::uint32_t>();
+                return index == 0xffff'ffff ? 0 : body.at("attachments").at(index).at("format").get<std::uint32_t>();
+            };
+            for (const Json& each : body.at("subpasses")) {
+                Subpass& subpass = m_subpasses[key].emplace_back();
+                for (const Json& reference : each.value("colorAttachments", Json::array()))
+                    subpass.colorFormats.push_back(formatOf(reference));
+                if (each.contains("depthStencilAttachment"))
+                    subpass.depthFormat = formatOf(each["depthStencilAttachment"]);
+            }
+        }
+    } catch (const Json::exception&) {
+        health.include(reject(*m_kept.find(name)));
+    }
+    return object = store(name, ComponentKind::pass, componentOfJson(ComponentKind::pass, json), std::move(health));
+}
+
+void Objects::addTargets(Key pass, PipelineState& state)
+{
+    const std::vector<Subpass>& subpasses = m_subpasses[pass];
+    const std::uint32_t number = state.get("targets.subpass").bits;
+    if (number >= subpasses.size())
+        return;
+    const Subpass& subpass = subpasses[number];
+    const auto setFormat = [&](const Field& field, std::uint32_t format) {
+        state.set(field, Value::of(pso::PixelFormat(Api::vulkan, format).bits()));
+    };
+    const int count = static_cast<int>(std::min<std::size_t>(subpass.colorFormats.size(), pso::maxTargets));
+    state.set(pso::field("targets.count"), Value::of(static_cast<std::uint32_t>(count)));
+    for (int i = 0; i < count; ++i)
+        setFormat(pso::field("targets.rt#", i), subpass.colorFormats[static_cast<std::size_t>(i)]);
+    setFormat(pso::field("targets.depth"), subpass.depthFormat);
+    setFormat(pso::field("targets.stencil"),
+              pso::PixelFormat(Api::vulkan, subpass.depthFormat).hasStencil() ? subpass.depthFormat : 0);
+}
+
+ComponentIndex Objects::componentOf(const Name& name) const
+{
+    const auto found = m_objects.find(name);
+    return found == m_objects.end() ? noComponent : found->second.component;
+}
+
+} // namespace psokiln::foz

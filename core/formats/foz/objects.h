@@ -1,0 +1,72 @@
+#pragma once
+
+#include "formats/foz/foz.h"
+#include "formats/foz/payload.h"
+#include "formats/foz/scanner.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace psokiln::foz {
+
+/// The worst status among some records, and why.
+struct Health {
+    Status status = Status::good;
+    std::vector<DamageLog::Cause> causes;
+
+    void include(const Health& other);
+};
+
+/// Turns the records that pipelines refer to into components, each once.
+///
+/// A layout becomes JSON with its set layouts and samplers in place of their keys, so that equal content is
+/// one component whatever it was called.
+class Objects {
+public:
+    struct Object {
+        ComponentIndex component = noComponent;
+        Health health;
+    };
+
+    Objects(Archive& archive, Kept& kept, std::span<const Gap> gaps, DamageLog& log)
+        : m_archive(archive), m_kept(kept), m_gaps(gaps), m_log(log)
+    {
+    }
+
+    /// Notes that `user` refers to `name`, and says how that record fares. Reports it if it is missing.
+    Health need(const Name& name, const Record& user);
+
+    /// Marks a record whose payload makes no sense.
+    Health reject(const Record& record);
+
+    const Object& module(Key key, const Record* user);
+    const Object& layout(const std::vector<Key>& keys, const Record& user);
+    const Object& pass(Key key, const Record& user);
+
+    /// Sets the target formats that a subpass draws to.
+    void addTargets(Key pass, PipelineState& state);
+
+    /// The component that a record became, if any.
+    ComponentIndex componentOf(const Name& name) const;
+
+private:
+    struct Subpass {
+        std::vector<std::uint32_t> colorFormats;
+        std::uint32_t depthFormat = 0;
+    };
+
+    Health healthOf(const Name& name, const Record* user);
+    nlohmann::json expand(const Name& name, const Record& user, Health& health, std::uint64_t& size);
+    Object store(const Name& name, ComponentKind kind, pso::Component content, Health health);
+
+    Archive& m_archive;
+    Kept& m_kept;
+    std::span<const Gap> m_gaps;
+    DamageLog& m_log;
+    PayloadReader m_payloads;
+    ByName<Object> m_objects;
+    ByName<Health> m_unusable;
+    std::map<std::vector<Key>, Object> m_mergedLayouts;
+    std::unordered_map<Key, std::vector<Subpass>> m_subpasses;
+};
+
+} // namespace psokiln::foz

@@ -1,0 +1,168 @@
+#include "formats/foz/payload.h"
+
+#include "formats/zlib_stream.h"
+
+#include <QByteArray>
+
+#include <fmt/format.h>
+#include <utility>
+
+namespace psokiln::foz {
+namespace {
+
+std::optional<Tag> tagOfCollection(std::string_view member)
+{
+    for (auto tag = Tag::application; isKnown(tag); tag = static_cast<Tag>(static_cast<int>(tag) + 1)) {
+        if (member == collectionOf(tag))
+            return tag;
+    }
+    return member == "renderPasses2" ? std::optional(Tag::renderPass) : std::nullopt;
+}
+
+bool describe(Payload& payload, simdjson::dom::object collection)
+{
+    payload.body = collection;
+    if (payload.tag == Tag::application)
+        return true;
+    if (payload.tag == Tag::link) {
+        const auto application = keyIn(collection["application"]);
+        const auto target = keyIn(collection["hash"]);
+        std::uint64_t tag = 0;
+        if (!application || !target || collection["tag"].get(tag))
+            return false;
+        payload.linkApplication = *application;
+        payload.linkTarget = Name{static_cast<Tag>(tag), *target};
+        return true;
+    }
+    if (collection.size() != 1)
+        return false;
+    payload.key = parseKey(collection.begin().key());
+    return payload.key && !collection.begin().value().get(payload.body);
+}
+
+std::vector<std::uint32_t> wordsOf(Bytes spirv)
+{
+    std::vector<std::uint32_t> words(spirv.size() / 4);
+    pso::ByteReader in(spirv);
+    for (std::uint32_t& word : words)
+        word = in.u32();
+    return words;
+}
+
+} // namespace
+
+PayloadReader::PayloadReader()
+{
+    if (m_parser.allocate(4096, maxJsonDepth))
+        throw std::bad_alloc();
+}
+
+std::optional<Payload> PayloadReader::read(Bytes stored, std::uint32_t likelySize)
+{
+    constexpr std::uint8_t deflateMethod = 8; // JSON starts with a brace, whose low bits differ.
+    if (stored.empty() || (stored[0] & 0x0f) != deflateMethod)
+        return parse(stored);
+    constexpr std::size_t usualRatioAtMost = 40;
+    const std::size_t usual = stored.size() * usualRatioAtMost;
+    if (!inflateZlib(stored, likelySize, m_inflated) &&
+        (likelySize >= usual || !inflateZlib(stored, usual, m_inflated)))
+        return std::nullopt;
+    auto payload = parse(m_inflated);
+    if (payload)
+        payload->encoding = Frame::deflated;
+    return payload;
+}
+
+std::optional<Payload> PayloadReader::parse(Bytes decoded)
+{
+    const std::size_t jsonSize = std::min(pso::asText(decoded).find('\0'), decoded.size());
+    simdjson::dom::object document;
+    std::uint64_t version = 0;
+    if (jsonSize == 0 || m_parser.parse(decoded.data(), jsonSize).get(document) || document["version"].get(version) ||
+        version < oldestVersion || version > currentVersion)
+        return std::nullopt;
+    for (const auto [member, value] : document) {
+        simdjson::dom::object collection;
+        if (const auto tag = tagOfCollection(member); tag && !value.get(collection)) {
+            Payload payload{.tag = *tag,
+                            .size = static_cast<std::uint32_t>(decoded.size()),
+                            .collection = member,
+                            .binary = decoded.subspan(std::min(jsonSize + 1, decoded.size()))};
+            return describe(payload, collection) ? std::optional(payload) : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Key> keyIn(simdjson::simdjson_result<simdjson::dom::element> element)
+{
+    std::string_view text;
+    return element.get(text) ? std::nullopt : parseKey(text);
+}
+
+Blob moduleCode(const Payload& payload)
+{
+    if (std::string_view base64; !payload.body["code"].get(base64)) {
+        const QByteArray code = QByteArray::fromBase64({base64.data(), static_cast<qsizetype>(base64.size())},
+                                                       QByteArray::AbortOnBase64DecodingErrors);
+        return {code.begin(), code.end()};
+    }
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+    std::uint64_t codeSize = 0;
+    if (payload.body["varintOffset"].get(offset) || payload.body["varintSize"].get(size) ||
+        payload.body["codeSize"].get(codeSize) || !pso::fits(offset, size, payload.binary.size()) ||
+        codeSize % 4 != 0 || codeSize / 4 > size || codeSize > pso::maxComponentSize)
+        return {};
+
+    Blob code(codeSize);
+    std::size_t produced = 0;
+    std::uint32_t word = 0;
+    int shift = 0;
+    for (const std::uint8_t byte : payload.binary.subspan(offset, size)) {
+        if (shift > 28 || produced == code.size())
+            return {};
+        word |= static_cast<std::uint32_t>(byte & 0x7f) << shift;
+        shift += 7;
+        if (byte < 0x80) {
+            pso::ByteWriter(std::span(code).subspan(produced)).u32(std::exchange(word, 0));
+            produced += 4;
+            shift = 0;
+        }
+    }
+    return produced == code.size() ? code : Blob();
+}
+
+Blob decodeModule(Bytes stored, std::uint32_t size)
+{
+    constexpr std::uint32_t roomForJson = 4096;
+    thread_local PayloadReader reader;
+    const auto payload = reader.read(stored, 2 * size + roomForJson);
+    return payload ? moduleCode(*payload) : Blob();
+}
+
+Key moduleKey(Bytes spirv)
+{
+    std::vector<std::uint32_t> words = wordsOf(spirv);
+    words.push_back(0); // The module's flags.
+    return hashWords(words);
+}
+
+Blob encodeModulePayload(Key key, Bytes spirv)
+{
+    Blob varints;
+    for (std::uint32_t word : wordsOf(spirv)) {
+        for (; word >= 0x80; word >>= 7)
+            varints.push_back(static_cast<std::uint8_t>(word | 0x80));
+        varints.push_back(static_cast<std::uint8_t>(word));
+    }
+    const std::string json = fmt::format(
+        R"({{"version":{},"shaderModules":{{"{:016x}":{{"varintOffset":0,"varintSize":{},"codeSize":{},"flags":0}}}}}})",
+        currentVersion, key, varints.size(), spirv.size());
+    Blob payload(json.begin(), json.end());
+    payload.push_back(0);
+    pso::ByteWriter(payload).bytes(varints);
+    return payload;
+}
+
+} // namespace psokiln::foz

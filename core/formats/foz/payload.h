@@ -1,0 +1,51 @@
+#pragma once
+
+#include "formats/foz/record.h"
+
+#include <simdjson.h>
+
+namespace psokiln::foz {
+
+inline constexpr std::size_t maxJsonDepth = 64;
+
+/// A decoded payload. It says what it is, which makes it a check on its frame.
+struct Payload {
+    Tag tag = Tag::application;
+    std::optional<Key> key; ///< Applications and links do not repeat theirs.
+    std::uint32_t encoding = Frame::plain;
+    std::uint32_t size = 0;
+    std::string_view collection;
+    simdjson::dom::object body;
+    Bytes binary; ///< What follows the JSON.
+    std::optional<Name> linkTarget;
+    Key linkApplication = 0;
+};
+
+/// Decodes payloads, reusing its buffers: a Payload is valid until the next call.
+class PayloadReader {
+public:
+    PayloadReader();
+
+    /// Works out the encoding and the size for itself, in case the frame has them wrong.
+    std::optional<Payload> read(Bytes stored, std::uint32_t likelySize);
+
+private:
+    std::optional<Payload> parse(Bytes decoded);
+
+    simdjson::dom::parser m_parser;
+    Blob m_inflated;
+};
+
+std::optional<Key> keyIn(simdjson::simdjson_result<simdjson::dom::element> element);
+
+/// The SPIR-V of a module's payload. Empty if it is malformed.
+Blob moduleCode(const Payload& payload);
+
+/// The pso::Decoder for the stored bytes of a module record.
+Blob decodeModule(Bytes stored, std::uint32_t size);
+
+/// The key that Fossilize gives this SPIR-V.
+Key moduleKey(Bytes spirv);
+Blob encodeModulePayload(Key key, Bytes spirv);
+
+} // namespace psokiln::foz

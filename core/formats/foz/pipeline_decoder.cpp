@@ -1,0 +1,330 @@
+#include "formats/foz/pipeline_decoder.h"
+
+#include "formats/foz/mapping.h"
+#include "pso/pixel_formats.h"
+
+#include <fmt/format.h>
+#include <set>
+
+namespace psokiln::foz {
+namespace {
+
+using simdjson::dom::array;
+using simdjson::dom::element;
+using simdjson::dom::object;
+
+std::optional<Value> valueOf(const Field& field, element json)
+{
+    if (field.type == FieldType::text) {
+        std::string_view text;
+        if (field.slot == Slot::options)
+            return Value::ofText(simdjson::minify(json));
+        return json.get(text) ? std::nullopt : std::optional(Value::ofText(std::string(text)));
+    }
+    if (double real = 0; field.type == FieldType::real)
+        return json.get(real) || std::abs(real) > std::numeric_limits<float>::max()
+                   ? std::nullopt
+                   : std::optional(Value::ofReal(static_cast<float>(real)));
+    std::uint64_t wide = 0;
+    const bool isEnum = field.choices || field.type == FieldType::format;
+    if (json.get(wide) || wide > (isEnum ? 0x7fff'ffff : 0xffff'ffff))
+        return std::nullopt;
+    const auto number = static_cast<std::uint32_t>(wide);
+    if (field.choices)
+        return Value::of(field.choices->fromApi(Api::vulkan, number));
+    return Value::of(field.type == FieldType::format ? pso::PixelFormat(Api::vulkan, number).bits() : number);
+}
+
+/// True if every item has an sType of its own, which can then stand for it in a path.
+bool isRegularChain(array chain)
+{
+    std::set<std::uint64_t> types;
+    for (const element item : chain) {
+        if (std::uint64_t type = 0; item["sType"].get(type) || !types.insert(type).second)
+            return false;
+    }
+    return !types.empty();
+}
+
+class Decoder {
+public:
+    explicit Decoder(PipelineKind kind) : m_result{PipelineState(kind, Api::vulkan)} {}
+
+    std::optional<DecodedPipeline> run(object body)
+    {
+        for (const auto [member, value] : body) {
+            if (!takeReference(member, value))
+                visitMember(member, value);
+        }
+        addWhatFollows(body);
+        markDynamic();
+        state().deriveImpliedSwitches();
+        return m_isWellFormed ? std::optional(std::move(m_result)) : std::nullopt;
+    }
+
+private:
+    PipelineState& state() { return m_result.state; }
+
+    Key requireKey(simdjson::simdjson_result<element> json)
+    {
+        const auto key = keyIn(json);
+        m_isWellFormed = m_isWellFormed && key;
+        return key.value_or(0);
+    }
+
+    bool takeReference(std::string_view member, element value)
+    {
+        std::string_view text;
+        array stages;
+        if (member == "layout") {
+            if (const Key key = requireKey(element(value)))
+                m_result.layouts.push_back(key);
+        } else if (member == "renderPass") {
+            m_result.renderPass = requireKey(element(value));
+        } else if (member == "stage" && state().kind == PipelineKind::compute) {
+            takeStage(value);
+        } else if (member == "stages" && !value.get(stages)) {
+            if (state().kind == PipelineKind::rayTracing) {
+                attachModules(stages);
+                return false;
+            }
+            for (const element stage : stages)
+                takeStage(stage);
+        } else if (member == namePath && !value.get(text)) {
+            m_result.bakedName = text;
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    void takeStage(element json)
+    {
+        std::uint64_t bit = 0;
+        const auto stage = json["stage"].get(bit) ? std::nullopt : stageOfBit(bit);
+        if (!stage) {
+            m_isWellFormed = false;
+            return;
+        }
+        m_result.modules[*stage] = requireKey(json["module"]);
+        m_path = fmt::format("stages.{}", name(*stage));
+        visitMembers(json.get_object().value_unsafe(), {"stage", "module"});
+        m_path.clear();
+    }
+
+    void attachModules(array stages)
+    {
+        std::set<Key> seen;
+        for (const element stage : stages) {
+            if (const Key key = requireKey(stage["module"]); key && seen.insert(key).second)
+                m_result.attachedModules.push_back(key);
+        }
+    }
+
+    void visitMembers(object members, std::initializer_list<std::string_view> skipped = {})
+    {
+        for (const auto [member, value] : members) {
+            if (std::ranges::find(skipped, member) == skipped.end())
+                visitMember(member, value);
+        }
+    }
+
+    void visitMember(std::string_view member, element value)
+    {
+        const std::size_t length = m_path.size();
+        if (length > 0)
+            m_path += '.';
+        appendEscaped(m_path, member);
+        array chain;
+        if (member == "pNext" && !value.get(chain) && isRegularChain(chain))
+            visitChain(chain);
+        else
+            visit(value);
+        m_path.resize(length);
+    }
+
+    void visitChain(array chain)
+    {
+        const std::size_t length = m_path.size();
+        for (const element item : chain) {
+            m_path += fmt::format(".{}", item["sType"].get_uint64().value_unsafe());
+            const object members = item.get_object().value_unsafe();
+            if (members.size() == 1)
+                keep("{}");
+            visitMembers(members, {"sType"});
+            m_path.resize(length);
+        }
+    }
+
+    void visit(element json)
+    {
+        object members;
+        array items;
+        const Field* field = fieldAt(m_path);
+        if (auto value = field ? valueOf(*field, json) : std::nullopt) {
+            state().set(*field, std::move(*value));
+        } else if (!json.get(members) && members.size() > 0) {
+            visitMembers(members);
+        } else if (json.get(items)) {
+            noteLibraryParts(json);
+            keep(simdjson::minify(json));
+        } else if (m_path == dynamicStatesPath) {
+            takeDynamicStates(items);
+        } else if (items.size() > 0 && isIndexedArray(m_path)) {
+            visitItems(items);
+        } else {
+            noteLibraries(items);
+            keep(simdjson::minify(json));
+        }
+    }
+
+    void visitItems(array items)
+    {
+        const std::size_t length = m_path.size();
+        int index = 0;
+        for (const element item : items) {
+            fmt::format_to(std::back_inserter(m_path), "[{}]", index++);
+            visit(item);
+            m_path.resize(length);
+        }
+    }
+
+    void keep(std::string json)
+    {
+        if (!isImplied(m_path, json))
+            state().group(slotOfPath(m_path)).setExtra({m_path, std::move(json)});
+    }
+
+    void noteLibraryParts(element json)
+    {
+        if (std::uint64_t parts = 0; m_path == libraryPartsPath && !json.get(parts))
+            m_result.libraryParts = static_cast<std::uint32_t>(parts);
+    }
+
+    void noteLibraries(array keys)
+    {
+        if (m_path != linkedLibrariesPath && m_path != "libraryInfo.libraries")
+            return;
+        for (const element key : keys)
+            m_result.libraries.push_back(requireKey(element(key)));
+    }
+
+    void takeDynamicStates(array numbers)
+    {
+        std::vector<std::string> unknown;
+        for (const element json : numbers) {
+            std::uint64_t number = 0;
+            const auto found = json.get(number) ? dynamicStates().end()
+                                                : std::ranges::find(dynamicStates(), number, &DynamicState::number);
+            if (found == dynamicStates().end())
+                unknown.push_back(simdjson::minify(json));
+            else
+                m_dynamic.push_back(&*found);
+        }
+        std::ranges::sort(unknown);
+        if (!unknown.empty())
+            keep(fmt::format("[{}]", fmt::join(unknown, ",")));
+    }
+
+    /// Fields that Vulkan states by leaving something out, or by the length of an array.
+    void addWhatFollows(object body)
+    {
+        const auto setUnlessStored = [&](std::string_view path, bool condition, std::uint32_t bits) {
+            if (condition && !state().get(path).stored)
+                state().set(pso::field(path), Value::of(bits));
+        };
+        const auto countStored = [&](std::string_view pattern) {
+            int count = 0;
+            while (count < pso::fieldCount(pattern) && state().get(pattern, count).stored)
+                ++count;
+            return static_cast<std::uint32_t>(count);
+        };
+        const bool rasterizes = state().get("raster.depth_clamp").stored;
+        setUnlessStored("raster.depth_clip", rasterizes, state().get("raster.depth_clamp").bits == 0);
+        setUnlessStored("raster.conservative", rasterizes, 0);
+        setUnlessStored("samples.mask", state().get("samples.count").stored, 0xffff'ffff);
+        setUnlessStored("vertex.count", !body["vertexInputState"].error(), countStored("vertex.attr#.location"));
+        constexpr std::uint32_t outputPart = 8;
+        const bool hasOutput = m_result.libraryParts == 0 || (m_result.libraryParts & outputPart);
+        setUnlessStored("targets.count", hasOutput && state().get("targets.depth").stored, countStored("targets.rt#"));
+    }
+
+    void markDynamic()
+    {
+        for (const DynamicState* dynamic : m_dynamic) {
+            for (const Field* field : dynamic->fields) {
+                Value value = state().get(*field);
+                value.dynamic = value.stored || field->index == 0; // Not for targets and buffers that do not exist.
+                state().set(*field, std::move(value));
+            }
+        }
+    }
+
+    DecodedPipeline m_result;
+    std::string m_path;
+    std::vector<const DynamicState*> m_dynamic;
+    bool m_isWellFormed = true;
+};
+
+/// The library parts that may give a field: 1 vertex input, 2 pre-raster shaders, 4 fragment shader, 8 output.
+std::uint32_t partsGiving(const Field& field)
+{
+    if (field.path.starts_with("samples.") || field.path == "blend.alpha_to_coverage")
+        return 4 | 8;
+    if (field.path == "topology" || field.path == "primitive_restart")
+        return 1;
+    switch (field.slot) {
+    case Slot::vertexLayout: return 1;
+    case Slot::rasterizer: return 2;
+    case Slot::depthStencil: return 4;
+    case Slot::blend:
+    case Slot::targets: return 8;
+    default: return 2 | 4 | 8;
+    }
+}
+
+} // namespace
+
+std::optional<DecodedPipeline> decodePipeline(const Payload& payload)
+{
+    const PipelineKind kind = payload.tag == Tag::graphics  ? PipelineKind::graphics
+                              : payload.tag == Tag::compute ? PipelineKind::compute
+                                                            : PipelineKind::rayTracing;
+    return Decoder(kind).run(payload.body);
+}
+
+void linkLibrary(DecodedPipeline& linked, const DecodedPipeline& library)
+{
+    for (const Slot slot : pso::allSlots) {
+        if (slot == Slot::hints)
+            continue;
+        State& group = linked.state.group(slot);
+        for (const auto& [id, value] : library.state.group(slot).values()) {
+            const Field& field = *pso::findField(id);
+            if (library.libraryParts != 0 && !(library.libraryParts & partsGiving(field)))
+                continue;
+            Value merged = group.get(field).stored ? group.get(field) : value;
+            merged.dynamic = value.dynamic || group.get(field).dynamic;
+            group.set(field, std::move(merged));
+        }
+        for (const pso::Extra& extra : library.state.group(slot).extras()) {
+            if (const pso::Extra* own = group.findExtra(extra.path); !own && extra.path != libraryPartsPath)
+                group.setExtra(extra);
+            else if (own && extra.path == dynamicStatesPath && own->json != extra.json)
+                group.setExtra({extra.path,
+                                fmt::format("{},{}", own->json.substr(0, own->json.size() - 1), extra.json.substr(1))});
+        }
+    }
+    for (const Stage stage : pso::allStages) {
+        if (linked.modules[stage] == 0)
+            linked.modules[stage] = library.modules[stage];
+    }
+    for (const Key layout : library.layouts) {
+        if (std::ranges::find(linked.layouts, layout) == linked.layouts.end())
+            linked.layouts.push_back(layout);
+    }
+    if (linked.renderPass == 0)
+        linked.renderPass = library.renderPass;
+}
+
+} // namespace psokiln::foz

@@ -1,0 +1,180 @@
+#include "formats/foz/pipeline_encoder.h"
+
+#include "formats/foz/mapping.h"
+#include "pso/pixel_formats.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace psokiln::foz {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int maxDepth = 64;
+
+/// The node at `path`. Chains and stages are objects, by sType and by name, until finish() makes them arrays.
+Json* locate(Json& root, std::string_view path, bool create)
+{
+    constexpr std::size_t maxIndex = 4096;
+    Json* node = &root;
+    for (int depth = 0; !path.empty(); ++depth) {
+        if (depth > maxDepth)
+            throw std::length_error("an extra's path is too long");
+        if (path.front() == '[') {
+            const std::size_t index = std::stoul(std::string(path.substr(1, 10)));
+            if (index > maxIndex)
+                throw std::length_error("an extra's index is too large");
+            node = &(*node)[index];
+            path.remove_prefix(std::min(path.find(']'), path.size() - 1) + 1);
+        } else {
+            std::string member;
+            for (; !path.empty() && path.front() != '.' && path.front() != '['; path.remove_prefix(1)) {
+                if (path.front() == '\\' && path.size() > 1)
+                    path.remove_prefix(1);
+                member += path.front();
+            }
+            if (!create && !node->contains(member))
+                return nullptr;
+            node = &(*node)[member];
+        }
+        if (path.starts_with('.'))
+            path.remove_prefix(1);
+    }
+    return node;
+}
+
+Json jsonOf(const Field& field, const Value& value)
+{
+    if (field.type == FieldType::text)
+        return field.slot == Slot::options ? parseJson(value.text) : Json(value.text);
+    if (field.type == FieldType::real)
+        return value.real();
+    if (field.type == FieldType::format)
+        return pso::PixelFormat(value.bits).number();
+    if (!field.choices)
+        return value.bits;
+    if (const auto number = field.choices->toApi(Api::vulkan, value.bits))
+        return *number;
+    throw std::domain_error(fmt::format("Vulkan has no such value of {}", field.path));
+}
+
+/// True for a value that Vulkan states by leaving it out, or that the render pass states.
+bool goesWithoutSaying(const MappedField& mapped, const PipelineState& state, const References& references)
+{
+    const Value& value = state.get(*mapped.field);
+    const auto lacksExtra = [&](Slot slot, std::string_view prefix) {
+        return std::ranges::none_of(state.group(slot).extras(),
+                                    [&](const pso::Extra& extra) { return extra.path.starts_with(prefix); });
+    };
+    if (mapped.path.starts_with(renderingPath))
+        return references.renderPass != 0;
+    if (mapped.field->path == "raster.depth_clip")
+        return value.bits != state.get("raster.depth_clamp").bits && !state.get("raster.depth_clamp").dynamic &&
+               lacksExtra(Slot::rasterizer, "rasterizationState.pNext.1000102001");
+    if (mapped.field->path == "raster.conservative")
+        return value.bits == 0 && lacksExtra(Slot::rasterizer, "rasterizationState.pNext.1000101001");
+    return mapped.field->path == "samples.mask" && value.bits == 0xffff'ffff &&
+           lacksExtra(Slot::targets, "multisampleState.sampleMask");
+}
+
+void addDynamicStates(Json& body, const PipelineState& state)
+{
+    const auto has = [&](std::uint32_t number) {
+        return state.get(*std::ranges::find(dynamicStates(), number, &DynamicState::number)->fields[0]).dynamic;
+    };
+    for (const DynamicState& dynamic : dynamicStates()) {
+        if (has(dynamic.number) && !(dynamic.supersededBy && has(dynamic.supersededBy)))
+            locate(body, dynamicStatesPath, true)->push_back(dynamic.number);
+    }
+}
+
+void addStages(Json& body, PipelineKind kind, const References& references)
+{
+    if (kind == PipelineKind::rayTracing) {
+        std::map<std::string, std::size_t> attachedAt; // In order of first use, as they were read.
+        for (Json& stage : body["stages"]) {
+            if (const auto key = stage.at("module").get<std::string>(); parseKey(key) != Key{0})
+                stage["module"] = keyText(
+                    references.attachedModules.at(attachedAt.try_emplace(key, attachedAt.size()).first->second));
+        }
+        return;
+    }
+    Json byName = std::move(body["stages"]);
+    body["stages"] = Json::array();
+    for (const Stage stage : pso::allStages) {
+        if (const std::string stageName(name(stage)); byName.contains(stageName)) {
+            byName[stageName].update({{"stage", bitOf(stage)}, {"module", keyText(references.modules[stage])}});
+            body["stages"].push_back(std::move(byName[stageName]));
+        }
+    }
+    if (kind == PipelineKind::compute) {
+        body["stage"] = body["stages"].at(0);
+        body.erase("stages");
+    }
+}
+
+void finishChains(Json& node)
+{
+    if (node.is_structured()) {
+        for (Json& child : node)
+            finishChains(child);
+    }
+    if (!node.contains("pNext") || !node["pNext"].is_object())
+        return;
+    Json chain = Json::array();
+    for (const auto& [type, item] : node["pNext"].items()) {
+        chain.push_back(item);
+        chain.back()["sType"] = std::stoull(type);
+    }
+    node["pNext"] = std::move(chain);
+}
+
+} // namespace
+
+Json parseJson(std::string_view text)
+{
+    return Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
+        if (depth > maxDepth)
+            throw std::length_error("JSON is nested too deeply");
+        return true;
+    });
+}
+
+Json encodePipeline(const PipelineState& state, const References& references)
+{
+    Json body = Json::object();
+    for (const MappedField& mapped : mappedFields()) {
+        if (const Value& value = state.get(*mapped.field);
+            value.stored && !goesWithoutSaying(mapped, state, references))
+            *locate(body, mapped.path, true) = jsonOf(*mapped.field, value);
+    }
+    if (state.get("vertex.count").stored && !body.contains("vertexInputState"))
+        body["vertexInputState"] = Json::object();
+    for (const Slot slot : pso::allSlots) {
+        for (const pso::Extra& extra : state.group(slot).extras()) {
+            if (extra.path != linkedLibrariesPath)
+                *locate(body, extra.path, true) = parseJson(extra.json);
+        }
+    }
+    if (state.group(Slot::hints).findExtra(linkedLibrariesPath) && body.contains("flags")) {
+        constexpr std::uint64_t linkTimeOptimization = 0x400;
+        body["flags"] = body["flags"].get<std::uint64_t>() & ~linkTimeOptimization;
+    }
+    addDynamicStates(body, state);
+    for (const ImpliedMember& member : impliedMembers()) {
+        const std::size_t dot = member.path.rfind('.');
+        if (Json* parent =
+                dot == std::string::npos ? &body : locate(body, std::string_view(member.path).substr(0, dot), false);
+            parent && parent->is_object())
+            parent->emplace(member.path.substr(dot + 1), parseJson(member.json));
+    }
+    body["layout"] = keyText(references.layout);
+    if (state.kind == PipelineKind::graphics)
+        body["renderPass"] = keyText(references.renderPass);
+    addStages(body, state.kind, references);
+    finishChains(body);
+    return body;
+}
+
+} // namespace psokiln::foz

@@ -1,0 +1,357 @@
+#include "formats/foz/scanner.h"
+
+#include "formats/foz/payload.h"
+#include "model/wording.h"
+
+#include <fmt/format.h>
+
+namespace psokiln::foz {
+namespace {
+
+int differingDigits(Key a, Key b)
+{
+    int count = 0;
+    for (Key difference = a ^ b; difference != 0; difference >>= 4)
+        count += (difference & 0xf) != 0;
+    return count;
+}
+
+class Scanner {
+public:
+    Scanner(std::span<const SourceFile> files, std::uint32_t file, DamageLog& log, Scan& scan)
+        : m_source(files[file]),
+          m_bytes(m_source.bytes.view()),
+          m_file(file),
+          m_log(log),
+          m_scan(scan),
+          m_first(scan.records.size()),
+          m_spareEffort(4 * m_bytes.size())
+    {
+    }
+
+    Result<> run(Job& job)
+    {
+        KILN_CHECK(checkHeader());
+        KILN_CHECK(refuseOtherDatabases());
+        for (std::uint64_t at = headerSize; at < m_bytes.size(); at = step(at))
+            KILN_CHECK(job.advance("Checking records", at, m_bytes.size()));
+        if (m_undecodable > 0 && m_decoded == 0 && m_scan.gaps.empty())
+            return notPipelines(
+                "one of Fossilize's side files, such as a replay cache or a list of module identifiers");
+        settleMisplaced();
+        return {};
+    }
+
+private:
+    Place place(std::uint64_t from, std::uint64_t to) const { return {from, to - from, m_file}; }
+    Bytes payloadOf(const Place& record) const
+    {
+        return m_bytes.subspan(record.offset + Frame::size, record.size - Frame::size);
+    }
+
+    tl::unexpected<Finding> notPipelines(std::string_view what) const
+    {
+        return fail(Code::notPipelines,
+                    fmt::format("{} is {}. It uses Fossilize's container, but is not a pipeline archive.",
+                                fileName(m_source.path), what));
+    }
+
+    Result<> checkHeader()
+    {
+        if (m_bytes.size() < headerSize) {
+            m_log.add({.code = Code::cutTail,
+                       .message = "The file ends inside its header.",
+                       .place = place(0, m_bytes.size())});
+            return {};
+        }
+        // The version byte has no CRC. One far from any that could exist is taken as damage.
+        constexpr std::uint8_t farthestVersion = 31;
+        const std::uint8_t version = m_bytes[magic.size()];
+        const bool isKnown = version >= oldestVersion && version <= currentVersion;
+        if (pso::asText(m_bytes).starts_with(magic) && !isKnown && version > 0 && version <= farthestVersion) {
+            return fail(version > currentVersion ? Code::newerVersion : Code::olderVersion,
+                        fmt::format("{} has Fossilize format version {}, and PSO Kiln reads {} and {}.",
+                                    fileName(m_source.path), version, oldestVersion, currentVersion));
+        }
+        m_scan.version = isKnown ? version : currentVersion;
+        const std::string right = std::string(magic) + static_cast<char>(m_scan.version);
+        if (!pso::asText(m_bytes).starts_with(right))
+            m_log.correct(place(0, headerSize), pso::asBytes(right), "the header", Code::damagedHeader);
+        return {};
+    }
+
+    /// Mesa's and Proton's caches fill the whole name with a digest, where Fossilize has zeros.
+    Result<> refuseOtherDatabases() const
+    {
+        const std::string_view name = pso::asText(pso::ByteReader(m_bytes, headerSize).take(Frame::nameSize));
+        const bool isDigest = !name.empty() && name.find_first_not_of("0123456789abcdef") == std::string_view::npos &&
+                              std::ranges::count(name.substr(0, 22), '0') < 18;
+        if (isDigest && Frame::read(m_bytes, headerSize).encoding == Frame::plain)
+            return notPipelines("a shader disk cache of Mesa's, or a media cache of Proton's");
+        return {};
+    }
+
+    /// True if a record's payload really ends where `record` does.
+    bool isWhole(const Frame& frame, const Place& record)
+    {
+        if (record.size > m_spareEffort) // Wrong lengths must not make the scan quadratic.
+            return record.end() <= findFrame(m_bytes, record.offset + 1) && hasSoundPayload(frame, record);
+        const bool whole = hasSoundPayload(frame, record);
+        m_spareEffort -= whole ? 0 : record.size;
+        return whole;
+    }
+
+    bool hasSoundPayload(const Frame& frame, const Place& record)
+    {
+        if (frame.crc != 0)
+            return pso::crc32(payloadOf(record)) == frame.crc;
+        if (frame.isPlausible() && !isKnown(frame.name->tag))
+            return record.end() == m_bytes.size() || Frame::read(m_bytes, record.end()).isPlausible();
+        const bool decodes = m_payloads.read(payloadOf(record), frame.decodedSize).has_value();
+        m_undecodable += !decodes && frame.isPlausible();
+        return decodes;
+    }
+
+    /// Deals with what starts at `at`, and gives the offset after it.
+    std::uint64_t step(std::uint64_t at)
+    {
+        const Frame frame = Frame::read(m_bytes, at);
+        const std::uint64_t size = m_bytes.size();
+        const std::uint64_t declaredEnd = at + Frame::size + frame.storedSize;
+        if (declaredEnd <= size && isWhole(frame, place(at, declaredEnd)))
+            return accept(frame, place(at, declaredEnd));
+
+        const std::uint64_t next = findFrame(m_bytes, at + 1);
+        if (next != declaredEnd && next > at + Frame::size && hasSoundPayload(frame, place(at, next)))
+            return accept(frame, place(at, next));
+        if (next == size && declaredEnd > size && (frame.isPlausible() || startsLikeFrame(at)))
+            return cut(frame, place(at, size));
+        if (!frame.isPlausible() || next < at + Frame::size)
+            return gap(place(at, next));
+        if (frame.crc == 0 || declaredEnd > next ||
+            (declaredEnd < next && next - declaredEnd < Frame::size && next < size))
+            return lose(frame, place(at, next), m_log.range(place(at, next), frame.name->describe()));
+        return diagnose(frame, place(at, declaredEnd));
+    }
+
+    bool startsLikeFrame(std::uint64_t at) const
+    {
+        const std::string_view rest = pso::asText(m_bytes.subspan(at));
+        return rest.size() < Frame::size && rest.substr(0, 16).find_first_not_of('0') == std::string_view::npos;
+    }
+
+    /// The name that a payload gives itself, as far as it does.
+    static std::optional<Name> ownName(const Payload& payload, const Frame& frame, Bytes frameBytes)
+    {
+        if (payload.key)
+            return Name{payload.tag, *payload.key};
+        const auto written = parseKey(pso::asText(frameBytes.subspan(24, 16)));
+        if (payload.linkTarget) {
+            const Key canonical = linkKey(payload.linkApplication, *payload.linkTarget);
+            if (!written || !frame.name || differingDigits(*written, canonical) == 1)
+                return Name{Tag::link, written && differingDigits(*written, canonical) > 1 ? *written : canonical};
+        }
+        return written ? std::optional(Name{payload.tag, *written}) : std::nullopt;
+    }
+
+    /// Takes a record whose payload is sound, and checks its frame against that payload.
+    std::uint64_t accept(const Frame& asWritten, const Place& at)
+    {
+        Record record{.frame = asWritten, .place = at, .status = asWritten.crc ? Status::good : Status::unchecked};
+        Frame& frame = record.frame;
+        frame.storedSize = static_cast<std::uint32_t>(at.size - Frame::size);
+        record.computedCrc = frame.crc ? frame.crc : pso::crc32(payloadOf(at));
+        const Bytes frameBytes = m_bytes.subspan(at.offset, Frame::size);
+
+        const auto payload = m_payloads.read(payloadOf(at), frame.decodedSize);
+        const bool isUnknown = frame.name && !isKnown(frame.name->tag);
+        if (payload) {
+            ++m_decoded;
+            frame = {ownName(*payload, asWritten, frameBytes), frame.storedSize, payload->encoding, frame.crc,
+                     payload->size};
+            record.linkTarget = payload->linkTarget;
+            record.linkApplication = payload->linkApplication;
+        } else if (frame.name && !isUnknown) {
+            ++m_undecodable;
+            return lose(
+                frame, at,
+                m_log.add({.code = Code::unreadableRecord,
+                           .message = fmt::format("The payload of {} passes its CRC, but is not what Fossilize writes.",
+                                                  frame.name->describe()),
+                           .place = at}));
+        }
+        if (!frame.name)
+            return gap(at);
+
+        const Blob right = frame.encode();
+        record.hasMendedFrame = !pso::sameBytes(right, frameBytes);
+        if (asWritten.isPlausible() && asWritten.storedSize == frame.storedSize &&
+            differingDigits(asWritten.name->key, frame.name->key) > 8)
+            m_misplaced.emplace_back(m_scan.records.size(), *asWritten.name);
+        else if (record.hasMendedFrame)
+            reportFrame(record, asWritten);
+        m_scan.records.push_back(record);
+        return at.end();
+    }
+
+    void reportFrame(const Record& record, const Frame& asWritten)
+    {
+        const bool isLength =
+            asWritten.storedSize != record.frame.storedSize || asWritten.decodedSize != record.frame.decodedSize;
+        const std::string what = fmt::format("the {} of {}", isLength ? "length" : "frame", record.name().describe());
+        const auto cause = m_log.correct({record.place.offset, Frame::size, m_file}, record.frame.encode(), what,
+                                         isLength ? Code::damagedLength : Code::damagedHeader);
+        m_log[cause].message += asWritten.storedSize != record.frame.storedSize
+                                    ? " The record itself is whole, but other readers lose it and everything after it."
+                                    : " The record itself is whole, but other readers lose it.";
+    }
+
+    /// Payloads that are sound but lie under another record's name: swapped, or copied over it.
+    void settleMisplaced()
+    {
+        ByName<std::size_t> byOwnName;
+        for (const auto& [index, written] : m_misplaced)
+            byOwnName.emplace(m_scan.records[index].name(), index);
+        for (const auto& [index, written] : m_misplaced) {
+            Record& record = m_scan.records[index];
+            const auto other = byOwnName.find(written);
+            if (other == byOwnName.end()) {
+                const auto cause = m_log.add({.code = Code::foreignComponent,
+                                              .message = fmt::format("The record of {} holds {} instead.",
+                                                                     written.describe(), record.name().describe()),
+                                              .place = record.place});
+                record = {.frame = {written, record.frame.storedSize},
+                          .place = record.place,
+                          .status = Status::damaged,
+                          .cause = cause};
+            } else if (other->second > index || m_scan.records[other->second].status == Status::damaged) {
+                Finding finding{
+                    .code = Code::swappedComponents,
+                    .message = fmt::format("The payloads of {} and {} are sound, but each lies under the other's name.",
+                                           written.describe(), record.name().describe()),
+                    .place = record.place};
+                for (const Record* each : {&record, &m_scan.records[other->second]}) {
+                    if (each->status != Status::damaged)
+                        finding.patches.push_back({each->place.offset, Frame::size, SharedBytes(each->frame.encode())});
+                }
+                m_log.add(std::move(finding));
+            }
+        }
+    }
+
+    std::uint64_t diagnose(const Frame& frame, const Place& at)
+    {
+        const auto confirm = [&](Bytes trial) {
+            const auto payload = m_payloads.read(trial, frame.decodedSize);
+            return payload && payload->size == frame.decodedSize && payload->tag == frame.name->tag &&
+                   payload->key.value_or(frame.name->key) == frame.name->key;
+        };
+        const auto payload = m_payloads.read(payloadOf(at), frame.decodedSize);
+        const bool provesItself =
+            payload &&
+            (payload->encoding == Frame::deflated ||
+             (payload->linkTarget && linkKey(payload->linkApplication, *payload->linkTarget) == frame.name->key));
+        const auto diagnosis = m_log.diagnose({
+            .place = place(at.offset + Frame::size, at.end()),
+            .expectedCrc = frame.crc,
+            .crcOffset = at.offset + Frame::crcOffset,
+            .what = frame.name->describe(),
+            .confirm = confirm,
+            .trustSecondCheck = provesItself,
+            .record = at,
+        });
+        lose(frame, at, diagnosis.cause);
+        m_scan.records.back().computedCrc = pso::crc32(payloadOf(at));
+        return at.end();
+    }
+
+    std::uint64_t lose(const Frame& frame, const Place& at, DamageLog::Cause cause)
+    {
+        m_scan.records.push_back({.frame = frame, .place = at, .status = Status::damaged, .cause = cause});
+        return at.end();
+    }
+
+    /// The capture layer writes a link just before its object, so the link names an object that is lost whole.
+    std::optional<Name> announced() const
+    {
+        return m_scan.records.size() > m_first ? m_scan.records.back().linkTarget : std::nullopt;
+    }
+
+    std::uint64_t cut(const Frame& frame, const Place& at)
+    {
+        const auto name = frame.name ? frame.name : announced();
+        Finding finding{
+            .code = Code::cutTail,
+            .message = fmt::format("The file is cut short in the middle of {}.", name ? name->describe() : "a record"),
+            .place = at};
+        if (at.size >= Frame::size) {
+            finding.expected = counted(frame.storedSize, "byte");
+            finding.actual = counted(at.size - Frame::size, "byte");
+            finding.message +=
+                fmt::format(" At least {} are missing.", counted(Frame::size + frame.storedSize - at.size, "byte"));
+        }
+        const auto cause = m_log.add(std::move(finding));
+        if (name)
+            lose(frame.name ? frame : Frame{name}, frame.name ? at : place(at.offset, at.offset), cause);
+        return at.end();
+    }
+
+    std::uint64_t gap(const Place& at)
+    {
+        const auto name = announced();
+        const bool followsWholeRecord =
+            m_scan.records.size() > m_first && m_scan.records.back().status != Status::damaged;
+        // A wrecked last record leaves its payload's end in place, and a link before it; appended bytes do neither.
+        const bool mayBeRecord = at.size > Frame::size && (name ? !isPresent(*name) : looksLikeWreckedRecord(at));
+        if (at.end() == m_bytes.size() && followsWholeRecord && !mayBeRecord) {
+            m_log.add({.code = Code::trailingBytes,
+                       .message = fmt::format("The last record is followed by {} that are no record.",
+                                              counted(at.size, "byte")),
+                       .place = at,
+                       .patches = {{at.offset, at.size, {}}}});
+            return at.end();
+        }
+        const auto cause =
+            m_log.range(at, name && !isPresent(*name) ? name->describe() : "records that can no longer be named");
+        m_scan.gaps.push_back({at, cause});
+        if (name)
+            lose(Frame{name}, place(at.offset, at.offset), cause);
+        return at.end();
+    }
+
+    bool isPresent(const Name& name)
+    {
+        for (; m_indexed < m_scan.records.size(); ++m_indexed)
+            m_present.emplace(m_scan.records[m_indexed].name(), true);
+        return m_present.contains(name);
+    }
+
+    bool looksLikeWreckedRecord(const Place& at)
+    {
+        const Frame frame = Frame::read(m_bytes, at.offset);
+        return frame.name || frame.storedSize == at.size - Frame::size || m_payloads.read(payloadOf(at), 0);
+    }
+
+    const SourceFile& m_source;
+    Bytes m_bytes;
+    std::uint32_t m_file;
+    DamageLog& m_log;
+    Scan& m_scan;
+    std::size_t m_first; // This file's first record in the scan.
+    std::uint64_t m_spareEffort;
+    PayloadReader m_payloads;
+    std::size_t m_decoded = 0;
+    std::size_t m_undecodable = 0;
+    std::vector<std::pair<std::size_t, Name>> m_misplaced; // With the name that the frame gives.
+    ByName<bool> m_present;                                // Filled only once there is damage.
+    std::size_t m_indexed = 0;
+};
+
+} // namespace
+
+Result<> scanFile(std::span<const SourceFile> files, std::uint32_t file, DamageLog& log, Scan& scan, Job& job)
+{
+    return Scanner(files, file, log, scan).run(job);
+}
+
+} // namespace psokiln::foz

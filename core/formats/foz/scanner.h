@@ -1,0 +1,22 @@
+#pragma once
+
+#include "formats/foz/record.h"
+
+namespace psokiln::foz {
+
+/// Bytes between records that belong to none.
+struct Gap {
+    Place place;
+    DamageLog::Cause cause;
+};
+
+struct Scan {
+    std::vector<Record> records;
+    std::vector<Gap> gaps;
+    std::uint8_t version = currentVersion;
+};
+
+/// Adds the records of one file, checked and in order. After damage it finds the next frame and goes on.
+Result<> scanFile(std::span<const SourceFile> files, std::uint32_t file, DamageLog& log, Scan& scan, Job& job);
+
+} // namespace psokiln::foz

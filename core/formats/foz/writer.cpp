@@ -1,0 +1,293 @@
+#include "formats/foz/foz.h"
+#include "formats/foz/mapping.h"
+#include "formats/foz/payload.h"
+#include "formats/foz/pipeline_encoder.h"
+#include "model/wording.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace psokiln::foz {
+namespace {
+
+using Json = nlohmann::json;
+
+Tag tagOf(PipelineKind kind)
+{
+    return kind == PipelineKind::graphics  ? Tag::graphics
+           : kind == PipelineKind::compute ? Tag::compute
+                                           : Tag::rayTracing;
+}
+
+Blob recordOf(const Name& name, std::string_view collection, const Json& content)
+{
+    return encodeRecord(
+        name, pso::asBytes(fmt::format(R"({{"version":{},"{}":{}}})", currentVersion, collection, content.dump())));
+}
+
+/// Copies the records that the archive came from, as they are, and encodes only what is new or changed.
+class Writer {
+public:
+    explicit Writer(const Archive& archive) : m_archive(archive), m_kept(Kept::of(archive)), m_keyById(m_kept.keyById)
+    {
+    }
+
+    Result<Encoded> run(Job& job)
+    {
+        KILN_CHECK(claimRecords());
+        m_encoded.storedNames.resize(m_archive.size());
+        m_encoded.pieces.push_back(
+            SharedBytes::copyOf(pso::asBytes(std::string(magic) + static_cast<char>(m_kept.version))));
+        for (std::size_t i = 0; i < m_kept.records.size(); ++i) {
+            KILN_CHECK(job.advance("Copying records", i, m_kept.records.size()));
+            KILN_CHECK(carryOver(m_kept.records[i]));
+        }
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            KILN_CHECK(job.advance("Encoding pipelines", i, m_archive.size()));
+            if (m_encoded.storedNames[i].empty())
+                KILN_CHECK(encode(i));
+        }
+        for (ComponentIndex i = 0; i < m_archive.components.size(); ++i) {
+            if (const Component& component = m_archive.components[i];
+                component.isLoose && isUsable(component.status) && component.kind == ComponentKind::shader)
+                keyOf(i);
+        }
+        listLosses();
+        return std::move(m_encoded);
+    }
+
+private:
+    /// Decides which pipelines keep a key: those that came from a record, and those named by an unused one.
+    Result<> claimRecords()
+    {
+        m_keys.resize(m_archive.size());
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            const Pipeline& pipeline = m_archive[i];
+            if (pipeline.api != Api::vulkan || m_archive.target != pso::bytecodeTarget)
+                return fail(
+                    Code::cannotConvert,
+                    fmt::format("A .foz holds only Vulkan pipelines with SPIR-V, and {} is not one.", pipeline.name));
+            const Record* record = recordAt(pipeline.place);
+            const auto key =
+                record && record->name().tag == tagOf(pipeline.kind) ? record->name().key : parseKey(pipeline.name);
+            const Name name{tagOf(pipeline.kind), key.value_or(0)};
+            const bool isOwn =
+                record ? record->name() == name : keyText(name.key) == pipeline.name && !m_kept.find(name);
+            if (name.key != 0 && isOwn && m_owners.emplace(name, i).second)
+                m_keys[i] = name.key;
+        }
+        for (const Record& record : m_kept.records) {
+            if (record.linkTarget && isPipeline(record.linkTarget->tag))
+                m_applications[*record.linkTarget].push_back(record.linkApplication);
+        }
+        return {};
+    }
+
+    const Record* recordAt(const std::optional<Place>& place) const
+    {
+        if (!place)
+            return nullptr;
+        const auto position = [](const Record& record) { return std::pair(record.place.file, record.place.offset); };
+        const auto found =
+            std::ranges::lower_bound(m_kept.records, std::pair(place->file, place->offset), {}, position);
+        return found != m_kept.records.end() && found->place == *place ? &*found : nullptr;
+    }
+
+    bool isDropped(const Name& name) const
+    {
+        const Record* record = m_kept.find(name);
+        return record && (record->status == Status::damaged || (isPipeline(name.tag) && !m_owners.contains(name)));
+    }
+
+    bool needsDroppedLibrary(const Name& name) const
+    {
+        const auto needs = m_kept.needs.find(name);
+        return needs != m_kept.needs.end() && std::ranges::any_of(needs->second, [&](const Name& each) {
+                   return isPipeline(each.tag) && isDropped(each);
+               });
+    }
+
+    Result<> carryOver(const Record& record)
+    {
+        const bool isDamaged = record.status == Status::damaged;
+        const bool followsDamaged = record.isShadowed && m_kept.find(record.name())->status == Status::damaged;
+        if (isDamaged || (record.isRepeat && !followsDamaged) || (!followsDamaged && isDropped(record.name())) ||
+            (record.linkTarget && isDropped(*record.linkTarget)))
+            return {};
+        if (isPipeline(record.name().tag) && !record.isShadowed) {
+            const PipelineIndex owner = m_owners.at(record.name());
+            if (fingerprint(m_archive, m_archive[owner]) != record.fingerprint || needsDroppedLibrary(record.name()))
+                return encode(owner);
+            m_encoded.storedNames[owner] = keyText(record.name().key);
+        }
+        const SharedBytes& file = m_archive.files[record.place.file].bytes;
+        if (record.hasMendedFrame) {
+            m_encoded.pieces.emplace_back(record.frame.encode());
+            m_encoded.pieces.push_back(record.stored(m_archive.files));
+        } else {
+            m_encoded.pieces.push_back(file.slice(record.place.offset, record.place.size));
+        }
+        return {};
+    }
+
+    bool isTaken(const Name& name) const
+    {
+        return name.key == 0 || m_kept.find(name) || m_owners.contains(name) || m_added.contains(name);
+    }
+
+    Name unusedName(Name name)
+    {
+        while (isTaken(name))
+            ++name.key;
+        m_added.emplace(name, true);
+        return name;
+    }
+
+    static Key hashOf(const Json& json) { return static_cast<Key>(pso::contentId(pso::asBytes(json.dump()))); }
+
+    Key addObject(Tag tag, std::string_view collection, const Json& body)
+    {
+        const auto [entry, isNew] = m_objects.try_emplace({tag, hashOf(body)});
+        if (isNew) {
+            entry->second = unusedName(entry->first).key;
+            m_encoded.pieces.emplace_back(recordOf({tag, entry->second}, collection, {{keyText(entry->second), body}}));
+        }
+        return entry->second;
+    }
+
+    Key addLayout(Json layout)
+    {
+        const auto store = [&](Json& object, Tag tag) {
+            object = keyText(object.is_null() ? 0 : addObject(tag, collectionOf(tag), object));
+        };
+        for (Json& set : layout.at("setLayouts")) {
+            for (std::size_t i = 0; !set.is_null() && i < set.at("bindings").size(); ++i) {
+                if (Json& binding = set["bindings"][i]; binding.contains("immutableSamplers")) {
+                    for (Json& sampler : binding["immutableSamplers"])
+                        store(sampler, Tag::sampler);
+                }
+            }
+            store(set, Tag::setLayout);
+        }
+        return addObject(Tag::pipelineLayout, collectionOf(Tag::pipelineLayout), layout);
+    }
+
+    /// Adds a record for a shader, layout or pass if there is none yet.
+    Key keyOf(ComponentIndex index)
+    {
+        if (index == noComponent)
+            return 0;
+        const Component& component = m_archive.components[index];
+        if (component.status == Status::incomplete) // Its id is the key that it has in some other file.
+            return static_cast<Key>(component.id);
+        const auto [entry, isNew] = m_keyById.try_emplace(component.id);
+        if (!isNew)
+            return entry->second;
+        const SharedBytes bytes = component.bytes();
+        if (component.kind == ComponentKind::shader) {
+            const Name name = unusedName({Tag::module, moduleKey(bytes.view())});
+            m_encoded.pieces.emplace_back(encodeRecord(name, encodeModulePayload(name.key, bytes.view())));
+            return entry->second = name.key;
+        }
+        Json json = parseJson(pso::asText(bytes.view()));
+        if (component.kind == ComponentKind::bindings)
+            return entry->second = addLayout(std::move(json));
+        return entry->second = addObject(Tag::renderPass, json.begin().key(), json.begin().value());
+    }
+
+    Json bodyOf(const Pipeline& pipeline)
+    {
+        References references{.layout = keyOf(pipeline.components[Slot::bindings]),
+                              .renderPass = keyOf(pipeline.components[Slot::pass])};
+        for (const Stage stage : pso::allStages)
+            references.modules[stage] = keyOf(pipeline.components[pso::instructionsSlot(stage)]);
+        for (const ComponentIndex attached : pipeline.attached)
+            references.attachedModules.push_back(keyOf(attached));
+        return encodePipeline(m_archive.state(pipeline), references);
+    }
+
+    Result<> encode(PipelineIndex index)
+    try {
+        const Pipeline& pipeline = m_archive[index];
+        const bool isLinked =
+            m_archive.group(Slot::hints, pipeline.components[Slot::hints]).findExtra(linkedLibrariesPath);
+        if (isLinked && pipeline.status == Status::incomplete)
+            return fail(Code::cannotConvert,
+                        fmt::format("{} is linked from libraries that are not all here, so it cannot be written whole.",
+                                    pipeline.name));
+        m_unlinked += isLinked;
+        Json body = bodyOf(pipeline);
+        if (pipeline.isVariant() && body == bodyOf(m_archive[pipeline.base])) {
+            return fail(Code::cannotConvert,
+                        fmt::format("In a .foz, the variant {} would come out equal to its base{}.", pipeline.name,
+                                    pipeline.kind == PipelineKind::compute
+                                        ? ", because that format has no shader limits"
+                                        : ""));
+        }
+        if (keyText(m_keys[index]) != pipeline.name)
+            body[std::string(namePath)] = pipeline.name;
+
+        const Tag tag = tagOf(pipeline.kind);
+        const Name name = m_keys[index] ? Name{tag, m_keys[index]} : unusedName({tag, hashOf(body)});
+        if (!m_kept.find(name))
+            addLinks(index, name);
+        m_encoded.pieces.emplace_back(recordOf(name, collectionOf(tag), {{keyText(name.key), body}}));
+        m_encoded.storedNames[index] = keyText(name.key);
+        return {};
+    } catch (const std::exception& error) {
+        return fail(Code::cannotConvert,
+                    fmt::format("{} cannot be written to a .foz: {}.", m_archive[index].name, error.what()));
+    }
+
+    /// A variant belongs to the applications of its base, so that pruning by application keeps it.
+    void addLinks(PipelineIndex index, const Name& target)
+    {
+        while (m_archive[index].isVariant() && m_keys[index] == 0)
+            index = m_archive[index].base;
+        for (const Key application : m_applications[{target.tag, m_keys[index]}]) {
+            const Json link{{"application", keyText(application)}, {"tag", target.tag}, {"hash", keyText(target.key)}};
+            m_encoded.pieces.emplace_back(
+                recordOf(unusedName({Tag::link, linkKey(application, target)}), collectionOf(Tag::link), link));
+        }
+    }
+
+    void listLosses()
+    {
+        std::uint64_t named = 0;
+        std::uint64_t variants = 0;
+        std::uint64_t limited = 0;
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            named += m_archive[i].name != m_encoded.storedNames[i];
+            variants += m_archive[i].isVariant();
+            limited += m_archive[i].components[Slot::limits] != noComponent;
+        }
+        const auto lose = [&](std::uint64_t count, std::string_view noun, std::string_view sentence) {
+            if (count > 0)
+                m_encoded.losses.push_back(fmt::format(fmt::runtime(sentence), counted(count, noun)));
+        };
+        lose(named, "pipeline", "A .foz has no names: {} will be listed by key.");
+        lose(variants, "variant", "A .foz has no bases: {} will be stored in full, with no tie to a base.");
+        lose(limited, "pipeline", "A .foz has no shader limits: those of {} will be left out.");
+        lose(m_unlinked, "linked pipeline", "The libraries' state will be written into {}, in place of the links.");
+    }
+
+    const Archive& m_archive;
+    const Kept& m_kept;
+    std::unordered_map<ContentId, Key> m_keyById;
+    std::vector<Key> m_keys; // By pipeline. 0 where a new one is needed.
+    ByName<PipelineIndex> m_owners;
+    ByName<std::vector<Key>> m_applications;
+    ByName<bool> m_added;
+    ByName<Key> m_objects; // By hash of their JSON.
+    std::uint64_t m_unlinked = 0;
+    Encoded m_encoded;
+};
+
+} // namespace
+
+Result<Encoded> write(const Archive& archive, const WriteOptions& /*options*/, Job& job)
+{
+    return Writer(archive).run(job);
+}
+
+} // namespace psokiln::foz

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "analysis/damage_log.h"
+#include "formats/psoa/psoa.h"
+
+namespace psokiln::psoa {
+
+using Cause = DamageLog::Cause;
+using Causes = std::vector<Cause>;
+
+/// A .psoa whose directory has been found, and whose every other part is checked as it is taken.
+class CheckedFile {
+public:
+    /// Bytes that passed their CRC, or that were proved despite damage. `cause` is set if there was any.
+    struct Taken {
+        std::optional<SharedBytes> bytes;
+        std::optional<Cause> cause;
+    };
+
+    CheckedFile(const SourceFile& file, DamageLog& log) : m_file(file), m_log(log) {}
+
+    /// Reads the header and the directory, from their copies at the end if need be. False if neither is usable.
+    Result<bool> open();
+
+    const layout::Directory& directory() const { return m_directory; }
+    std::uint64_t size() const { return m_file.bytes.size(); }
+    bool holds(const Place& place) const { return pso::fits(place.offset, place.size, size()); }
+    SharedBytes slice(const Place& place) const { return m_file.bytes.slice(place.offset, place.size); }
+
+    /// Damage to the front of the file, which keeps any pipeline from loading.
+    const Causes& frontDamage() const { return m_frontDamage; }
+
+    /// What accounts for a place that the file does not hold.
+    Cause cut() const { return m_cut.value(); }
+
+    using Describe = std::function<std::string()>;
+
+    Taken takeSealed(const Place& place, const Describe& what, const SecondCheck& confirm);
+    Taken take(const Place& place, std::uint32_t crc, const Describe& what, const SecondCheck& confirm,
+               std::uint32_t padding = 0);
+
+    /// For parts whose content follows from the rest of the file.
+    std::optional<Cause> expect(std::uint64_t offset, Bytes right, const std::string& what,
+                                Code several = Code::overwrittenRange);
+
+private:
+    std::optional<layout::Directory> directoryAt(std::uint64_t headerOffset, bool isCopy, bool mendHeader) const;
+    void checkLength();
+
+    const SourceFile& m_file;
+    DamageLog& m_log;
+    layout::Directory m_directory;
+    Causes m_frontDamage;
+    std::optional<Cause> m_cut;
+};
+
+} // namespace psokiln::psoa

@@ -1,0 +1,221 @@
+#include "formats/psoa/component_reader.h"
+
+#include "formats/zlib_stream.h"
+#include "model/wording.h"
+#include "pso/text.h"
+
+#include <fmt/format.h>
+
+namespace psokiln::psoa {
+namespace {
+
+using namespace layout;
+
+std::string describe(const ComponentRow& row)
+{
+    return fmt::format("{} {}", pso::lowerCase(label(row.kind)), toString(row.id).substr(0, 8));
+}
+
+/// True if `padded` is the row's component followed by zeros.
+bool isContentOf(const ComponentRow& row, Bytes padded)
+{
+    Bytes content = padded.first(row.storedSize);
+    Blob inflated;
+    if (row.encoding == Encoding::zlib) {
+        if (!inflateZlib(content, row.contentSize, inflated))
+            return false;
+        content = inflated;
+    }
+    // Where the stored CRC is the content's, it has been checked already.
+    const bool crcHolds =
+        (row.encoding == Encoding::plain && pso::crc32(padded.last(row.padding), row.contentCrc) == row.storedCrc) ||
+        pso::crc32(content) == row.contentCrc;
+    return content.size() == row.contentSize && crcHolds && pso::contentId(content) == row.id &&
+           std::ranges::count(padded.last(row.padding), 0) == row.padding;
+}
+
+class ComponentReader {
+public:
+    ComponentReader(CheckedFile& file, DamageLog& log, Archive& archive, std::vector<Region>& regions)
+        : m_file(file), m_log(log), m_archive(archive), m_regions(regions)
+    {
+    }
+
+    Result<ReadComponents> run(Job& job)
+    {
+        const Section& table = m_file.directory().components();
+        for (Place place{table.offset, ComponentRow::size}; place.offset < table.end() && m_file.holds(place);
+             place.offset += place.size)
+            readRow(place);
+        for (std::size_t i = 0; i < m_rows.size(); ++i) {
+            KILN_CHECK(job.advance("Checking components", i, m_rows.size()));
+            readContent(i);
+        }
+        for (std::size_t i = 0; i < m_rows.size(); ++i) {
+            if (!m_rows[i])
+                continue;
+            const auto translate = [&](ComponentIndex row) {
+                return row < m_rows.size() ? m_result.rows[row].index : noComponent;
+            };
+            m_archive.components[m_result.rows[i].index].provenance = translate(m_rows[i]->provenance);
+            m_archive.components[m_result.rows[i].index].bytecode = translate(m_rows[i]->bytecode);
+        }
+        return std::move(m_result);
+    }
+
+private:
+    Place placeOf(const ComponentRow& row) const
+    {
+        return {m_file.directory().data().offset + row.offset, std::uint64_t{row.storedSize} + row.padding};
+    }
+
+    bool isPlausible(const ComponentRow& row) const
+    {
+        return row.offset >= m_dataUsed && pso::fits(row.offset, placeOf(row).size, m_file.directory().data().length) &&
+               row.contentSize > 0 && row.contentSize <= pso::maxComponentSize &&
+               row.kind <= ComponentKind::provenance && row.encoding <= Encoding::zlib;
+    }
+
+    void readRow(const Place& place)
+    {
+        const auto what = [&] { return std::string("the component table"); };
+        const auto taken = m_file.takeSealed(place, what, [&](Bytes trial) {
+            const auto row = ComponentRow::read(trial);
+            return isPlausible(row) && m_file.holds(placeOf(row)) &&
+                   isContentOf(row, m_file.slice(placeOf(row)).view());
+        });
+        auto& entry = m_result.rows.emplace_back();
+        auto& row = m_rows.emplace_back();
+        if (taken.cause)
+            entry.causes.push_back(*taken.cause);
+        if (!taken.bytes)
+            return;
+        if (const auto candidate = ComponentRow::read(taken.bytes->view()); isPlausible(candidate)) {
+            row = candidate;
+            m_dataUsed = row->offset + placeOf(*row).size;
+            m_rowByStoredCrc.emplace(row->encoding == Encoding::plain ? row->contentCrc : row->storedCrc,
+                                     m_rows.size() - 1);
+        } else {
+            entry.causes.push_back(
+                m_log.add({.code = Code::unreadableRecord,
+                           .message = "A row of the component table passes its CRC but makes no sense.",
+                           .place = place}));
+        }
+    }
+
+    /// The row whose sound bytes lie where those of `row` should.
+    const ComponentRow* intruderAt(const ComponentRow& row) const
+    {
+        const SharedBytes found = m_file.slice({placeOf(row).offset, row.storedSize});
+        const auto match = m_rowByStoredCrc.find(pso::crc32(found.view()));
+        if (match == m_rowByStoredCrc.end())
+            return nullptr;
+        ComponentRow other = *m_rows[match->second];
+        other.padding = 0;
+        return other.id != row.id && other.storedSize == row.storedSize && isContentOf(other, found.view())
+                   ? &*m_rows[match->second]
+                   : nullptr;
+    }
+
+    Cause reportIntruder(const ComponentRow& row, const ComponentRow& other)
+    {
+        const Place here{placeOf(row).offset, row.storedSize};
+        const Place there{placeOf(other).offset, row.storedSize};
+        if (!m_file.holds(placeOf(other)) || intruderAt(other) != &row)
+            return m_log.add({.code = Code::foreignComponent,
+                              .message = fmt::format("The place of {} holds a sound copy of {} instead.", describe(row),
+                                                     describe(other)),
+                              .place = here});
+        const auto [swap, isNew] = m_swaps.try_emplace(std::min(here.offset, there.offset));
+        if (isNew) {
+            swap->second = m_log.add({
+                .code = Code::swappedComponents,
+                .message = fmt::format("The bytes of {} and {} are sound, but each lies in the other's place.",
+                                       describe(row), describe(other)),
+                .place = here,
+                .patches = {{here.offset, here.size, m_file.slice(there)},
+                            {there.offset, there.size, m_file.slice(here)}},
+            });
+        }
+        return swap->second;
+    }
+
+    /// Why the content is wrong, if it is. Damage to the padding alone is logged, and harms nothing.
+    std::optional<Cause> checkContent(const ComponentRow& row, Component& component)
+    {
+        const Place place = placeOf(row);
+        if (!m_file.holds(place))
+            return m_file.cut();
+        const SharedBytes padded = m_file.slice(place);
+        const std::uint32_t crc = pso::crc32(padded.view().first(row.storedSize));
+        component.checksum.computed = crc;
+        if (pso::crc32(padded.view().last(row.padding), crc) == row.storedCrc) {
+            if (isContentOf(row, padded.view()))
+                return std::nullopt;
+            return m_log.add({.code = Code::unreadableRecord,
+                              .message = fmt::format("The bytes of {} pass their CRC but do not match its content id.",
+                                                     describe(row)),
+                              .place = place});
+        }
+        if (row.encoding == Encoding::plain && crc == row.contentCrc) {
+            m_file.expect(place.end() - row.padding, Blob(row.padding), "the padding after " + describe(row));
+            return std::nullopt;
+        }
+        if (const ComponentRow* other = intruderAt(row))
+            return reportIntruder(row, *other);
+        return m_file
+            .take(
+                place, row.storedCrc, [&] { return describe(row); },
+                [&](Bytes trial) { return isContentOf(row, trial); }, row.padding)
+            .cause;
+    }
+
+    void readContent(std::size_t number)
+    {
+        auto& entry = m_result.rows[number];
+        if (!m_rows[number])
+            return;
+        const ComponentRow& row = *m_rows[number];
+        const Place place = placeOf(row);
+        Component component{{row.kind, row.id, row.contentCrc, row.contentSize}};
+        component.checksum.stored = row.encoding == Encoding::plain ? row.contentCrc : row.storedCrc;
+        component.place = Place{place.offset, row.storedSize};
+        m_archive.isCompressed = m_archive.isCompressed || row.encoding == Encoding::zlib;
+
+        if (const auto cause = checkContent(row, component)) {
+            entry.causes.push_back(*cause);
+            m_result.damaged.push_back({place.offset, row});
+            component.status = Status::damaged;
+            entry.index = m_archive.components.addUnmatched(std::move(component));
+            if (m_file.holds(place))
+                m_log[*cause].component = entry.index;
+        } else {
+            component.stored = m_file.slice(*component.place);
+            component.decoder = row.encoding == Encoding::zlib ? pso::inflate : nullptr;
+            entry.index = m_archive.components.add(std::move(component));
+        }
+        entry.isKnown = true;
+        m_regions.push_back({place, row.kind == ComponentKind::shader ? Region::Kind::shader : Region::Kind::state,
+                             label(row.kind), noPipeline, entry.index});
+    }
+
+    CheckedFile& m_file;
+    DamageLog& m_log;
+    Archive& m_archive;
+    std::vector<Region>& m_regions;
+    std::vector<std::optional<ComponentRow>> m_rows;
+    std::unordered_map<std::uint32_t, std::size_t> m_rowByStoredCrc;
+    std::unordered_map<std::uint64_t, Cause> m_swaps;
+    std::uint64_t m_dataUsed = 0; // Components never overlap, so checking them all is linear.
+    ReadComponents m_result;
+};
+
+} // namespace
+
+Result<ReadComponents> readComponents(CheckedFile& file, DamageLog& log, Archive& archive, std::vector<Region>& regions,
+                                      Job& job)
+{
+    return ComponentReader(file, log, archive, regions).run(job);
+}
+
+} // namespace psokiln::psoa

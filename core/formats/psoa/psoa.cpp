@@ -1,0 +1,38 @@
+#include "formats/psoa/psoa.h"
+
+namespace psokiln::psoa {
+namespace {
+
+bool recognises(Bytes file)
+{
+    const std::string_view text = pso::asText(file);
+    const auto holds = [&](std::size_t offset, std::string_view what) {
+        return offset <= text.size() && text.substr(offset).starts_with(what);
+    };
+    return holds(0, layout::magic.substr(0, 4)) || holds(layout::Header::size, layout::tags::pipelines) ||
+           holds(text.size() - layout::Header::size, layout::magic);
+}
+
+/// The rows of a damaged component say what it must be, so any archive with that content will do.
+std::vector<Patch> borrow(const Archive& damaged, const Archive& donor)
+{
+    std::vector<Patch> patches;
+    for (const auto& [offset, row] : std::any_cast<const Kept&>(damaged.kept.at(format.name)).damagedComponents) {
+        const Component* match = donor.components.find(row.id);
+        if (!match || match->crc != row.contentCrc)
+            continue;
+        const SharedBytes stored = storedForm(*match, row.encoding);
+        Blob padded(stored.view().begin(), stored.view().end());
+        padded.resize(padded.size() + row.padding);
+        if (stored.size() == row.storedSize && pso::crc32(padded) == row.storedCrc)
+            patches.push_back({offset, padded.size(), SharedBytes(std::move(padded))});
+    }
+    return patches;
+}
+
+} // namespace
+
+constinit const Format format{"psoa", "PSO Kiln archive", ".psoa", false, recognises, checkTextMode, read, write,
+                              borrow};
+
+} // namespace psokiln::psoa

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "formats/format.h"
+#include "pso/archive_layout.h"
+
+/// PSO Kiln's own archive. core/pso holds its layout and the reader that engines use; this folder reads a whole
+/// file, diagnoses it and writes it.
+namespace psokiln::psoa {
+
+namespace layout = pso::layout;
+
+extern const Format format;
+
+struct UnknownSection {
+    std::string tag;
+    SharedBytes bytes;
+};
+
+/// What Archive::kept holds for this format.
+struct Kept {
+    struct DamagedComponent {
+        std::uint64_t offset;
+        layout::ComponentRow row;
+    };
+
+    std::vector<UnknownSection> unknownSections;
+    std::vector<DamagedComponent> damagedComponents;
+};
+
+Result<Archive> read(std::vector<SourceFile> files, Job& job);
+Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job);
+std::optional<TextModeDamage> checkTextMode(Bytes file);
+
+/// A component as the DATA section holds it, before padding.
+SharedBytes storedForm(const Component& component, layout::Encoding encoding);
+
+} // namespace psokiln::psoa

@@ -1,0 +1,182 @@
+#include "formats/psoa/psoa.h"
+#include "formats/zlib_stream.h"
+#include "model/wording.h"
+
+#include <fmt/format.h>
+
+namespace psokiln::psoa {
+namespace {
+
+using namespace layout;
+
+class Writer {
+public:
+    Writer(const Archive& archive, bool compress)
+        : m_archive(archive), m_compress(compress), m_rowOf(archive.components.size(), noComponent)
+    {
+    }
+
+    Result<Encoded> run(Job& job)
+    {
+        Encoded encoded;
+        std::vector<std::string_view> names;
+        for (const Pipeline& pipeline : m_archive.pipelines()) {
+            KILN_CHECK(job.advance("Listing pipelines", names.size(), m_archive.size()));
+            addPipeline(pipeline);
+            names.push_back(pipeline.name);
+            encoded.storedNames.push_back(pipeline.name);
+        }
+        for (ComponentIndex i = 0; i < m_archive.components.size(); ++i) {
+            if (m_archive.components[i].isLoose)
+                use(i);
+        }
+        KILN_CHECK(addComponents(job));
+        encoded.pieces = assemble(buildNameIndex(names));
+        if (std::ranges::any_of(*m_archive.regions,
+                                [](const Region& region) { return region.kind == Region::Kind::other; }))
+            encoded.losses.emplace_back("Records that no pipeline uses, such as application details and spare "
+                                        "samplers, stay in the source file.");
+        return encoded;
+    }
+
+private:
+    /// Numbers components in order of first use. Damaged provenance is left out; it is no part of any pipeline.
+    ComponentIndex use(ComponentIndex component)
+    {
+        if (component == noComponent || !isUsable(m_archive.components[component].status))
+            return noComponent;
+        if (m_rowOf[component] == noComponent) {
+            m_rowOf[component] = static_cast<ComponentIndex>(m_order.size());
+            m_order.push_back(component);
+            use(m_archive.components[component].provenance);
+            use(m_archive.components[component].bytecode);
+        }
+        return m_rowOf[component];
+    }
+
+    void addPipeline(const Pipeline& pipeline)
+    {
+        const SlotComponents& inherited = pipeline.isVariant() ? m_archive[pipeline.base].components : noComponents;
+        PipelineDetails details{pipeline.name, {}};
+        for (const Slot slot : pso::allSlots) {
+            if (pipeline.components[slot] != inherited[slot])
+                details.uses.push_back({static_cast<std::uint8_t>(slot), use(pipeline.components[slot])});
+        }
+        if (pipeline.overrides != noComponent)
+            details.uses.push_back({PipelineDetails::overridesRole, use(pipeline.overrides)});
+        for (const ComponentIndex attached : pipeline.attached)
+            details.uses.push_back({PipelineDetails::attachedRole, use(attached)});
+
+        const std::size_t offset = m_details.size();
+        details.appendTo(m_details);
+        const Bytes bytes = Bytes(m_details).subspan(offset);
+        PipelineRow{offset,        static_cast<std::uint32_t>(bytes.size()), pso::crc32(bytes),
+                    pipeline.base, m_archive.manifest(pipeline).crc,         pipeline.kind,
+                    pipeline.api}
+            .appendTo(m_pipelineTable);
+    }
+
+    Result<> addComponents(Job& job)
+    {
+        static constexpr std::array<std::uint8_t, instructionAlignment> zeros{};
+        for (std::size_t i = 0; i < m_order.size(); ++i) {
+            KILN_CHECK(job.advance("Packing components", i, m_order.size()));
+            const Component& component = m_archive.components[m_order[i]];
+            Encoding encoding = m_compress ? Encoding::zlib : Encoding::plain;
+            SharedBytes stored = storedForm(component, encoding);
+            if (m_compress && stored.size() >= component.size)
+                stored = storedForm(component, encoding = Encoding::plain);
+
+            // Compressed instructions cannot be used in place, so they need no alignment.
+            const bool alignNext = !m_compress && i + 1 < m_order.size() &&
+                                   m_archive.components[m_order[i + 1]].kind == ComponentKind::shader;
+            const Bytes padding =
+                Bytes(zeros).first(alignNext ? (0 - (m_dataSize + stored.size())) % instructionAlignment : 0);
+            ComponentRow{
+                .offset = m_dataSize,
+                .storedSize = static_cast<std::uint32_t>(stored.size()),
+                .contentSize = component.size,
+                .id = component.id,
+                .contentCrc = component.crc,
+                .storedCrc =
+                    pso::crc32(padding, encoding == Encoding::plain ? component.crc : pso::crc32(stored.view())),
+                .provenance = use(component.provenance),
+                .bytecode = use(component.bytecode),
+                .kind = component.kind,
+                .encoding = encoding,
+                .padding = static_cast<std::uint8_t>(padding.size()),
+            }
+                .appendTo(m_componentTable);
+            m_dataSize += stored.size() + padding.size();
+            m_data.push_back(std::move(stored));
+            if (!padding.empty())
+                m_data.emplace_back(nullptr, padding);
+        }
+        return {};
+    }
+
+    std::vector<SharedBytes> assemble(Blob nameIndex)
+    {
+        const auto kept = m_archive.kept.find(format.name);
+        const auto unknown = kept == m_archive.kept.end() ? std::vector<UnknownSection>()
+                                                          : std::any_cast<const Kept&>(kept->second).unknownSections;
+        const auto sectionCount = static_cast<std::uint32_t>(Directory::knownSections + unknown.size());
+        const std::uint64_t frontSize = Header::size + sectionCount * Section::size;
+
+        std::vector<SharedBytes> pieces(2); // For the header and the directory.
+        Blob directory;
+        std::uint64_t position = frontSize;
+        const auto list = [&](std::string_view tag, std::uint64_t length, std::uint32_t crc) {
+            Section{std::string(tag), crc, position, length}.appendTo(directory);
+            position += length;
+        };
+        const auto add = [&](std::string_view tag, const SharedBytes& bytes, bool hasOwnCrcs) {
+            list(tag, bytes.size(), hasOwnCrcs ? 0 : pso::crc32(bytes.view()));
+            pieces.push_back(bytes);
+        };
+        add(tags::pipelines, SharedBytes(std::move(m_pipelineTable)), true);
+        add(tags::components, SharedBytes(std::move(m_componentTable)), true);
+        add(tags::names, SharedBytes(std::move(nameIndex)), true);
+        add(tags::details, SharedBytes(std::move(m_details)), true);
+        add(tags::fill, SharedBytes(Blob((0 - position) % instructionAlignment)), false);
+        list(tags::data, m_dataSize, 0);
+        std::ranges::move(m_data, std::back_inserter(pieces));
+        for (const UnknownSection& section : unknown)
+            add(section.tag, section.bytes, false);
+
+        Blob header;
+        Header{version, sectionCount, position + frontSize, m_archive.target, pso::crc32(directory)}.appendTo(header);
+        pieces[0] = SharedBytes(std::move(header));
+        pieces[1] = SharedBytes(std::move(directory));
+        pieces.insert(pieces.end(), {pieces[1], pieces[0]});
+        return pieces;
+    }
+
+    const Archive& m_archive;
+    bool m_compress;
+    std::vector<ComponentIndex> m_rowOf;
+    std::vector<ComponentIndex> m_order;
+    Blob m_pipelineTable;
+    Blob m_componentTable;
+    Blob m_details;
+    std::vector<SharedBytes> m_data;
+    std::uint64_t m_dataSize = 0;
+};
+
+} // namespace
+
+SharedBytes storedForm(const Component& component, Encoding encoding)
+{
+    if (encoding == Encoding::plain)
+        return component.bytes();
+    if (component.decoder == pso::inflate)
+        return component.stored;
+    return SharedBytes(deflateToZlib(component.bytes().view(), Effort::best));
+}
+
+Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job)
+{
+    return Writer(archive, options.compress.value_or(archive.isCompressed)).run(job);
+}
+
+} // namespace psokiln::psoa

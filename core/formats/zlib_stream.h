@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/vocabulary.h"
+
+namespace psokiln {
+
+enum class Effort : std::uint8_t { fast, best };
+
+Blob deflateToZlib(Bytes content, Effort effort);
+
+/// Inflates a zlib stream that uses up all of `stored` and passes its Adler-32, to at most `capacity` bytes.
+/// A faster pso::inflate, for bulk work.
+bool inflateZlib(Bytes stored, std::size_t capacity, Blob& content);
+
+} // namespace psokiln

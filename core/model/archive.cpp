@@ -1,0 +1,195 @@
+#include "model/archive.h"
+
+#include "pso/text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <utility>
+
+namespace psokiln {
+namespace {
+
+std::size_t hashOf(std::string_view name)
+{
+    return std::hash<std::string_view>()(name);
+}
+
+} // namespace
+
+std::string_view name(Status status)
+{
+    constexpr std::array names{"good", "unchecked", "incomplete", "damaged"};
+    return names[static_cast<std::size_t>(status)];
+}
+
+std::vector<ComponentIndex> Pipeline::usedComponents() const
+{
+    std::vector<ComponentIndex> used;
+    used.reserve(components.size() + attached.size());
+    for (const ComponentIndex component : components) {
+        if (component != noComponent && std::ranges::find(used, component) == used.end())
+            used.push_back(component);
+    }
+    used.insert(used.end(), attached.begin(), attached.end());
+    return used;
+}
+
+PipelineIndex Archive::find(std::string_view name) const
+{
+    for (auto [match, end] = m_byNameHash.equal_range(hashOf(name)); match != end; ++match) {
+        if (m_pipelines[match->second].name == name)
+            return match->second;
+    }
+    return noPipeline;
+}
+
+Result<PipelineIndex> Archive::require(std::string_view name) const
+{
+    if (const PipelineIndex found = find(name); found != noPipeline)
+        return found;
+    std::vector<std::string> names(size());
+    std::ranges::transform(m_pipelines, names.begin(), &Pipeline::name);
+    const std::string hint =
+        names.empty() ? "" : fmt::format(" Did you mean \"{}\"?", pso::nearestSpelling(name, names));
+    return fail(Code::invalidRequest, fmt::format("There is no pipeline \"{}\".{}", name, hint));
+}
+
+PipelineIndex Archive::add(Pipeline pipeline)
+{
+    m_byNameHash.emplace(hashOf(pipeline.name), size());
+    m_pipelines.push_back(std::move(pipeline));
+    return size() - 1;
+}
+
+void Archive::rename(PipelineIndex index, std::string name)
+{
+    m_byNameHash.emplace(hashOf(name), index); // The old entry stays, and no longer matches.
+    m_pipelines[index].name = std::move(name);
+}
+
+void Archive::removeIf(const std::function<bool(PipelineIndex)>& goes)
+{
+    std::vector<PipelineIndex> renumbered(size(), noPipeline);
+    PipelineIndex count = 0;
+    for (PipelineIndex i = 0; i < size(); ++i)
+        renumbered[i] = goes(i) ? noPipeline : count++;
+    if (count == size())
+        return;
+
+    std::vector<Pipeline> before = std::exchange(m_pipelines, {});
+    m_byNameHash.clear();
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (renumbered[i] == noPipeline)
+            continue;
+        if (before[i].isVariant())
+            before[i].base = renumbered[before[i].base];
+        add(std::move(before[i]));
+    }
+    auto updated = std::make_shared<std::vector<Region>>(*regions);
+    for (Region& region : *updated) {
+        if (region.pipeline != noPipeline)
+            region.pipeline = renumbered[region.pipeline];
+    }
+    regions = std::move(updated);
+}
+
+ComponentIndex Archive::addComponent(ComponentKind kind, SharedBytes bytes)
+{
+    return components.add({pso::Component::of(kind, std::move(bytes))});
+}
+
+ComponentIndex Archive::addState(const State& state)
+{
+    return state.empty() ? noComponent : addComponent(pso::kindOf(state.slot()), SharedBytes(state.encode()));
+}
+
+ComponentIndex Archive::addOverrides(const pso::FieldValues& overrides)
+{
+    if (overrides.empty())
+        return noComponent;
+    Blob bytes;
+    pso::ByteWriter out(bytes);
+    overrides.encode(out);
+    return addComponent(ComponentKind::overrides, SharedBytes(std::move(bytes)));
+}
+
+ComponentIndex Archive::addProvenance(const Provenance& provenance)
+{
+    Blob bytes;
+    pso::ByteWriter out(bytes);
+    out.text(provenance.source);
+    out.u64(static_cast<std::uint64_t>(provenance.sourceId));
+    out.text(provenance.compiler);
+    return addComponent(ComponentKind::provenance, SharedBytes(std::move(bytes)));
+}
+
+SharedBytes Archive::usableBytes(ComponentIndex component) const
+{
+    return component != noComponent && isUsable(components[component].status) ? components[component].bytes()
+                                                                              : SharedBytes();
+}
+
+State Archive::group(Slot slot, ComponentIndex component) const
+{
+    const SharedBytes bytes = usableBytes(component);
+    return bytes.empty() ? State(slot) : State::decode(bytes.view()).value_or(State(slot));
+}
+
+PipelineState Archive::state(const Pipeline& pipeline) const
+{
+    PipelineState result(pipeline.kind, pipeline.api);
+    for (const Slot slot : pso::allSlots) {
+        const ComponentIndex component = pipeline.components[slot];
+        if (pso::holdsState(slot))
+            result.group(slot) = group(slot, component);
+        else if (component != noComponent)
+            result.setComponent(slot, components[component].id);
+    }
+    return result;
+}
+
+pso::FieldValues Archive::overrides(const Pipeline& pipeline) const
+{
+    const SharedBytes bytes = usableBytes(pipeline.overrides);
+    pso::ByteReader in(bytes.view());
+    return pso::FieldValues::decode(in).value_or(pso::FieldValues());
+}
+
+std::optional<Provenance> Archive::provenance(ComponentIndex component) const
+{
+    const SharedBytes bytes = usableBytes(components[component].provenance);
+    pso::ByteReader in(bytes.view());
+    Provenance result{std::string(in.text()), ContentId{in.u64()}, std::string(in.text())};
+    return in.ok() ? std::optional(std::move(result)) : std::nullopt;
+}
+
+pso::Manifest Archive::manifest(const Pipeline& pipeline) const
+{
+    pso::Manifest result{pipeline.kind, pipeline.api, target};
+    for (const Slot slot : pso::allSlots) {
+        if (pipeline.components[slot] != noComponent) {
+            const Component& component = components[pipeline.components[slot]];
+            result.records[slot] = {component.size, component.crc, component.id};
+        }
+    }
+    result.crc = result.computeCrc();
+    return result;
+}
+
+std::string Archive::describe(ComponentIndex component) const
+{
+    const auto origin = provenance(component);
+    const Component& described = components[component];
+    return fmt::format("{} {}", label(described.kind), origin ? origin->source : toString(described.id).substr(0, 8));
+}
+
+std::string_view Archive::format() const
+{
+    if (files.empty())
+        return {};
+    const bool alike =
+        std::ranges::all_of(files, [&](const SourceFile& file) { return file.format == files[0].format; });
+    return alike ? files[0].format : "mixed";
+}
+
+} // namespace psokiln

@@ -1,0 +1,152 @@
+#pragma once
+
+#include "model/files.h"
+#include "pso/manifest.h"
+
+#include <any>
+#include <map>
+
+namespace psokiln {
+
+/// From best to worst.
+enum class Status : std::uint8_t {
+    good,
+    unchecked,  ///< Readable, but not under a CRC.
+    incomplete, ///< Refers to something that is not there.
+    damaged,
+};
+
+std::string_view name(Status status);
+constexpr bool isUsable(Status status)
+{
+    return status <= Status::unchecked;
+}
+
+/// A CRC as the file states it and as its bytes give it.
+struct Checksum {
+    std::optional<std::uint32_t> stored;
+    std::optional<std::uint32_t> computed;
+};
+
+struct Component : pso::Component {
+    Status status = Status::good; ///< Unless it is usable, its bytes must not be read.
+    Checksum checksum;
+    std::optional<Place> place; ///< None if it has no bytes of its own in a file.
+    ComponentIndex provenance = noComponent;
+    ComponentIndex bytecode = noComponent;
+    bool isLoose = false; ///< Nothing used it in the file that it came from. A rebake keeps it.
+};
+
+/// Where a shader came from.
+struct Provenance {
+    std::string source; ///< A file name, without its folder.
+    ContentId sourceId{};
+    std::string compiler; ///< Empty for bytecode that was given as it is.
+};
+
+using SlotComponents = pso::PerSlot<ComponentIndex>;
+
+inline constexpr SlotComponents noComponents = [] {
+    SlotComponents none{};
+    none.fill(noComponent);
+    return none;
+}();
+
+struct Pipeline {
+    std::string name;
+    PipelineKind kind = PipelineKind::graphics;
+    Api api = Api::d3d12;
+    Status status = Status::good;
+    bool isReadable = true;                   ///< False if damage hides what it is made of.
+    SlotComponents components = noComponents; ///< Complete, for a variant too.
+    std::vector<ComponentIndex> attached;     ///< Shaders that fit no slot, as in ray tracing.
+    PipelineIndex base = noPipeline;
+    ComponentIndex overrides = noComponent;
+    Checksum checksum;
+    std::optional<Place> place;
+
+    bool isVariant() const { return base != noPipeline; }
+    bool hasStage(Stage stage) const { return components[pso::instructionsSlot(stage)] != noComponent; }
+
+    /// Each component once, in slot order. Overrides are left out: they describe the pipeline, but are no part of it.
+    std::vector<ComponentIndex> usedComponents() const;
+};
+
+/// A stretch of a file. The regions of a file tile it.
+struct Region {
+    enum class Kind : std::uint8_t { structure, pipeline, shader, state, other, unreadable };
+
+    Place place;
+    Kind kind = Kind::other;
+    std::string_view what; ///< A literal: "Name index".
+    PipelineIndex pipeline = noPipeline;
+    ComponentIndex component = noComponent;
+};
+
+struct SourceFile {
+    Path path;
+    SharedBytes bytes;
+    std::string_view format;
+};
+
+/// Pipelines, the components that they share, and what was found wrong while reading them.
+class Archive {
+public:
+    std::string target = std::string(pso::bytecodeTarget);
+    bool isCompressed = false;
+    pso::ComponentPool<Component> components;
+    std::vector<Finding> findings;
+    std::vector<SourceFile> files;
+    std::shared_ptr<const std::vector<Region>> regions = std::make_shared<std::vector<Region>>();
+
+    /// What each format keeps, by its name, to write back what the model does not hold.
+    std::map<std::string_view, std::any> kept;
+
+    /// Where a format has no names: the name that a baked variant had, and the one that it is stored under.
+    std::map<std::string, std::string, std::less<>> storedNames;
+
+    std::span<const Pipeline> pipelines() const { return m_pipelines; }
+    PipelineIndex size() const { return static_cast<PipelineIndex>(m_pipelines.size()); }
+    const Pipeline& operator[](PipelineIndex index) const { return m_pipelines[index]; }
+
+    /// For changing anything but the name.
+    Pipeline& operator[](PipelineIndex index) { return m_pipelines[index]; }
+
+    PipelineIndex find(std::string_view name) const;
+
+    /// As find(), with an error that gives the nearest name.
+    Result<PipelineIndex> require(std::string_view name) const;
+
+    /// The name must be unused.
+    PipelineIndex add(Pipeline pipeline);
+    void rename(PipelineIndex index, std::string name);
+
+    /// Renumbers the rest. No pipeline that stays may have a base that goes.
+    void removeIf(const std::function<bool(PipelineIndex)>& goes);
+
+    ComponentIndex addComponent(ComponentKind kind, SharedBytes bytes);
+    ComponentIndex addState(const State& state); ///< noComponent for an empty group.
+    ComponentIndex addOverrides(const pso::FieldValues& overrides);
+    ComponentIndex addProvenance(const Provenance& provenance);
+
+    /// An empty group if the component is missing or damaged.
+    State group(Slot slot, ComponentIndex component) const;
+    PipelineState state(const Pipeline& pipeline) const;
+    pso::FieldValues overrides(const Pipeline& pipeline) const;
+    std::optional<Provenance> provenance(ComponentIndex component) const;
+    pso::Manifest manifest(const Pipeline& pipeline) const;
+
+    /// "Shader rock.ps.spv", or "Blend 1f2e3d4c".
+    std::string describe(ComponentIndex component) const;
+
+    /// The format of its files: "psoa", "foz", or "mixed". Empty if it has none.
+    std::string_view format() const;
+
+private:
+    SharedBytes usableBytes(ComponentIndex component) const;
+
+    std::vector<Pipeline> m_pipelines;
+    std::unordered_multimap<std::size_t, PipelineIndex> m_byNameHash;
+};
+
+} // namespace psokiln

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/archive.h"
+
+namespace psokiln {
+
+/// Adds the files, components and pipelines of `other` to `archive`. Where both have a pipeline of one name,
+/// the first stays, and a finding says so unless they are equal.
+Result<> append(Archive& archive, const Archive& other);
+
+/// True if two pipelines, perhaps of different archives, hold the same bytes in every slot.
+bool sameComponents(const Archive& a, const Pipeline& inA, const Archive& b, const Pipeline& inB);
+
+/// Marks every variant whose base is marked, all the way down.
+void includeVariants(const Archive& archive, std::vector<bool>& marked);
+
+} // namespace psokiln

@@ -1,0 +1,118 @@
+#include "model/files.h"
+
+#include <QFile>
+#include <QSaveFile>
+#include <QStringDecoder>
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+tl::unexpected<Finding> fileError(Code code, const Path& path, std::string_view cause)
+{
+    return fail(code,
+                fmt::format("Cannot {} {}: {}.", code == Code::cannotRead ? "read" : "write", toUtf8(path), cause));
+}
+
+Result<SharedBytes> contentOf(std::shared_ptr<QFile> file, const Path& path, Access access)
+{
+    const auto size = static_cast<std::size_t>(file->size());
+    if (size == 0)
+        return SharedBytes();
+    if (access == Access::map) {
+        const uchar* mapped = file->map(0, file->size());
+        if (!mapped)
+            return fileError(Code::cannotRead, path, file->errorString().toStdString());
+        return SharedBytes(std::move(file), Bytes(mapped, size));
+    }
+    const auto content = std::make_shared<const QByteArray>(file->readAll());
+    if (file->error() != QFile::NoError)
+        return fileError(Code::cannotRead, path, file->errorString().toStdString());
+    return SharedBytes(content, pso::asBytes({content->constData(), static_cast<std::size_t>(content->size())}));
+}
+
+} // namespace
+
+Path toPath(std::string_view utf8)
+{
+    return {std::u8string(utf8.begin(), utf8.end())};
+}
+
+std::string toUtf8(const Path& path)
+{
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+std::string fileName(const Path& path)
+{
+    return toUtf8(path.filename());
+}
+
+Path absolutePath(const Path& path)
+{
+    std::error_code ignored;
+    return std::filesystem::absolute(path, ignored).lexically_normal();
+}
+
+bool isSameFile(const Path& a, const Path& b)
+{
+    std::error_code ignored;
+    return absolutePath(a) == absolutePath(b) || std::filesystem::equivalent(a, b, ignored);
+}
+
+Result<SharedBytes> readFile(const Path& path, Access access)
+{
+    std::error_code ignored;
+    if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored))
+        return fileError(Code::cannotRead, path, "it is a folder or a device, not a file");
+    auto file = std::make_shared<QFile>(path);
+    if (!file->open(QIODevice::ReadOnly))
+        return fileError(Code::cannotRead, path, file->errorString().toStdString());
+    return contentOf(std::move(file), path, access);
+}
+
+std::optional<std::string> decodeText(Bytes bytes)
+{
+    const QByteArrayView data(bytes.data(), static_cast<qsizetype>(bytes.size()));
+    QStringDecoder decoder(QStringConverter::encodingForData(data).value_or(QStringConverter::Utf8));
+    const QString text = decoder(data);
+    return decoder.hasError() ? std::nullopt : std::optional(text.toStdString());
+}
+
+Result<> replaceFile(const Path& path, std::span<const SharedBytes> pieces, Job& job,
+                     const std::function<Result<>(const SharedBytes& written)>& verify)
+{
+    QSaveFile file(QString::fromStdString(toUtf8(path)));
+    const auto failure = [&] { return fileError(Code::cannotWrite, path, file.errorString().toStdString()); };
+    if (!file.open(QIODevice::WriteOnly))
+        return failure();
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+        KILN_CHECK(job.advance("Writing", i, pieces.size()));
+        const std::string_view piece = pso::asText(pieces[i].view());
+        if (file.write(piece.data(), static_cast<qint64>(piece.size())) != static_cast<qint64>(piece.size()))
+            return failure();
+    }
+    if (!file.flush())
+        return failure();
+    if (verify) {
+        auto readBack = std::make_shared<QFile>();
+        if (!readBack->open(file.handle(), QIODevice::ReadOnly))
+            return fileError(Code::cannotWrite, path, readBack->errorString().toStdString());
+        KILN_TRY(const SharedBytes written, contentOf(std::move(readBack), path, Access::map));
+        KILN_CHECK(verify(written));
+    }
+    KILN_CHECK(job.advance("Finishing", 1, 1));
+    if (!file.commit())
+        return failure();
+    return {};
+}
+
+Result<> replaceFile(const Path& path, Bytes content)
+{
+    Job job;
+    return replaceFile(path, std::array{SharedBytes(nullptr, content)}, job);
+}
+
+} // namespace psokiln

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace psokiln {
+
+/// "12,345".
+std::string grouped(std::uint64_t number);
+
+/// "1 pipeline", "2 pipelines". `plural` is for nouns that take more than an s.
+std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
+
+/// "812 B", "1.4 KiB".
+std::string byteSize(std::uint64_t bytes);
+
+/// "a, b, c and 4 more".
+std::string listed(std::span<const std::string> names, std::size_t most = 3);
+
+std::string crcText(std::uint32_t crc);
+
+} // namespace psokiln
