@@ -10,3 +10,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+
+add_custom_target(programs COMMENT "Everything but the tests")
+add_subdirectory(app)
+add_subdirectory(resources)

@@ -12,7 +12,7 @@ pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
 if(KILN_WINDOW)
-    find_package(Qt6 REQUIRED COMPONENTS Widgets Charts Concurrent Svg)
+    find_package(Qt6 REQUIRED COMPONENTS Widgets Charts Svg)
 endif()
 if(BUILD_TESTING)
     find_package(Qt6 REQUIRED COMPONENTS Test)

@@ -135,8 +135,7 @@ DamageLog::Entry DamageLog::merge(std::span<Entry> entries) const
                                              stretchText(zeros), listed(whats))
                                : fmt::format("{} are not what was written, in more than one place. They hold {}.",
                                              stretchText(*finding.place), listed(whats));
-    if (!allProved)
-        finding.advice = info(finding.code).nextStep;
+    finding.isPartlyProved = !allProved;
     return merged;
 }
 

@@ -94,6 +94,19 @@ std::string describeDerivability(const Pipeline& a, const Pipeline& b)
     return fmt::format("Neither can be derived from the other: they differ in {}.", listed(labels, 5));
 }
 
+ContentId effectId(const PipelineState& state)
+{
+    Blob effect;
+    pso::ByteWriter out(effect);
+    for (const ListedField& listed : listFields(state)) {
+        if (listed.hasEffect()) {
+            out.text(listed.path);
+            out.text(listed.text());
+        }
+    }
+    return pso::contentId(effect);
+}
+
 ArchiveChanges changesBetween(const Archive& from, const Archive& to)
 {
     ArchiveChanges changes;

@@ -32,6 +32,9 @@ std::string describeDerivability(const Pipeline& a, const Pipeline& b);
 /// The components that the members of a family have in common: all but those that deriving replaces.
 SlotComponents familyComponents(const Pipeline& pipeline);
 
+/// Equal for two pipelines exactly when they have the same effect.
+ContentId effectId(const PipelineState& state);
+
 /// The names of the pipelines that differ between two archives, paired by name.
 struct ArchiveChanges {
     std::vector<std::string> added;

@@ -96,7 +96,7 @@ std::string_view Finding::nextStep() const
 {
     if (!advice.empty())
         return advice;
-    return patches.empty() ? info(code).nextStep : repairIt;
+    return isRepairable() ? repairIt : info(code).nextStep;
 }
 
 bool anyErrors(std::span<const Finding> findings)

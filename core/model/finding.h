@@ -92,9 +92,11 @@ struct Finding {
     std::vector<std::string> pipelines;
     ComponentIndex component = noComponent;
     std::vector<Patch> patches;
-    std::string advice; ///< Replaces the code's usual next step.
+    bool isPartlyProved = false; ///< The patches put only some of it right.
+    std::string advice;          ///< Replaces the code's usual next step.
 
     Severity severity() const { return info(code).severity; }
+    bool isRepairable() const { return !patches.empty() && !isPartlyProved; }
     std::string_view nextStep() const;
 };
 

@@ -311,8 +311,9 @@ private:
                        .patches = {{at.offset, at.size, {}}}});
             return at.end();
         }
-        const auto cause =
-            m_log.range(at, name && !isPresent(*name) ? name->describe() : "records that can no longer be named");
+        const auto cause = m_log.range(
+            at, name && !isPresent(*name) ? name->describe()
+                                          : "records that can no longer be named, perhaps with pipelines among them");
         m_scan.gaps.push_back({at, cause});
         if (name)
             lose(Frame{name}, place(at.offset, at.offset), cause);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace psokiln::cli {
+
+enum ExitCode : int { fine = 0, foundSomething = 1, couldNot = 2 }; // NOLINT(performance-enum-size): main returns it
+
+/// Everything that any command takes.
+struct Arguments {
+    std::vector<std::string> files;
+    std::vector<std::string> names;
+    std::string name;
+    std::string base;
+    std::optional<std::string> where;
+    std::vector<std::string> settings;
+    std::vector<std::string> presets;
+    std::string output;
+    std::string folder;
+    std::string source; ///< A good copy, or a recipe.
+    std::string report;
+    std::optional<std::string> target;
+    bool json = false;
+    bool exact = false;
+    bool compress = false;
+    bool noCompress = false;
+    bool skipDamaged = false;
+    bool fold = false;
+    bool dryRun = false;
+};
+
+ExitCode info(const Arguments& arguments);
+ExitCode list(const Arguments& arguments);
+ExitCode show(const Arguments& arguments);
+ExitCode verify(const Arguments& arguments);
+ExitCode diff(const Arguments& arguments);
+ExitCode derive(const Arguments& arguments);
+ExitCode bake(const Arguments& arguments);
+ExitCode repair(const Arguments& arguments);
+ExitCode extract(const Arguments& arguments);
+ExitCode explain(const Arguments& arguments);
+
+} // namespace psokiln::cli

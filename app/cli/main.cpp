@@ -1,0 +1,144 @@
+#include "commands.h"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+namespace {
+
+using namespace psokiln::cli;
+
+class CommandLine {
+public:
+    CommandLine()
+    {
+        m_app.require_subcommand(1);
+        m_app.set_version_flag("--version", "PSO Kiln " KILN_VERSION);
+        m_app.footer("FILE is an archive (.psoa, .foz) or a recipe (.pso.json). Each command has its own --help.\n"
+                     "Exit codes: 0 fine; 1 errors or differences found; 2 could not do the job.");
+        addReadingCommands();
+        addWritingCommands();
+        addEngineCommands();
+    }
+
+    int run(int argc, char** argv)
+    {
+        try {
+            m_app.parse(argc, argv);
+        } catch (const CLI::ParseError& error) {
+            return m_app.exit(error) == 0 ? fine : couldNot;
+        }
+        return m_chosen(m_arguments);
+    }
+
+private:
+    enum class Files : std::uint8_t { one, set };
+    using Command = ExitCode (*)(const Arguments&);
+
+    CLI::App& add(const std::string& name, Command command, Files files, const std::string& description,
+                  const std::string& example)
+    {
+        CLI::App& app = *m_app.add_subcommand(name, description);
+        if (files == Files::set)
+            app.add_option("FILE", m_arguments.files, "An archive or a recipe, or several archives as one set")
+                ->required();
+        else
+            app.add_option_function<std::string>(
+                   "FILE", [this](const std::string& file) { m_arguments.files = {file}; }, "An archive or a recipe")
+                ->required();
+        app.add_flag("--json", m_arguments.json, "Print JSON");
+        app.footer("Example: psokiln-cli " + name + ' ' + example);
+        app.callback([this, command] { m_chosen = command; });
+        return app;
+    }
+
+    void addName(CLI::App& app)
+    {
+        app.add_option("NAME", m_arguments.name, "A pipeline, as \"list\" names it")->required();
+    }
+
+    void addReadingCommands()
+    {
+        add("info", info, Files::set, "Count pipelines and shared components", "game.psoa");
+
+        add("list", list, Files::set, "List pipelines", "game.psoa --where \"raster.cull=none status=good\"")
+            .add_option("--where", m_arguments.where, "A query: words that must all hold");
+
+        addName(add("show", show, Files::one, "Show every field of a pipeline", "game.psoa opaque/rock"));
+
+        auto& verifying = add("verify", verify, Files::set, "Check every CRC and reference, and explain what is wrong",
+                              "game.psoa --report bug.html");
+        verifying.add_option("--recipe", m_arguments.source,
+                             "Also check that the archive is up to date with this recipe");
+        verifying.add_option("--target", m_arguments.target, "Also check that it was baked for this target");
+        verifying.add_option("--report", m_arguments.report, "Save the findings as .html or .json");
+
+        auto& comparing = add("diff", diff, Files::one, "Compare two pipelines field by field",
+                              "game.psoa --pipelines opaque/rock opaque/rock/wireframe");
+        comparing.add_option("--pipelines", m_arguments.names, "The two pipelines")->expected(2)->required();
+        comparing.add_flag("--exact", m_arguments.exact, "Compare every stored value, not only those with an effect");
+    }
+
+    void addBakeOptions(CLI::App& app, bool needsOutput)
+    {
+        app.add_option("-o,--output", m_arguments.output, "The archive to write; its extension picks the format")
+            ->required(needsOutput);
+        app.add_option("--target", m_arguments.target, "What the instructions are for: bytecode");
+        auto* compress = app.add_flag("--compress", m_arguments.compress, "Compress each component of a .psoa");
+        app.add_flag("--no-compress", m_arguments.noCompress, "Do not, even if the input was compressed")
+            ->excludes(compress);
+        app.add_flag("--skip-damaged", m_arguments.skipDamaged,
+                     "Leave out damaged pipelines, where a bake would refuse");
+    }
+
+    void addWritingCommands()
+    {
+        auto& deriving = add("derive", derive, Files::one, "Add variants, and bake",
+                             "game.psoa --base opaque/rock --name rock/two-sided --set raster.cull=none -o game.psoa");
+        deriving.add_option("--base", m_arguments.base, "The pipeline to derive from");
+        deriving.add_option("--where", m_arguments.where, "Or a query, for a variant of each match");
+        deriving.add_option("--name", m_arguments.name, "The variant's name; {base} stands for its base's");
+        deriving.add_option("--set", m_arguments.settings, "PATH=VALUE, as many as needed");
+        deriving.add_option("--preset", m_arguments.presets, "A preset, such as additive or two-sided");
+        addBakeOptions(deriving, true);
+
+        auto& baking = add("bake", bake, Files::set, "Write an archive from a recipe or from other archives",
+                           "game.pso.json -o game.psoa");
+        addBakeOptions(baking, false);
+        baking.add_flag("--fold", m_arguments.fold, "Turn each family into one base and its variants");
+
+        auto& repairing = add("repair", repair, Files::one, "Write a repaired copy of a damaged archive",
+                              "game.psoa --from backup.psoa -o fixed.psoa");
+        repairing.add_option("-o,--output", m_arguments.output, "The new file");
+        repairing.add_option("--from", m_arguments.source, "A good copy, another bake, or the recipe");
+        repairing.add_flag("--dry-run", m_arguments.dryRun, "Only say what a repair would do");
+    }
+
+    void addEngineCommands()
+    {
+        auto& extracting =
+            add("extract", extract, Files::one, "Write a pipeline's manifest and components as loose files",
+                "game.psoa opaque/rock -o blobs");
+        addName(extracting);
+        extracting.add_option("-o,--output", m_arguments.output, "The folder")->required();
+
+        auto& explaining =
+            add("explain", explain, Files::one, "Say why the blobs that an engine passed do not deserialize",
+                "game.psoa opaque/rock blobs");
+        addName(explaining);
+        explaining.add_option("FOLDER", m_arguments.folder, "The blobs, named as \"extract\" names them")->required();
+    }
+
+    CLI::App m_app{"Inspects, verifies and bakes archives of GPU pipeline state objects.", "psokiln-cli"};
+    Arguments m_arguments;
+    Command m_chosen = nullptr;
+};
+
+} // namespace
+
+int main(int argc, char** argv)
+try {
+    return CommandLine().run(argc, argv);
+} catch (const std::exception& error) {
+    std::cerr << "psokiln-cli: " << error.what() << '\n';
+    return couldNot;
+}

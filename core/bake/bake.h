@@ -1,0 +1,46 @@
+#pragma once
+
+#include "analysis/diff.h"
+#include "analysis/sharing.h"
+#include "formats/format.h"
+
+namespace psokiln {
+
+struct BakeOptions {
+    Path output;                       ///< Its extension picks the format.
+    std::optional<std::string> target; ///< Unset: the archive's own.
+    std::optional<bool> compress;
+    bool skipDamaged = false;
+    const Format* format = nullptr; ///< Overrides the extension.
+};
+
+/// A bake that is encoded but not yet written, so that what it loses can be shown first.
+struct BakePlan {
+    Path output;
+    std::shared_ptr<const Archive> archive; ///< Without what is left out.
+    Encoded encoded;
+    std::vector<std::string> leftOut;
+};
+
+struct BakeReport {
+    Path output;
+    std::string format;
+    std::uint64_t fileSize = 0;
+    PipelineCounts pipelines;
+    SharingTotals shaders;
+    std::optional<std::uint64_t> previousSize; ///< If it replaced a readable archive.
+    ArchiveChanges changes;                    ///< Against that, in stored names.
+    std::vector<std::string> leftOut;
+    std::vector<std::string> losses;
+    std::map<std::string, std::string> storedNames; ///< Where they differ from the pipelines' own.
+};
+
+/// Refuses damaged input with Code::damagedInput, naming the pipelines, unless told to skip it.
+Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Job& job);
+
+/// Writes the plan, reads it back and compares, and only then replaces the output.
+Result<BakeReport> commitBake(const BakePlan& plan, Job& job);
+
+Result<BakeReport> bake(const Archive& archive, const BakeOptions& options, Job& job);
+
+} // namespace psokiln

@@ -1,0 +1,72 @@
+#include "bake/derive.h"
+
+#include "analysis/diff.h"
+#include "analysis/query.h"
+#include "bake/presets.h"
+#include "bake/recipe_editor.h"
+#include "pso/text.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+Result<std::vector<PipelineIndex>> basesFor(const Archive& archive, const DeriveRequest& request,
+                                            const Settings& settings)
+{
+    if (!request.where)
+        return archive.require(request.base).map([](PipelineIndex index) { return std::vector{index}; });
+    KILN_TRY(const Query query, Query::parse(*request.where));
+    std::vector<PipelineIndex> bases = query.run(archive);
+    if (bases.empty())
+        return fail(Code::invalidRequest, fmt::format("No pipeline matches \"{}\".", *request.where));
+    std::erase_if(bases, [&](PipelineIndex index) {
+        const PipelineState before = archive.state(archive[index]);
+        const auto overrides = overridesFor(before, settings);
+        PipelineState after = before;
+        applyOverrides(after, overrides.value_or(pso::FieldValues()));
+        return overrides && effectId(after) == effectId(before);
+    });
+    if (bases.empty())
+        return fail(Code::invalidRequest, "Every pipeline that matches is like that already.");
+    return bases;
+}
+
+} // namespace
+
+Result<Derived> deriveVariants(const Project& project, const DeriveRequest& request)
+{
+    const Archive& archive = project.archive();
+    if (request.base.empty() != request.where.has_value())
+        return fail(Code::invalidRequest, "Give either --base NAME or --where QUERY.");
+    Settings given;
+    std::vector<std::string> labels = request.presets;
+    for (const std::string& assignment : request.assignments) {
+        KILN_TRY(const Setting setting, Setting::parse(assignment));
+        assign(given, setting);
+        labels.push_back(
+            fmt::format("{}-{}", setting.field->path.substr(setting.field->path.rfind('.') + 1), setting.value));
+    }
+    KILN_TRY(const Settings settings, expandPresets(project.recipe(), request.presets, given));
+    if (settings.empty() && request.name.empty())
+        return fail(Code::invalidRequest, "Say what the variant changes, with --set PATH=VALUE or --preset NAME.");
+    KILN_TRY(const auto bases, basesFor(archive, request, settings));
+
+    std::string pattern = request.name.empty() ? fmt::format("{{base}}/{}", fmt::join(labels, "-")) : request.name;
+    if (request.where && pattern.find("{base}") == std::string::npos)
+        pattern.insert(0, "{base}/");
+    RecipeEditor editor(project);
+    std::vector<std::string> names;
+    for (const PipelineIndex base : bases) {
+        std::string name = pso::replaced(pattern, "{base}", archive[base].name);
+        // Where an earlier variant of this name lives on only under a key, the new one must not replace it.
+        if (archive.find(name) == noPipeline)
+            name = editor.unusedName(name);
+        KILN_CHECK(editor.createVariant(archive[base].name, name, settings));
+        names.push_back(std::move(name));
+    }
+    KILN_TRY(Project derived, editor.finish());
+    return Derived{std::move(derived), std::move(names)};
+}
+
+} // namespace psokiln

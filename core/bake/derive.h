@@ -1,0 +1,24 @@
+#pragma once
+
+#include "bake/project.h"
+
+namespace psokiln {
+
+/// Variants as the command line asks for them.
+struct DeriveRequest {
+    std::string base;
+    std::optional<std::string> where; ///< A query for many bases, in place of `base`.
+    std::string name;                 ///< May hold {base}. Empty: the base's name, then what was asked for.
+    std::vector<std::string> presets;
+    std::vector<std::string> assignments; ///< "raster.cull=none".
+};
+
+struct Derived {
+    Project project;
+    std::vector<std::string> names;
+};
+
+/// With a query, bases that are already as asked are passed over.
+Result<Derived> deriveVariants(const Project& project, const DeriveRequest& request);
+
+} // namespace psokiln

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "bake/recipe.h"
+#include "model/archive.h"
+
+namespace psokiln {
+
+inline constexpr std::uint64_t maxMatrixSize = 1'000'000;
+inline constexpr std::string_view unchangedAxisValue = "base";
+
+struct MatrixExpansion {
+    std::vector<VariantEntry> variants;
+    std::uint64_t bases = 0;
+    std::uint64_t sameEffect = 0; ///< Combinations skipped because a pipeline already does the same.
+    std::uint64_t refused = 0;    ///< Combinations that a base cannot take.
+    std::string firstRefusal;
+};
+
+/// The variants that a matrix adds to an archive. Names that the recipe defines or removes are left to it.
+Result<MatrixExpansion> expandMatrix(const Recipe& recipe, const MatrixEntry& matrix, const Archive& archive);
+
+} // namespace psokiln

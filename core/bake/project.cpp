@@ -1,0 +1,57 @@
+#include "bake/project.h"
+
+#include "bake/resolve.h"
+#include "formats/format.h"
+
+namespace psokiln {
+
+Result<Project> Project::open(std::span<const Path> paths, Access access, Job& job)
+{
+    Project project;
+    if (std::ranges::none_of(paths, isRecipePath)) {
+        KILN_TRY(Archive archive, openArchive(paths, access, job));
+        Recipe recipe{.folder = absolutePath(paths.front()).parent_path()};
+        for (const Path& path : paths)
+            recipe.imports.push_back(recipe.spellingOf(path));
+        project.m_recipe = std::make_shared<Recipe>(std::move(recipe));
+        project.m_archive = project.m_imported = std::make_shared<Archive>(std::move(archive));
+        return project;
+    }
+    if (paths.size() > 1)
+        return fail(Code::invalidRequest,
+                    "A recipe is opened alone. To add archives to it, list them under \"import\".");
+
+    project.m_recipePath = paths.front();
+    const std::string context = toUtf8(paths.front());
+    KILN_TRY(const SharedBytes text, readFile(paths.front()));
+    KILN_TRY(Recipe recipe, parseRecipe(text.view(), paths.front()));
+    std::vector<Path> imports;
+    imports.reserve(recipe.imports.size());
+    for (const std::string& written : recipe.imports)
+        imports.push_back(recipe.pathOf(written));
+    KILN_TRY(Archive imported, inContext(openArchive(imports, access, job), context));
+    KILN_TRY(Archive archive, inContext(resolve(recipe, imported, *project.m_factory, job), context));
+    project.m_recipe = std::make_shared<Recipe>(std::move(recipe));
+    project.m_imported = std::make_shared<Archive>(std::move(imported));
+    project.m_archive = std::make_shared<Archive>(std::move(archive));
+    return project;
+}
+
+Result<Project> Project::withRecipe(Recipe recipe) const
+{
+    Job job;
+    KILN_TRY(Archive archive, resolve(recipe, *m_imported, *m_factory, job));
+    Project edited = *this;
+    edited.m_recipe = std::make_shared<Recipe>(std::move(recipe));
+    edited.m_archive = std::make_shared<Archive>(std::move(archive));
+    return edited;
+}
+
+Path Project::defaultOutput() const
+{
+    if (!m_recipe->output.empty())
+        return m_recipe->pathOf(m_recipe->output);
+    return m_recipePath.empty() && m_recipe->imports.size() == 1 ? m_recipe->pathOf(m_recipe->imports[0]) : Path();
+}
+
+} // namespace psokiln

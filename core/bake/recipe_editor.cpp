@@ -1,0 +1,420 @@
+#include "bake/recipe_editor.h"
+
+#include "analysis/diff.h"
+#include "bake/presets.h"
+#include "model/combine.h"
+
+#include <fmt/format.h>
+#include <utility>
+
+namespace psokiln {
+namespace {
+
+template <typename Entries> auto* entryNamed(Entries& entries, const std::string& name)
+{
+    const auto found = std::ranges::find_if(entries, [&](const auto& entry) { return entry.name == name; });
+    return found == entries.end() ? nullptr : &*found;
+}
+
+/// The settings that turn `from` into exactly `to`, if any can.
+std::optional<Settings> settingsBetween(const PipelineState& from, const PipelineState& to)
+{
+    Settings settings;
+    for (const FieldPair& pair : diffFields(from, to, Comparison::exact)) {
+        if (pair.to.field && pair.to.value.isFixed() && whyLocked(from, *pair.to.field).empty())
+            settings.push_back(Setting::of(*pair.to.field, pair.to.value));
+    }
+    const Field& biasSwitch = pso::field("raster.bias_enable");
+    if (findSetting(settings, "raster.depth_bias") || findSetting(settings, "raster.slope_bias")) {
+        if (to.isOff(biasSwitch.path) && to.api == Api::vulkan) // Or setting the amount would turn it on.
+            assign(settings, Setting::of(biasSwitch, to.get(biasSwitch)));
+    }
+    const auto overrides = overridesFor(from, settings);
+    PipelineState result = from;
+    applyOverrides(result, overrides.value_or(pso::FieldValues()));
+    return result == to ? std::optional(settings) : std::nullopt;
+}
+
+} // namespace
+
+bool RecipeEditor::isTaken(const std::string& name) const
+{
+    const auto stored = m_archive.storedNames.find(name);
+    return m_archive.find(name) != noPipeline || m_claimed.contains(name) ||
+           (stored != m_archive.storedNames.end() && m_archive.find(stored->second) != noPipeline);
+}
+
+std::string RecipeEditor::unusedName(const std::string& wanted) const
+{
+    std::string name = wanted;
+    for (int number = 2; isTaken(name); ++number)
+        name = fmt::format("{}-{}", wanted, number);
+    return name;
+}
+
+Result<> RecipeEditor::claim(const std::string& name)
+{
+    KILN_CHECK(checkName(name));
+    if (isTaken(name))
+        return fail(Code::invalidRequest, fmt::format("Another pipeline is already named \"{}\".", name));
+    m_claimed.insert(name);
+    return {};
+}
+
+Result<PipelineIndex> RecipeEditor::requireEditable(const std::string& name) const
+{
+    KILN_TRY(const PipelineIndex index, m_archive.require(name));
+    if (m_archive[index].status == Status::damaged)
+        return fail(Code::invalidRequest,
+                    fmt::format("{} is damaged. Repair the archive before building on it.", name));
+    return index;
+}
+
+VariantEntry* RecipeEditor::variantEntry(const std::string& name)
+{
+    const auto lookUp = [&]() -> VariantEntry* {
+        const auto found = m_variantAt.find(name);
+        return found != m_variantAt.end() && found->second < m_recipe.variants.size()
+                   ? &m_recipe.variants[found->second]
+                   : nullptr;
+    };
+    if (VariantEntry* entry = lookUp(); entry && entry->name != name)
+        m_variantAt.clear();
+    if (m_variantAt.size() > m_recipe.variants.size())
+        m_variantAt.clear();
+    for (std::size_t i = m_variantAt.size(); i < m_recipe.variants.size(); ++i)
+        m_variantAt.emplace(m_recipe.variants[i].name, i);
+    return lookUp();
+}
+
+/// Gives a variant that was imported, or made by a matrix or from presets, an entry that spells out its fields.
+Result<VariantEntry*> RecipeEditor::adoptVariant(PipelineIndex index)
+{
+    const Pipeline& variant = m_archive[index];
+    VariantEntry* entry = variantEntry(variant.name);
+    if (!entry) {
+        KILN_CHECK(requireEditable(variant.name));
+        entry = &m_recipe.variants.emplace_back(VariantEntry{variant.name,
+                                                             m_archive[variant.base].name,
+                                                             {},
+                                                             settingsOf(m_archive.overrides(variant)),
+                                                             noteOf(m_recipe, variant.name)});
+        std::erase_if(m_recipe.edits, [&](const NamedSettings& edit) { return edit.name == variant.name; });
+    }
+    KILN_TRY(entry->state, expandPresets(m_recipe, std::exchange(entry->presets, {}), entry->state));
+    return entry;
+}
+
+NamedSettings& RecipeEditor::editEntry(const std::string& name)
+{
+    NamedSettings* edit = entryNamed(m_recipe.edits, name);
+    return edit ? *edit : m_recipe.edits.emplace_back(NamedSettings{name});
+}
+
+void RecipeEditor::dropEmptyEdits()
+{
+    std::erase_if(m_recipe.edits, [](const NamedSettings& edit) { return edit.state.empty() && edit.note.empty(); });
+}
+
+Result<Settings*> RecipeEditor::ownSettings(PipelineIndex index)
+{
+    if (m_archive[index].isVariant())
+        return adoptVariant(index).map([](VariantEntry* entry) { return &entry->state; });
+    PipelineEntry* own = entryNamed(m_recipe.pipelines, m_archive[index].name);
+    return own ? &own->state : &editEntry(m_archive[index].name).state;
+}
+
+/// Keeps an import or a matrix from supplying a pipeline whose entry has gone.
+void RecipeEditor::hideGenerated(const std::string& name)
+{
+    const Archive& imported = m_project.imported();
+    const bool isImported =
+        imported.find(name) != noPipeline || imported.storedNames.contains(name) || entryNamed(m_recipe.names, name);
+    if ((isImported || !m_recipe.matrices.empty()) && !std::ranges::count(m_recipe.remove, name))
+        m_recipe.remove.push_back(name);
+}
+
+Result<> RecipeEditor::createVariant(const std::string& base, const std::string& name, const Settings& state)
+{
+    KILN_TRY(const PipelineIndex index, requireEditable(base));
+    const PipelineState baseState = m_archive.state(m_archive[index]);
+    const Field& usual = pso::field(baseState.kind == PipelineKind::compute ? "limits.cs.max_groups" : "raster.cull");
+    const auto isOpen = [&](const Field& field) {
+        return pso::isDerivable(baseState.kind, field.slot) && whyLocked(baseState, field).empty();
+    };
+    KILN_CHECK(inContext(overridesFor(baseState, state), base));
+    if (std::ranges::none_of(pso::allFields(), isOpen))
+        return fail(Code::invalidRequest,
+                    fmt::format("{} has nothing that a variant could change. {}", base, whyLocked(baseState, usual)));
+    KILN_CHECK(claim(name));
+    m_recipe.variants.push_back({name, base, {}, state});
+    return {};
+}
+
+Result<> RecipeEditor::duplicate(const std::string& source, const std::string& name)
+{
+    KILN_TRY(const PipelineIndex index, requireEditable(source));
+    const Pipeline& original = m_archive[index];
+    if (!original.isVariant())
+        return createVariant(source, name, {});
+    return createVariant(m_archive[original.base].name, name, settingsOf(m_archive.overrides(original)));
+}
+
+Result<> RecipeEditor::rename(const std::string& name, const std::string& newName)
+{
+    KILN_TRY(const PipelineIndex index, m_archive.require(name));
+    if (newName == name)
+        return {};
+    KILN_CHECK(claim(newName));
+    const bool isImportedBase = !m_archive[index].isVariant() && !entryNamed(m_recipe.pipelines, name);
+    if (isImportedBase) {
+        if (!entryNamed(m_recipe.names, name))
+            m_recipe.names.push_back({name, name});
+    } else {
+        // Its imported variants would go with the old name, unless the recipe takes them over.
+        std::vector<bool> family(m_archive.size());
+        family[index] = true;
+        includeVariants(m_archive, family);
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            const bool isMatrixMade = !m_archive[i].place && i != index && !variantEntry(m_archive[i].name);
+            if (family[i] && m_archive[i].isVariant() && !isMatrixMade)
+                KILN_CHECK(adoptVariant(i));
+        }
+        if (!entryNamed(m_recipe.names, name))
+            hideGenerated(name);
+    }
+    const auto follow = [&](std::string& reference) { reference = reference == name ? newName : reference; };
+    const auto followAll = [&](auto& entries, auto member) {
+        for (auto& entry : entries)
+            follow(entry.*member);
+    };
+    followAll(m_recipe.names, &NameEntry::name);
+    followAll(m_recipe.edits, &NamedSettings::name);
+    followAll(m_recipe.pipelines, &PipelineEntry::name);
+    followAll(m_recipe.variants, &VariantEntry::name);
+    followAll(m_recipe.variants, &VariantEntry::base);
+    for (MatrixEntry& matrix : m_recipe.matrices)
+        std::ranges::for_each(matrix.bases, follow);
+    std::erase_if(m_recipe.names,
+                  [](const NameEntry& entry) { return entry.stored == entry.name && entry.note.empty(); });
+    m_variantAt.clear();
+    return {};
+}
+
+Result<> RecipeEditor::remove(std::span<const std::string> names)
+{
+    std::vector<bool> goes(m_archive.size());
+    for (const std::string& name : names) {
+        KILN_TRY(const PipelineIndex index, m_archive.require(name));
+        goes[index] = true;
+    }
+    includeVariants(m_archive, goes);
+    const auto isGone = [&](const std::string& name) {
+        return m_archive.find(name) != noPipeline && goes[m_archive.find(name)];
+    };
+    const auto entryIsGone = [&](const auto& entry) { return isGone(entry.name); };
+    for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+        const auto* named = goes[i] ? entryNamed(m_recipe.names, m_archive[i].name) : nullptr;
+        if (named)
+            m_recipe.remove.push_back(named->stored);
+        else if (goes[i])
+            hideGenerated(m_archive[i].name);
+    }
+    std::erase_if(m_recipe.names, entryIsGone);
+    std::erase_if(m_recipe.edits, entryIsGone);
+    std::erase_if(m_recipe.pipelines, entryIsGone);
+    std::erase_if(m_recipe.variants, entryIsGone);
+    for (MatrixEntry& matrix : m_recipe.matrices)
+        std::erase_if(matrix.bases, isGone);
+    m_variantAt.clear();
+    return {};
+}
+
+Result<> RecipeEditor::set(const std::string& name, const Settings& settings)
+{
+    KILN_TRY(const PipelineIndex index, requireEditable(name));
+    KILN_CHECK(inContext(overridesFor(m_archive.state(m_archive[index]), settings), name));
+    if (settings.empty())
+        return {};
+    KILN_TRY(Settings * own, ownSettings(index));
+    for (const Setting& setting : settings) {
+        // Setting a bias turns it on, even where it was turned off by hand.
+        if (const bool isAmount = setting.field->path.ends_with("_bias");
+            isAmount && setting.value != "0" && !findSetting(settings, "raster.bias_enable"))
+            std::erase(*own, Setting{&pso::field("raster.bias_enable"), "false"});
+        assign(*own, setting);
+    }
+    return {};
+}
+
+Result<> RecipeEditor::reset(const std::string& name, const std::function<bool(const Field&)>& which)
+{
+    KILN_TRY(const PipelineIndex index, requireEditable(name));
+    KILN_TRY(Settings * own, ownSettings(index));
+    std::erase_if(*own, [&](const Setting& setting) {
+        return pso::isDerivable(m_archive[index].kind, setting.field->slot) && which(*setting.field);
+    });
+    dropEmptyEdits();
+    return {};
+}
+
+Result<> RecipeEditor::rebase(const std::string& name, const std::string& newBase)
+{
+    KILN_TRY(const PipelineIndex index, requireEditable(name));
+    KILN_CHECK(requireEditable(newBase));
+    if (!m_archive[index].isVariant())
+        return fail(Code::invalidRequest, fmt::format("{} is not a variant, so it has no base to change.", name));
+    KILN_TRY(VariantEntry * entry, adoptVariant(index));
+    entry->base = newBase;
+    return {};
+}
+
+Result<> RecipeEditor::setNote(const std::string& name, const std::string& note)
+{
+    KILN_TRY(const PipelineIndex index, m_archive.require(name));
+    if (m_archive[index].isVariant()) {
+        KILN_TRY(VariantEntry * entry, adoptVariant(index));
+        entry->note = note;
+    } else if (PipelineEntry* own = entryNamed(m_recipe.pipelines, name)) {
+        own->note = note;
+    } else if (NameEntry* named = entryNamed(m_recipe.names, name); named && !named->note.empty()) {
+        named->note = note;
+    } else {
+        editEntry(name).note = note;
+        dropEmptyEdits();
+    }
+    return {};
+}
+
+Result<> RecipeEditor::savePreset(const std::string& name, const Settings& state)
+{
+    KILN_CHECK(checkName(name));
+    if (state.empty())
+        return fail(Code::invalidRequest, "A preset needs at least one setting. Change a field first.");
+    if (NamedSettings* existing = entryNamed(m_recipe.presets, name))
+        existing->state = state;
+    else
+        m_recipe.presets.push_back({name, state});
+    return {};
+}
+
+void RecipeEditor::addMatrix(const MatrixEntry& matrix)
+{
+    if (MatrixEntry* existing = entryNamed(m_recipe.matrices, matrix.name))
+        *existing = matrix;
+    else
+        m_recipe.matrices.push_back(matrix);
+}
+
+void RecipeEditor::removeMatrix(const std::string& pattern)
+{
+    std::erase_if(m_recipe.matrices, [&](const MatrixEntry& matrix) { return matrix.name == pattern; });
+}
+
+Result<std::size_t> RecipeEditor::foldIntoVariants()
+{
+    std::map<std::pair<SlotComponents, ComponentIndex>, PipelineIndex> firstOfFamily;
+    std::set<std::string> folded;
+    for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+        const Pipeline& pipeline = m_archive[i];
+        if (pipeline.isVariant() || !isUsable(pipeline.status) || pipeline.kind == PipelineKind::rayTracing)
+            continue;
+        const Pipeline& base =
+            m_archive[firstOfFamily.try_emplace({familyComponents(pipeline), pipeline.components[Slot::hints]}, i)
+                          .first->second];
+        if (const auto settings =
+                &base == &pipeline ? std::nullopt : settingsBetween(m_archive.state(base), m_archive.state(pipeline))) {
+            m_recipe.variants.push_back(
+                {pipeline.name, base.name, {}, *settings, noteOf(m_project.recipe(), pipeline.name)});
+            folded.insert(pipeline.name);
+        }
+    }
+    const auto isFolded = [&](const auto& entry) { return folded.contains(entry.name); };
+    std::erase_if(m_recipe.pipelines, isFolded);
+    std::erase_if(m_recipe.edits, isFolded);
+
+    KILN_TRY(const Project result, finish());
+    if (const ArchiveChanges changes = changesBetween(m_archive, result.archive()); !changes.empty())
+        return fail(Code::invalidRequest,
+                    "Folding would change what the recipe's matrices make, so nothing was folded.");
+    return folded.size();
+}
+
+void RecipeEditor::reconcileWith(const Archive& baked)
+{
+    std::map<std::pair<std::uint32_t, std::uint64_t>, const Pipeline*> byOrigin;
+    for (const Pipeline& pipeline : m_archive.pipelines()) {
+        if (pipeline.place && !pipeline.isVariant() && !entryNamed(m_recipe.pipelines, pipeline.name))
+            byOrigin[{pipeline.place->file, pipeline.place->offset}] = &pipeline;
+    }
+    std::set<std::string> removed(m_recipe.remove.begin(), m_recipe.remove.end());
+    for (const Pipeline& old : baked.pipelines()) {
+        const auto origin = old.place ? byOrigin.find({old.place->file, old.place->offset}) : byOrigin.end();
+        if (origin == byOrigin.end()) {
+            if (const PipelineIndex now = m_archive.find(old.name);
+                now == noPipeline && removed.insert(old.name).second)
+                m_recipe.remove.push_back(old.name);
+            else if (now != noPipeline && m_archive[now].isVariant() &&
+                     m_archive.overrides(m_archive[now]) != baked.overrides(old))
+                adoptVariant(now).value_or(nullptr);
+            continue;
+        }
+        const Pipeline& now = *origin->second;
+        if (now.name != old.name)
+            m_recipe.names.push_back({old.name, now.name});
+        if (!sameComponents(baked, old, m_archive, now)) {
+            for (const Setting& setting : settingsBetween(baked.state(old), m_archive.state(now)).value_or(Settings()))
+                assign(editEntry(now.name).state, setting);
+        }
+    }
+}
+
+pso::FieldValues ownValues(const Project& project, const Pipeline& pipeline)
+{
+    if (pipeline.isVariant())
+        return project.archive().overrides(pipeline);
+    const PipelineEntry* own = entryNamed(project.recipe().pipelines, pipeline.name);
+    const NamedSettings* edit = entryNamed(project.recipe().edits, pipeline.name);
+    pso::FieldValues values;
+    for (const Setting& setting : own ? own->state : edit ? edit->state : Settings()) {
+        if (pso::isDerivable(pipeline.kind, setting.field->slot))
+            values.set(setting.field->id, setting.valueFor(pipeline.api).value_or(Value()));
+    }
+    return values;
+}
+
+std::string noteOf(const Recipe& recipe, const std::string& name)
+{
+    const auto from = [&](const auto& entries) {
+        const auto* entry = entryNamed(entries, name);
+        return entry ? entry->note : std::string();
+    };
+    for (const std::string& note :
+         {from(recipe.variants), from(recipe.pipelines), from(recipe.edits), from(recipe.names)}) {
+        if (!note.empty())
+            return note;
+    }
+    return {};
+}
+
+Settings settingsOfGroup(const PipelineState& state, Slot slot)
+{
+    Settings settings;
+    for (const Field* field : pso::fieldsOf(slot)) {
+        if (state.get(*field).isFixed() && state.whyIgnored(*field).empty())
+            settings.push_back(Setting::of(*field, state.get(*field)));
+    }
+    return settings;
+}
+
+Settings applicableChanges(const PipelineState& state, const Settings& settings)
+{
+    Settings changes;
+    std::ranges::copy_if(settings, std::back_inserter(changes), [&](const Setting& setting) {
+        const auto value = setting.valueFor(state.api);
+        return value && whyLocked(state, *setting.field).empty() && *value != state.get(*setting.field);
+    });
+    return changes;
+}
+
+} // namespace psokiln

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "bake/project.h"
+
+#include <set>
+
+namespace psokiln {
+
+/// Turns what an artist does to pipelines into changes to a recipe. Names are those of the project's archive.
+/// Several calls make one edit, which finish() checks as a whole.
+class RecipeEditor {
+public:
+    explicit RecipeEditor(const Project& project)
+        : m_project(project), m_archive(project.archive()), m_recipe(project.recipe())
+    {
+    }
+
+    /// `wanted`, or that with a number if it is taken.
+    std::string unusedName(const std::string& wanted) const;
+
+    Result<> createVariant(const std::string& base, const std::string& name, const Settings& state);
+    Result<> duplicate(const std::string& source, const std::string& name);
+    Result<> rename(const std::string& name, const std::string& newName);
+
+    /// Their variants go too.
+    Result<> remove(std::span<const std::string> names);
+
+    /// Overrides fields of a variant, or edits those of a full pipeline.
+    Result<> set(const std::string& name, const Settings& settings);
+    Result<> reset(const std::string& name, const std::function<bool(const Field&)>& which);
+
+    /// The variant keeps its overrides.
+    Result<> rebase(const std::string& name, const std::string& newBase);
+    Result<> setNote(const std::string& name, const std::string& note);
+
+    Result<> savePreset(const std::string& name, const Settings& state);
+
+    /// Replaces any matrix with the same name pattern.
+    void addMatrix(const MatrixEntry& matrix);
+    void removeMatrix(const std::string& pattern);
+
+    /// Makes every full pipeline that the first of its family could derive into a variant of it. Gives their count.
+    Result<std::size_t> foldIntoVariants();
+
+    /// Adds what it takes for the recipe to give the project's archive once `baked` has replaced its import.
+    void reconcileWith(const Archive& baked);
+
+    const Recipe& recipe() const { return m_recipe; }
+    Result<Project> finish() const { return m_project.withRecipe(m_recipe); }
+
+private:
+    bool isTaken(const std::string& name) const;
+    Result<> claim(const std::string& name);
+    Result<PipelineIndex> requireEditable(const std::string& name) const;
+    VariantEntry* variantEntry(const std::string& name);
+    Result<VariantEntry*> adoptVariant(PipelineIndex index);
+    Result<Settings*> ownSettings(PipelineIndex index);
+    NamedSettings& editEntry(const std::string& name);
+    void dropEmptyEdits();
+    void hideGenerated(const std::string& name);
+
+    const Project& m_project;
+    const Archive& m_archive;
+    Recipe m_recipe;
+    std::set<std::string> m_claimed;
+    std::unordered_map<std::string, std::size_t> m_variantAt; // A cache, checked on use.
+};
+
+/// The fields that a pipeline sets itself: a variant's overrides, or the edits and settings of a full pipeline.
+pso::FieldValues ownValues(const Project& project, const Pipeline& pipeline);
+
+std::string noteOf(const Recipe& recipe, const std::string& name);
+
+/// The settings that give a group's state to another pipeline.
+Settings settingsOfGroup(const PipelineState& state, Slot slot);
+
+/// Those of `settings` that `state` can take and does not have already.
+Settings applicableChanges(const PipelineState& state, const Settings& settings);
+
+} // namespace psokiln

@@ -1,0 +1,174 @@
+#include "bake/repair.h"
+
+#include "model/wording.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+bool hasDamage(const Archive& archive)
+{
+    return std::ranges::any_of(archive.findings, isDamage, &Finding::code);
+}
+
+/// True if `copy` equals the damaged file everywhere but in its damage, and that leaves enough to go by.
+bool isSameFileUndamaged(const Archive& damaged, const Archive& donor)
+{
+    if (donor.files.size() != 1 || hasDamage(donor))
+        return false;
+    const Bytes bytes = damaged.files[0].bytes.view();
+    const Bytes copy = donor.files[0].bytes.view();
+    std::vector<Place> damage;
+    bool isCut = false;
+    for (const Finding& finding : damaged.findings) {
+        if (isDamage(finding.code) && finding.place)
+            damage.push_back(*finding.place);
+        // Damage that runs to the end may hide a cut.
+        isCut = isCut || (finding.place && finding.place->end() == bytes.size());
+    }
+    if (copy.size() != bytes.size() && !(isCut && copy.size() > bytes.size()))
+        return false;
+    std::ranges::sort(damage, {}, &Place::offset);
+    damage.push_back({bytes.size(), 0});
+
+    constexpr std::uint64_t leastEvidence = 256;
+    std::uint64_t compared = 0;
+    std::uint64_t position = 0;
+    for (const Place& place : damage) {
+        if (place.offset > position) {
+            if (!pso::sameBytes(bytes.subspan(position, place.offset - position),
+                                copy.subspan(position, place.offset - position)))
+                return false;
+            compared += place.offset - position;
+        }
+        position = std::max(position, place.end());
+    }
+    return compared >= leastEvidence;
+}
+
+class Repair {
+public:
+    Repair(Archive archive, const Archive* donor, Job& job) : m_archive(std::move(archive)), m_donor(donor), m_job(job)
+    {
+    }
+
+    Result<RepairPlan> run()
+    {
+        std::vector<std::string> unusable = unusableNames();
+        KILN_CHECK(applyProved());
+        if (m_donor && hasDamage(m_archive) && isSameFileUndamaged(m_archive, *m_donor)) {
+            m_plan.steps.push_back(
+                fmt::format("{} is the same file without the damage, so the damaged bytes are taken from it.",
+                            fileName(m_donor->files[0].path)));
+            KILN_CHECK(reread(m_donor->files[0].bytes));
+        }
+        if (m_donor && anyErrors(m_archive.findings))
+            KILN_CHECK(borrow());
+
+        m_plan.pieces = {m_archive.files[0].bytes};
+        if (hasDamage(m_archive) || (!format().spansFiles && anyErrors(m_archive.findings))) {
+            if (m_archive.size() == 0)
+                return fail(Code::invalidRequest,
+                            fmt::format("No pipeline can be recovered from {}. {}", fileName(m_archive.files[0].path),
+                                        m_archive.findings[0].message));
+            KILN_TRY(BakePlan rest, planBake(m_archive, {.skipDamaged = true, .format = &format()}, m_job));
+            m_plan.pieces = std::move(rest.encoded.pieces);
+            m_plan.lost = std::move(rest.leftOut);
+        }
+        std::ranges::copy_if(m_archive.findings, std::back_inserter(m_plan.unrepaired),
+                             [](const Finding& it) { return it.severity() == Severity::error; });
+        std::ranges::copy_if(unusable, std::back_inserter(m_plan.repaired), [&](const std::string& name) {
+            return m_archive.find(name) != noPipeline && isUsable(m_archive[m_archive.find(name)].status);
+        });
+        return std::move(m_plan);
+    }
+
+private:
+    const Format& format() const { return *formatNamed(m_archive.format()); }
+
+    std::vector<std::string> unusableNames() const
+    {
+        std::vector<std::string> names;
+        for (const Pipeline& pipeline : m_archive.pipelines()) {
+            if (!isUsable(pipeline.status))
+                names.push_back(pipeline.name);
+        }
+        return names;
+    }
+
+    /// Every change is judged by reading the result afresh.
+    Result<> reread(SharedBytes bytes)
+    {
+        KILN_TRY(m_archive, readArchive({{m_archive.files[0].path, std::move(bytes)}}, m_job));
+        return {};
+    }
+
+    /// One correction can uncover another: a mended row shows where its component is.
+    Result<> applyProved()
+    {
+        constexpr int mostRounds = 4;
+        for (int round = 0; round < mostRounds; ++round) {
+            std::vector<Patch> patches;
+            for (const Finding& finding : m_archive.findings) {
+                patches.insert(patches.end(), finding.patches.begin(), finding.patches.end());
+                if (finding.isRepairable())
+                    m_plan.steps.push_back(finding.message);
+            }
+            if (patches.empty())
+                break;
+            KILN_CHECK(reread(SharedBytes(patched(m_archive.files[0].bytes.view(), std::move(patches)))));
+        }
+        return {};
+    }
+
+    Result<> borrow()
+    {
+        // Records that are restored may name others that were lost with them.
+        constexpr int mostRounds = 4;
+        for (int round = 0; round < mostRounds && anyErrors(m_archive.findings); ++round) {
+            std::vector<Patch> patches = format().borrow(m_archive, *m_donor);
+            if (patches.empty())
+                break;
+            std::uint64_t size = 0;
+            for (const Patch& patch : patches)
+                size += patch.bytes.size();
+            m_plan.steps.push_back(fmt::format(
+                "{} of damaged or missing components are taken from the good source, which holds the same ones.",
+                byteSize(size)));
+            KILN_CHECK(reread(SharedBytes(patched(m_archive.files[0].bytes.view(), std::move(patches)))));
+            KILN_CHECK(applyProved());
+        }
+        return {};
+    }
+
+    Archive m_archive;
+    const Archive* m_donor;
+    Job& m_job;
+    RepairPlan m_plan;
+};
+
+} // namespace
+
+Result<RepairPlan> planRepair(const SourceFile& damaged, const Archive* donor, Job& job)
+{
+    KILN_TRY(Archive archive, readArchive({damaged}, job));
+    return Repair(std::move(archive), donor, job).run();
+}
+
+Result<> commitRepair(const RepairPlan& plan, const Path& damaged, const Path& output, Job& job)
+{
+    if (isSameFile(damaged, output))
+        return fail(Code::invalidRequest,
+                    "A repair writes a new file, and leaves the damaged one as it is. Choose another name.");
+    return replaceFile(output, plan.pieces, job, [&](const SharedBytes& bytes) -> Result<> {
+        KILN_TRY(const Archive written, readArchive({{output, bytes}}, job));
+        if (hasDamage(written))
+            return fail(Code::cannotWrite,
+                        fmt::format("What was written did not read back right, so it was discarded: {}",
+                                    written.findings[0].message));
+        return {};
+    });
+}
+
+} // namespace psokiln

@@ -1,0 +1,282 @@
+#include "bake/resolve.h"
+
+#include "bake/matrix.h"
+#include "bake/presets.h"
+#include "model/combine.h"
+#include "pso/archive_layout.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+class Resolver {
+public:
+    Resolver(const Recipe& recipe, Archive imported, PipelineFactory& factory, Job& job)
+        : m_recipe(recipe), m_archive(std::move(imported)), m_factory(factory), m_job(job), m_notes(m_archive.size())
+    {
+    }
+
+    Result<Archive> run()
+    {
+        KILN_CHECK(applyNames());
+        for (std::size_t i = 0; i < m_recipe.pipelines.size(); ++i) {
+            const PipelineEntry& entry = m_recipe.pipelines[i];
+            KILN_CHECK(m_job.advance("Creating pipelines", i, m_recipe.pipelines.size()));
+            KILN_CHECK(inContext(addPipeline(entry), fmt::format("Pipeline \"{}\"", entry.name)));
+        }
+        for (const NamedSettings& edit : m_recipe.edits)
+            KILN_CHECK(inContext(applyEdit(edit), fmt::format("Edit of \"{}\"", edit.name)));
+        std::ranges::for_each(m_recipe.variants, [this](const VariantEntry& entry) { declare(entry); });
+        for (const MatrixEntry& matrix : m_recipe.matrices) {
+            KILN_CHECK(deriveAll(false)); // Variants of what the matrices make have to wait.
+            KILN_TRY(const auto expansion,
+                     inContext(expandMatrix(m_recipe, matrix, m_archive), fmt::format("Matrix \"{}\"", matrix.name)));
+            std::ranges::for_each(expansion.variants, [this](const VariantEntry& entry) { declare(entry); });
+        }
+        KILN_CHECK(deriveAll(true));
+        KILN_CHECK(applyRemovals());
+        return std::move(m_archive);
+    }
+
+private:
+    struct Notes {
+        std::unique_ptr<VariantEntry> pending; // A variant of the recipe's that is not derived yet.
+        bool isDefined = false;                // By the recipe.
+        bool isChanged = false;                // So its imported variants must follow.
+        bool isSettled = false;
+        bool isSettling = false;
+        int depth = 0;
+    };
+
+    Result<> applyNames()
+    {
+        for (const NameEntry& entry : m_recipe.names) {
+            const PipelineIndex index = m_archive.find(entry.stored);
+            if (index == noPipeline || entry.name == entry.stored)
+                continue;
+            KILN_CHECK(checkName(entry.name));
+            if (m_archive.find(entry.name) != noPipeline)
+                return fail(Code::invalidRecipe,
+                            fmt::format("\"{}\" cannot be named \"{}\": another pipeline has that name.", entry.stored,
+                                        entry.name));
+            m_archive.rename(index, entry.name);
+            m_renamed.emplace(entry.stored, entry.name);
+        }
+        for (const NameEntry& entry : m_recipe.names) {
+            if (m_archive.find(entry.name) == noPipeline) // Otherwise it was baked under its new name already.
+                KILN_CHECK(inContext(m_archive.require(entry.stored), "Names"));
+        }
+        for (Finding& finding : m_archive.findings) {
+            for (std::string& name : finding.pipelines)
+                name = m_renamed.contains(name) ? m_renamed[name] : name;
+        }
+        return {};
+    }
+
+    /// Also finds what an earlier bake stored under a key.
+    PipelineIndex findImported(const std::string& name) const
+    {
+        const PipelineIndex found = m_archive.find(name);
+        const auto stored = m_archive.storedNames.find(name);
+        return found != noPipeline || stored == m_archive.storedNames.end() ? found : m_archive.find(stored->second);
+    }
+
+    /// An empty pipeline of this name, in the place of any imported one.
+    PipelineIndex define(const std::string& name)
+    {
+        PipelineIndex index = findImported(name);
+        if (index == noPipeline) {
+            index = m_archive.add({.name = name});
+            m_notes.emplace_back();
+        } else if (m_archive[index].name != name) {
+            m_archive.rename(index, name);
+        }
+        m_archive[index] = {.name = name, .place = m_archive[index].place};
+        m_notes[index] = {.isDefined = true, .isChanged = true};
+        return index;
+    }
+
+    Result<> addPipeline(const PipelineEntry& entry)
+    {
+        KILN_TRY(const pso::SerializedPipeline* made, m_factory.serialize(m_recipe, entry));
+        if (made->manifest.target != m_archive.target)
+            return fail(Code::wrongTarget, fmt::format("The imports were baked for {}, and it can be made only for {}.",
+                                                       m_archive.target, made->manifest.target));
+        Pipeline& pipeline = m_archive[define(entry.name)];
+        pipeline.kind = made->manifest.kind;
+        pipeline.api = made->manifest.api;
+        for (const Slot slot : pso::allSlots) {
+            if (made->components[slot].size != 0)
+                pipeline.components[slot] = m_archive.components.add({made->components[slot]});
+        }
+        for (const ShaderSource& shader : entry.shaders)
+            noteSource(pipeline.components[pso::instructionsSlot(shader.stage)], shader.file);
+        if (pipeline.api == Api::d3d12)
+            noteSource(pipeline.components[Slot::bindings],
+                       entry.rootSignature.empty() ? m_recipe.defaults.rootSignature : entry.rootSignature);
+        return {};
+    }
+
+    void noteSource(ComponentIndex component, const std::string& file)
+    {
+        if (file.empty() || m_archive.components[component].provenance != noComponent)
+            return;
+        const ComponentIndex provenance =
+            m_archive.addProvenance({fileName(m_recipe.pathOf(file)), m_archive.components[component].id});
+        m_archive.components[component].provenance = provenance;
+    }
+
+    /// Gives the pipeline the derivable groups of `state`. A damaged group is never replaced by a sound-looking one.
+    void storeGroups(Pipeline& pipeline, const PipelineState& state)
+    {
+        for (const Slot slot : pso::allSlots) {
+            const ComponentIndex old = pipeline.components[slot];
+            if (pso::isDerivable(pipeline.kind, slot) &&
+                (old == noComponent || isUsable(m_archive.components[old].status)))
+                pipeline.components[slot] = m_archive.addState(state.group(slot));
+        }
+        pipeline.checksum = {};
+    }
+
+    Result<> applyEdit(const NamedSettings& edit)
+    {
+        KILN_TRY(const PipelineIndex index, m_archive.require(edit.name));
+        Pipeline& pipeline = m_archive[index];
+        if (edit.state.empty() || pipeline.status == Status::damaged)
+            return {};
+        PipelineState state = m_archive.state(pipeline);
+        KILN_TRY(const auto values, overridesFor(state, edit.state));
+        applyOverrides(state, values);
+        storeGroups(pipeline, state);
+        if (pipeline.isVariant()) {
+            pso::FieldValues overrides = m_archive.overrides(pipeline);
+            for (const auto& [id, value] : values)
+                overrides.set(id, value);
+            pipeline.overrides = m_archive.addOverrides(overrides);
+        }
+        m_notes[index].isChanged = true;
+        return {};
+    }
+
+    void declare(const VariantEntry& entry)
+    {
+        const PipelineIndex index = define(entry.name);
+        m_notes[index].pending = std::make_unique<VariantEntry>(entry);
+    }
+
+    Result<> deriveAll(bool basesMustExist)
+    {
+        for (Notes& notes : m_notes)
+            notes.isSettled = false;
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            KILN_CHECK(m_job.advance("Deriving variants", i, m_archive.size()));
+            KILN_CHECK(settle(i, 0, basesMustExist));
+        }
+        return {};
+    }
+
+    /// Derives a variant after its base. False if it has to wait for a base that does not exist yet.
+    Result<bool> settle(PipelineIndex index, int reach, bool basesMustExist)
+    {
+        Notes& notes = m_notes[index];
+        if (notes.isSettled || (!notes.pending && !m_archive[index].isVariant()))
+            return true;
+        const auto context = [&] { return fmt::format("Variant \"{}\"", m_archive[index].name); };
+        if (notes.isSettling)
+            return fail(Code::invalidRecipe, fmt::format("{} is, through its bases, a variant of itself.", context()));
+
+        const PipelineIndex base = notes.pending ? findImported(notes.pending->base) : m_archive[index].base;
+        if (base == noPipeline && !basesMustExist)
+            return false;
+        if (base == noPipeline)
+            return fail(Code::missingBase, fmt::format("{} has no base. {}", context(),
+                                                       m_archive.require(notes.pending->base).error().message));
+        if (reach < pso::layout::maxVariantDepth) {
+            notes.isSettling = true;
+            KILN_TRY(const bool baseIsReady, settle(base, reach + 1, basesMustExist));
+            notes.isSettling = false;
+            if (!baseIsReady)
+                return false;
+        }
+        notes.depth = m_notes[base].depth + 1;
+        if (std::max(reach + 1, notes.depth) > pso::layout::maxVariantDepth)
+            return fail(Code::overLimit, fmt::format("{} is part of a chain of more than {} variants.", context(),
+                                                     pso::layout::maxVariantDepth));
+        if (notes.pending || m_notes[base].isChanged)
+            KILN_CHECK(inContext(derive(index, base), context()));
+        notes.isSettled = true;
+        return true;
+    }
+
+    Result<> derive(PipelineIndex index, PipelineIndex baseIndex)
+    {
+        Notes& notes = m_notes[index];
+        Pipeline& variant = m_archive[index];
+        const Pipeline& base = m_archive[baseIndex];
+        if (!notes.pending && variant.status == Status::damaged)
+            return {};
+        if (base.kind == PipelineKind::rayTracing)
+            return fail(Code::invalidRequest, "Ray-tracing pipelines cannot be derived.");
+        PipelineState state = m_archive.state(base);
+        if (notes.pending && base.status != Status::damaged) {
+            KILN_TRY(const Settings settings, expandPresets(m_recipe, notes.pending->presets, notes.pending->state));
+            KILN_TRY(const auto overrides, overridesFor(state, settings));
+            variant.overrides = m_archive.addOverrides(overrides);
+        }
+        applyOverrides(state, m_archive.overrides(variant));
+        variant.base = baseIndex;
+        variant.kind = base.kind;
+        variant.api = base.api;
+        variant.status = base.status;
+        variant.isReadable = base.isReadable;
+        variant.components = base.components;
+        storeGroups(variant, state);
+        if (notes.pending && !isUsable(base.status)) {
+            for (Finding& finding : m_archive.findings) {
+                if (std::ranges::count(finding.pipelines, base.name) &&
+                    !std::ranges::count(finding.pipelines, variant.name))
+                    finding.pipelines.push_back(variant.name);
+            }
+        }
+        notes.pending.reset();
+        notes.isChanged = true;
+        return {};
+    }
+
+    /// A name that is not there was removed by an earlier bake. Imported variants go with their bases.
+    Result<> applyRemovals()
+    {
+        if (m_recipe.remove.empty())
+            return {};
+        std::vector<bool> goes(m_archive.size());
+        for (const std::string& name : m_recipe.remove) {
+            if (const PipelineIndex index = findImported(name); index != noPipeline && !m_notes[index].isDefined)
+                goes[index] = true;
+        }
+        includeVariants(m_archive, goes);
+        for (const VariantEntry& variant : m_recipe.variants) {
+            if (goes[m_archive.find(variant.name)])
+                return fail(Code::missingBase, fmt::format("Variant \"{}\" has no base: the recipe removes \"{}\".",
+                                                           variant.name, variant.base));
+        }
+        m_archive.removeIf([&](PipelineIndex index) { return goes[index]; });
+        return {};
+    }
+
+    const Recipe& m_recipe;
+    Archive m_archive;
+    PipelineFactory& m_factory;
+    Job& m_job;
+    std::vector<Notes> m_notes;
+    std::unordered_map<std::string, std::string> m_renamed;
+};
+
+} // namespace
+
+Result<Archive> resolve(const Recipe& recipe, const Archive& imported, PipelineFactory& factory, Job& job)
+{
+    return Resolver(recipe, imported, factory, job).run();
+}
+
+} // namespace psokiln

@@ -1,0 +1,208 @@
+#include "report/json_report.h"
+
+#include "model/wording.h"
+
+#include <nlohmann/json.hpp>
+
+namespace psokiln::json {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string print(const Json& json)
+{
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+/// A dynamic field gives "dynamic", never its placeholder; an absent one gives null.
+Json valueJson(const ListedField& listed)
+{
+    if (listed.value.isAbsent())
+        return nullptr;
+    const std::string text = listed.text();
+    const FieldType type = listed.field ? listed.field->type : FieldType::text;
+    if (listed.value.isFixed() && type == FieldType::mask)
+        return listed.value.bits;
+    const bool isScalarExtra = !listed.field && !text.starts_with('[') && !text.starts_with('{');
+    if (isScalarExtra || type == FieldType::boolean || type == FieldType::integer || type == FieldType::real) {
+        if (Json parsed = Json::parse(text, nullptr, false); !parsed.is_discarded())
+            return parsed;
+    }
+    return text;
+}
+
+Json baseJson(const Archive& archive, const Pipeline& pipeline)
+{
+    return pipeline.isVariant() ? Json(archive[pipeline.base].name) : Json();
+}
+
+Json countsJson(const PipelineCounts& counts)
+{
+    Json json{{"total", counts.total},
+              {"graphics", counts.graphics},
+              {"compute", counts.compute},
+              {"ray_tracing", counts.rayTracing},
+              {"variants", counts.variants},
+              {"families", counts.families},
+              {"could_be_variants", counts.couldBeVariants}};
+    for (const Status status : {Status::good, Status::unchecked, Status::incomplete, Status::damaged})
+        json[std::string(name(status))] = counts.byStatus[status];
+    return json;
+}
+
+Json totalsJson(const SharingTotals& totals)
+{
+    return {{"unique", totals.unique},
+            {"references", totals.references},
+            {"bytes", totals.bytes},
+            {"unshared_bytes", totals.unsharedBytes}};
+}
+
+Json findingsJson(std::span<const Finding> findings, std::span<const SourceFile> files = {})
+{
+    Json all = Json::array();
+    for (const Finding& finding : findings) {
+        const auto& place = finding.place;
+        all.push_back({
+            {"code", psokiln::info(finding.code).name},
+            {"severity", name(finding.severity())},
+            {"message", finding.message},
+            {"next_step", finding.nextStep()},
+            {"file", place && place->file < files.size() ? Json(toUtf8(files[place->file].path)) : Json()},
+            {"offset", place ? Json(place->offset) : Json()},
+            {"size", place ? Json(place->size) : Json()},
+            {"expected", finding.expected},
+            {"actual", finding.actual},
+            {"pipelines", finding.pipelines},
+        });
+    }
+    return all;
+}
+
+Json differencesJson(std::span<const FieldPair> differences)
+{
+    Json fields = Json::array();
+    for (const FieldPair& pair : differences)
+        fields.push_back({{"path", pair.to.path}, {"from", valueJson(pair.from)}, {"to", valueJson(pair.to)}});
+    return fields;
+}
+
+Json recordJson(const pso::SlotRecord& record)
+{
+    return record.size == 0 ? Json()
+                            : Json{{"size", record.size}, {"crc", crcText(record.crc)}, {"id", toString(record.id)}};
+}
+
+} // namespace
+
+std::string info(const Archive& archive, const Sharing& sharing)
+{
+    Json components = Json::object();
+    for (auto kind = ComponentKind::shader; kind < ComponentKind::overrides;
+         kind = static_cast<ComponentKind>(static_cast<int>(kind) + 1))
+        components[std::string(name(kind))] = totalsJson(sharing.totals(kind));
+    return print({{"format", archive.format().empty() ? "recipe" : archive.format()},
+                  {"target", archive.target},
+                  {"pipelines", countsJson(sharing.counts())},
+                  {"components", components},
+                  {"findings", findingsJson(archive.findings, archive.files)}});
+}
+
+std::string list(const Archive& archive, std::span<const PipelineIndex> pipelines)
+{
+    Json all = Json::array();
+    for (const PipelineIndex index : pipelines) {
+        const Pipeline& pipeline = archive[index];
+        all.push_back({{"name", pipeline.name},
+                       {"kind", name(pipeline.kind)},
+                       {"base", baseJson(archive, pipeline)},
+                       {"status", name(pipeline.status)}});
+    }
+    return print(all);
+}
+
+std::string show(const Archive& archive, const Pipeline& pipeline)
+{
+    Json json{{"name", pipeline.name},           {"kind", name(pipeline.kind)},
+              {"status", name(pipeline.status)}, {"base", baseJson(archive, pipeline)},
+              {"fields", Json::object()},        {"dynamic", Json::array()},
+              {"ignored", Json::array()},        {"overridden", Json::array()}};
+    const pso::FieldValues overrides = archive.overrides(pipeline);
+    for (const ListedField& listed : listFields(archive.state(pipeline))) {
+        json["fields"][listed.path] = valueJson(listed);
+        if (listed.value.dynamic)
+            json["dynamic"].push_back(listed.path);
+        if (!listed.whyIgnored.empty())
+            json["ignored"].push_back(listed.path);
+        if (listed.field && overrides.find(listed.field->id))
+            json["overridden"].push_back(listed.path);
+    }
+    return print(json);
+}
+
+std::string findings(std::span<const Finding> findings, std::span<const SourceFile> files)
+{
+    return print({{"findings", findingsJson(findings, files)}});
+}
+
+std::string diff(const Pipeline& from, const Pipeline& to, std::span<const FieldPair> differences)
+{
+    Json changed = Json::array();
+    if (!differences.empty())
+        changed.push_back({{"name", to.name}, {"fields", differencesJson(differences)}});
+    const bool derivable =
+        from.kind == to.kind && from.kind != PipelineKind::rayTracing && slotsNeedingRecompile(from, to).empty();
+    return print(
+        {{"added", Json::array()}, {"removed", Json::array()}, {"changed", changed}, {"derivable", derivable}});
+}
+
+std::string bake(const BakeReport& report, std::span<const std::string> names)
+{
+    Json stored = Json::array();
+    for (const std::string& each : names)
+        stored.push_back(report.storedNames.contains(each) ? report.storedNames.at(each) : each);
+    return print({{"output", toUtf8(report.output)},
+                  {"format", report.format},
+                  {"bytes", report.fileSize},
+                  {"names", stored},
+                  {"pipelines", countsJson(report.pipelines)},
+                  {"shaders", totalsJson(report.shaders)},
+                  {"added", report.changes.added},
+                  {"removed", report.changes.removed},
+                  {"changed", report.changes.changed},
+                  {"left_out", report.leftOut},
+                  {"not_kept", report.losses}});
+}
+
+std::string repair(const RepairPlan& plan)
+{
+    return print({{"repaired", plan.repaired},
+                  {"lost", plan.lost},
+                  {"steps", plan.steps},
+                  {"findings", findingsJson(plan.unrepaired)}});
+}
+
+std::string extracted(std::span<const std::string> files)
+{
+    return print({{"files", std::vector(files.begin(), files.end())}});
+}
+
+std::string explanation(const Explanation& explanation)
+{
+    Json verdicts = Json::array();
+    for (const SlotVerdict& verdict : explanation.verdicts) {
+        verdicts.push_back(
+            {{"slot", name(verdict.slot)},
+             {"expected", recordJson(verdict.expected)},
+             {"supplied", recordJson(verdict.supplied)},
+             {"code", verdict.finding ? Json(psokiln::info(explanation.findings[*verdict.finding].code).name) : Json()},
+             {"fields", differencesJson(verdict.fields)}});
+    }
+    return print({{"loads", explanation.deserializeError.empty()},
+                  {"error", explanation.deserializeError},
+                  {"slots", verdicts},
+                  {"findings", findingsJson(explanation.findings)},
+                  {"other_files", explanation.otherFiles}});
+}
+
+} // namespace psokiln::json

@@ -1,0 +1,219 @@
+#include "report/text_report.h"
+
+#include "model/wording.h"
+#include "pso/text.h"
+
+#include <fmt/format.h>
+
+namespace psokiln::text {
+namespace {
+
+/// Columns as wide as their widest cells.
+class Table {
+public:
+    explicit Table(std::string_view alignments) : m_alignments(alignments), m_widths(alignments.size()) {}
+
+    void add(std::vector<std::string> cells)
+    {
+        constexpr std::size_t widestPadded = 60;
+        for (std::size_t i = 0; i < cells.size(); ++i)
+            m_widths[i] = std::max(m_widths[i], std::min(cells[i].size(), widestPadded));
+        m_rows.push_back(std::move(cells));
+    }
+
+    std::string text() const
+    {
+        std::string all;
+        for (const auto& cells : m_rows) {
+            for (std::size_t i = 0; i < cells.size(); ++i)
+                all += m_alignments[i] == 'r' ? fmt::format("{:>{}}  ", cells[i], m_widths[i])
+                                              : fmt::format("{:<{}}  ", cells[i], m_widths[i]);
+            all.erase(all.find_last_not_of(' ') + 1);
+            all += '\n';
+        }
+        return all;
+    }
+
+private:
+    std::string_view m_alignments;
+    std::vector<std::size_t> m_widths;
+    std::vector<std::vector<std::string>> m_rows;
+};
+
+std::string differenceTable(std::span<const FieldPair> differences)
+{
+    Table table("lllll");
+    for (const FieldPair& pair : differences)
+        table.add({"", pair.to.path, pair.from.text(), "->", pair.to.text()});
+    return table.text();
+}
+
+std::string namesLine(std::string_view heading, std::span<const std::string> names)
+{
+    return names.empty() ? ""
+                         : fmt::format("{} {}: {}.\n", heading, counted(names.size(), "pipeline"), listed(names, 8));
+}
+
+} // namespace
+
+std::string health(const PipelineCounts& counts)
+{
+    std::string text = counted(counts.total, "pipeline");
+    for (const Status status : {Status::damaged, Status::incomplete, Status::unchecked}) {
+        if (counts.byStatus[status] > 0)
+            text += fmt::format(", {} {}", grouped(counts.byStatus[status]), name(status));
+    }
+    return text;
+}
+
+std::string info(const Archive& archive, const Sharing& sharing)
+{
+    std::string text;
+    for (const SourceFile& file : archive.files)
+        text += fmt::format("{}: {}, {}\n", toUtf8(file.path), formatNamed(file.format)->label,
+                            byteSize(file.bytes.size()));
+    const PipelineCounts& counts = sharing.counts();
+    text += fmt::format("{}\n{} graphics in {}, {} compute, {}{}; target {}\n\n", health(counts),
+                        grouped(counts.graphics), counted(counts.families, "family", "families"),
+                        grouped(counts.compute), counts.rayTracing ? grouped(counts.rayTracing) + " ray tracing, " : "",
+                        counted(counts.variants, "variant"), archive.target);
+
+    Table table("lrrrr");
+    table.add({"Component", "Unique", "Uses", "Size", "Without sharing"});
+    const auto add = [&](std::string_view heading, const SharingTotals& totals) {
+        if (totals.unique > 0)
+            table.add({std::string(heading), grouped(totals.unique), grouped(totals.references), byteSize(totals.bytes),
+                       byteSize(totals.unsharedBytes)});
+    };
+    for (std::size_t kind = 0; kind < pso::componentKindCount; ++kind)
+        add(label(static_cast<ComponentKind>(kind)), sharing.totals(static_cast<ComponentKind>(kind)));
+    add("All", sharing.totals());
+    text += fmt::format("{}\nSharing saves {} %.\n", table.text(), sharing.totals().percentSaved());
+    if (counts.couldBeVariants > 0)
+        text += fmt::format("{} could be variants of others.\n", counted(counts.couldBeVariants, "pipeline"));
+    return text;
+}
+
+std::string list(const Archive& archive, std::span<const PipelineIndex> pipelines)
+{
+    Table table("llll");
+    for (const PipelineIndex index : pipelines) {
+        const Pipeline& pipeline = archive[index];
+        table.add({pipeline.name, std::string(name(pipeline.kind)), std::string(name(pipeline.status)),
+                   pipeline.isVariant() ? "variant of " + archive[pipeline.base].name : ""});
+    }
+    return table.text();
+}
+
+std::string show(const Archive& archive, const Pipeline& pipeline)
+{
+    const pso::FieldValues overrides = archive.overrides(pipeline);
+    Table table("llll");
+    for (const ListedField& listed : listFields(archive.state(pipeline))) {
+        std::string remark = listed.field && overrides.find(listed.field->id) ? "overridden " : "";
+        if (!listed.whyIgnored.empty())
+            remark += fmt::format("ignored: {}", listed.whyIgnored);
+        if (const auto origin = listed.field && listed.field->type == FieldType::component
+                                    ? archive.provenance(pipeline.components[listed.slot])
+                                    : std::nullopt)
+            remark += origin->source;
+        table.add({"", listed.path, listed.text(), remark});
+    }
+    return fmt::format("{}: {} {} pipeline, {}{}\n{}", pipeline.name, label(pipeline.api),
+                       pso::lowerCase(label(pipeline.kind)), name(pipeline.status),
+                       pipeline.isVariant() ? ", variant of " + archive[pipeline.base].name : "", table.text());
+}
+
+std::string findings(std::span<const Finding> findings, std::span<const SourceFile> files)
+{
+    std::string text;
+    for (const Finding& finding : findings) {
+        const std::string file =
+            files.size() > 1 && finding.place ? fileName(files[finding.place->file].path) + ": " : "";
+        text += fmt::format("{} [{}] {}{}\n", name(finding.severity()), psokiln::info(finding.code).name, file,
+                            finding.message);
+        text += namesLine("  Affects", finding.pipelines);
+        if (!finding.nextStep().empty())
+            text += fmt::format("  Next: {}\n", finding.nextStep());
+    }
+    return text;
+}
+
+std::string diff(const Pipeline& from, const Pipeline& to, std::span<const FieldPair> differences)
+{
+    return fmt::format("{} -> {}: {}\n{}{}\n", from.name, to.name,
+                       differences.empty() ? "no differences" : counted(differences.size(), "difference"),
+                       differenceTable(differences), describeDerivability(from, to));
+}
+
+std::string bake(const BakeReport& report, std::span<const std::string> names)
+{
+    std::string text =
+        fmt::format("Wrote and verified {}: {} ({}), {}, {}", toUtf8(report.output),
+                    counted(report.pipelines.total, "pipeline"), counted(report.pipelines.variants, "variant"),
+                    counted(report.shaders.unique, "shader"), byteSize(report.fileSize));
+    text += report.previousSize && report.previousSize != report.fileSize
+                ? fmt::format(" (it was {}).\n", byteSize(*report.previousSize))
+                : ".\n";
+    if (report.previousSize && report.changes.empty())
+        text += "No pipeline changed.\n";
+    else if (report.previousSize)
+        text += namesLine("Added", report.changes.added) + namesLine("Changed", report.changes.changed) +
+                namesLine("Removed", report.changes.removed);
+    text += namesLine("Left out", report.leftOut);
+    for (const std::string& each : names) {
+        if (const auto stored = report.storedNames.find(each); stored != report.storedNames.end())
+            text += fmt::format("{} is stored as {}.\n", each, stored->second);
+    }
+    for (const std::string& loss : report.losses)
+        text += loss + '\n';
+    return text;
+}
+
+std::string repair(const RepairPlan& plan)
+{
+    std::string text;
+    for (const std::string& step : plan.steps)
+        text += fmt::format("Put right: {}\n", step);
+    for (const Finding& finding : plan.unrepaired)
+        text += fmt::format("Cannot be proved: {}\n", finding.message);
+    text += namesLine("Restores", plan.repaired) + namesLine("Leaves out", plan.lost);
+    if (!plan.losesNothing())
+        return text + "A good copy of the archive, or its recipe, may supply the rest.\n";
+    return text + (plan.steps.empty() ? "Nothing needs repair.\n" : "Nothing is lost.\n");
+}
+
+std::string slotRecord(const pso::SlotRecord& record)
+{
+    return record.size == 0 ? "nothing" : fmt::format("{} B, CRC {}", grouped(record.size), crcText(record.crc));
+}
+
+std::string explanation(const Explanation& explanation)
+{
+    std::string text = explanation.deserializeError.empty()
+                           ? "Deserializing succeeds.\n\n"
+                           : fmt::format("Deserializing fails: {}\n\n", explanation.deserializeError);
+    Table table("lrrl");
+    table.add({"Slot", "Expected", "Supplied", ""});
+    std::string differences;
+    for (const SlotVerdict& verdict : explanation.verdicts) {
+        table.add(
+            {std::string(name(verdict.slot)), slotRecord(verdict.expected), slotRecord(verdict.supplied),
+             verdict.finding ? std::string(psokiln::info(explanation.findings[*verdict.finding].code).title) : "ok"});
+        differences += differenceTable(verdict.fields);
+    }
+    text += table.text() + '\n' + findings(explanation.findings);
+    if (!differences.empty())
+        text += "Fields, expected -> supplied:\n" + differences;
+    if (!explanation.otherFiles.empty())
+        text += fmt::format("Not named after a slot, and so not passed: {}.\n", listed(explanation.otherFiles, 8));
+    return text;
+}
+
+std::string printable(std::string text)
+{
+    std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, '?');
+    return text;
+}
+
+} // namespace psokiln::text
