@@ -3,6 +3,7 @@
 #include "analysis/diff.h"
 
 #include <numeric>
+#include <set>
 
 namespace psokiln {
 namespace {
@@ -90,6 +91,30 @@ void Sharing::countPipelines(const Archive& archive)
     m_counts.total = archive.size();
     m_counts.families = families.size();
     m_counts.couldBeVariants = fullMembers - std::min(fullMembers, m_counts.families);
+}
+
+std::vector<PipelineIndex> closestBySharedBytes(const Archive& archive, const Sharing& sharing,
+                                                std::span<const PipelineIndex> pipelines, std::size_t most)
+{
+    std::vector<std::uint64_t> common(archive.size());
+    std::set<ComponentIndex> counted;
+    for (const PipelineIndex pipeline : pipelines) {
+        for (const ComponentIndex component : archive[pipeline].usedComponents()) {
+            for (const PipelineIndex user :
+                 counted.insert(component).second ? sharing.users(component) : std::span<const PipelineIndex>())
+                common[user] += archive.components[component].size;
+        }
+    }
+    std::vector<PipelineIndex> closest;
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        if (common[i] > 0 && std::ranges::find(pipelines, i) == pipelines.end())
+            closest.push_back(i);
+    }
+    most = std::min(most, closest.size());
+    std::ranges::partial_sort(closest, closest.begin() + static_cast<std::ptrdiff_t>(most), {},
+                              [&](PipelineIndex i) { return std::pair(~common[i], i); });
+    closest.resize(most);
+    return closest;
 }
 
 } // namespace psokiln

@@ -64,4 +64,8 @@ private:
     PipelineCounts m_counts;
 };
 
+/// The other pipelines that have the most bytes in common with these, closest first.
+std::vector<PipelineIndex> closestBySharedBytes(const Archive& archive, const Sharing& sharing,
+                                                std::span<const PipelineIndex> pipelines, std::size_t most);
+
 } // namespace psokiln

@@ -2,11 +2,13 @@
 
 #include "analysis/diff.h"
 #include "analysis/query.h"
+#include "bake/bake.h"
 #include "bake/presets.h"
 #include "model/wording.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
+#include <numeric>
 #include <set>
 #include <unordered_set>
 
@@ -53,7 +55,8 @@ Result<std::vector<Combination>> combine(const Recipe& recipe, const MatrixEntry
             return fail(Code::invalidRequest,
                         fmt::format("The name pattern needs {{{}}}, or that axis's variants would have the same names.",
                                     axis.name));
-        if ((size *= axis.values.size()) > maxMatrixSize)
+        size *= axis.values.size();
+        if (size > maxMatrixSize)
             return fail(Code::overLimit, fmt::format("A matrix may have at most {} combinations, counting its bases.",
                                                      grouped(maxMatrixSize)));
     }
@@ -147,6 +150,25 @@ Result<MatrixExpansion> expandMatrix(const Recipe& recipe, const MatrixEntry& ma
         }
     }
     return expansion;
+}
+
+Result<MatrixPlan> planMatrix(const Project& project, const MatrixEntry& matrix)
+{
+    const auto bakedSize = [](const Project& of) {
+        Job job;
+        return planBake(of.archive(), {.output = "plan.psoa", .compress = false, .skipDamaged = true}, job)
+            .map([](const BakePlan& plan) {
+                return std::transform_reduce(plan.encoded.pieces.begin(), plan.encoded.pieces.end(), std::uint64_t{0},
+                                             std::plus(), std::mem_fn(&SharedBytes::size));
+            });
+    };
+    KILN_TRY(MatrixExpansion expansion, expandMatrix(project.recipe(), matrix, project.archive()));
+    Recipe recipe = project.recipe();
+    recipe.matrices.push_back(matrix);
+    KILN_TRY(const Project extended, project.withRecipe(std::move(recipe)));
+    KILN_TRY(const std::uint64_t before, bakedSize(project));
+    KILN_TRY(const std::uint64_t after, bakedSize(extended));
+    return MatrixPlan{std::move(expansion), after - std::min(before, after)};
 }
 
 } // namespace psokiln

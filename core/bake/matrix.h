@@ -1,7 +1,6 @@
 #pragma once
 
-#include "bake/recipe.h"
-#include "model/archive.h"
+#include "bake/project.h"
 
 namespace psokiln {
 
@@ -18,5 +17,13 @@ struct MatrixExpansion {
 
 /// The variants that a matrix adds to an archive. Names that the recipe defines or removes are left to it.
 Result<MatrixExpansion> expandMatrix(const Recipe& recipe, const MatrixEntry& matrix, const Archive& archive);
+
+struct MatrixPlan {
+    MatrixExpansion expansion;
+    std::uint64_t addedBytes = 0; ///< How much larger a .psoa would get.
+};
+
+/// What adding the matrix to the project would do.
+Result<MatrixPlan> planMatrix(const Project& project, const MatrixEntry& matrix);
 
 } // namespace psokiln

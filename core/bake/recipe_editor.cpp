@@ -300,15 +300,12 @@ Result<> RecipeEditor::savePreset(const std::string& name, const Settings& state
 
 void RecipeEditor::addMatrix(const MatrixEntry& matrix)
 {
-    if (MatrixEntry* existing = entryNamed(m_recipe.matrices, matrix.name))
-        *existing = matrix;
-    else
-        m_recipe.matrices.push_back(matrix);
+    m_recipe.matrices.push_back(matrix);
 }
 
-void RecipeEditor::removeMatrix(const std::string& pattern)
+void RecipeEditor::removeMatrix(const MatrixEntry& matrix)
 {
-    std::erase_if(m_recipe.matrices, [&](const MatrixEntry& matrix) { return matrix.name == pattern; });
+    std::erase(m_recipe.matrices, matrix);
 }
 
 Result<std::size_t> RecipeEditor::foldIntoVariants()
@@ -407,13 +404,14 @@ Settings settingsOfGroup(const PipelineState& state, Slot slot)
     return settings;
 }
 
-Settings applicableChanges(const PipelineState& state, const Settings& settings)
+Result<Settings> changesFor(const PipelineState& state, const Settings& settings)
 {
     Settings changes;
-    std::ranges::copy_if(settings, std::back_inserter(changes), [&](const Setting& setting) {
-        const auto value = setting.valueFor(state.api);
-        return value && whyLocked(state, *setting.field).empty() && *value != state.get(*setting.field);
-    });
+    std::ranges::copy_if(settings, std::back_inserter(changes),
+                         [&](const Setting& setting) { return whyLocked(state, *setting.field).empty(); });
+    KILN_TRY(const auto values, overridesFor(state, changes.empty() ? settings : changes));
+    std::erase_if(changes,
+                  [&](const Setting& setting) { return *values.find(setting.field->id) == state.get(*setting.field); });
     return changes;
 }
 

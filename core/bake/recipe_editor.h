@@ -35,9 +35,9 @@ public:
 
     Result<> savePreset(const std::string& name, const Settings& state);
 
-    /// Replaces any matrix with the same name pattern.
     void addMatrix(const MatrixEntry& matrix);
-    void removeMatrix(const std::string& pattern);
+
+    void removeMatrix(const MatrixEntry& matrix);
 
     /// Makes every full pipeline that the first of its family could derive into a variant of it. Gives their count.
     Result<std::size_t> foldIntoVariants();
@@ -74,7 +74,8 @@ std::string noteOf(const Recipe& recipe, const std::string& name);
 /// The settings that give a group's state to another pipeline.
 Settings settingsOfGroup(const PipelineState& state, Slot slot);
 
-/// Those of `settings` that `state` can take and does not have already.
-Settings applicableChanges(const PipelineState& state, const Settings& settings);
+/// Those of `settings` that would change `state`, leaving out fields that it does not have, as between APIs.
+/// Fails if it has none of them.
+Result<Settings> changesFor(const PipelineState& state, const Settings& settings);
 
 } // namespace psokiln

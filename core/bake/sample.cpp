@@ -39,7 +39,7 @@ Result<Path> prepareSample(const Path& installed, const Path& workingCopy, Sampl
                                                   toUtf8(workingCopy), error.message()));
     if (kind == SampleKind::sound)
         return workingCopy / archiveName;
-    const Path damaged = workingCopy / "emberfall-damaged.psoa";
+    Path damaged = workingCopy / "emberfall-damaged.psoa";
     KILN_TRY(const Blob bytes, damagedCopy(installed / archiveName));
     KILN_CHECK(replaceFile(damaged, bytes));
     return damaged;

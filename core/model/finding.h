@@ -19,6 +19,8 @@ enum class Code : std::uint8_t {
     trailingBytes,
     lineEndings,
     unreadableRecord,
+    damagedDatabase,
+    damagedShader,
     swappedComponents,
     foreignComponent,
     // What an engine supplied.
@@ -50,6 +52,10 @@ enum class Code : std::uint8_t {
     invalidRequest,
     cannotConvert,
     damagedInput,
+    invalidState,
+    mergeConflict,
+    cannotCompile,
+    unavailable,
     overLimit,
     cancelled,
 };

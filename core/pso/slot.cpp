@@ -85,7 +85,7 @@ std::string_view label(PipelineKind kind)
 }
 std::string_view label(Api api)
 {
-    return api == Api::vulkan ? "Vulkan" : "Direct3D 12";
+    return api == Api::vulkan ? "Vulkan" : api == Api::unity ? "Unity" : "Direct3D 12";
 }
 std::string_view label(Stage stage)
 {

@@ -11,7 +11,11 @@ namespace psokiln::pso {
 // The numbers of every enumeration here are stored in archives: append, never reorder.
 
 enum class PipelineKind : std::uint8_t { graphics, compute, rayTracing };
-enum class Api : std::uint8_t { d3d12, vulkan };
+enum class Api : std::uint8_t {
+    d3d12,
+    vulkan,
+    unity, ///< Unity's own state, above any API. It takes D3D12's choices and Vulkan's formats.
+};
 enum class Stage : std::uint8_t { vs, hs, ds, gs, ps, as, ms, cs };
 
 inline constexpr std::array allStages{Stage::vs, Stage::hs, Stage::ds, Stage::gs,

@@ -19,7 +19,7 @@ Json valueJson(const ListedField& listed)
 {
     if (listed.value.isAbsent())
         return nullptr;
-    const std::string text = listed.text();
+    std::string text = listed.text();
     const FieldType type = listed.field ? listed.field->type : FieldType::text;
     if (listed.value.isFixed() && type == FieldType::mask)
         return listed.value.bits;

@@ -136,7 +136,8 @@ Json Objects::expand(const Name& name, const Record& user, Health& health, std::
         }
     };
     try {
-        if ((size += record.frame.decodedSize) > maxLayoutSize)
+        size += record.frame.decodedSize;
+        if (size > maxLayoutSize)
             throw std::length_error("layout");
         const Payload payload =
             m_payloads.read(record.stored(m_archive.files).view(), record.frame.decodedSize).value();

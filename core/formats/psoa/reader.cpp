@@ -132,7 +132,7 @@ private:
             return std::nullopt;
         constexpr std::uint64_t longestTried = 4096;
         const SharedBytes rest = m_file.slice({start.offset, std::min(longestTried, m_file.size() - start.offset)});
-        const std::string name(pso::ByteReader(rest.view()).text());
+        std::string name(pso::ByteReader(rest.view()).text());
         if (!isIndexed(name, m_archive.size()))
             return std::nullopt;
         if (const auto details = PipelineDetails::read(rest.view()); details && !listed.row) {

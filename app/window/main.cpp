@@ -1,0 +1,37 @@
+#include "ui/support/text.h"
+#include "ui/window/main_window.h"
+#include "ui/window/menus.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+int main(int argc, char** argv)
+{
+    using namespace psokiln;
+
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("psokiln");
+    QApplication::setApplicationName("psokiln");
+    QApplication::setApplicationVersion(KILN_VERSION);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription("An inspector and editor for archives of GPU pipeline state objects.");
+    parser.addPositionalArgument("FILE", "Archives or recipes, each opened in a tab.", "[FILE...]");
+    parser.addOptions({{"set", "Open the files as one set."}, {"sample", "Open the sample."}});
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.process(application);
+
+    ui::Menus::applySavedTheme();
+    ui::MainWindow window;
+    window.show();
+    std::vector<Path> paths;
+    std::ranges::transform(parser.positionalArguments(), std::back_inserter(paths), ui::pathOf);
+    if (parser.isSet("set"))
+        window.open(paths);
+    else
+        window.openEach(paths);
+    if (parser.isSet("sample"))
+        window.openSample(SampleKind::sound);
+    return QApplication::exec();
+}

@@ -1,0 +1,6 @@
+kiln_library(ui PUBLIC psokiln::report Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+target_include_directories(kiln_ui PUBLIC ${PROJECT_SOURCE_DIR})
+set_target_properties(kiln_ui PROPERTIES AUTOMOC ON)
+
+file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+qt_add_resources(kiln_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})

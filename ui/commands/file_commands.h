@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/pages/document_view.h"
+#include "ui/support/tasks.h"
+
+/// Saving and rebaking.
+namespace psokiln::ui::commands {
+
+enum class Destination : std::uint8_t { usual, ask };
+
+/// False if the user cancelled or it failed.
+bool saveRecipe(DocumentView& view, Destination destination);
+
+void rebake(DocumentView& view, Tasks& tasks, Destination destination);
+
+/// Asks about edits that are in neither the recipe nor the archive. False if the document must stay open.
+bool confirmClose(DocumentView& view);
+
+/// A file beside the document, named after it: "game" and ".pso.json".
+Path besideDocument(const Document& document, std::string_view ending);
+
+} // namespace psokiln::ui::commands

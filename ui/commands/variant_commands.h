@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/pages/document_view.h"
+
+/// What the Variant and Edit menus do to the selection. Each is one undo step.
+namespace psokiln::ui::commands {
+
+/// A variant of each selected pipeline, with the preset applied if there is one.
+void newVariant(DocumentView& view, const Preset* preset);
+void duplicate(DocumentView& view);
+void remove(DocumentView& view);
+void rebase(DocumentView& view);
+void applyPreset(DocumentView& view, const Preset& preset);
+void savePreset(DocumentView& view);
+void setField(DocumentView& view);
+void copyState(DocumentView& view, Slot slot);
+void pasteState(DocumentView& view);
+void addMatrix(DocumentView& view);
+void removeMatrix(DocumentView& view, const MatrixEntry& matrix);
+void fold(DocumentView& view);
+
+} // namespace psokiln::ui::commands

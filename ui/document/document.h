@@ -1,0 +1,85 @@
+#pragma once
+
+#include "bake/bake.h"
+#include "bake/recipe_editor.h"
+#include "ui/document/selection.h"
+
+#include <QUndoStack>
+
+namespace psokiln::ui {
+
+/// An open archive or recipe: its current snapshot, its undo stack, and which files hold its edits.
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    /// What opening gives. `outputIsStale` is for a recipe whose archive is missing or out of date.
+    struct Opened {
+        SnapshotPtr snapshot;
+        std::vector<Path> paths;
+        bool outputIsStale = false;
+    };
+    static Result<Opened> open(const std::vector<Path>& paths, Job& job);
+
+    explicit Document(const Opened& opened);
+
+    const SnapshotPtr& snapshot() const { return m_snapshot; }
+    const Archive& archive() const { return m_snapshot->archive(); }
+    const Recipe& recipe() const { return m_snapshot->project.recipe(); }
+    Selection& selection() { return m_selection; }
+    QUndoStack& undoStack() { return m_undoStack; }
+
+    /// Null if nothing is selected.
+    const Pipeline* currentPipeline() const;
+
+    struct Edit {
+        QString text; ///< For the Undo menu.
+        std::function<Result<>(RecipeEditor&)> apply;
+        std::function<std::vector<std::string>()> selectAfter; ///< Optional.
+        std::string mergeKey; ///< Consecutive edits with one key are one undo step, as while dragging a value.
+    };
+
+    /// One undo step. If it is refused, nothing changes and failed() says why.
+    bool edit(const Edit& edit);
+
+    const std::vector<Path>& paths() const { return m_paths; }
+    const Path& recipePath() const { return m_recipePath; }
+    const Path& output() const { return m_output; }
+    QString title() const;
+
+    bool isUnsaved() const { return recipe() != m_saved; }
+    bool needsRebake() const { return recipe() != m_baked; }
+    bool hasEditsInNoFile() const { return isUnsaved() && needsRebake(); }
+
+    Result<> saveRecipe(const Path& path);
+    void noteBaked(const Recipe& recipe, const BakePlan& plan);
+
+    /// The archive's findings, and any from checking it against a recipe.
+    const std::vector<Finding>& findings() const { return m_findings; }
+    void setStaleness(std::vector<Finding> findings);
+
+Q_SIGNALS:
+    void changed();
+    void fileStateChanged();
+    void failed(const psokiln::Finding& error);
+    void succeeded(const QString& message);
+
+private:
+    class EditCommand;
+
+    void show(SnapshotPtr snapshot, const std::vector<std::string>& selected);
+
+    SnapshotPtr m_snapshot;
+    Selection m_selection;
+    std::vector<Path> m_paths;
+    Path m_recipePath;
+    Path m_output;
+    Recipe m_saved;
+    std::optional<Recipe> m_baked;
+    std::shared_ptr<const Archive> m_bakedOverImport; // What an import now holds on disk, if a rebake replaced it.
+    std::vector<Finding> m_staleness;
+    std::vector<Finding> m_findings;
+    QUndoStack m_undoStack;
+};
+
+} // namespace psokiln::ui

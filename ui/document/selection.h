@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ui/document/snapshot.h"
+
+#include <QObject>
+
+namespace psokiln::ui {
+
+/// The one selection that drives every pane, with its history. It holds names and ids, so it outlives edits.
+class Selection : public QObject {
+    Q_OBJECT
+
+public:
+    /// The first is the current one. Empty if nothing is selected.
+    const std::vector<PipelineIndex>& pipelines() const { return m_pipelines; }
+    PipelineIndex current() const { return m_pipelines.empty() ? noPipeline : m_pipelines.front(); }
+    const std::vector<std::string>& names() const { return m_history[m_position].names; }
+    ComponentIndex component() const { return m_component; }
+
+    void select(std::vector<std::string> names);
+    void selectPipeline(PipelineIndex pipeline);
+    void selectComponent(ComponentIndex component);
+
+    bool canGo(int steps) const;
+    void go(int steps);
+
+    /// Finds the selection again after an edit, or selects `names` if there are any. Emits nothing.
+    void follow(SnapshotPtr snapshot, const std::vector<std::string>& names);
+
+Q_SIGNALS:
+    void changed();
+    void componentChosen();
+
+private:
+    struct Location {
+        std::vector<std::string> names;
+        std::optional<ContentId> component;
+        bool operator==(const Location&) const = default;
+    };
+
+    bool record(Location location);
+    void resolve();
+
+    SnapshotPtr m_snapshot;
+    std::vector<Location> m_history{1};
+    std::size_t m_position = 0;
+    std::vector<PipelineIndex> m_pipelines;
+    ComponentIndex m_component = noComponent;
+};
+
+} // namespace psokiln::ui

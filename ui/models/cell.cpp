@@ -1,0 +1,78 @@
+#include "ui/models/cell.h"
+
+#include "model/wording.h"
+#include "ui/support/text.h"
+#include "ui/support/theme.h"
+
+#include <QApplication>
+#include <QFont>
+
+namespace psokiln::ui {
+
+Cell Cell::count(std::uint64_t count)
+{
+    return {.text = qs(grouped(count)), .number = count};
+}
+
+Cell Cell::bytes(std::uint64_t bytes)
+{
+    return {.text = qs(byteSize(bytes)), .toolTip = qs(counted(bytes, "byte")), .number = bytes};
+}
+
+Cell Cell::status(Status status)
+{
+    return {.text = wordFor(status), .icon = iconOf(status)};
+}
+
+Cell Cell::pipeline(const Pipeline& pipeline)
+{
+    return {.text = qs(pipeline.name), .style = link};
+}
+
+Cell Cell::component(const Archive& archive, ComponentIndex component)
+{
+    const QString description = qs(archive.describe(component));
+    return {.text = description,
+            .style = link,
+            .toolTip = description + "\nId " + qs(toString(archive.components[component].id))};
+}
+
+QVariant Cell::data(int role) const
+{
+    switch (role) {
+    case Qt::DisplayRole: return text;
+    case Qt::DecorationRole: return icon.isNull() ? QVariant() : icon;
+    case Qt::ToolTipRole: return asToolTip(toolTip.isEmpty() ? text : toolTip);
+    case Qt::TextAlignmentRole: return int((number ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+    case barRole: return bar ? *bar : QVariant();
+    case Qt::ForegroundRole:
+        if (style & (dim | link))
+            return style & dim ? dimText(QApplication::palette()) : QApplication::palette().color(QPalette::Link);
+        return {};
+    case Qt::FontRole: {
+        QFont font;
+        font.setBold(style & bold);
+        font.setItalic(style & italic);
+        return font;
+    }
+    default: return {};
+    }
+}
+
+void sortByCell(std::vector<std::uint32_t>& order, Qt::SortOrder direction,
+                const std::function<Cell(std::uint32_t)>& cellOf)
+{
+    using Key = std::pair<std::uint64_t, QString>;
+    std::vector<std::pair<Key, std::uint32_t>> keyed;
+    keyed.reserve(order.size());
+    for (const std::uint32_t item : order) {
+        const Cell cell = cellOf(item);
+        keyed.emplace_back(cell.number ? Key(*cell.number, {}) : Key(0, cell.text.toCaseFolded()), item);
+    }
+    std::ranges::stable_sort(keyed, [direction](const auto& a, const auto& b) {
+        return direction == Qt::AscendingOrder ? a.first < b.first : b.first < a.first;
+    });
+    std::ranges::transform(keyed, order.begin(), [](const auto& each) { return each.second; });
+}
+
+} // namespace psokiln::ui

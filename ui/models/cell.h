@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/document/snapshot.h"
+
+#include <QIcon>
+#include <QVariant>
+
+namespace psokiln::ui {
+
+/// What one cell of any table or tree shows.
+struct Cell {
+    enum Style : std::uint8_t { plain = 0, dim = 1, bold = 2, italic = 4, link = 8 };
+    static constexpr int barRole = Qt::UserRole; ///< A share from 0 to 1, drawn behind the text.
+
+    QString text;
+    int style = plain;
+    QIcon icon;
+    QString toolTip;                     ///< Plain text. Empty: the text itself, in case it is cut off.
+    std::optional<std::uint64_t> number; ///< Sorts by this, and aligns right.
+    std::optional<double> bar;
+
+    static Cell count(std::uint64_t count);
+    static Cell bytes(std::uint64_t bytes);
+    static Cell status(Status status);
+    static Cell pipeline(const Pipeline& pipeline);
+    static Cell component(const Archive& archive, ComponentIndex component);
+
+    QVariant data(int role) const;
+};
+
+/// Sorts `order` by the cell that `cellOf` gives for each of its items.
+void sortByCell(std::vector<std::uint32_t>& order, Qt::SortOrder direction,
+                const std::function<Cell(std::uint32_t)>& cellOf);
+
+} // namespace psokiln::ui

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analysis/diff.h"
+#include "ui/models/field_tree_model.h"
+
+/// The rows of the three views of state. Each walks the field table, and none names a field.
+namespace psokiln::ui {
+
+/// Columns: field, value.
+std::vector<FieldRow> inspectorRows(const Snapshot& snapshot, const Pipeline& pipeline);
+
+/// Columns: field, value, remark, reset.
+std::vector<FieldRow> editorRows(const Snapshot& snapshot, PipelineIndex pipeline);
+
+/// Columns: field, and the value in each pipeline.
+std::vector<FieldRow> comparisonRows(const Archive& archive, const Pipeline& from, const Pipeline& to,
+                                     std::span<const FieldPair> pairs, Comparison comparison);
+
+} // namespace psokiln::ui

@@ -1,0 +1,134 @@
+#include "ui/models/pipeline_list_model.h"
+
+#include "analysis/field_listing.h"
+#include "ui/support/text.h"
+
+#include <numeric>
+
+namespace psokiln::ui {
+namespace {
+
+/// The shader that says most about how a pipeline looks.
+ComponentIndex mainShader(const Pipeline& pipeline)
+{
+    for (const Slot slot : {Slot::ps, Slot::cs, Slot::vs, Slot::ms}) {
+        if (pipeline.components[slot] != noComponent)
+            return pipeline.components[slot];
+    }
+    return noComponent;
+}
+
+QString stagesOf(const Pipeline& pipeline)
+{
+    QStringList stages;
+    for (const Slot slot : slotsInViewOrder().first(pso::stageCount)) {
+        if (pipeline.components[slot] != noComponent)
+            stages.append(qs(name(slot)).toUpper());
+    }
+    return pipeline.kind == PipelineKind::rayTracing ? "RT" : stages.join(' ');
+}
+
+} // namespace
+
+PipelineListModel::PipelineListModel(QObject* parent) : TreeModel({tr("Pipeline"), tr("Status"), tr("Stages")}, parent)
+{
+}
+
+void PipelineListModel::setPipelines(SnapshotPtr snapshot, std::vector<PipelineIndex> shown, Grouping grouping)
+{
+    beginResetModel();
+    m_snapshot = std::move(snapshot);
+    m_shown = std::move(shown);
+    m_grouping = grouping;
+    rebuild();
+    endResetModel();
+}
+
+void PipelineListModel::sort(int column, Qt::SortOrder order)
+{
+    m_sortColumn = column;
+    m_sortOrder = order;
+    setPipelines(m_snapshot, m_shown, m_grouping);
+}
+
+QString PipelineListModel::headingFor(PipelineIndex pipeline, std::uint32_t key) const
+{
+    if (m_grouping == Grouping::shader)
+        return key == noComponent ? tr("No shader") : qs(m_snapshot->archive().describe(key));
+    return key == Sharing::noFamily ? tr("In no family") : tr("Like %1").arg(qs(m_snapshot->archive()[pipeline].name));
+}
+
+void PipelineListModel::rebuild()
+{
+    std::vector<Node> parents(m_shown.size() + 1, root);
+    std::unordered_map<std::uint32_t, Node> headingByKey;
+    std::vector<int> memberCounts;
+    m_headings.clear();
+    for (std::size_t i = 0; i < m_shown.size() && m_grouping != Grouping::none; ++i) {
+        const Pipeline& pipeline = m_snapshot->archive()[m_shown[i]];
+        if (m_grouping == Grouping::base) {
+            const auto base = std::ranges::lower_bound(m_shown, pipeline.base);
+            parents[i + 1] =
+                base != m_shown.end() && *base == pipeline.base ? static_cast<Node>(base - m_shown.begin() + 1) : root;
+            continue;
+        }
+        const std::uint32_t key =
+            m_grouping == Grouping::family ? m_snapshot->sharing.family(m_shown[i]) : mainShader(pipeline);
+        const auto [heading, isNew] = headingByKey.try_emplace(key, parents.size());
+        if (isNew) {
+            parents.push_back(root);
+            m_headings.append(headingFor(m_shown[i], key));
+            memberCounts.push_back(0);
+        }
+        parents[i + 1] = heading->second;
+        ++memberCounts[heading->second - m_shown.size() - 1];
+    }
+    for (int i = 0; i < m_headings.size(); ++i)
+        m_headings[i] += QString(" (%1)").arg(memberCounts[i]);
+
+    std::vector<Node> order(parents.size() - 1);
+    std::iota(order.begin(), order.end(), 1);
+    if (m_sortColumn >= 0)
+        sortByCell(order, m_sortOrder, [this](Node node) { return cell(node, m_sortColumn); });
+    setShape(parents, order);
+}
+
+PipelineIndex PipelineListModel::pipelineAt(const QModelIndex& index) const
+{
+    return index.isValid() && nodeAt(index) <= m_shown.size() ? m_shown[nodeAt(index) - 1] : noPipeline;
+}
+
+QModelIndex PipelineListModel::indexOf(PipelineIndex pipeline) const
+{
+    const auto found = std::ranges::lower_bound(m_shown, pipeline);
+    return found != m_shown.end() && *found == pipeline ? indexOfNode(static_cast<Node>(found - m_shown.begin() + 1))
+                                                        : QModelIndex();
+}
+
+Cell PipelineListModel::cell(Node node, int column) const
+{
+    if (node > m_shown.size())
+        return column == nameColumn ? Cell{m_headings[static_cast<int>(node - m_shown.size() - 1)], Cell::bold}
+                                    : Cell();
+    const Pipeline& pipeline = m_snapshot->archive()[m_shown[node - 1]];
+    if (column == statusColumn)
+        return Cell::status(pipeline.status);
+    return column == stagesColumn ? Cell{stagesOf(pipeline), Cell::dim}
+                                  : Cell{.text = qs(pipeline.name), .toolTip = qs(pipeline.name)};
+}
+
+QVariant PipelineListModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    Cell shown = cell(nodeAt(index), index.column());
+    // Under its base, "rock/wet" needs only "wet".
+    if (const PipelineIndex above = pipelineAt(index.parent()); above != noPipeline && index.column() == nameColumn) {
+        if (const QString prefix = qs(m_snapshot->archive()[above].name) + '/';
+            shown.text.startsWith(prefix) && shown.text != prefix)
+            shown.text.remove(0, prefix.size());
+    }
+    return shown.data(role);
+}
+
+} // namespace psokiln::ui

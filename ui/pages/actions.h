@@ -1,0 +1,34 @@
+#pragma once
+
+class QAction;
+class QMenu;
+class QToolButton;
+
+namespace psokiln::ui {
+
+/// The window's commands that pages offer too, as buttons and in context menus. They act on the current document.
+struct Actions {
+    QAction* newVariant;
+    QAction* duplicate;
+    QAction* rename;
+    QAction* remove;
+    QAction* rebase;
+    QAction* setField;
+    QAction* matrix;
+    QAction* fold;
+    QAction* compare;
+    QAction* extract;
+    QAction* explain;
+    QAction* repair;
+    QAction* checkFreshness;
+    QAction* exportReport;
+    QAction* openSiblings;
+    QMenu* applyPreset;
+    QMenu* variantFromPreset;
+    QMenu* copyState;
+    QAction* pasteState;
+};
+
+QToolButton* buttonFor(QAction* action);
+
+} // namespace psokiln::ui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/pages/page.h"
+
+class QCheckBox;
+class QLabel;
+
+namespace psokiln::ui {
+
+class FieldTreeView;
+class PipelinePicker;
+
+/// Two pipelines, field by field: a variant and its base, two that are selected, or any two that are picked.
+class ComparePage : public Page {
+public:
+    explicit ComparePage(Document& document);
+
+protected:
+    void showArchive() override;
+    void showSelection() override;
+
+private:
+    PipelineIndex counterpartOf(PipelineIndex pipeline) const;
+    void compare();
+
+    PipelinePicker* m_from;
+    PipelinePicker* m_to;
+    QCheckBox* m_onlyDifferences;
+    QCheckBox* m_exact;
+    QLabel* m_verdict;
+    FieldTreeView* m_fields;
+    std::string m_picked; // The left side, once the user has chosen one.
+};
+
+} // namespace psokiln::ui

@@ -1,0 +1,92 @@
+#include "ui/pages/document_view.h"
+
+#include "model/wording.h"
+#include "ui/pages/compare_page.h"
+#include "ui/pages/inspector_pane.h"
+#include "ui/pages/integrity_page.h"
+#include "ui/pages/overview_page.h"
+#include "ui/pages/pipeline_pane.h"
+#include "ui/pages/sharing_page.h"
+#include "ui/pages/variant_page.h"
+#include "ui/support/layouts.h"
+#include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/widgets/banner.h"
+
+#include <QLineEdit>
+#include <QSettings>
+#include <QTabWidget>
+
+namespace psokiln::ui {
+namespace {
+
+constexpr auto splitterKey = "layout/panes";
+
+} // namespace
+
+DocumentView::DocumentView(const Document::Opened& opened, const Actions& actions)
+    : m_document(std::make_unique<Document>(opened)),
+      m_banner(named(tr("Message"), new Banner)),
+      m_pipelines(new PipelinePane(*m_document, actions)),
+      m_pages(named(tr("Pages"), new QTabWidget))
+{
+    m_pages->addTab(new OverviewPage(*m_document), tr("Overview"));
+    m_pages->addTab(new SharingPage(*m_document, actions), tr("Sharing"));
+    m_pages->addTab(new IntegrityPage(*m_document, actions), tr("Integrity"));
+    m_pages->addTab(new ComparePage(*m_document), tr("Compare"));
+    m_pages->addTab(new VariantPage(*m_document, actions), tr("Variant"));
+    m_splitter = splitter(Qt::Horizontal, {{m_pipelines, 24}, {m_pages, 50}, {new InspectorPane(*m_document), 26}});
+    m_splitter->restoreState(QSettings().value(splitterKey).toByteArray());
+    setLayout(column({m_banner, {m_splitter, 1}}));
+
+    connect(m_document.get(), &Document::failed, m_banner, &Banner::showError);
+    connect(m_document.get(), &Document::succeeded, m_banner, &Banner::showSuccess);
+    connect(m_document.get(), &Document::changed, m_banner, &QWidget::hide);
+    connect(&m_document->selection(), &Selection::componentChosen, this, [this] {
+        if (m_pages->currentIndex() != static_cast<int>(PageId::integrity))
+            showPage(PageId::sharing);
+    });
+    announceDamage();
+}
+
+DocumentView::~DocumentView()
+{
+    m_document->undoStack().disconnect();
+    delete m_splitter; // The panes refer to the document, so they go first.
+}
+
+void DocumentView::announceDamage()
+{
+    const auto& findings = m_document->findings();
+    if (!anyErrors(findings))
+        return;
+    const PipelineCounts& counts = m_document->snapshot()->sharing.counts();
+    const std::uint64_t usable = counts.byStatus[Status::good] + counts.byStatus[Status::unchecked];
+    const QString more =
+        findings.size() > 1 ? tr(" There are %1 in all.").arg(qs(counted(findings.size(), "finding"))) : "";
+    m_banner->showMessage(iconOf(Severity::error), colors::bad,
+                          tr("%1 of %2 are usable. ").arg(qs(grouped(usable)), qs(counted(counts.total, "pipeline"))) +
+                              qs(findings.front().message) + more);
+    m_banner->offer(tr("Show what is wrong"), [this] { showPage(PageId::integrity); });
+    m_pages->setTabIcon(static_cast<int>(PageId::integrity), iconOf(Severity::error));
+}
+
+void DocumentView::showPage(PageId page)
+{
+    m_pages->setCurrentIndex(static_cast<int>(page));
+}
+
+void DocumentView::startRenaming()
+{
+    showPage(PageId::variant);
+    auto* name = m_pages->currentWidget()->findChild<QLineEdit*>(tr("Name"));
+    name->setFocus();
+    name->selectAll();
+}
+
+void DocumentView::saveLayout() const
+{
+    QSettings().setValue(splitterKey, m_splitter->saveState());
+}
+
+} // namespace psokiln::ui

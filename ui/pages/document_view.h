@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/pages/actions.h"
+
+#include <QWidget>
+
+class QSplitter;
+class QTabWidget;
+
+namespace psokiln::ui {
+
+class Banner;
+class PipelinePane;
+
+/// One tab of the window: a document with its list, its pages and its inspector.
+class DocumentView : public QWidget {
+    Q_OBJECT
+
+public:
+    enum class PageId : std::uint8_t { overview, sharing, integrity, compare, variant };
+
+    DocumentView(const Document::Opened& opened, const Actions& actions);
+    ~DocumentView() override;
+
+    Document& document() { return *m_document; }
+    PipelinePane& pipelines() { return *m_pipelines; }
+    Banner& banner() { return *m_banner; }
+
+    void showPage(PageId page);
+
+    /// Shows the Variant page, ready for typing a name.
+    void startRenaming();
+
+    void saveLayout() const;
+
+private:
+    void announceDamage();
+
+    std::unique_ptr<Document> m_document;
+    Banner* m_banner;
+    PipelinePane* m_pipelines;
+    QTabWidget* m_pages;
+    QSplitter* m_splitter;
+};
+
+} // namespace psokiln::ui

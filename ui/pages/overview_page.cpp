@@ -1,0 +1,172 @@
+#include "ui/pages/overview_page.h"
+
+#include "model/wording.h"
+#include "ui/support/layouts.h"
+#include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/widgets/bar_chart.h"
+#include "ui/widgets/item_view.h"
+
+#include <QLabel>
+
+#include <cmath>
+
+namespace psokiln::ui {
+
+OverviewPage::OverviewPage(Document& document)
+    : Page(document),
+      m_bytes(new BarChart(Qt::Horizontal)),
+      m_reuse(new BarChart(Qt::Vertical)),
+      m_largest(
+          named(tr("Largest components"), new TableView({tr("Component"), tr("Size")}, {0, 14}, tr("No components.")))),
+      m_mostShared(named(tr("Most shared components"),
+                         new TableView({tr("Component"), tr("Users")}, {0, 12}, tr("No components."))))
+{
+    const auto titled = [](const QString& title, QWidget* widget) {
+        return LayoutItem(column({headingLabel(title), {widget, 1}}), 1);
+    };
+    setLayout(column(
+        {
+            row({{addTile(tr("Health")), 1},
+                 {addTile(tr("Pipeline count")), 1},
+                 {addTile(tr("Size")), 1},
+                 {addTile(tr("Saving")), 1}}),
+            {row({titled(tr("Bytes by kind"), m_bytes), titled(tr("Components by number of users"), m_reuse)}), 3},
+            {row({titled(tr("Largest"), m_largest), titled(tr("Most shared"), m_mostShared)}), 2},
+        },
+        8));
+    for (TableView* table : {m_largest, m_mostShared})
+        connect(table, &TableView::chosen, &selection(), &Selection::selectComponent);
+}
+
+QWidget* OverviewPage::addTile(const QString& name)
+{
+    const Tile& tile = m_tiles.emplace_back(Tile{named(name, headingLabel()), plainLabel()});
+    QFont large = tile.figure->font();
+    large.setPointSizeF(large.pointSizeF() * 1.35);
+    tile.figure->setFont(large);
+    tile.caption->setForegroundRole(QPalette::PlaceholderText);
+    tile.caption->setAlignment(Qt::AlignTop);
+    auto* frame = new QFrame;
+    frame->setFrameShape(QFrame::StyledPanel);
+    frame->setBackgroundRole(QPalette::Base);
+    frame->setAutoFillBackground(true);
+    frame->setLayout(column({tile.figure, {tile.caption, 1}}, 8));
+    return frame;
+}
+
+void OverviewPage::showArchive()
+{
+    showTotals();
+    showBytesByKind();
+    showReuse();
+    const SnapshotPtr snapshot = m_document.snapshot();
+    showTop(*m_largest,
+            [snapshot](ComponentIndex each) { return Cell::bytes(snapshot->archive().components[each].size); });
+    showTop(*m_mostShared,
+            [snapshot](ComponentIndex each) { return Cell::count(snapshot->sharing.users(each).size()); });
+}
+
+void OverviewPage::showTotals()
+{
+    const Archive& archive = m_document.archive();
+    const PipelineCounts& counts = m_document.snapshot()->sharing.counts();
+    const SharingTotals& totals = m_document.snapshot()->sharing.totals();
+    const auto show = [this](std::size_t tile, const std::string& figure, const std::string& caption) {
+        m_tiles[tile].figure->setText(qs(figure));
+        m_tiles[tile].caption->setText(qs(caption));
+    };
+
+    const std::uint64_t unusable = counts.byStatus[Status::damaged] + counts.byStatus[Status::incomplete];
+    const bool isSound = !anyErrors(archive.findings);
+    if (unusable > 0)
+        show(0, "✕ " + grouped(unusable) + (counts.byStatus[Status::damaged] == unusable ? " damaged" : " unusable"),
+             grouped(counts.total - unusable) + " usable. Integrity says why.");
+    else if (!isSound)
+        show(0, "✕ Damaged", "Every pipeline is whole, but the file needs repair.");
+    else if (const std::uint64_t unchecked = counts.byStatus[Status::unchecked])
+        show(0, "Unchecked", counted(unchecked, "pipeline has", "pipelines have") + " no CRC.");
+    else
+        show(0, "✓ All good",
+             archive.files.empty() ? "Every pipeline can be baked." : "Every CRC and reference holds.");
+    QPalette tinted;
+    tinted.setColor(QPalette::Text, isSound ? colors::good : colors::bad);
+    m_tiles[0].figure->setPalette(tinted);
+
+    const std::string traced = counts.rayTracing ? grouped(counts.rayTracing) + " ray tracing, " : "";
+    show(1, counted(counts.total, "pipeline"),
+         grouped(counts.graphics) + " graphics, " + grouped(counts.compute) + " compute, " + traced +
+             counted(counts.variants, "variant"));
+    std::uint64_t onDisk = 0;
+    for (const SourceFile& file : archive.files)
+        onDisk += file.bytes.size();
+    show(2, byteSize(totals.bytes),
+         "in " + counted(totals.unique, "component") + (onDisk ? "; " + byteSize(onDisk) + " as opened on disk" : ""));
+    show(3, std::to_string(totals.percentSaved()) + " % saved",
+         "by sharing; " + byteSize(totals.unsharedBytes) + " without it");
+}
+
+void OverviewPage::showBytesByKind()
+{
+    constexpr std::size_t mostBars = 6;
+    const Sharing& sharing = m_document.snapshot()->sharing;
+    std::vector<std::pair<QString, SharingTotals>> kinds;
+    for (std::size_t i = 0; i < pso::componentKindCount; ++i) {
+        if (const auto kind = static_cast<ComponentKind>(i); sharing.totals(kind).unique > 0)
+            kinds.emplace_back(qs(label(kind)), sharing.totals(kind));
+    }
+    std::ranges::sort(kinds, std::greater(), [](const auto& kind) { return kind.second.unsharedBytes; });
+    for (; kinds.size() > mostBars; kinds.pop_back()) {
+        kinds[mostBars - 1].first = tr("The rest");
+        kinds[mostBars - 1].second.bytes += kinds.back().second.bytes;
+        kinds[mostBars - 1].second.unsharedBytes += kinds.back().second.unsharedBytes;
+    }
+
+    const bool inMebibytes = sharing.totals().unsharedBytes > 10U << 20;
+    const auto scaled = [&](std::uint64_t bytes) {
+        return std::ceil(10.0 * static_cast<double>(bytes) / (inMebibytes ? 1 << 20 : 1 << 10)) / 10;
+    };
+    QStringList names;
+    std::vector<BarChart::Series> series{{tr("Without sharing"), colors::neutral},
+                                         {tr("With sharing"), colors::accent}};
+    for (const auto& [name, totals] : kinds) { // Charts count from the bottom.
+        names.prepend(name);
+        series[0].values.prepend(scaled(totals.unsharedBytes));
+        series[1].values.prepend(scaled(totals.bytes));
+    }
+    m_bytes->setBars(names, series, inMebibytes ? " MiB" : " KiB");
+}
+
+void OverviewPage::showReuse()
+{
+    const Sharing& sharing = m_document.snapshot()->sharing;
+    BarChart::Series counts{tr("Components"), colors::accent, QList<double>(std::ssize(reuseSteps()))};
+    for (const ComponentIndex component : sharing.components())
+        ++counts.values[static_cast<qsizetype>(reuseStepOf(sharing.users(component).size()))];
+    QStringList names;
+    for (const ReuseStep& step : reuseSteps())
+        names.append(step.label);
+    if (counts.values.front() == 0) {
+        counts.values.removeFirst();
+        names.removeFirst();
+    }
+    m_reuse->setBars(names, {counts}, "");
+}
+
+void OverviewPage::showTop(TableView& table, const std::function<Cell(ComponentIndex)>& measure)
+{
+    constexpr std::size_t mostRows = 50;
+    const SnapshotPtr snapshot = m_document.snapshot();
+    std::vector<ComponentIndex> top(snapshot->sharing.components().begin(), snapshot->sharing.components().end());
+    sortByCell(top, Qt::DescendingOrder, measure);
+    top.resize(std::min(top.size(), mostRows));
+    const double greatest = top.empty() ? 1 : std::max(1.0, static_cast<double>(*measure(top[0]).number));
+    table.table().setItems(std::move(top), [=](ComponentIndex component, int column) {
+        Cell cell = column == 0 ? Cell::component(snapshot->archive(), component) : measure(component);
+        if (cell.number)
+            cell.bar = static_cast<double>(*cell.number) / greatest;
+        return cell;
+    });
+}
+
+} // namespace psokiln::ui

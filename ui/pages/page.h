@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/document/document.h"
+
+#include <QWidget>
+
+namespace psokiln::ui {
+
+/// A pane that follows its document, and does no work while it is hidden.
+class Page : public QWidget {
+public:
+    explicit Page(Document& document);
+
+protected:
+    virtual void showArchive() {}
+    virtual void showSelection() {} ///< Also called after showArchive().
+
+    void showEvent(QShowEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    Selection& selection() const { return m_document.selection(); }
+
+    Document& m_document;
+
+private:
+    void catchUp();
+
+    bool m_archiveIsStale = true;
+    bool m_selectionIsStale = true;
+};
+
+} // namespace psokiln::ui

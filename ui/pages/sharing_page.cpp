@@ -1,0 +1,90 @@
+#include "ui/pages/sharing_page.h"
+
+#include "model/wording.h"
+#include "ui/support/layouts.h"
+#include "ui/support/text.h"
+#include "ui/widgets/item_view.h"
+#include "ui/widgets/sharing_diagram.h"
+#include "ui/widgets/treemap.h"
+
+#include <QLabel>
+#include <QTabWidget>
+#include <QToolButton>
+
+namespace psokiln::ui {
+namespace {
+
+TableView* pipelineTable(const QString& placeholder)
+{
+    return new TableView(
+        {QObject::tr("Pipeline"), QObject::tr("Status"), QObject::tr("Shared"), QObject::tr("Its own")},
+        {0, 14, 13, 13}, placeholder);
+}
+
+} // namespace
+
+SharingPage::SharingPage(Document& document, const Actions& actions)
+    : Page(document),
+      m_summary(named(tr("Sharing summary"), plainLabel())),
+      m_treemap(named(tr("Treemap"), new Treemap(document))),
+      m_diagram(named(tr("Sharing diagram"), new SharingDiagram(document))),
+      m_details(new QTabWidget),
+      m_usersTitle(headingLabel()),
+      m_users(named(tr("Users"), pipelineTable(tr("Click a component anywhere to list the pipelines that use it.")))),
+      m_bytes(named(tr("Bytes by pipeline"), pipelineTable(tr("This archive has no pipelines."))))
+{
+    m_details->addTab(widgetWith(column({m_diagram}, 4)), tr("What the selection shares"));
+    m_details->addTab(widgetWith(column({m_usersTitle, {m_users, 1}}, 4)), tr("Users of a component"));
+    m_details->addTab(m_bytes, tr("Bytes by pipeline"));
+    setLayout(column({row({{m_summary, 1}, buttonFor(actions.fold)}),
+                      {splitter(Qt::Vertical, {{m_treemap, 50}, {m_details, 50}}), 1}},
+                     8));
+
+    for (TableView* table : {m_users, m_bytes})
+        connect(table, &TableView::chosen, &selection(), &Selection::selectPipeline);
+    connect(&selection(), &Selection::componentChosen, this, [this] { m_details->setCurrentIndex(1); });
+}
+
+void SharingPage::listPipelines(TableView& table, std::vector<PipelineIndex> pipelines) const
+{
+    table.table().setItems(std::move(pipelines), [snapshot = m_document.snapshot()](PipelineIndex index, int column) {
+        const Pipeline& pipeline = snapshot->archive()[index];
+        const PipelineBytes& bytes = snapshot->sharing.bytes(index);
+        if (column < 2)
+            return column == 0 ? Cell::pipeline(pipeline) : Cell::status(pipeline.status);
+        return Cell::bytes(column == 2 ? bytes.shared : bytes.exclusive);
+    });
+}
+
+void SharingPage::showArchive()
+{
+    const PipelineCounts& counts = m_document.snapshot()->sharing.counts();
+    const QString folding = counts.couldBeVariants == 0 ? tr("No full pipeline could be a variant of another.")
+                                                        : tr("%1 could be derived from others in %2.")
+                                                              .arg(qs(counted(counts.couldBeVariants, "full pipeline")),
+                                                                   qs(counted(counts.families, "family", "families")));
+    m_summary->setText(tr("Area is bytes; colour is reuse. ") + folding);
+    m_treemap->refresh();
+    listPipelines(*m_bytes, firstItems(m_document.archive().size()));
+    m_listed.reset();
+}
+
+void SharingPage::showSelection()
+{
+    m_treemap->update();
+    m_diagram->refresh();
+    m_bytes->showItem(selection().current());
+    const ComponentIndex component = selection().component();
+    if (std::exchange(m_listed, component) == component)
+        return;
+    const Archive& archive = m_document.archive();
+    const auto users =
+        component == noComponent ? std::span<const PipelineIndex>() : m_document.snapshot()->sharing.users(component);
+    m_usersTitle->setVisible(component != noComponent);
+    if (component != noComponent)
+        m_usersTitle->setText(qs(archive.describe(component) + ", " + byteSize(archive.components[component].size) +
+                                 ", used by " + counted(users.size(), "pipeline")));
+    listPipelines(*m_users, {users.begin(), users.end()});
+}
+
+} // namespace psokiln::ui

@@ -1,0 +1,148 @@
+#include "ui/pages/variant_page.h"
+
+#include "model/wording.h"
+#include "ui/models/field_rows.h"
+#include "ui/support/layouts.h"
+#include "ui/support/text.h"
+#include "ui/widgets/field_delegate.h"
+#include "ui/widgets/field_tree_view.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolButton>
+
+namespace psokiln::ui {
+namespace {
+
+constexpr int resetColumn = 3;
+
+} // namespace
+
+VariantPage::VariantPage(Document& document, const Actions& actions)
+    : Page(document),
+      m_name(named(tr("Name"), new QLineEdit)),
+      m_note(named(tr("Note"), new QLineEdit)),
+      m_role(named(tr("Role"), plainLabel())),
+      m_fields(named(tr("Editor"), new FieldTreeView({tr("Field"), tr("Value"), "", ""}, {24, 29, 0, 4})))
+{
+    m_note->setPlaceholderText(tr("Note, kept in the recipe"));
+    auto* delegate = new FieldDelegate(this);
+    m_fields->setItemDelegateForColumn(FieldTreeModel::valueColumn, delegate);
+    m_fields->setEditTriggers(QAbstractItemView::EditKeyPressed | QAbstractItemView::AnyKeyPressed);
+    m_fields->setSelectionBehavior(QAbstractItemView::SelectItems); // So that the keyboard reaches values and resets.
+    m_fields->setAllColumnsShowFocus(false);
+    auto* buttons = row({buttonFor(actions.newVariant),
+                         buttonFor(actions.applyPreset->menuAction()),
+                         buttonFor(actions.matrix),
+                         buttonFor(actions.duplicate),
+                         buttonFor(actions.rebase),
+                         buttonFor(actions.remove),
+                         {}});
+    setLayout(column({buttons, row({new QLabel(tr("Name")), {m_name, 1}, {m_note, 1}}), m_role, {m_fields, 1}}, 8));
+
+    connect(m_name, &QLineEdit::editingFinished, this, &VariantPage::commitName);
+    connect(m_note, &QLineEdit::editingFinished, this, &VariantPage::commitNote);
+    connect(&m_fields->fields(), &FieldTreeModel::edited, this, &VariantPage::setField);
+    connect(m_fields, &QTreeView::clicked, this, &VariantPage::handleClick);
+    connect(m_fields, &QTreeView::activated, this, &VariantPage::handleClick);
+    connect(delegate, &QAbstractItemDelegate::closeEditor, this, [this] { ++m_gesture; });
+}
+
+QString VariantPage::describeRole(const Pipeline& pipeline) const
+{
+    if (pipeline.status == Status::damaged)
+        return tr("This pipeline is damaged. Repair the archive before building on it.");
+    std::vector<std::string> variants;
+    for (const Pipeline& other : m_document.archive().pipelines()) {
+        if (other.base == selection().current())
+            variants.push_back(other.name);
+    }
+    const QString followers = variants.empty() ? "" : tr(" Changes here reach %1.").arg(qs(listed(variants, 2)));
+    if (pipeline.isVariant())
+        return tr("A variant of %1. Grey values are inherited.").arg(qs(m_document.archive()[pipeline.base].name)) +
+               followers;
+    return tr("A full pipeline: edits change it. New variant leaves it as it is.") + followers;
+}
+
+void VariantPage::showSelection()
+{
+    const Pipeline* pipeline = m_document.currentPipeline();
+    const bool isEditable = pipeline && pipeline->status != Status::damaged;
+    if (const std::string name = pipeline ? pipeline->name : ""; name != m_shown) {
+        m_fields->setRows({}); // Drops any open editor, which belongs to the pipeline before.
+        m_shown = name;
+        ++m_gesture;
+    }
+    m_name->setText(qs(m_shown));
+    m_note->setText(qs(noteOf(m_document.recipe(), m_shown)));
+    m_name->setEnabled(pipeline);
+    m_note->setEnabled(pipeline);
+    m_role->setText(pipeline ? describeRole(*pipeline) : "");
+    m_fields->setPlaceholder(pipeline ? tr("There is nothing to edit.")
+                                      : tr("Select a pipeline, then press New variant."));
+    m_fields->setRows(isEditable ? editorRows(*m_document.snapshot(), selection().current()) : std::vector<FieldRow>(),
+                      pipeline ? pipeline->api : Api::d3d12);
+}
+
+void VariantPage::handleClick(const QModelIndex& index)
+{
+    if (index.column() == resetColumn) {
+        reset(index);
+    } else if (index.flags() & Qt::ItemIsEditable && !m_fields->indexWidget(index)) {
+        m_fields->edit(index);
+        if (auto* choices = qobject_cast<QComboBox*>(m_fields->indexWidget(index)))
+            choices->showPopup();
+    }
+}
+
+void VariantPage::setField(const Field* field, const QString& value)
+{
+    const bool isDragged = !field->choices && field->type != FieldType::channels;
+    m_document.edit({
+        .text = tr("Set %1").arg(qs(field->fullLabel())),
+        .apply =
+            [&](RecipeEditor& editor) {
+                return Setting::parse(field->path, value.toStdString()).and_then([&](const Setting& setting) {
+                    return editor.set(m_shown, {setting});
+                });
+            },
+        .mergeKey = isDragged ? field->path + std::to_string(m_gesture) : "",
+    });
+}
+
+void VariantPage::reset(const QModelIndex& index)
+{
+    const FieldRow row = m_fields->fields().rowAt(index);
+    if (!row.canReset)
+        return;
+    m_document.edit({tr("Reset %1").arg(row.cells[0].text), [&](RecipeEditor& editor) {
+                         return editor.reset(m_shown, [&](const Field& field) {
+                             return row.field ? &field == row.field : field.slot == row.slot;
+                         });
+                     }});
+}
+
+void VariantPage::commitName()
+{
+    const std::string name = m_name->text().trimmed().toStdString();
+    if (!m_name->isModified() || name == m_shown)
+        return;
+    m_name->setModified(false);
+    if (!m_document.edit({tr("Rename"), [&](RecipeEditor& editor) { return editor.rename(m_shown, name); },
+                          [&] { return std::vector{name}; }}))
+        m_name->setText(qs(m_shown));
+}
+
+void VariantPage::commitNote()
+{
+    if (!m_note->isModified())
+        return;
+    m_note->setModified(false);
+    m_document.edit(
+        {tr("Edit note"), [&](RecipeEditor& editor) { return editor.setNote(m_shown, m_note->text().toStdString()); }});
+}
+
+} // namespace psokiln::ui

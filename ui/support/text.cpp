@@ -1,0 +1,37 @@
+#include "ui/support/text.h"
+
+#include <QLabel>
+
+namespace psokiln::ui {
+
+QString asToolTip(const QString& plain)
+{
+    return plain.isEmpty() ? plain : "<qt>" + plain.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QString asCaption(QString plain)
+{
+    return plain.replace('&', "&&");
+}
+
+QLabel* plainLabel(const QString& text)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setMinimumWidth(40); // Or one long name would widen the window.
+    label->setText(text);
+    return label;
+}
+
+QLabel* headingLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    QFont font = label->font();
+    font.setBold(true);
+    label->setFont(font);
+    return label;
+}
+
+} // namespace psokiln::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/files.h"
+
+#include <QString>
+
+class QLabel;
+
+/// Names come from users' files, and Qt takes what looks like markup as markup. These keep it text.
+namespace psokiln::ui {
+
+inline QString qs(std::string_view utf8)
+{
+    return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+inline QString pathText(const Path& path)
+{
+    return qs(toUtf8(path));
+}
+inline Path pathOf(const QString& text)
+{
+    return toPath(text.toStdString());
+}
+
+QString asToolTip(const QString& plain);
+
+/// For menus, buttons and tabs, where an ampersand marks a shortcut.
+QString asCaption(QString plain);
+
+/// Wraps, and never reads its text as markup.
+QLabel* plainLabel(const QString& text = {});
+QLabel* headingLabel(const QString& text = {});
+
+} // namespace psokiln::ui

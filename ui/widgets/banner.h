@@ -1,0 +1,37 @@
+#pragma once
+
+#include "model/finding.h"
+
+#include <QFrame>
+
+class QLabel;
+class QPushButton;
+
+namespace psokiln::ui {
+
+/// A message across the top of a view, which leaves the rest usable.
+class Banner : public QFrame {
+public:
+    Banner();
+
+    void showError(const Finding& error);
+    void showSuccess(const QString& text);
+    void showMessage(const QIcon& icon, const QColor& tint, const QString& text);
+
+    /// Adds a button to the message that is showing.
+    void offer(const QString& caption, std::function<void()> action);
+
+    QString text() const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QLabel* m_icon;
+    QLabel* m_text;
+    QPushButton* m_button;
+    std::function<void()> m_action;
+    QColor m_tint;
+};
+
+} // namespace psokiln::ui

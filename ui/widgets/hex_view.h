@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/finding.h"
+
+#include <QAbstractScrollArea>
+
+namespace psokiln::ui {
+
+/// Bytes in hex, painted a screenful at a time so that size does not matter.
+class HexView : public QAbstractScrollArea {
+public:
+    HexView();
+
+    /// `damage` is marked. Where there are `rightBytes`, they stand beside the bytes as found.
+    void setBytes(SharedBytes bytes, std::vector<Place> damage, std::vector<Patch> rightBytes);
+
+    /// Highlights a place, and scrolls to it.
+    void reveal(const Place& place);
+
+    std::uint64_t firstVisibleOffset() const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    int bytesPerRow() const { return m_rightBytes.empty() ? 16 : 8; }
+    std::uint64_t rowsPerStep() const;
+    bool isDamaged(std::uint64_t offset) const;
+    std::optional<std::uint8_t> rightByte(std::uint64_t offset) const;
+    void paintRow(QPainter& painter, std::uint64_t offset, int y) const;
+    QRectF cell(double column, int y, double characters) const;
+    void updateRange();
+
+    SharedBytes m_bytes;
+    std::vector<Place> m_damage;
+    std::vector<Patch> m_rightBytes;
+    Place m_highlight;
+};
+
+} // namespace psokiln::ui

@@ -1,0 +1,227 @@
+#include "ui/window/main_window.h"
+
+#include "report/text_report.h"
+#include "ui/commands/file_commands.h"
+#include "ui/pages/start_page.h"
+#include "ui/support/layouts.h"
+#include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/widgets/banner.h"
+#include "ui/window/menus.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QLabel>
+#include <QMimeData>
+#include <QProgressBar>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QStandardPaths>
+#include <QStatusBar>
+#include <QTabWidget>
+#include <QToolButton>
+
+namespace psokiln::ui {
+namespace {
+
+constexpr auto recentKey = "recentFiles";
+constexpr auto geometryKey = "layout/window";
+
+} // namespace
+
+MainWindow::MainWindow()
+    : m_documents(named(tr("Documents"), new QTabWidget)),
+      m_menus(new Menus(*this)),
+      m_start(new StartPage(m_menus->openAction(), m_menus->sampleAction(), m_menus->damagedSampleAction())),
+      m_stack(new QStackedWidget),
+      m_banner(named(tr("Window message"), new Banner)),
+      m_summary(named(tr("Summary"), new QLabel)),
+      m_fileState(named(tr("File state"), new QLabel))
+{
+    m_documents->setDocumentMode(true);
+    m_documents->setTabsClosable(true);
+    m_documents->setMovable(true);
+    m_stack->addWidget(m_start);
+    m_stack->addWidget(m_documents);
+    setCentralWidget(widgetWith(column({m_banner, {m_stack, 1}})));
+    setWindowIcon(icon("psokiln"));
+    setAcceptDrops(true);
+    buildStatusBar();
+    resize(1366, 768);
+    restoreGeometry(QSettings().value(geometryKey).toByteArray());
+
+    m_start->setRecentFiles(recentFiles());
+    connect(m_start, &StartPage::recentFileChosen, this, [this](const QString& path) { open({pathOf(path)}); });
+    connect(m_documents, &QTabWidget::tabCloseRequested, this, &MainWindow::closeDocument);
+    connect(m_documents, &QTabWidget::currentChanged, this, &MainWindow::refresh);
+    connect(&m_tasks, &Tasks::busyChanged, this, &MainWindow::refresh);
+    refresh();
+}
+
+MainWindow::~MainWindow()
+{
+    m_documents->disconnect(this); // Tabs are deleted after this object's members.
+}
+
+void MainWindow::buildStatusBar()
+{
+    auto* progress = new QProgressBar;
+    progress->setFixedWidth(260);
+    auto* cancel = named(tr("Cancel work"), new QToolButton);
+    cancel->setText(tr("Cancel"));
+    QWidget* working = widgetWith(row({progress, cancel}));
+    statusBar()->addWidget(m_summary, 1);
+    statusBar()->addPermanentWidget(working);
+    statusBar()->addPermanentWidget(m_fileState);
+    working->hide();
+    connect(cancel, &QToolButton::clicked, &m_tasks, &Tasks::cancelAll);
+    connect(&m_tasks, &Tasks::busyChanged, working, &QWidget::setVisible);
+    connect(&m_tasks, &Tasks::progressed, progress, [progress](const QString& step, int percent) {
+        progress->setFormat(step + " %p%");
+        progress->setValue(percent);
+    });
+}
+
+DocumentView* MainWindow::currentView() const
+{
+    return static_cast<DocumentView*>(m_documents->currentWidget());
+}
+
+DocumentView& MainWindow::viewAt(int index) const
+{
+    return *static_cast<DocumentView*>(m_documents->widget(index));
+}
+
+void MainWindow::open(const std::vector<Path>& paths)
+{
+    if (paths.empty() || std::ranges::count(m_opening, paths))
+        return;
+    m_banner->hide();
+    m_opening.push_back(paths);
+    m_tasks.run(
+        this, [paths](Job& job) { return Document::open(paths, job); },
+        [this, paths](const Result<Document::Opened>& opened) {
+            std::erase(m_opening, paths);
+            if (!opened) {
+                m_banner->showError(opened.error());
+                return;
+            }
+            // Opening a file again reloads it, unless that would drop edits.
+            for (int i = 0; i < m_documents->count(); ++i) {
+                const Document& document = viewAt(i).document();
+                if (std::ranges::equal(document.paths(), paths, isSameFile) && !document.hasEditsInNoFile())
+                    closeDocument(i--);
+            }
+            add(new DocumentView(*opened, m_menus->actions()));
+            std::ranges::for_each(paths, [this](const Path& path) { remember(path); });
+        });
+}
+
+void MainWindow::openEach(const std::vector<Path>& paths)
+{
+    for (const Path& path : paths)
+        open({path});
+}
+
+void MainWindow::openSample(SampleKind kind)
+{
+    const Path installed = pathOf(QApplication::applicationDirPath()) / "../share/psokiln/sample";
+    if (const auto path = prepareSample(
+            installed, pathOf(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation)) / "sample", kind))
+        open({*path});
+    else
+        m_banner->showError(path.error());
+}
+
+void MainWindow::add(DocumentView* view)
+{
+    connect(&view->document(), &Document::fileStateChanged, this, &MainWindow::refresh);
+    connect(&view->document().selection(), &Selection::changed, this, &MainWindow::refresh);
+    connect(&view->document().undoStack(), &QUndoStack::indexChanged, this, &MainWindow::refresh);
+    m_documents->setCurrentIndex(m_documents->addTab(view, {}));
+    refresh();
+}
+
+bool MainWindow::closeDocument(int index)
+{
+    DocumentView& view = viewAt(index);
+    if (!commands::confirmClose(view))
+        return false;
+    view.saveLayout();
+    m_documents->removeTab(m_documents->indexOf(&view));
+    view.deleteLater();
+    return true;
+}
+
+QStringList MainWindow::recentFiles()
+{
+    return QSettings().value(recentKey).toStringList();
+}
+
+void MainWindow::remember(const Path& path)
+{
+    constexpr int mostRecent = 10;
+    QStringList recent = recentFiles();
+    recent.prepend(pathText(absolutePath(path)));
+    recent.removeDuplicates();
+    QSettings().setValue(recentKey, recent.mid(0, mostRecent));
+    m_start->setRecentFiles(recentFiles());
+}
+
+void MainWindow::refresh()
+{
+    for (int i = 0; i < m_documents->count(); ++i) {
+        const Document& document = viewAt(i).document();
+        m_documents->setTabText(i, asCaption(document.title()) + (document.hasEditsInNoFile() ? " *" : ""));
+        m_documents->setTabToolTip(i, asToolTip(pathText(absolutePath(document.paths().front()))));
+    }
+    DocumentView* view = currentView();
+    m_stack->setCurrentWidget(view ? static_cast<QWidget*>(m_documents) : m_start);
+    m_menus->refresh();
+    setWindowTitle(view ? view->document().title() + "[*] — PSO Kiln" : "PSO Kiln[*]");
+    setWindowModified(view && view->document().hasEditsInNoFile());
+    if (!view) {
+        m_summary->clear();
+        m_fileState->clear();
+        return;
+    }
+    Document& document = view->document();
+    const Sharing& sharing = document.snapshot()->sharing;
+    const std::size_t selected = document.selection().pipelines().size();
+    m_summary->setText(
+        tr("%1, sharing saves %2 %").arg(qs(text::health(sharing.counts()))).arg(sharing.totals().percentSaved()) +
+        (selected > 1 ? tr("; %1 selected").arg(selected) : ""));
+    QStringList states;
+    if (document.isUnsaved())
+        states.append(tr("Recipe unsaved"));
+    if (document.needsRebake())
+        states.append(tr("Needs rebake"));
+    m_fileState->setText(states.join(" · "));
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    while (m_documents->count() > 0) {
+        if (!closeDocument(m_documents->currentIndex())) {
+            event->ignore();
+            return;
+        }
+    }
+    QSettings().setValue(geometryKey, saveGeometry());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile))
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (url.isLocalFile())
+            open({pathOf(url.toLocalFile())});
+    }
+}
+
+} // namespace psokiln::ui

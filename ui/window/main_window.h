@@ -1,0 +1,62 @@
+#pragma once
+
+#include "bake/sample.h"
+#include "ui/support/tasks.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QStackedWidget;
+class QTabWidget;
+
+namespace psokiln::ui {
+
+class Banner;
+class DocumentView;
+class Menus;
+class StartPage;
+
+/// A tab for each document, or the start page.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    /// As one document.
+    void open(const std::vector<Path>& paths);
+    void openEach(const std::vector<Path>& paths);
+    void openSample(SampleKind kind);
+    bool closeDocument(int index);
+
+    DocumentView* currentView() const; ///< Null on the start page.
+    QTabWidget& documents() const { return *m_documents; }
+    Tasks& tasks() { return m_tasks; }
+
+    static QStringList recentFiles();
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    DocumentView& viewAt(int index) const;
+    void buildStatusBar();
+    void add(DocumentView* view);
+    void remember(const Path& path);
+    void refresh();
+
+    Tasks m_tasks;
+    QTabWidget* m_documents;
+    Menus* m_menus;
+    StartPage* m_start;
+    QStackedWidget* m_stack;
+    Banner* m_banner;
+    QLabel* m_summary;
+    QLabel* m_fileState;
+    std::vector<std::vector<Path>> m_opening;
+};
+
+} // namespace psokiln::ui

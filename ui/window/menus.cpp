@@ -1,0 +1,299 @@
+#include "ui/window/menus.h"
+
+#include "ui/commands/file_commands.h"
+#include "ui/commands/integrity_commands.h"
+#include "ui/commands/variant_commands.h"
+#include "ui/dialogs/prompts.h"
+#include "ui/pages/pipeline_pane.h"
+#include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+#include <QTabWidget>
+#include <QToolBar>
+
+namespace psokiln::ui {
+namespace {
+
+using commands::Destination;
+using PageId = DocumentView::PageId;
+
+constexpr auto darkKey = "darkTheme";
+
+bool always(Document& /*document*/)
+{
+    return true;
+}
+
+bool hasSelection(Document& document)
+{
+    return document.currentPipeline();
+}
+
+bool hasFiles(Document& document)
+{
+    return !document.archive().files.empty();
+}
+
+Path recentFolder()
+{
+    return pathOf(MainWindow::recentFiles().value(0)).parent_path();
+}
+
+/// Text that is still being typed becomes an edit before a command looks at the document.
+void finishTyping()
+{
+    if (QWidget* focused = QApplication::focusWidget();
+        focused && (focused->inherits("QLineEdit") || focused->inherits("QAbstractSpinBox")))
+        focused->clearFocus();
+}
+
+} // namespace
+
+Menus::Menus(MainWindow& window) : QObject(&window), m_window(window)
+{
+    QMenuBar* bar = window.menuBar();
+    buildFileMenu(bar->addMenu(tr("&File")));
+    buildEditMenu(bar->addMenu(tr("&Edit")));
+    buildViewMenu(bar->addMenu(tr("&View")));
+    buildVariantMenu(bar->addMenu(tr("Va&riant")));
+    buildArchiveMenu(bar->addMenu(tr("&Archive")));
+    buildHelpMenu(bar->addMenu(tr("&Help")));
+    buildToolBar();
+}
+
+void Menus::applySavedTheme()
+{
+    applyTheme(QSettings().value(darkKey).toBool() ? Theme::dark : Theme::light);
+}
+
+QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& shortcut, std::function<void()> command)
+{
+    QAction* action = menu->addAction(text);
+    action->setObjectName(action->iconText().remove("…"));
+    action->setShortcut(shortcut);
+    connect(action, &QAction::triggered, this, std::move(command));
+    return action;
+}
+
+QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& shortcut, Condition condition,
+                    Command command)
+{
+    QAction* action = add(menu, text, shortcut, [this, command = std::move(command)] {
+        finishTyping();
+        command(*m_window.currentView());
+    });
+    m_conditions.emplace_back(action, std::move(condition));
+    return action;
+}
+
+QMenu* Menus::addPresetMenu(QMenu* menu, const QString& text,
+                            const std::function<void(DocumentView&, const Preset&)>& command)
+{
+    QMenu* presets = menu->addMenu(text);
+    presets->setObjectName(presets->menuAction()->iconText());
+    presets->setToolTipsVisible(true);
+    m_conditions.emplace_back(presets->menuAction(), hasSelection);
+    connect(presets, &QMenu::aboutToShow, this, [=, this] {
+        presets->clear();
+        std::optional<Slot> group;
+        for (const Preset& preset : m_window.currentView()->document().snapshot()->presets) {
+            if (std::exchange(group, preset.slot()) != preset.slot())
+                presets->addSeparator();
+            add(presets, asCaption(qs(preset.label)), {}, [=, this] {
+                command(*m_window.currentView(), preset);
+            })->setToolTip(asToolTip(qs(preset.help)));
+        }
+    });
+    return presets;
+}
+
+void Menus::buildFileMenu(QMenu* menu)
+{
+    m_open = add(menu, tr("&Open…"), QKeySequence::Open,
+                 [this] { m_window.openEach(askForFiles(&m_window, tr("Open"), recentFolder(), openFilter())); });
+    add(menu, tr("Open several as one se&t…"), {},
+        [this] { m_window.open(askForFiles(&m_window, tr("Open as one set"), recentFolder(), openFilter())); });
+    QMenu* recent = menu->addMenu(tr("Open &recent"));
+    connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& path : MainWindow::recentFiles())
+            add(recent, asCaption(path), {}, [this, path] { m_window.open({pathOf(path)}); });
+        recent->setEnabled(!recent->isEmpty());
+    });
+    m_sample = add(menu, tr("Open the sa&mple"), {}, [this] { m_window.openSample(SampleKind::sound); });
+    m_damagedSample =
+        add(menu, tr("Open the &damaged sample"), {}, [this] { m_window.openSample(SampleKind::damaged); });
+    menu->addSeparator();
+    m_save = add(menu, tr("&Save recipe"), QKeySequence::Save, always,
+                 [](DocumentView& view) { commands::saveRecipe(view, Destination::usual); });
+    add(menu, tr("Save recipe &as…"), tr("Ctrl+Shift+S"), always,
+        [](DocumentView& view) { commands::saveRecipe(view, Destination::ask); });
+    menu->addSeparator();
+    add(menu, tr("&Close"), tr("Ctrl+W"), always,
+        [this](DocumentView&) { m_window.closeDocument(m_window.documents().currentIndex()); });
+    add(menu, tr("&Quit"), tr("Ctrl+Q"), [this] { m_window.close(); });
+}
+
+void Menus::buildEditMenu(QMenu* menu)
+{
+    m_undo = add(
+        menu, tr("&Undo"), QKeySequence::Undo, [](Document& it) { return it.undoStack().canUndo(); },
+        [](DocumentView& view) { view.document().undoStack().undo(); });
+    m_redo = add(
+        menu, tr("&Redo"), {}, [](Document& it) { return it.undoStack().canRedo(); },
+        [](DocumentView& view) { view.document().undoStack().redo(); });
+    m_redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
+    menu->addSeparator();
+    m_actions.copyState = menu->addMenu(tr("&Copy state"));
+    m_conditions.emplace_back(m_actions.copyState->menuAction(), hasSelection);
+    for (const Slot slot : {Slot::blend, Slot::rasterizer, Slot::depthStencil, Slot::limits}) {
+        const auto has = [slot](Document& it) {
+            return hasSelection(it) && pso::isDerivable(it.currentPipeline()->kind, slot);
+        };
+        add(m_actions.copyState, qs(label(slot)), {}, has,
+            [slot](DocumentView& view) { commands::copyState(view, slot); });
+    }
+    m_actions.pasteState = add(menu, tr("&Paste state"), QKeySequence::Paste, hasSelection, commands::pasteState);
+    menu->addSeparator();
+    add(menu, tr("&Find"), QKeySequence::Find, always, [](DocumentView& view) { view.pipelines().focusSearch(); });
+    add(menu, tr("Select &all matches"), tr("Ctrl+Shift+A"), always,
+        [](DocumentView& view) { view.pipelines().selectAllShown(); });
+}
+
+void Menus::buildViewMenu(QMenu* menu)
+{
+    const QStringList pages{tr("&Overview"), tr("&Sharing"), tr("&Integrity"), tr("&Compare"), tr("&Variant")};
+    for (int i = 0; i < pages.size(); ++i) {
+        QAction* action = add(menu, pages[i], tr("Ctrl+%1").arg(i + 1), always,
+                              [i](DocumentView& view) { view.showPage(static_cast<PageId>(i)); });
+        if (static_cast<PageId>(i) == PageId::compare)
+            m_actions.compare = action;
+    }
+    menu->addSeparator();
+    const auto addStep = [&](const QString& text, QKeySequence::StandardKey key, int steps) {
+        return add(
+            menu, text, key, [steps](Document& it) { return it.selection().canGo(steps); },
+            [steps](DocumentView& view) { view.document().selection().go(steps); });
+    };
+    m_back = addStep(tr("&Back"), QKeySequence::Back, -1);
+    m_forward = addStep(tr("&Forward"), QKeySequence::Forward, 1);
+    menu->addSeparator();
+    QAction* dark = add(menu, tr("&Dark theme"), {}, [] {
+        QSettings().setValue(darkKey, !QSettings().value(darkKey).toBool());
+        applySavedTheme();
+    });
+    dark->setCheckable(true);
+    dark->setChecked(QSettings().value(darkKey).toBool());
+}
+
+void Menus::buildVariantMenu(QMenu* menu)
+{
+    m_actions.newVariant = add(menu, tr("&New variant"), QKeySequence::New, hasSelection,
+                               [](DocumentView& view) { commands::newVariant(view, nullptr); });
+    m_actions.variantFromPreset =
+        addPresetMenu(menu, tr("New variant from &preset"),
+                      [](DocumentView& view, const Preset& preset) { commands::newVariant(view, &preset); });
+    m_actions.matrix = add(menu, tr("&Matrix…"), tr("Ctrl+M"), always, commands::addMatrix);
+    QMenu* matrices = menu->addMenu(tr("Remove matri&x"));
+    m_conditions.emplace_back(matrices->menuAction(), [](Document& it) { return !it.recipe().matrices.empty(); });
+    connect(matrices, &QMenu::aboutToShow, this, [this, matrices] {
+        matrices->clear();
+        for (const MatrixEntry& matrix : m_window.currentView()->document().recipe().matrices)
+            add(matrices, asCaption(qs(matrix.name)), {},
+                [this, matrix] { commands::removeMatrix(*m_window.currentView(), matrix); });
+    });
+    menu->addSeparator();
+    m_actions.applyPreset = addPresetMenu(menu, tr("&Apply preset"), commands::applyPreset);
+    m_actions.setField = add(menu, tr("Set a &field…"), tr("Ctrl+E"), hasSelection, commands::setField);
+    add(menu, tr("&Save as preset…"), {}, hasSelection, commands::savePreset);
+    menu->addSeparator();
+    m_actions.rename = add(menu, tr("&Rename"), tr("F2"), hasSelection, &DocumentView::startRenaming);
+    m_actions.duplicate = add(menu, tr("D&uplicate"), tr("Ctrl+D"), hasSelection, commands::duplicate);
+    m_actions.rebase = add(
+        menu, tr("Change &base…"), {},
+        [](Document& it) { return hasSelection(it) && it.currentPipeline()->isVariant(); }, commands::rebase);
+    m_actions.remove = add(menu, tr("&Delete"), QKeySequence::Delete, hasSelection, commands::remove);
+    m_actions.remove->setShortcutContext(Qt::WidgetShortcut); // Only in the list: elsewhere the key means less.
+    menu->addSeparator();
+    m_actions.fold = add(
+        menu, tr("F&old into variants"), {},
+        [](Document& it) { return it.snapshot()->sharing.counts().couldBeVariants > 0; }, commands::fold);
+}
+
+void Menus::buildArchiveMenu(QMenu* menu)
+{
+    Tasks& tasks = m_window.tasks();
+    const auto isIdle = [&tasks](Document&) { return !tasks.isBusy(); };
+    const auto open = [this](const std::vector<Path>& paths) { m_window.open(paths); };
+    m_rebake = add(menu, tr("&Rebake"), tr("Ctrl+B"), isIdle,
+                   [&tasks](DocumentView& view) { commands::rebake(view, tasks, Destination::usual); });
+    add(menu, tr("Rebake to &another file…"), tr("Ctrl+Shift+B"), isIdle,
+        [&tasks](DocumentView& view) { commands::rebake(view, tasks, Destination::ask); });
+    menu->addSeparator();
+    m_actions.repair = add(
+        menu, tr("Re&pair…"), {}, [](Document& it) { return anyErrors(it.archive().findings); },
+        [&tasks, open](DocumentView& view) { commands::repair(view, tasks, open); });
+    m_actions.openSiblings = add(menu, tr("Add &sibling files…"), {}, hasFiles,
+                                 [open](DocumentView& view) { commands::openWithSiblings(view, open); });
+    m_actions.checkFreshness = add(menu, tr("&Check against recipe…"), {}, hasFiles,
+                                   [&tasks](DocumentView& view) { commands::checkFreshness(view, tasks); });
+    m_actions.exportReport = add(menu, tr("Export rep&ort…"), {}, always, commands::exportReport);
+    menu->addSeparator();
+    m_actions.extract = add(menu, tr("E&xtract components…"), {}, hasSelection, commands::extract);
+    m_actions.explain = add(menu, tr("&Explain engine's blobs…"), {}, hasSelection, commands::explain);
+}
+
+void Menus::buildHelpMenu(QMenu* menu)
+{
+    add(menu, tr("&About PSO Kiln"), {}, [this] {
+        QMessageBox::about(&m_window, tr("About PSO Kiln"),
+                           tr("<b>PSO Kiln %1</b><p>An inspector and editor for archives of GPU pipeline state "
+                              "objects.</p><p>Console blobs cannot be opened: their layout is not public.</p>")
+                               .arg(KILN_VERSION));
+    });
+    add(menu, tr("About &Qt"), {}, QApplication::aboutQt);
+}
+
+void Menus::buildToolBar()
+{
+    QToolBar* bar = m_window.addToolBar(tr("Toolbar"));
+    bar->setMovable(false);
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    bar->setIconSize({16, 16});
+    const std::pair<QAction*, const char*> buttons[] = {
+        {m_open, "open"},    {m_save, "save"},       {nullptr, nullptr},
+        {m_back, "back"},    {m_forward, "forward"}, {m_undo, "undo"},
+        {m_redo, "redo"},    {nullptr, nullptr},     {m_actions.newVariant, "variant"},
+        {m_rebake, "rebake"}};
+    for (const auto& [action, iconName] : buttons) {
+        if (!action) {
+            bar->addSeparator();
+            continue;
+        }
+        action->setIcon(icon(iconName));
+        bar->addAction(action);
+    }
+    m_undo->setIconText(tr("Undo"));
+    m_redo->setIconText(tr("Redo"));
+    m_actions.applyPreset->setIcon(icon("preset"));
+}
+
+void Menus::refresh()
+{
+    DocumentView* view = m_window.currentView();
+    for (const auto& [action, condition] : m_conditions)
+        action->setEnabled(view && condition(view->document()));
+    m_undo->setText(tr("&Undo %1").arg(view ? view->document().undoStack().undoText() : "").trimmed());
+    m_redo->setText(tr("&Redo %1").arg(view ? view->document().undoStack().redoText() : "").trimmed());
+    const bool knowsOutput = view && !view->document().output().empty();
+    m_rebake->setText(knowsOutput ? tr("&Rebake to %1").arg(asCaption(qs(fileName(view->document().output()))))
+                                  : tr("&Rebake…"));
+    m_rebake->setToolTip(asToolTip(tr("Write the archive, verify it, and only then replace the old file.")));
+}
+
+} // namespace psokiln::ui
