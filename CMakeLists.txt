@@ -10,7 +10,13 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
+if(KILN_WINDOW)
+    add_subdirectory(ui)
+endif()
 
 add_custom_target(programs COMMENT "Everything but the tests")
 add_subdirectory(app)
 add_subdirectory(resources)
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

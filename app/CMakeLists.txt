@@ -3,6 +3,12 @@ add_executable(psokiln-cli ${cli_sources})
 target_link_libraries(psokiln-cli PRIVATE psokiln::report CLI11::CLI11)
 add_dependencies(programs psokiln-cli)
 
+if(KILN_WORKER)
+    add_executable(psokiln-worker worker/main.cpp)
+    target_link_libraries(psokiln-worker PRIVATE psokiln::gpu)
+    add_dependencies(programs psokiln-worker)
+endif()
+
 if(KILN_WINDOW)
     add_executable(psokiln WIN32 window/main.cpp)
     target_link_libraries(psokiln PRIVATE psokiln::ui)

@@ -1,7 +1,12 @@
 # Each library depends only on those above it.
 add_subdirectory(pso)
 add_subdirectory(model)
+add_subdirectory(tools)
 add_subdirectory(shader)
+add_subdirectory(preview)
+if(KILN_WORKER)
+    add_subdirectory(gpu)
+endif()
 add_subdirectory(analysis)
 add_subdirectory(formats)
 add_subdirectory(bake)

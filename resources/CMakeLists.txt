@@ -1,5 +1,8 @@
 # The sample project: HLSL to SPIR-V, then baked by the command line that was just built.
-find_program(GLSLC glslc REQUIRED)
+if(NOT GLSLC)
+    message(STATUS "Building without the sample, which needs glslc")
+    return()
+endif()
 set(sample_source ${CMAKE_CURRENT_SOURCE_DIR}/sample)
 set(sample ${PROJECT_BINARY_DIR}/share/psokiln/sample)
 file(MAKE_DIRECTORY ${sample}/spirv)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "preview/view.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +24,7 @@ struct Arguments {
     std::string source; ///< A good copy, or a recipe.
     std::string report;
     std::optional<std::string> target;
+    View view;
     bool json = false;
     bool exact = false;
     bool compress = false;
@@ -38,6 +41,8 @@ ExitCode verify(const Arguments& arguments);
 ExitCode diff(const Arguments& arguments);
 ExitCode derive(const Arguments& arguments);
 ExitCode bake(const Arguments& arguments);
+ExitCode lint(const Arguments& arguments);
+ExitCode preview(const Arguments& arguments);
 ExitCode repair(const Arguments& arguments);
 ExitCode extract(const Arguments& arguments);
 ExitCode explain(const Arguments& arguments);

@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include <QCoreApplication>
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 
@@ -17,6 +19,7 @@ public:
                      "Exit codes: 0 fine; 1 errors or differences found; 2 could not do the job.");
         addReadingCommands();
         addWritingCommands();
+        addCheckingCommands();
         addEngineCommands();
     }
 
@@ -113,6 +116,42 @@ private:
         repairing.add_flag("--dry-run", m_arguments.dryRun, "Only say what a repair would do");
     }
 
+    template <typename Enum, typename Target>
+    static void addChoice(CLI::App& app, const std::string& flag, Target& target,
+                          std::span<const psokiln::ViewChoice> choices, const std::string& description)
+    {
+        std::vector<std::string> names;
+        std::ranges::transform(choices, std::back_inserter(names), &psokiln::ViewChoice::name);
+        const auto choose = [&target, names](const std::string& name) {
+            target = static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+        };
+        app.add_option_function<std::string>(flag, choose, description)
+            ->transform(CLI::IsMember(names, CLI::ignore_case));
+    }
+
+    void addCheckingCommands()
+    {
+        using namespace psokiln;
+        add("lint", lint, Files::set, "Find state that a driver would refuse, or that is probably not meant",
+            "game.pso.json");
+
+        auto& drawing =
+            add("preview", preview, Files::one, "Draw a built-in scene with a variant, its base and their difference",
+                "game.psoa opaque/rock/decal -o decal.png");
+        drawing.add_option("NAME", m_arguments.name, "A pipeline");
+        drawing.add_option("--where", m_arguments.where, "Or a query, for a contact sheet of up to 64");
+        drawing.add_option("-o,--output", m_arguments.output, "The PNG file")->required();
+        addChoice<Scene>(drawing, "--scene", m_arguments.view.scene, sceneChoices,
+                         "By default the one that best shows the change");
+        addChoice<Backdrop>(drawing, "--backdrop", m_arguments.view.backdrop, backdropChoices, "What lies behind it");
+        addChoice<Channel>(drawing, "--channel", m_arguments.view.channel, channelChoices,
+                           "What to show of the targets");
+        drawing.add_option("--yaw", m_arguments.view.yaw, "Degrees to the right")->check(CLI::Range(-360, 360));
+        drawing.add_option("--pitch", m_arguments.view.pitch, "Degrees upwards")->check(CLI::Range(-89, 89));
+        drawing.add_option("--size", m_arguments.view.size, "Of each picture, in pixels")
+            ->check(CLI::Range(16, largestPreview));
+    }
+
     void addEngineCommands()
     {
         auto& extracting =
@@ -137,6 +176,7 @@ private:
 
 int main(int argc, char** argv)
 try {
+    const QCoreApplication application(argc, argv);
     return CommandLine().run(argc, argv);
 } catch (const std::exception& error) {
     std::cerr << "psokiln-cli: " << error.what() << '\n';

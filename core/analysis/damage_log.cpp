@@ -148,12 +148,14 @@ void DamageLog::finish(Archive& archive)
     std::ranges::stable_sort(m_entries, {}, position);
 
     for (std::size_t first = 0, end = 0; first < m_entries.size(); first = end) {
+        bool hasRange = false;
         for (end = first + 1; end < m_entries.size() && !m_entries[end].what.empty(); ++end) {
             // Right values that a range happens to leave may part it from a correction; two corrections stay apart.
             const Finding& last = m_entries[end - 1].finding;
             const Finding& next = m_entries[end].finding;
-            const bool eitherIsRange = last.code == Code::overwrittenRange || next.code == Code::overwrittenRange;
-            const std::uint64_t reach = !eitherIsRange ? 0 : last.patches.empty() && next.patches.empty() ? 0 : 64;
+            hasRange = hasRange || last.code == Code::overwrittenRange;
+            const bool isProved = !last.patches.empty() || !next.patches.empty();
+            const std::uint64_t reach = isProved && (hasRange || next.code == Code::overwrittenRange) ? 64 : 0;
             if (next.place->file != last.place->file || next.place->offset > last.place->end() + reach)
                 break;
         }

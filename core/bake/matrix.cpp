@@ -168,7 +168,12 @@ Result<MatrixPlan> planMatrix(const Project& project, const MatrixEntry& matrix)
     KILN_TRY(const Project extended, project.withRecipe(std::move(recipe)));
     KILN_TRY(const std::uint64_t before, bakedSize(project));
     KILN_TRY(const std::uint64_t after, bakedSize(extended));
-    return MatrixPlan{std::move(expansion), after - std::min(before, after)};
+    MatrixPlan plan{std::move(expansion), after - std::min(before, after), extended};
+    for (const VariantEntry& variant : plan.expansion.variants) {
+        if (variant.base == plan.expansion.variants.front().base)
+            plan.ofFirstBase.push_back(extended.archive().find(variant.name));
+    }
+    return plan;
 }
 
 } // namespace psokiln

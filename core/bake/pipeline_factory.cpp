@@ -155,7 +155,8 @@ Result<SharedBytes> PipelineFactory::bindingsFor(const Recipe& recipe, const Pip
         const auto& given = entry.bindings ? entry.bindings : recipe.defaults.bindings;
         VulkanLayout reflected;
         for (const ShaderSource& shader : given ? std::span<const ShaderSource>() : std::span(entry.shaders))
-            KILN_CHECK(inContext(reflected.reflect(description.shaders[shader.stage].view()), shader.file));
+            KILN_CHECK(inContext(
+                reflected.reflect(description.shaders[shader.stage].view(), shader.stage, shader.entry), shader.file));
         return SharedBytes(given.value_or(reflected).encode());
     }
     if (entry.bindings)

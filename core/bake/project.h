@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/lint/lint.h"
 #include "bake/pipeline_factory.h"
 #include "model/archive.h"
 
@@ -19,6 +20,8 @@ public:
     const Archive& archive() const { return *m_archive; }
     const Archive& imported() const { return *m_imported; }
 
+    ReflectionCache& shaders() const { return *m_shaders; }
+
     /// Empty if archives were opened.
     const Path& recipePath() const { return m_recipePath; }
 
@@ -31,6 +34,7 @@ private:
     std::shared_ptr<const Archive> m_imported;
     std::shared_ptr<const Archive> m_archive;
     std::shared_ptr<PipelineFactory> m_factory = std::make_shared<PipelineFactory>();
+    std::shared_ptr<ReflectionCache> m_shaders = std::make_shared<ReflectionCache>();
 };
 
 } // namespace psokiln

@@ -63,8 +63,13 @@ public:
                             fileName(m_donor->files[0].path)));
             KILN_CHECK(reread(m_donor->files[0].bytes));
         }
+        const auto cut = std::ranges::find(m_archive.findings, Code::cutTail, &Finding::code);
+        const bool hasUnknownEnd = cut != m_archive.findings.end() && format().spansFiles; // It lists no contents.
         if (m_donor && anyErrors(m_archive.findings))
             KILN_CHECK(borrow());
+        if (hasUnknownEnd && !std::ranges::count(m_archive.findings, Code::cutTail, &Finding::code))
+            m_plan.unrepaired.push_back(
+                {Code::cutTail, "The file was cut short, and nothing says which records followed the cut."});
 
         m_plan.pieces = {m_archive.files[0].bytes};
         if (hasDamage(m_archive) || (!format().spansFiles && anyErrors(m_archive.findings))) {

@@ -176,6 +176,20 @@ pso::Manifest Archive::manifest(const Pipeline& pipeline) const
     return result;
 }
 
+ComponentIndex Archive::bytecodeOf(const Pipeline& pipeline, Stage stage) const
+{
+    ComponentIndex code = pipeline.components[pso::instructionsSlot(stage)];
+    if (const ComponentIndex metadata = pipeline.components[pso::metadataSlot(stage)]; target != pso::bytecodeTarget)
+        code = metadata == noComponent ? noComponent : components[metadata].bytecode;
+    return code != noComponent && isUsable(components[code].status) ? code : noComponent;
+}
+
+std::string Archive::entryPoint(const Pipeline& pipeline, Stage stage) const
+{
+    const Field& entry = pso::field("stage.#.entry", static_cast<int>(stage));
+    return group(entry.slot, pipeline.components[entry.slot]).get(entry).text;
+}
+
 std::string Archive::describe(ComponentIndex component) const
 {
     const auto origin = provenance(component);

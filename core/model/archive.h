@@ -135,6 +135,9 @@ public:
     pso::FieldValues overrides(const Pipeline& pipeline) const;
     std::optional<Provenance> provenance(ComponentIndex component) const;
     pso::Manifest manifest(const Pipeline& pipeline) const;
+    /// The DXBC, DXIL or SPIR-V of a stage, whatever the target. noComponent if it is missing, damaged or stripped.
+    ComponentIndex bytecodeOf(const Pipeline& pipeline, Stage stage) const;
+    std::string entryPoint(const Pipeline& pipeline, Stage stage) const;
 
     /// "Shader rock.ps.spv", or "Blend 1f2e3d4c".
     std::string describe(ComponentIndex component) const;

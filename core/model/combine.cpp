@@ -117,4 +117,19 @@ void includeVariants(const Archive& archive, std::vector<bool>& marked)
     }
 }
 
+std::vector<PipelineIndex> relativesOf(const Archive& archive, PipelineIndex pipeline)
+{
+    while (archive[pipeline].isVariant())
+        pipeline = archive[pipeline].base;
+    std::vector<bool> marked(archive.size());
+    marked[pipeline] = true;
+    includeVariants(archive, marked);
+    std::vector<PipelineIndex> relatives{pipeline};
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        if (marked[i] && i != pipeline)
+            relatives.push_back(i);
+    }
+    return relatives;
+}
+
 } // namespace psokiln

@@ -13,5 +13,7 @@ bool sameComponents(const Archive& a, const Pipeline& inA, const Archive& b, con
 
 /// Marks every variant whose base is marked, all the way down.
 void includeVariants(const Archive& archive, std::vector<bool>& marked);
+/// The full pipeline that this one goes back to, and all the variants of that.
+std::vector<PipelineIndex> relativesOf(const Archive& archive, PipelineIndex pipeline);
 
 } // namespace psokiln

@@ -1,6 +1,7 @@
 #include "report/json_report.h"
 
 #include "model/wording.h"
+#include "preview/preview.h"
 
 #include <nlohmann/json.hpp>
 
@@ -203,6 +204,33 @@ std::string explanation(const Explanation& explanation)
                   {"slots", verdicts},
                   {"findings", findingsJson(explanation.findings)},
                   {"other_files", explanation.otherFiles}});
+}
+
+std::string problems(const Archive& archive, std::span<const Problem> problems)
+{
+    Json all = Json::array();
+    for (const Problem& problem : problems) {
+        Json fix = Json::object();
+        for (const auto& [id, value] : problem.fix)
+            fix[pso::findField(id)->path] = valueJson({.field = pso::findField(id), .value = value});
+        all.push_back({{"code", problem.code},
+                       {"severity", name(problem.severity)},
+                       {"message", problem.message},
+                       {"next_step", problem.describeFix()},
+                       {"offset", nullptr},
+                       {"pipelines", {archive[problem.pipeline].name}},
+                       {"field", problem.field ? Json(problem.field->path) : Json()},
+                       {"fix", fix}});
+    }
+    return print({{"findings", all}});
+}
+
+std::string preview(const Preview& preview)
+{
+    return print({{"pictures", preview.captions},
+                  {"scene", sceneChoices[static_cast<std::size_t>(preview.scene)].name},
+                  {"device", preview.device},
+                  {"notes", preview.notes}});
 }
 
 } // namespace psokiln::json

@@ -1,9 +1,14 @@
 #pragma once
 
 #include "analysis/explain.h"
+#include "analysis/lint/lint.h"
 #include "bake/repair.h"
 
 /// What `--json` prints. Programs depend on these members: add, never rename or remove.
+namespace psokiln {
+struct Preview;
+}
+
 namespace psokiln::json {
 
 std::string info(const Archive& archive, const Sharing& sharing);
@@ -15,6 +20,8 @@ std::string diff(const Pipeline& from, const Pipeline& to, std::span<const Field
 /// `names` are the variants that were asked for, which come out as they are stored.
 std::string bake(const BakeReport& report, std::span<const std::string> names = {});
 std::string repair(const RepairPlan& plan);
+std::string problems(const Archive& archive, std::span<const Problem> problems);
+std::string preview(const Preview& preview);
 std::string extracted(std::span<const std::string> files);
 std::string explanation(const Explanation& explanation);
 

@@ -1,6 +1,7 @@
 #include "report/text_report.h"
 
 #include "model/wording.h"
+#include "preview/preview.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
@@ -213,6 +214,36 @@ std::string explanation(const Explanation& explanation)
 std::string printable(std::string text)
 {
     std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, '?');
+    return text;
+}
+
+std::string problemCounts(std::span<const Problem> problems)
+{
+    const auto count = [&](Severity severity) {
+        return counted(std::ranges::count(problems, severity, &Problem::severity), name(severity));
+    };
+    return fmt::format("{}, {}", count(Severity::error), count(Severity::warning));
+}
+
+std::string problems(const Archive& archive, std::span<const Problem> problems)
+{
+    std::string text;
+    for (const Problem& problem : problems) {
+        text += fmt::format("{} [{}] {}{}: {}\n", name(problem.severity), problem.code, archive[problem.pipeline].name,
+                            problem.field ? ", " + problem.field->path : "", problem.message);
+        if (problem.hasFix())
+            text += fmt::format("  Fix: {}\n", problem.describeFix());
+    }
+    return fmt::format("{}{} in {}.\n", text, problemCounts(problems), counted(archive.size(), "pipeline"));
+}
+
+std::string preview(const Preview& preview)
+{
+    std::string text = fmt::format("Drew a built-in scene ({}) on {}.\nLeft to right: {}.\n",
+                                   sceneChoices[static_cast<std::size_t>(preview.scene)].name, preview.device,
+                                   fmt::join(preview.captions, "; "));
+    for (const std::string& note : preview.notes)
+        text += note + '\n';
     return text;
 }
 

@@ -1,7 +1,12 @@
 #pragma once
 
 #include "analysis/explain.h"
+#include "analysis/lint/lint.h"
 #include "bake/repair.h"
+
+namespace psokiln {
+struct Preview;
+}
 
 /// The same reports for people. The window shows some of these too.
 namespace psokiln::text {
@@ -15,6 +20,10 @@ std::string show(const Archive& archive, const Pipeline& pipeline);
 std::string findings(std::span<const Finding> findings, std::span<const SourceFile> files = {});
 std::string diff(const Pipeline& from, const Pipeline& to, std::span<const FieldPair> differences);
 std::string bake(const BakeReport& report, std::span<const std::string> names = {});
+/// "2 errors, 1 warning".
+std::string problemCounts(std::span<const Problem> problems);
+std::string problems(const Archive& archive, std::span<const Problem> problems);
+std::string preview(const Preview& preview);
 std::string repair(const RepairPlan& plan);
 std::string explanation(const Explanation& explanation);
 

@@ -1,5 +1,6 @@
 #include "ui/commands/file_commands.h"
 
+#include "bake/validation.h"
 #include "model/wording.h"
 #include "report/text_report.h"
 #include "ui/dialogs/prompts.h"
@@ -25,7 +26,7 @@ public:
     {
         const auto self = shared_from_this();
         m_tasks.run(
-            &m_view, [self](Job& job) { return planBake(self->m_snapshot->archive(), self->m_options, job); },
+            &m_view, [self](Job& job) { return planBake(self->m_snapshot->project, self->m_options, job); },
             [self](const Result<BakePlan>& plan) {
                 if (!plan)
                     self->handleRefusal(plan.error());
@@ -37,6 +38,8 @@ public:
 private:
     void handleRefusal(const Finding& error)
     {
+        if (error.code == Code::invalidState)
+            m_view.showPage(DocumentView::PageId::problems);
         if (error.code != Code::damagedInput) {
             Q_EMIT m_view.document().failed(error);
             return;

@@ -168,10 +168,10 @@ void pasteState(DocumentView& view)
     });
 }
 
-void addMatrix(DocumentView& view)
+void addMatrix(DocumentView& view, Previewer& previewer)
 {
     Document& document = view.document();
-    MatrixDialog dialog(document.snapshot(), document.selection().names(), view.pipelines().query(), &view);
+    MatrixDialog dialog(document.snapshot(), document.selection().names(), view.pipelines().query(), previewer, &view);
     const PipelineIndex before = document.archive().size();
     const auto add = [&](RecipeEditor& editor) {
         editor.addMatrix(dialog.matrix());

@@ -15,7 +15,7 @@ void savePreset(DocumentView& view);
 void setField(DocumentView& view);
 void copyState(DocumentView& view, Slot slot);
 void pasteState(DocumentView& view);
-void addMatrix(DocumentView& view);
+void addMatrix(DocumentView& view, Previewer& previewer);
 void removeMatrix(DocumentView& view, const MatrixEntry& matrix);
 void fold(DocumentView& view);
 

@@ -6,6 +6,7 @@
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
 #include "ui/widgets/item_view.h"
+#include "ui/widgets/preview_panel.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -16,7 +17,7 @@
 namespace psokiln::ui {
 
 MatrixDialog::MatrixDialog(SnapshotPtr snapshot, std::vector<std::string> selected, const QString& query,
-                           QWidget* parent)
+                           Previewer& previewer, QWidget* parent)
     : QDialog(parent),
       m_snapshot(std::move(snapshot)),
       m_selected(std::move(selected)),
@@ -24,7 +25,8 @@ MatrixDialog::MatrixDialog(SnapshotPtr snapshot, std::vector<std::string> select
       m_query(named(tr("Base query"), new QLineEdit(query))),
       m_pattern(named(tr("Name pattern"), new QLineEdit)),
       m_summary(named(tr("Matrix summary"), headingLabel())),
-      m_names(new TableView({tr("New variants")}, {0}, tr("Tick values in one or more columns.")))
+      m_names(new TableView({tr("New variants")}, {0}, tr("Tick values in one or more columns."))),
+      m_sheet(new PreviewPanel(previewer))
 {
     auto* useSelection = new QRadioButton(tr("The selection: %1").arg(qs(counted(m_selected.size(), "pipeline"))));
     useSelection->setEnabled(!m_selected.empty());
@@ -45,9 +47,9 @@ MatrixDialog::MatrixDialog(SnapshotPtr snapshot, std::vector<std::string> select
                             {axes, 1},
                             row({new QLabel(tr("Names")), {m_pattern, 1}}),
                             m_summary,
-                            {m_names, 1}});
+                            {row({{m_names, 2}, {m_sheet, 5}}), 2}});
     m_accept = finishDialog(*this, tr("Variant matrix"), content, tr("Add matrix"));
-    resize(720, 600);
+    resize(1000, 700);
 
     connect(m_useQuery, &QRadioButton::toggled, this, &MatrixDialog::updatePlan);
     connect(m_pattern, &QLineEdit::textEdited, this, &MatrixDialog::updatePlan);
@@ -115,6 +117,8 @@ void MatrixDialog::updatePlan()
     m_names->table().setItems(firstItems(variants->size()),
                               [variants](std::size_t index, int) { return Cell{qs((*variants)[index].name)}; });
     m_accept->setEnabled(!variants->empty());
+    m_sheet->setSubjects(
+        plan.and_then([](const MatrixPlan& it) { return subjectsOf(it.extended.archive(), it.ofFirstBase); }));
     if (!plan) {
         m_summary->setText(qs(plan.error().message));
         return;

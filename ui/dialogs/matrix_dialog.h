@@ -11,12 +11,15 @@ class QRadioButton;
 
 namespace psokiln::ui {
 
+class Previewer;
+class PreviewPanel;
 class TableView;
 
 /// Builds a matrix, and shows what it would add before it does.
 class MatrixDialog : public QDialog {
 public:
-    MatrixDialog(SnapshotPtr snapshot, std::vector<std::string> selected, const QString& query, QWidget* parent);
+    MatrixDialog(SnapshotPtr snapshot, std::vector<std::string> selected, const QString& query, Previewer& previewer,
+                 QWidget* parent);
 
     MatrixEntry matrix() const;
 
@@ -33,6 +36,7 @@ private:
     QLineEdit* m_pattern;
     QLabel* m_summary;
     TableView* m_names;
+    PreviewPanel* m_sheet;
     QPushButton* m_accept;
 };
 

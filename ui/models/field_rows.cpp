@@ -102,6 +102,12 @@ QString usersText(const Snapshot& snapshot, ComponentIndex component)
     return users == 1 ? tr("only here") : tr("shared by %1").arg(qs(grouped(users)));
 }
 
+/// The same, where there is less room.
+QString timesUsed(const Snapshot& snapshot, ComponentIndex component)
+{
+    return qs(" × " + grouped(snapshot.sharing.users(component).size()));
+}
+
 /// A section starts closed if its switch leaves all of it without effect, and a target shows its equation.
 void summarise(FieldRow& heading, const ListedField& first, const PipelineState& state)
 {
@@ -118,6 +124,27 @@ void summarise(FieldRow& heading, const ListedField& first, const PipelineState&
         heading.cells[1] = {qs(
             pso::valueLabel(pso::field("vertex.attr#.format"), state.get("vertex.attr#.format", first.field->index)))};
     }
+}
+
+/// Marks each problem's field, and opens the way to it.
+std::vector<FieldRow> withProblems(std::vector<FieldRow> rows, std::span<const Problem> problems)
+{
+    for (auto problem = problems.rbegin(); problem != problems.rend(); ++problem) { // The worst is marked last.
+        auto row = std::ranges::find(rows, problem->field, &FieldRow::field);
+        if (row == rows.end())
+            continue;
+        row->cells[2] = {wordFor(problem->severity), Cell::bold, iconOf(problem->severity),
+                         qs(problem->message + ' ' + problem->describeFix())};
+        for (int depth = row->depth; depth > 0; --row) {
+            if (row->depth < depth) {
+                depth = row->depth;
+                row->startsOpen = true;
+            }
+            if (row == rows.begin())
+                break;
+        }
+    }
+    return rows;
 }
 
 /// How many of a pipeline's variants take a field from it.
@@ -144,8 +171,10 @@ std::vector<FieldRow> inspectorRows(const Snapshot& snapshot, const Pipeline& pi
             if (isShader(heading.slot) || (heading.component = pipeline.components[heading.slot]) == noComponent)
                 return;
             const QString presets = qs(presetNames(snapshot.presets, state, heading.slot));
-            heading.cells[1] = {(presets.isEmpty() ? "" : presets + ", ") + usersText(snapshot, heading.component),
-                                Cell::link};
+            const QString users = usersText(snapshot, heading.component);
+            heading.cells[1] = {.text = presets.isEmpty() ? users : presets + timesUsed(snapshot, heading.component),
+                                .style = Cell::link,
+                                .toolTip = (presets + '\n' + users).trimmed()};
         },
         [&](FieldRow& heading, const ListedField& first) { summarise(heading, first, state); });
     for (const ListedField& listed : listFields(state)) {
@@ -154,9 +183,9 @@ std::vector<FieldRow> inspectorRows(const Snapshot& snapshot, const Pipeline& pi
         if (listed.field && listed.field->type == FieldType::component) {
             row.component = pipeline.components[listed.slot];
             if (isShader(listed.slot)) {
-row.cells[1].text += qs(" × " + grouped(snapshot.sharing.users(row.component).size()));
-row.cells[1].toolTip += '\n' + usersText(snapshot, row.component);
-}
+                row.cells[1].text += timesUsed(snapshot, row.component);
+                row.cells[1].toolTip += '\n' + usersText(snapshot, row.component);
+            }
         } else if (listed.field && base.get(*listed.field) != listed.value) {
             row.cells[1].text += QString(" (%1)").arg(qs(pso::valueLabel(*listed.field, base.get(*listed.field))));
             row.cells[1].toolTip = row.cells[1].text + '\n' + tr("The base's value is in brackets.");
@@ -177,7 +206,7 @@ row.cells[1].toolTip += '\n' + usersText(snapshot, row.component);
     return all;
 }
 
-std::vector<FieldRow> editorRows(const Snapshot& snapshot, PipelineIndex index)
+std::vector<FieldRow> editorRows(const Snapshot& snapshot, PipelineIndex index, std::span<const Problem> problems)
 {
     const Archive& archive = snapshot.archive();
     const Pipeline& pipeline = archive[index];
@@ -215,7 +244,10 @@ std::vector<FieldRow> editorRows(const Snapshot& snapshot, PipelineIndex index)
         if (const QString reason = qs(whyLocked(state, *listed.field)); !reason.isEmpty()) {
             value.style = Cell::dim;
             value.toolTip = reason;
-            row.cells[2] = {reason, Cell::dim, icon("lock")};
+            row.cells[2] = {listed.value.dynamic                           ? tr("Set at draw time")
+                            : pso::isDerivable(pipeline.kind, listed.slot) ? tr("Locked")
+                                                                           : tr("Needs a recompile"),
+                            Cell::dim, icon("lock"), reason};
             continue;
         }
         row.editable = listed.value;
@@ -229,9 +261,9 @@ std::vector<FieldRow> editorRows(const Snapshot& snapshot, PipelineIndex index)
             value.style |= Cell::dim;
         }
         if (!listed.whyIgnored.empty())
-            row.cells[2] = {tr("Ignored. ") + qs(listed.whyIgnored), Cell::dim | Cell::italic};
+            row.cells[2] = {qs(listed.whyIgnored), Cell::dim | Cell::italic};
     }
-    return rows.take();
+    return withProblems(rows.take(), problems);
 }
 
 std::vector<FieldRow> comparisonRows(const Archive& archive, const Pipeline& from, const Pipeline& to,

@@ -10,7 +10,7 @@ namespace psokiln::ui {
 std::vector<FieldRow> inspectorRows(const Snapshot& snapshot, const Pipeline& pipeline);
 
 /// Columns: field, value, remark, reset.
-std::vector<FieldRow> editorRows(const Snapshot& snapshot, PipelineIndex pipeline);
+std::vector<FieldRow> editorRows(const Snapshot& snapshot, PipelineIndex pipeline, std::span<const Problem> problems);
 
 /// Columns: field, and the value in each pipeline.
 std::vector<FieldRow> comparisonRows(const Archive& archive, const Pipeline& from, const Pipeline& to,

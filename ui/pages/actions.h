@@ -6,6 +6,8 @@ class QToolButton;
 
 namespace psokiln::ui {
 
+class Previewer;
+
 /// The window's commands that pages offer too, as buttons and in context menus. They act on the current document.
 struct Actions {
     QAction* newVariant;
@@ -27,6 +29,7 @@ struct Actions {
     QMenu* variantFromPreset;
     QMenu* copyState;
     QAction* pasteState;
+    Previewer* previewer;
 };
 
 QToolButton* buttonFor(QAction* action);

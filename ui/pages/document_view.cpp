@@ -6,6 +6,7 @@
 #include "ui/pages/integrity_page.h"
 #include "ui/pages/overview_page.h"
 #include "ui/pages/pipeline_pane.h"
+#include "ui/pages/problems_page.h"
 #include "ui/pages/sharing_page.h"
 #include "ui/pages/variant_page.h"
 #include "ui/support/layouts.h"
@@ -35,6 +36,7 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
     m_pages->addTab(new IntegrityPage(*m_document, actions), tr("Integrity"));
     m_pages->addTab(new ComparePage(*m_document), tr("Compare"));
     m_pages->addTab(new VariantPage(*m_document, actions), tr("Variant"));
+    m_pages->addTab(new ProblemsPage(*m_document), tr("Problems"));
     m_splitter = splitter(Qt::Horizontal, {{m_pipelines, 24}, {m_pages, 50}, {new InspectorPane(*m_document), 26}});
     m_splitter->restoreState(QSettings().value(splitterKey).toByteArray());
     setLayout(column({m_banner, {m_splitter, 1}}));

@@ -18,7 +18,7 @@ class DocumentView : public QWidget {
     Q_OBJECT
 
 public:
-    enum class PageId : std::uint8_t { overview, sharing, integrity, compare, variant };
+    enum class PageId : std::uint8_t { overview, sharing, integrity, compare, variant, problems };
 
     DocumentView(const Document::Opened& opened, const Actions& actions);
     ~DocumentView() override;

@@ -1,13 +1,19 @@
 #include "ui/pages/variant_page.h"
 
+#include "bake/validation.h"
+#include "model/combine.h"
 #include "model/wording.h"
 #include "ui/models/field_rows.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/widgets/banner.h"
 #include "ui/widgets/field_delegate.h"
 #include "ui/widgets/field_tree_view.h"
+#include "ui/widgets/preview_panel.h"
 
 #include <QApplication>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -26,7 +32,10 @@ VariantPage::VariantPage(Document& document, const Actions& actions)
       m_name(named(tr("Name"), new QLineEdit)),
       m_note(named(tr("Note"), new QLineEdit)),
       m_role(named(tr("Role"), plainLabel())),
-      m_fields(named(tr("Editor"), new FieldTreeView({tr("Field"), tr("Value"), "", ""}, {24, 29, 0, 4})))
+      m_fields(named(tr("Editor"), new FieldTreeView({tr("Field"), tr("Value"), "", ""}, {24, 22, 0, 4}))),
+      m_problem(named(tr("Problem"), new Banner)),
+      m_wholeFamily(new QCheckBox(tr("All variants"))),
+      m_preview(new PreviewPanel(*actions.previewer, m_wholeFamily))
 {
     m_note->setPlaceholderText(tr("Note, kept in the recipe"));
     auto* delegate = new FieldDelegate(this);
@@ -41,7 +50,14 @@ VariantPage::VariantPage(Document& document, const Actions& actions)
                          buttonFor(actions.rebase),
                          buttonFor(actions.remove),
                          {}});
-    setLayout(column({buttons, row({new QLabel(tr("Name")), {m_name, 1}, {m_note, 1}}), m_role, {m_fields, 1}}, 8));
+    setLayout(column({buttons,
+                      row({new QLabel(tr("Name")), {m_name, 1}, {m_note, 1}}),
+                      m_role,
+                      {splitter(Qt::Vertical, {{m_preview, 33}, {column({m_problem, {m_fields, 1}}), 67}}), 1}},
+                     8));
+
+    m_wholeFamily->setToolTip(tr("A contact sheet of the base and all its variants"));
+    connect(m_wholeFamily, &QCheckBox::toggled, this, &VariantPage::showPreview);
 
     connect(m_name, &QLineEdit::editingFinished, this, &VariantPage::commitName);
     connect(m_note, &QLineEdit::editingFinished, this, &VariantPage::commitNote);
@@ -83,8 +99,38 @@ void VariantPage::showSelection()
     m_role->setText(pipeline ? describeRole(*pipeline) : "");
     m_fields->setPlaceholder(pipeline ? tr("There is nothing to edit.")
                                       : tr("Select a pipeline, then press New variant."));
-    m_fields->setRows(isEditable ? editorRows(*m_document.snapshot(), selection().current()) : std::vector<FieldRow>(),
+    const auto problems =
+        isEditable ? lintPipeline(m_document.archive(), selection().current(), m_document.snapshot()->project.shaders())
+                   : std::vector<Problem>();
+    m_fields->setRows(isEditable ? editorRows(*m_document.snapshot(), selection().current(), problems)
+                                 : std::vector<FieldRow>(),
                       pipeline ? pipeline->api : Api::d3d12);
+    showProblems(problems);
+    showPreview();
+}
+
+void VariantPage::showPreview()
+{
+    const Archive& archive = m_document.archive();
+    m_preview->setSubjects(subjectsOf(archive, m_wholeFamily->isChecked() && selection().current() != noPipeline
+                                                   ? relativesOf(archive, selection().current())
+                                                   : selection().pipelines()));
+}
+
+void VariantPage::showProblems(std::span<const Problem> problems)
+{
+    if (problems.empty() || problems.front().severity == Severity::note) {
+        m_problem->hide();
+        return;
+    }
+    const Problem& worst = problems.front();
+    const QString more = problems.size() > 1 ? tr(" (%1 more marked below)").arg(problems.size() - 1) : "";
+    m_problem->showMessage(iconOf(worst.severity), worst.severity == Severity::error ? colors::bad : colors::warm,
+                           qs(worst.message + ' ' + worst.describeFix()).trimmed() + more);
+    if (worst.hasFix())
+        m_problem->offer(tr("Fix"), [this, worst] {
+            m_document.edit({tr("Fix"), [&](RecipeEditor& editor) { return applyFix(editor, m_shown, worst); }});
+        });
 }
 
 void VariantPage::handleClick(const QModelIndex& index)

@@ -52,6 +52,12 @@ QString wordFor(Status status)
     return words[static_cast<std::size_t>(status)];
 }
 
+QString wordFor(Severity severity)
+{
+    constexpr std::array words{"Note", "Warning", "Error"};
+    return words[static_cast<std::size_t>(severity)];
+}
+
 QColor mixed(const QColor& from, const QColor& to, double share)
 {
     const auto mix = [share](int a, int b) { return qRound(a + (b - a) * share); };

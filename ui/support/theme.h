@@ -17,6 +17,7 @@ QIcon iconOf(Severity severity);
 
 /// "Good", "No CRC", "Incomplete", "Damaged".
 QString wordFor(Status status);
+QString wordFor(Severity severity);
 
 /// Colours that read on both palettes.
 namespace colors {

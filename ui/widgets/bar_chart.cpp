@@ -79,7 +79,7 @@ void BarChart::setBars(const QStringList& categories, const std::vector<Series>&
     chart->addAxis(amounts, isHorizontal ? Qt::AlignBottom : Qt::AlignLeft);
     bars->attachAxis(names);
     bars->attachAxis(amounts);
-    amounts->setRange(0, largest * (isHorizontal ? 1.4 : 1.15));
+    amounts->setRange(0, largest * (isHorizontal ? 1.75 : 1.15));
 }
 
 } // namespace psokiln::ui

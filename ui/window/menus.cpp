@@ -5,6 +5,7 @@
 #include "ui/commands/variant_commands.h"
 #include "ui/dialogs/prompts.h"
 #include "ui/pages/pipeline_pane.h"
+#include "ui/support/previewer.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 #include "ui/window/main_window.h"
@@ -56,6 +57,7 @@ void finishTyping()
 
 Menus::Menus(MainWindow& window) : QObject(&window), m_window(window)
 {
+    m_actions.previewer = new Previewer(this);
     QMenuBar* bar = window.menuBar();
     buildFileMenu(bar->addMenu(tr("&File")));
     buildEditMenu(bar->addMenu(tr("&Edit")));
@@ -167,7 +169,8 @@ void Menus::buildEditMenu(QMenu* menu)
 
 void Menus::buildViewMenu(QMenu* menu)
 {
-    const QStringList pages{tr("&Overview"), tr("&Sharing"), tr("&Integrity"), tr("&Compare"), tr("&Variant")};
+    const QStringList pages{tr("&Overview"), tr("&Sharing"), tr("&Integrity"),
+                            tr("&Compare"),  tr("&Variant"), tr("&Problems")};
     for (int i = 0; i < pages.size(); ++i) {
         QAction* action = add(menu, pages[i], tr("Ctrl+%1").arg(i + 1), always,
                               [i](DocumentView& view) { view.showPage(static_cast<PageId>(i)); });
@@ -198,7 +201,8 @@ void Menus::buildVariantMenu(QMenu* menu)
     m_actions.variantFromPreset =
         addPresetMenu(menu, tr("New variant from &preset"),
                       [](DocumentView& view, const Preset& preset) { commands::newVariant(view, &preset); });
-    m_actions.matrix = add(menu, tr("&Matrix…"), tr("Ctrl+M"), always, commands::addMatrix);
+    m_actions.matrix = add(menu, tr("&Matrix…"), tr("Ctrl+M"), always,
+                           [this](DocumentView& view) { commands::addMatrix(view, *m_actions.previewer); });
     QMenu* matrices = menu->addMenu(tr("Remove matri&x"));
     m_conditions.emplace_back(matrices->menuAction(), [](Document& it) { return !it.recipe().matrices.empty(); });
     connect(matrices, &QMenu::aboutToShow, this, [this, matrices] {

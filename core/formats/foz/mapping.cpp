@@ -1,6 +1,7 @@
 #include "formats/foz/mapping.h"
 
 #include "pso/text.h"
+#include "shader/vulkan_layout.h"
 
 #include <fmt/format.h>
 
@@ -167,8 +168,6 @@ constexpr std::pair<std::string_view, Slot> slotsByPrefix[] = {
     {"pNext.1000470005", Slot::hints},
 };
 
-constexpr pso::PerStage<std::uint32_t> stageBits{{0x01, 0x02, 0x04, 0x08, 0x10, 0x40, 0x80, 0x20}};
-
 } // namespace
 
 std::span<const MappedField> mappedFields()
@@ -283,13 +282,8 @@ std::span<const DynamicState> dynamicStates()
 
 std::optional<Stage> stageOfBit(std::uint64_t bit)
 {
-    const auto* found = std::ranges::find(stageBits, bit);
-    return found == stageBits.end() ? std::nullopt : std::optional(static_cast<Stage>(found - stageBits.begin()));
-}
-
-std::uint32_t bitOf(Stage stage)
-{
-    return stageBits[stage];
+    const auto* found = std::ranges::find(pso::allStages, bit, vulkanBitOf);
+    return found == pso::allStages.end() ? std::nullopt : std::optional(*found);
 }
 
 } // namespace psokiln::foz

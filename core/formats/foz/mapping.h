@@ -51,6 +51,5 @@ struct DynamicState {
 std::span<const DynamicState> dynamicStates();
 
 std::optional<Stage> stageOfBit(std::uint64_t bit);
-std::uint32_t bitOf(Stage stage);
 
 } // namespace psokiln::foz

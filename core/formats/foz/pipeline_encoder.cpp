@@ -2,6 +2,7 @@
 
 #include "formats/foz/mapping.h"
 #include "pso/pixel_formats.h"
+#include "shader/vulkan_layout.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -104,7 +105,7 @@ void addStages(Json& body, PipelineKind kind, const References& references)
     body["stages"] = Json::array();
     for (const Stage stage : pso::allStages) {
         if (const std::string stageName(name(stage)); byName.contains(stageName)) {
-            byName[stageName].update({{"stage", bitOf(stage)}, {"module", keyText(references.modules[stage])}});
+            byName[stageName].update({{"stage", vulkanBitOf(stage)}, {"module", keyText(references.modules[stage])}});
             body["stages"].push_back(std::move(byName[stageName]));
         }
     }

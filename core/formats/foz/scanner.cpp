@@ -16,6 +16,20 @@ int differingDigits(Key a, Key b)
     return count;
 }
 
+Finding foreign(const Name& expected, const Name& found, const Place& place)
+{
+    return {Code::foreignComponent,
+            fmt::format("The record of {} holds {} instead.", expected.describe(), found.describe()), place};
+}
+
+Finding swapped(const Name& a, const Name& b, const Place& place)
+{
+    return {Code::swappedComponents,
+            fmt::format("The payloads of {} and {} are sound, but each lies under the other's name.", a.describe(),
+                        b.describe()),
+            place};
+}
+
 class Scanner {
 public:
     Scanner(std::span<const SourceFile> files, std::uint32_t file, DamageLog& log, Scan& scan)
@@ -39,6 +53,7 @@ public:
             return notPipelines(
                 "one of Fossilize's side files, such as a replay cache or a list of module identifiers");
         settleMisplaced();
+        settleMismatched();
         return {};
     }
 
@@ -131,7 +146,12 @@ private:
         if (frame.crc == 0 || declaredEnd > next ||
             (declaredEnd < next && next - declaredEnd < Frame::size && next < size))
             return lose(frame, place(at, next), m_log.range(place(at, next), frame.name->describe()));
-        return diagnose(frame, place(at, declaredEnd));
+        m_mismatched.push_back(m_scan.records.size());
+        m_scan.records.push_back({.frame = frame,
+                                  .place = place(at, declaredEnd),
+                                  .status = Status::damaged,
+                                  .computedCrc = pso::crc32(payloadOf(place(at, declaredEnd)))});
+        return declaredEnd;
     }
 
     bool startsLikeFrame(std::uint64_t at) const
@@ -216,20 +236,13 @@ private:
             Record& record = m_scan.records[index];
             const auto other = byOwnName.find(written);
             if (other == byOwnName.end()) {
-                const auto cause = m_log.add({.code = Code::foreignComponent,
-                                              .message = fmt::format("The record of {} holds {} instead.",
-                                                                     written.describe(), record.name().describe()),
-                                              .place = record.place});
+                const auto cause = m_log.add(foreign(written, record.name(), record.place));
                 record = {.frame = {written, record.frame.storedSize},
                           .place = record.place,
                           .status = Status::damaged,
                           .cause = cause};
             } else if (other->second > index || m_scan.records[other->second].status == Status::damaged) {
-                Finding finding{
-                    .code = Code::swappedComponents,
-                    .message = fmt::format("The payloads of {} and {} are sound, but each lies under the other's name.",
-                                           written.describe(), record.name().describe()),
-                    .place = record.place};
+                Finding finding = swapped(written, record.name(), record.place);
                 for (const Record* each : {&record, &m_scan.records[other->second]}) {
                     if (each->status != Status::damaged)
                         finding.patches.push_back({each->place.offset, Frame::size, SharedBytes(each->frame.encode())});
@@ -239,7 +252,37 @@ private:
         }
     }
 
-    std::uint64_t diagnose(const Frame& frame, const Place& at)
+    /// Payloads that fail their frame's CRC: another record's, whole, or else damaged.
+    void settleMismatched()
+    {
+        std::unordered_map<std::uint32_t, Record*> byCrc;
+        for (std::size_t i = m_first; i < m_scan.records.size() && !m_mismatched.empty(); ++i)
+            byCrc.emplace(m_scan.records[i].frame.crc, &m_scan.records[i]);
+
+        for (const std::size_t index : m_mismatched) {
+            Record& record = m_scan.records[index];
+            if (record.cause)
+                continue;
+            const auto owner = byCrc.find(*record.computedCrc);
+            const bool isOthers = owner != byCrc.end() && owner->second->place.size == record.place.size &&
+                                  m_payloads.read(payloadOf(record.place), owner->second->frame.decodedSize);
+            record.cause = isOthers ? reportIntruder(record, *owner->second) : diagnose(record.frame, record.place);
+        }
+    }
+
+    DamageLog::Cause reportIntruder(const Record& record, Record& owner)
+    {
+        if (owner.computedCrc != record.frame.crc)
+            return m_log.add(foreign(record.name(), owner.name(), record.place));
+        Finding finding = swapped(record.name(), owner.name(), record.place);
+        for (const auto& [to, from] : {std::pair(record.place, owner.place), std::pair(owner.place, record.place)})
+            finding.patches.push_back(
+                {to.offset + Frame::size, to.size - Frame::size, SharedBytes::copyOf(payloadOf(from))});
+        owner.cause = m_log.add(std::move(finding));
+        return *owner.cause;
+    }
+
+    DamageLog::Cause diagnose(const Frame& frame, const Place& at)
     {
         const auto confirm = [&](Bytes trial) {
             const auto payload = m_payloads.read(trial, frame.decodedSize);
@@ -260,9 +303,7 @@ private:
             .trustSecondCheck = provesItself,
             .record = at,
         });
-        lose(frame, at, diagnosis.cause);
-        m_scan.records.back().computedCrc = pso::crc32(payloadOf(at));
-        return at.end();
+        return diagnosis.cause;
     }
 
     std::uint64_t lose(const Frame& frame, const Place& at, DamageLog::Cause cause)
@@ -344,7 +385,8 @@ private:
     std::size_t m_decoded = 0;
     std::size_t m_undecodable = 0;
     std::vector<std::pair<std::size_t, Name>> m_misplaced; // With the name that the frame gives.
-    ByName<bool> m_present;                                // Filled only once there is damage.
+    std::vector<std::size_t> m_mismatched;
+    ByName<bool> m_present; // Filled only once there is damage.
     std::size_t m_indexed = 0;
 };
 

@@ -117,11 +117,16 @@ private:
                    : nullptr;
     }
 
+    bool isSwap(const ComponentRow& row, const ComponentRow& other) const
+    {
+        return m_file.holds(placeOf(other)) && intruderAt(other) == &row;
+    }
+
     Cause reportIntruder(const ComponentRow& row, const ComponentRow& other)
     {
         const Place here{placeOf(row).offset, row.storedSize};
         const Place there{placeOf(other).offset, row.storedSize};
-        if (!m_file.holds(placeOf(other)) || intruderAt(other) != &row)
+        if (!isSwap(row, other))
             return m_log.add({.code = Code::foreignComponent,
                               .message = fmt::format("The place of {} holds a sound copy of {} instead.", describe(row),
                                                      describe(other)),
@@ -161,13 +166,12 @@ private:
             m_file.expect(place.end() - row.padding, Blob(row.padding), "the padding after " + describe(row));
             return std::nullopt;
         }
-        if (const ComponentRow* other = intruderAt(row))
+        // One wrong byte can turn a small group into a copy of another. That is still one wrong byte.
+        const auto confirm = [&](Bytes trial) { return isContentOf(row, trial); };
+        if (const ComponentRow* other = intruderAt(row);
+            other && (isSwap(row, *other) || !findDamagedByte(padded.view(), row.storedCrc, confirm)))
             return reportIntruder(row, *other);
-        return m_file
-            .take(
-                place, row.storedCrc, [&] { return describe(row); },
-                [&](Bytes trial) { return isContentOf(row, trial); }, row.padding)
-            .cause;
+        return m_file.take(place, row.storedCrc, [&] { return describe(row); }, confirm, row.padding).cause;
     }
 
     void readContent(std::size_t number)

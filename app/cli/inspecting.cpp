@@ -1,10 +1,8 @@
-#include "commands.h"
-
 #include "analysis/query.h"
 #include "analysis/staleness.h"
-#include "bake/derive.h"
-#include "bake/recipe_editor.h"
+#include "commands.h"
 #include "model/wording.h"
+#include "plumbing.h"
 #include "report/html_report.h"
 #include "report/json_report.h"
 #include "report/text_report.h"
@@ -12,71 +10,6 @@
 #include <fmt/format.h>
 
 namespace psokiln::cli {
-namespace {
-
-using Outcome = Result<ExitCode>;
-
-void print(std::string output, std::FILE* stream = stdout)
-{
-    fmt::print(stream, "{}", text::printable(std::move(output)));
-}
-
-ExitCode run(const Arguments& arguments, const std::function<Outcome(Job&)>& command)
-{
-    Job job;
-    const Outcome outcome = command(job);
-    if (outcome)
-        return *outcome;
-    const Finding& error = outcome.error();
-    print(fmt::format("psokiln-cli: {}\n{}{}", error.message, error.nextStep(), error.nextStep().empty() ? "" : "\n"),
-          stderr);
-    if (arguments.json)
-        print(json::findings({&error, 1}, {}));
-    return couldNot;
-}
-
-Result<Project> open(const std::vector<std::string>& files, Job& job)
-{
-    std::vector<Path> paths(files.size());
-    std::ranges::transform(files, paths.begin(), toPath);
-    return Project::open(paths, Access::map, job);
-}
-
-/// For commands that describe an archive: damage is worth a line, and exit code 1.
-ExitCode noteErrors(const Archive& archive)
-{
-    if (!anyErrors(archive.findings))
-        return fine;
-    print(fmt::format("psokiln-cli: {} \"verify\" says more.\n", archive.findings.front().message), stderr);
-    return foundSomething;
-}
-
-Result<std::vector<PipelineIndex>> select(const Archive& archive, const std::string& query)
-{
-    return Query::parse(query).map([&](const Query& parsed) { return parsed.run(archive); });
-}
-
-Result<const Pipeline*> pipelineNamed(const Archive& archive, const std::string& name)
-{
-    return archive.require(name).map([&](PipelineIndex index) { return &archive[index]; });
-}
-
-Outcome bakeAndReport(const Project& project, const Arguments& arguments, std::span<const std::string> names, Job& job)
-{
-    BakeOptions options{
-        .output = toPath(arguments.output), .target = arguments.target, .skipDamaged = arguments.skipDamaged};
-    if (arguments.compress || arguments.noCompress)
-        options.compress = arguments.compress;
-    if (options.output.empty() && project.recipe().output.empty())
-        return fail(Code::invalidRequest, "Say where to write, with -o FILE or with \"output\" in the recipe.");
-    if (options.output.empty())
-        options.output = project.defaultOutput();
-    KILN_TRY(const BakeReport report, psokiln::bake(project.archive(), options, job));
-    print(arguments.json ? json::bake(report, names) : text::bake(report, names));
-    return report.leftOut.empty() ? fine : foundSomething;
-}
-
-} // namespace
 
 ExitCode info(const Arguments& arguments)
 {
@@ -144,29 +77,6 @@ ExitCode diff(const Arguments& arguments)
                                             arguments.exact ? Comparison::exact : Comparison::effect);
         print(arguments.json ? json::diff(*from, *to, differences) : text::diff(*from, *to, differences));
         return differences.empty() ? fine : foundSomething;
-    });
-}
-
-ExitCode derive(const Arguments& arguments)
-{
-    return run(arguments, [&](Job& job) -> Outcome {
-        KILN_TRY(const Project project, open(arguments.files, job));
-        KILN_TRY(const Derived derived, deriveVariants(project, {arguments.base, arguments.where, arguments.name,
-                                                                 arguments.presets, arguments.settings}));
-        return bakeAndReport(derived.project, arguments, derived.names, job);
-    });
-}
-
-ExitCode bake(const Arguments& arguments)
-{
-    return run(arguments, [&](Job& job) -> Outcome {
-        KILN_TRY(const Project project, open(arguments.files, job));
-        if (!arguments.fold)
-            return bakeAndReport(project, arguments, {}, job);
-        RecipeEditor editor(project);
-        KILN_CHECK(editor.foldIntoVariants());
-        KILN_TRY(const Project folded, editor.finish());
-        return bakeAndReport(folded, arguments, {}, job);
     });
 }
 

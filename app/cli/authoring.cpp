@@ -1,0 +1,66 @@
+#include "bake/derive.h"
+#include "bake/recipe_editor.h"
+#include "plumbing.h"
+#include "preview/preview.h"
+#include "report/json_report.h"
+#include "report/text_report.h"
+
+namespace psokiln::cli {
+
+ExitCode derive(const Arguments& arguments)
+{
+    return run(arguments, [&](Job& job) -> Outcome {
+        KILN_TRY(const Project project, open(arguments.files, job));
+        KILN_TRY(const Derived derived, deriveVariants(project, {arguments.base, arguments.where, arguments.name,
+                                                                 arguments.presets, arguments.settings}));
+        return bakeAndReport(derived.project, arguments, derived.names, job);
+    });
+}
+
+ExitCode bake(const Arguments& arguments)
+{
+    return run(arguments, [&](Job& job) -> Outcome {
+        KILN_TRY(const Project project, open(arguments.files, job));
+        if (!arguments.fold)
+            return bakeAndReport(project, arguments, {}, job);
+        RecipeEditor editor(project);
+        KILN_CHECK(editor.foldIntoVariants());
+        KILN_TRY(const Project folded, editor.finish());
+        return bakeAndReport(folded, arguments, {}, job);
+    });
+}
+
+ExitCode lint(const Arguments& arguments)
+{
+    return run(arguments, [&](Job& job) -> Outcome {
+        KILN_TRY(const Project project, open(arguments.files, job));
+        KILN_TRY(const auto problems, lintArchive(project.archive(), project.shaders(), job));
+        print(arguments.json ? json::problems(project.archive(), problems)
+                             : text::problems(project.archive(), problems));
+        return std::ranges::count(problems, Severity::error, &Problem::severity) ? foundSomething
+                                                                                 : noteErrors(project.archive());
+    });
+}
+
+ExitCode preview(const Arguments& arguments)
+{
+    return run(arguments, [&](Job& job) -> Outcome {
+        if (arguments.name.empty() != arguments.where.has_value())
+            return fail(Code::invalidRequest, "Give either a pipeline's NAME, or --where QUERY for a contact sheet.");
+        KILN_TRY(const Project project, open(arguments.files, job));
+        const Archive& archive = project.archive();
+        KILN_TRY(const auto chosen, arguments.where ? select(archive, *arguments.where)
+                                                    : archive.require(arguments.name).map([](PipelineIndex index) {
+                                                          return std::vector{index};
+                                                      }));
+        KILN_TRY(const auto subjects, subjectsOf(archive, chosen));
+
+        Worker worker;
+        KILN_TRY(const Preview drawn, drawPreview(worker, subjects, arguments.view));
+        KILN_CHECK(savePng(contactSheet(drawn.pictures), toPath(arguments.output)));
+        print(arguments.json ? json::preview(drawn) : text::preview(drawn));
+        return fine;
+    });
+}
+
+} // namespace psokiln::cli

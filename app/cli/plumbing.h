@@ -1,0 +1,24 @@
+#pragma once
+
+#include "bake/project.h"
+#include "commands.h"
+
+#include <cstdio>
+
+/// What the commands have in common.
+namespace psokiln::cli {
+
+using Outcome = Result<ExitCode>;
+
+void print(std::string output, std::FILE* stream = stdout);
+/// Turns a command's failure into a message and exit code 2.
+ExitCode run(const Arguments& arguments, const std::function<Outcome(Job&)>& command);
+
+Result<Project> open(const std::vector<std::string>& files, Job& job);
+Result<std::vector<PipelineIndex>> select(const Archive& archive, const std::string& query);
+Result<const Pipeline*> pipelineNamed(const Archive& archive, const std::string& name);
+/// For commands that describe an archive: damage is worth a line, and exit code 1.
+ExitCode noteErrors(const Archive& archive);
+Outcome bakeAndReport(const Project& project, const Arguments& arguments, std::span<const std::string> names, Job& job);
+
+} // namespace psokiln::cli

@@ -1,0 +1,70 @@
+#include "bake/validation.h"
+
+#include "model/wording.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+
+Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
+{
+    const Archive& archive = project.archive();
+    const Archive& imported = project.imported();
+    std::unordered_map<std::string_view, std::string_view> storedNames;
+    for (const NameEntry& entry : project.recipe().names)
+        storedNames.emplace(entry.name, entry.stored);
+    const auto originOf = [&](PipelineIndex index) {
+        PipelineIndex origin = noPipeline;
+        for (; index != noPipeline && origin == noPipeline; index = archive[index].base) {
+            const auto stored = storedNames.find(archive[index].name);
+            origin = imported.find(stored == storedNames.end() ? archive[index].name : stored->second);
+        }
+        return origin;
+    };
+
+    std::vector<Problem> errors;
+    for (PipelineIndex i = 0; i < archive.size() && &archive != &imported; ++i) {
+        KILN_CHECK(job.advance("Checking state", i, archive.size()));
+        const PipelineIndex origin = originOf(i);
+        if (origin != noPipeline && imported[origin].components == archive[i].components)
+            continue;
+        const auto old =
+            origin == noPipeline ? std::vector<Problem>() : lintPipeline(imported, origin, project.shaders());
+        for (Problem& problem : lintPipeline(archive, i, project.shaders())) {
+            const auto isSame = [&](const Problem& other) {
+                return other.code == problem.code && other.field == problem.field && other.severity == problem.severity;
+            };
+            if (problem.severity == Severity::error && std::ranges::none_of(old, isSame))
+                errors.push_back(std::move(problem));
+        }
+    }
+    return errors;
+}
+
+Result<BakePlan> planBake(const Project& project, const BakeOptions& options, Job& job)
+{
+    constexpr std::size_t mostShown = 5;
+    KILN_TRY(const auto errors, newErrors(project, job));
+    if (errors.empty())
+        return planBake(project.archive(), options, job);
+
+    Finding refusal{Code::invalidState,
+                    fmt::format("Nothing was baked, because of {}.", counted(errors.size(), "new error"))};
+    for (const Problem& error : errors) {
+        const std::string& name = project.archive()[error.pipeline].name;
+        if (&error < errors.data() + std::min(mostShown, errors.size()))
+            refusal.message += fmt::format("\n{}, {}: {}", name, error.field->path, error.message);
+        if (refusal.pipelines.empty() || refusal.pipelines.back() != name)
+            refusal.pipelines.push_back(name);
+    }
+    return tl::unexpected(std::move(refusal));
+}
+
+Result<> applyFix(RecipeEditor& editor, const std::string& pipeline, const Problem& problem)
+{
+    if (problem.isFixedByReset)
+        return editor.reset(pipeline, [&](const Field& field) { return &field == problem.field; });
+    return editor.set(pipeline, settingsOf(problem.fix));
+}
+
+} // namespace psokiln

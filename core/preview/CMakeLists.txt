@@ -1,0 +1,1 @@
+kiln_library(preview PUBLIC psokiln::tools PRIVATE PNG::PNG)

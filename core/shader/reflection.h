@@ -1,0 +1,70 @@
+#pragma once
+
+#include "model/finding.h"
+#include "pso/bytecode.h"
+
+namespace psokiln {
+
+enum class NumberType : std::uint8_t { real, unsignedInteger, signedInteger };
+
+/// An input or output of a shader.
+struct Signal {
+    std::string name;           ///< D3D's semantic, or SPIR-V's debug name, which may be empty.
+    std::uint32_t index = 0;    ///< The semantic index, or the source for dual-source blending.
+    std::uint32_t location = 0; ///< D3D's register.
+    std::uint32_t mask = 0;     ///< Its components: x is 1.
+    NumberType type = NumberType::real;
+    bool isSystemValue = false;
+    bool isUsed = true;
+
+    std::string typeName() const; ///< "float3".
+};
+
+/// D3D's four kinds of register, numbered as its descriptor ranges are.
+enum class RegisterClass : std::uint8_t { t, u, b, s };
+
+/// A run of registers, or one SPIR-V binding.
+struct Resource {
+    static constexpr std::uint32_t unbounded = 0xffff'ffff;
+
+    std::optional<RegisterClass> registers; ///< None in SPIR-V.
+    std::uint32_t space = 0;                ///< The descriptor set.
+    std::uint32_t first = 0;
+    std::uint32_t count = 1;
+    std::uint32_t descriptorType = 0; ///< A VkDescriptorType.
+    std::string name;
+    bool isUsed = true;
+
+    std::uint64_t end() const { return std::uint64_t{first} + count; }
+    std::string place() const; ///< "t0, space 1", or "set 0, binding 100".
+    std::string kindName() const;
+};
+
+struct Reflection {
+    pso::BytecodeKind kind = pso::BytecodeKind::spirv;
+    std::string model; ///< "ps_5_1", or "SPIR-V 1.3".
+    std::vector<Signal> inputs;
+    std::vector<Signal> outputs;
+    std::vector<Signal> patchConstants;
+    std::vector<Resource> resources;
+    std::uint32_t pushConstantSize = 0;
+    std::optional<std::array<std::uint32_t, 3>> threadGroup;
+    std::uint32_t controlPointsIn = 0; ///< Of a DXBC or DXIL hull or domain shader.
+    std::uint32_t controlPointsOut = 0;
+    bool runsPerSample = false;
+    bool indexesHeaps = false; ///< It uses ResourceDescriptorHeap or SamplerDescriptorHeap.
+
+    /// The pixel shader's output for a colour target.
+    const Signal* colorOutput(std::uint32_t target) const;
+    bool hasOutput(std::string_view semanticPrefix) const;
+};
+
+/// `entry` picks among a SPIR-V module's entry points for the stage. Empty: the first.
+Result<Reflection> reflect(Bytes bytecode, Stage stage, std::string_view entry = {});
+Reflection reflectContainer(Bytes container);
+Result<Reflection> reflectSpirv(Bytes spirv, Stage stage, std::string_view entry);
+
+/// The source file or entry point that a shader's debug information names. Empty if it names nothing telling.
+std::string debugName(Bytes bytecode);
+
+} // namespace psokiln

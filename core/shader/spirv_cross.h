@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/finding.h"
+
+#include <spirv_cross_c.h>
+
+namespace psokiln {
+
+/// A module that SPIRV-Cross has parsed, with one entry point chosen. Private to this library.
+class CrossCompiler {
+public:
+    /// Validates first: SPIRV-Cross is safe only on valid modules.
+    static Result<CrossCompiler> open(Bytes spirv, Stage stage, std::string_view entry, spvc_backend backend);
+
+    spvc_compiler get() const { return m_compiler; }
+    tl::unexpected<Finding> error() const;
+
+private:
+    std::shared_ptr<spvc_context_s> m_context;
+    spvc_compiler m_compiler = nullptr;
+};
+
+std::vector<std::uint32_t> wordsOf(Bytes spirv);
+
+} // namespace psokiln

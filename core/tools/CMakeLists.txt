@@ -1,0 +1,1 @@
+kiln_library(tools PUBLIC psokiln::model Qt6::Core)

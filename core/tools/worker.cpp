@@ -1,0 +1,153 @@
+#include "tools/worker.h"
+
+#include <QCborArray>
+#include <QCoreApplication>
+#include <QDeadlineTimer>
+#include <QFile>
+#include <QProcess>
+#include <QtEndian>
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A message is its length in four bytes, then a CBOR map.
+constexpr qint64 prefixSize = 4;
+constexpr auto timeLimit = 120s;
+
+QByteArray framed(const QCborMap& message)
+{
+    const QByteArray body = message.toCborValue().toCbor();
+    const quint32_le size(static_cast<quint32>(body.size()));
+    return QByteArray(reinterpret_cast<const char*>(&size), prefixSize) + body;
+}
+
+/// `read` gives exactly as many bytes as asked for, or fewer at the end.
+std::optional<QCborMap> receive(const std::function<QByteArray(qint64)>& read)
+{
+    const QByteArray prefix = read(prefixSize);
+    const QCborValue message = prefix.size() == prefixSize
+                                   ? QCborValue::fromCbor(read(qFromLittleEndian<quint32>(prefix.data())))
+                                   : QCborValue();
+    return message.isMap() ? std::optional(message.toMap()) : std::nullopt;
+}
+
+} // namespace
+
+Worker::Worker(QProcessEnvironment environment) : m_environment(std::move(environment)) {}
+
+Worker::~Worker()
+{
+    if (m_process) {
+        m_process->kill();
+        m_process->waitForFinished();
+    }
+}
+
+qint64 Worker::processId() const
+{
+    return m_process ? m_process->processId() : 0;
+}
+
+Result<> Worker::start()
+{
+    m_process = std::make_unique<QProcess>();
+    m_process->setProcessEnvironment(m_environment);
+    m_process->start(QCoreApplication::applicationDirPath() + "/psokiln-worker", {});
+    if (m_process->waitForStarted())
+        return {};
+    m_process.reset();
+    return fail(Code::unavailable,
+                "psokiln-worker is missing: this copy of PSO Kiln was built or installed without Vulkan.");
+}
+
+tl::unexpected<Finding> Worker::lose()
+{
+    constexpr qsizetype mostQuoted = 300;
+    const bool hasStopped = m_process->state() == QProcess::NotRunning || m_process->waitForFinished(100);
+    m_process->kill();
+    m_process->waitForFinished();
+    const QString lastWords =
+        QString::fromUtf8(std::exchange(m_process, nullptr)->readAllStandardError()).simplified().right(mostQuoted);
+    return fail(Code::unavailable,
+                (hasStopped ? "The Vulkan driver crashed. "
+                            : fmt::format("The Vulkan driver did not answer in {} seconds. ", timeLimit.count())) +
+                    lastWords.toStdString());
+}
+
+Result<QCborMap> Worker::ask(const QString& operation, QCborMap request)
+{
+    if (!m_process)
+        KILN_CHECK(start());
+    request[QLatin1String("operation")] = operation;
+    m_process->write(framed(request));
+
+    const QDeadlineTimer deadline(timeLimit);
+    const auto reply = receive([&](qint64 size) {
+        while (m_process->bytesAvailable() < size &&
+               m_process->waitForReadyRead(static_cast<int>(deadline.remainingTime()))) {
+        }
+        return m_process->read(std::min(size, m_process->bytesAvailable()));
+    });
+    if (!reply)
+        return lose();
+    m_process->readAllStandardError();
+    if (const QCborValue error = reply->value(QLatin1String("error")); error.isString())
+        return fail(static_cast<Code>(reply->value(QLatin1String("code")).toInteger()), error.toString().toStdString());
+    return *reply;
+}
+
+void serveRequests(const std::map<QString, Operation>& operations)
+{
+    QFile in;
+    QFile out;
+    in.open(fileno(stdin), QIODevice::ReadOnly | QIODevice::Unbuffered);
+    out.open(fileno(stdout), QIODevice::WriteOnly | QIODevice::Unbuffered);
+    while (const auto request = receive([&](qint64 size) { return in.read(size); })) {
+        const auto reply = operations.at(request->value(QLatin1String("operation")).toString())(*request);
+        out.write(framed(reply ? *reply
+                               : QCborMap{{QLatin1String("error"), QString::fromStdString(reply.error().message)},
+                                          {QLatin1String("code"), static_cast<int>(reply.error().code)}}));
+    }
+}
+
+QByteArray toByteArray(Bytes bytes)
+{
+    return {pso::asText(bytes).data(), std::ssize(bytes)};
+}
+
+Bytes bytesOf(const QByteArray& array)
+{
+    return pso::asBytes({array.data(), static_cast<std::size_t>(array.size())});
+}
+
+QCborValue toCbor(const PipelineState& state)
+{
+    QCborArray parts{static_cast<int>(state.kind), static_cast<int>(state.api)};
+    for (const Slot slot : pso::allSlots) {
+        Blob values;
+        pso::ByteWriter out(values);
+        state.group(slot).values().encode(out);
+        parts.append(toByteArray(pso::holdsState(slot) ? state.group(slot).encode() : values));
+    }
+    return parts;
+}
+
+PipelineState stateFromCbor(const QCborValue& value)
+{
+    PipelineState state(static_cast<PipelineKind>(value[0].toInteger()), static_cast<Api>(value[1].toInteger()));
+    for (const Slot slot : pso::allSlots) {
+        const QByteArray bytes = value[2 + static_cast<int>(slot)].toByteArray();
+        pso::ByteReader in(bytesOf(bytes));
+        if (pso::holdsState(slot))
+            state.group(slot) = State::decode(bytesOf(bytes)).value();
+        else if (!pso::FieldValues::decode(in)->empty())
+            state.setComponent(slot, {});
+    }
+    return state;
+}
+
+} // namespace psokiln

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "model/files.h"
+#include "model/finding.h"
+
+#include <QCborMap>
+#include <QProcessEnvironment>
+
+class QProcess;
+
+namespace psokiln {
+
+/// psokiln-worker, the process in which drivers run. It starts on the first request, and again after a crash.
+/// Use an object from one thread only.
+class Worker {
+public:
+    explicit Worker(QProcessEnvironment environment = QProcessEnvironment::systemEnvironment());
+    ~Worker();
+
+    /// Fails with Code::unavailable if the worker cannot start, dies or takes too long, and with the worker's own
+    /// error otherwise.
+    Result<QCborMap> ask(const QString& operation, QCborMap request);
+    qint64 processId() const;
+
+private:
+    Result<> start();
+    tl::unexpected<Finding> lose();
+
+    QProcessEnvironment m_environment;
+    std::unique_ptr<QProcess> m_process;
+};
+
+/// The worker's side: answers requests from standard input until that closes.
+using Operation = std::function<Result<QCborMap>(const QCborMap& request)>;
+void serveRequests(const std::map<QString, Operation>& operations);
+
+QByteArray toByteArray(Bytes bytes);
+Bytes bytesOf(const QByteArray& array);
+QCborValue toCbor(const PipelineState& state);
+PipelineState stateFromCbor(const QCborValue& value);
+
+} // namespace psokiln

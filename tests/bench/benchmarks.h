@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+
+namespace psokiln::bench {
+
+/// The best of several runs, in seconds.
+inline double secondsFor(const std::function<void()>& work, int runs = 3)
+{
+    double best = 1e9;
+    for (int run = 0; run < runs; ++run) {
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+    return best;
+}
+
+/// Each prints its figures as Markdown.
+void faultCampaign();
+void diagnosisGrowth();
+void previewLatency();
+
+} // namespace psokiln::bench

@@ -1,0 +1,201 @@
+#include "support/fixtures.h"
+
+#include "analysis/query.h"
+#include "pso/field_text.h"
+#include "pso/text.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+namespace psokiln::test {
+
+bool hasCorpus()
+{
+    return std::filesystem::exists(corpus("foz"));
+}
+Path corpus(std::string_view file)
+{
+    return toPath(KILN_CORPUS) / file;
+}
+Path sample(std::string_view file)
+{
+    return toPath(KILN_BUILD) / "share/psokiln/sample" / file;
+}
+Path testData(std::string_view file)
+{
+    return sourceFile("tests/data") / file;
+}
+Path sourceFile(std::string_view file)
+{
+    return toPath(KILN_SOURCE) / file;
+}
+Path program(std::string_view name)
+{
+    return toPath(KILN_BUILD) / "bin" / name;
+}
+
+Scratch::Scratch() : m_folder(QDir::tempPath() + "/kiln tést XXXXXX") {}
+
+Path Scratch::folder() const
+{
+    return toPath(m_folder.path().toStdString());
+}
+
+Path Scratch::write(std::string_view name, Bytes content) const
+{
+    Path path = *this / name;
+    std::filesystem::create_directories(path.parent_path());
+    must(replaceFile(path, content));
+    return path;
+}
+
+Path Scratch::copy(const Path& file) const
+{
+    return write(fileName(file), contentOf(file));
+}
+
+void Scratch::copyFolder(const Path& source) const
+{
+    std::filesystem::copy(source, folder(), std::filesystem::copy_options::recursive);
+}
+
+Blob contentOf(const Path& path)
+{
+    return joined(std::array{must(readFile(path))});
+}
+
+Blob joined(std::span<const SharedBytes> pieces)
+{
+    Blob all;
+    for (const SharedBytes& piece : pieces)
+        pso::ByteWriter(all).bytes(piece.view());
+    return all;
+}
+
+QJsonValue parseJson(const QByteArray& text)
+{
+    const QJsonDocument document = QJsonDocument::fromJson(text);
+    return document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object());
+}
+
+QJsonValue jsonOf(const Path& path)
+{
+    return parseJson(QByteArray::fromStdString(std::string(pso::asText(contentOf(path)))));
+}
+
+Result<Project> tryOpen(const Path& path)
+{
+    Job job;
+    return Project::open(std::array{path}, Access::copy, job);
+}
+
+Project openProject(const Path& path)
+{
+    return must(tryOpen(path));
+}
+Archive openFile(const Path& path)
+{
+    return openProject(path).archive();
+}
+
+Archive drawingSample()
+{
+    Archive archive = openFile(sample("emberfall.psoa"));
+    archive.removeIf([&](PipelineIndex i) { return archive[i].kind == PipelineKind::compute; });
+    return archive;
+}
+
+Result<Archive> readBytes(Blob bytes)
+{
+    Job job;
+    return readArchive({{"memory", SharedBytes(std::move(bytes))}}, job);
+}
+
+Blob encoded(const Archive& archive, std::string_view extension, bool compress)
+{
+    Job job;
+    const BakeOptions options{.output = Path("memory").replace_extension(extension), .compress = compress};
+    return joined(must(planBake(archive, options, job)).encoded.pieces);
+}
+
+Result<BakeReport> bakeTo(const Archive& archive, const Path& output)
+{
+    Job job;
+    return bake(archive, {output}, job);
+}
+
+const Pipeline& pipelineOf(const Archive& archive, std::string_view name)
+{
+    return archive[must(archive.require(name))];
+}
+
+QString valueOf(const Archive& archive, std::string_view pipeline, std::string_view path)
+{
+    const Field& field = pso::field(path);
+    return QString::fromStdString(pso::valueText(field, archive.state(pipelineOf(archive, pipeline)).get(field)));
+}
+
+Settings settings(std::string_view assignments)
+{
+    Settings all;
+    for (const std::string_view assignment : pso::split(assignments, ' '))
+        assign(all, must(Setting::parse(assignment)));
+    return all;
+}
+
+QStringList namesOf(const Archive& archive, std::string_view query)
+{
+    QStringList names;
+    for (const PipelineIndex index : must(Query::parse(query)).run(archive))
+        names.append(QString::fromStdString(archive[index].name));
+    return names;
+}
+
+QStringList codesOf(std::span<const Finding> findings)
+{
+    QStringList codes;
+    for (const Finding& finding : findings)
+        codes.append(QString::fromStdString(std::string(info(finding.code).name)));
+    return codes;
+}
+
+QStringList toList(std::span<const std::string> texts)
+{
+    QStringList list;
+    std::ranges::transform(texts, std::back_inserter(list), QString::fromStdString);
+    return list;
+}
+
+Outcome run(const Path& executable, const std::vector<Argument>& arguments, const QStringList& environment)
+{
+    QStringList words;
+    for (const Argument& argument : arguments)
+        words.append(
+            QString::fromStdString(std::visit([](const auto& word) { return Path(word).string(); }, argument)));
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    for (const QString& assignment : environment)
+        variables.insert(assignment.section('=', 0, 0), assignment.section('=', 1));
+
+    QProcess process;
+    process.setProcessEnvironment(variables);
+    process.start(QString::fromStdString(toUtf8(executable)), words);
+    if (!process.waitForFinished(-1) || process.exitStatus() != QProcess::NormalExit)
+        throw std::runtime_error(toUtf8(executable) +
+                                 " did not finish: " + process.readAllStandardError().toStdString());
+    return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+Outcome cli(const std::vector<Argument>& arguments, const QStringList& environment)
+{
+    return run(program("psokiln-cli"), arguments, environment);
+}
+
+bool passesSecondReader(const Path& foz)
+{
+    return run("python3", {"-B", corpus("../tools/foz.py"), "check", foz}).exitCode == 0;
+}
+
+} // namespace psokiln::test

@@ -1,0 +1,146 @@
+#include "ui/widgets/canvas.h"
+#include "window_driver.h"
+
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QTabWidget>
+#include <QTest>
+
+using namespace psokiln;
+using namespace psokiln::test;
+
+class BrowsingTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theStartPageOffersTheSampleAndRecentFiles()
+    {
+        WindowDriver user;
+        WindowDriver::clickButton(user.window(), "Open the sample");
+        user.waitUntilIdle();
+        QCOMPARE(user.text("Pipeline count"), "61 pipelines");
+        QVERIFY(user.text("Health").contains("All good"));
+
+        user.press(QKeySequence("Ctrl+W"));
+        auto& recent = user.find<QListWidget>("Recent files");
+        QTest::mouseClick(recent.viewport(), Qt::LeftButton, {}, recent.visualItemRect(recent.item(0)).center());
+        user.waitUntilIdle();
+        QCOMPARE(user.document().title(), "emberfall.psoa");
+    }
+
+    void aFileThatCannotBeOpenedGetsABanner()
+    {
+        WindowDriver user;
+        const Scratch scratch;
+        user.open(scratch.write("game.psoa", "version https://git-lfs.github.com/spec/v1\n"));
+        QVERIFY(user.message().contains("git lfs pull"));
+    }
+
+    void theListSearchesGroupsAndSorts()
+    {
+        WindowDriver user;
+        user.open(testData("v1/small.psoa"));
+        auto& list = user.find<QTreeView>("Pipelines");
+        QCOMPARE(list.model()->rowCount(), 2);
+
+        auto& grouping = user.find<QComboBox>("Group by");
+        QTest::keyClicks(&grouping, "Shader");
+        QCOMPARE(list.model()->index(0, 0).data(), "Shader flat.ps.spv (4)");
+        QTest::keyClick(&grouping, Qt::Key_End);
+        QTest::mouseClick(list.header()->viewport(), Qt::LeftButton, {}, {20, 8});
+        QCOMPARE(WindowDriver::leaves(list).first(3), (QStringList{"count", "count/slow", "panel"}));
+
+        user.type(user.find<QLineEdit>("Search"), "cull=none");
+        QCOMPARE(WindowDriver::leaves(list), QStringList{"panel/two-sided"});
+        user.type(user.find<QLineEdit>("Search"), "raster.cull=nome");
+        QVERIFY(user.text("Search result").contains("\"none\""));
+    }
+
+    void linksLeadToComponentsAndTheirUsersAndBack()
+    {
+        WindowDriver user;
+        user.open(testData("v1/small.psoa"));
+        user.select("panel/glow");
+        auto& inspector = user.find<QTreeView>("Inspector");
+        QCOMPARE(user.rowOf(inspector, "Blend", 1).data(), "Additive × 2");
+        user.click(inspector, user.rowOf(inspector, "Blend", 1));
+        auto& users = user.find<QTreeView>("Users");
+        QVERIFY(users.isVisible());
+        QCOMPARE(WindowDriver::leaves(users), (QStringList{"panel/glow", "panel/glow/back"}));
+
+        user.click(users, user.rowOf(users, "panel/glow/back"));
+        QCOMPARE(user.text("Inspected pipeline"), "panel/glow/back");
+        user.press(QKeySequence::Back);
+        QCOMPARE(user.text("Inspected pipeline"), "panel/glow");
+    }
+
+    void treemapTilesAreInProportionAndListTheirUsers()
+    {
+        WindowDriver user;
+        user.open(testData("v1/small.psoa"));
+        user.showPage("Sharing");
+        auto& treemap = static_cast<ui::Canvas&>(user.find<QWidget>("Treemap"));
+        treemap.repaint();
+        const auto tileOf = [&](const QString& name) {
+            return std::ranges::find_if(treemap.areas(), [&](const auto& area) { return area.toolTip.contains(name); })
+                ->rect;
+        };
+        const auto bytesOf = [](const char* file) { return double(contentOf(testData("v1") / file).size()); };
+        const QRectF compute = tileOf("count.cs.spv");
+        const QRectF pixel = tileOf("flat.ps.spv");
+        QCOMPARE(compute.width() * compute.height() / (pixel.width() * pixel.height()),
+                 bytesOf("count.cs.spv") / bytesOf("flat.ps.spv"));
+        QTest::mouseClick(&treemap, Qt::LeftButton, {}, compute.center().toPoint());
+        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Users")), (QStringList{"count", "count/slow"}));
+    }
+
+    void anyTwoPipelinesCompare()
+    {
+        WindowDriver user;
+        user.open(sample("emberfall.psoa"));
+        user.showPage("Compare");
+        auto& list = user.find<QTreeView>("Pipelines");
+        user.select("opaque/rock");
+        user.click(list, user.rowOf(list, "opaque/roof"), Qt::ControlModifier);
+        QCOMPARE(user.text("Comparison verdict"),
+                 "1 difference. Either can be derived from the other, with no recompile.");
+        WindowDriver::clickButton(user.window(), "Differences only");
+        QVERIFY(WindowDriver::leaves(user.find<QTreeView>("Comparison")).size() > 50);
+    }
+
+    void everyPageWorksOnEveryRealFile()
+    {
+        REQUIRE_CORPUS();
+        WindowDriver user;
+        for (const auto* file : {"d3d/sdl.pso.json", "foz/zink-glmark2.foz", "foz/damaged/qtquick3d-zeroed-page.foz",
+                                 "foz/damaged/qtquick3d-crlf.foz"}) {
+            user.open(corpus(file));
+            QCOMPARE(user.document().paths().front(), corpus(file));
+            const auto& pages = user.find<QTabWidget>("Pages");
+            for (int page = 0; page < pages.count(); ++page) {
+                user.showPage(pages.tabText(page));
+                QTest::keyClick(&user.find<QTreeView>("Pipelines"), Qt::Key_Down);
+                user.window().repaint();
+                QVERIFY2(user.window().width() <= 1366 && user.window().height() <= 768, file);
+            }
+        }
+    }
+
+    void markupInANameStaysText()
+    {
+        WindowDriver user;
+        const Scratch scratch;
+        Archive archive = openFile(testData("v1/small.psoa"));
+        archive.rename(0, "<b>R&D</b>");
+        user.open(scratch.write("odd.psoa", encoded(archive, ".psoa")));
+        QCOMPARE(user.find<QLabel>("Inspected pipeline").textFormat(), Qt::PlainText);
+        user.select("panel/glow");
+        QVERIFY(user.text("Base link").contains("&lt;b&gt;R&amp;D"));
+    }
+};
+
+QTEST_MAIN(BrowsingTest)
+#include "browsing_test.moc"

@@ -1,0 +1,214 @@
+#include "analysis/diff.h"
+#include "bake/presets.h"
+#include "window_driver.h"
+
+#include <QLineEdit>
+#include <QListWidget>
+#include <QTest>
+
+#include <random>
+
+using namespace psokiln;
+using namespace psokiln::test;
+
+class EditingTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void authorsAVariantOfARealCaptureAndRebakesIt()
+    {
+        REQUIRE_CORPUS();
+        const Scratch scratch;
+        const Path path = scratch.copy(corpus("foz/qtquick3d.foz"));
+        WindowDriver user;
+        user.open(path);
+        const QString base = namesOf(user.archive(), "raster.cull=back").front();
+        user.select(base);
+        user.press(QKeySequence::New);
+        user.chooseValue("raster.cull", "None");
+
+        user.showPage("Compare");
+        const auto& comparison = user.find<QTreeView>("Comparison");
+        const auto differences = [&] {
+            return WindowDriver::leaves(comparison, 0) + WindowDriver::leaves(comparison, 1) +
+                   WindowDriver::leaves(comparison, 2);
+        };
+        QCOMPARE(differences(), (QStringList{"≠ Cull", "Back", "None"}));
+        user.press(QKeySequence::Undo);
+        QCOMPARE(differences(), QStringList());
+        user.press(QKeySequence("Ctrl+Y"));
+        QCOMPARE(differences(), (QStringList{"≠ Cull", "Back", "None"}));
+        QVERIFY(user.window().isWindowModified());
+
+        user.answer("Rebake");
+        user.press(QKeySequence("Ctrl+B"));
+        QVERIFY2(user.message().contains("Added 1 pipeline"), qPrintable(user.message()));
+        user.press(QKeySequence("Ctrl+W"));
+        user.open(path);
+        QCOMPARE(user.archive().size(), 107U);
+        QCOMPARE(namesOf(user.archive(), "raster.cull=none status=good").size(), 57);
+        QVERIFY(passesSecondReader(path));
+    }
+
+    void editsResetsRenamesDuplicatesAndDeletes()
+    {
+        WindowDriver user;
+        user.open(testData("v1/small.psoa"));
+        user.select("panel/two-sided");
+        user.showPage("Variant");
+        auto& editor = user.find<QTreeView>("Editor");
+        user.click(editor, user.fieldCell("depth.write"));
+        QCOMPARE(valueOf(user.archive(), "panel/two-sided", "depth.write"), "false");
+        user.click(editor, user.fieldCell("raster.depth_bias"));
+        QWidget& number = *editor.indexWidget(user.fieldCell("raster.depth_bias"));
+        user.type(number, "12.5");
+        QTest::keyClick(&number, Qt::Key_Return);
+        QCOMPARE(valueOf(user.archive(), "panel/two-sided", "raster.depth_bias"), "12.5");
+        QCOMPARE(valueOf(user.archive(), "panel/two-sided", "raster.bias_enable"), "true");
+
+        user.click(editor, user.fieldCell("depth.write", 3));
+        QCOMPARE(valueOf(user.archive(), "panel/two-sided", "depth.write"), "true");
+        user.click(editor, user.fieldCell("group:rasterizer", 3));
+        QCOMPARE(valueOf(user.archive(), "panel/two-sided", "raster.cull"), "back");
+        QVERIFY(!(user.fieldCell("topology").flags() & Qt::ItemIsEditable));
+        QVERIFY(user.fieldCell("topology", 2).data().toString().contains("recompile"));
+
+        user.press(Qt::Key_F2);
+        user.type(user.find<QLineEdit>("Name"), "plain");
+        user.press(QKeySequence("Ctrl+D"));
+        QCOMPARE(namesOf(user.archive(), "plain"), (QStringList{"plain", "plain-copy"}));
+        WindowDriver::clickButton(user.window(), "Delete");
+        QCOMPARE(namesOf(user.archive(), "plain"), QStringList{"plain"});
+    }
+
+    void closingAsksOnlyAboutEditsThatAreInNoFile()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.open(scratch.copy(testData("v1/small.psoa")));
+        user.chooseMenu({"Variant", "New variant from preset", "X-ray"});
+        QCOMPARE(user.text("File state"), "Recipe unsaved · Needs rebake");
+        user.answer("Cancel");
+        user.press(QKeySequence("Ctrl+W"));
+        QVERIFY(user.window().currentView());
+
+        user.answer("Save recipe");
+        user.pickFile(scratch / "mine.pso.json");
+        user.press(QKeySequence("Ctrl+W"));
+        QVERIFY(!user.window().currentView());
+        user.open(scratch / "mine.pso.json");
+        QCOMPARE(user.text("File state"), "Needs rebake");
+        user.press(QKeySequence("Ctrl+B"));
+        QCOMPARE(user.text("File state"), "");
+        QCOMPARE(valueOf(openFile(scratch / "small.psoa"), "panel/x-ray", "depth.func"), "greater");
+    }
+
+    void takesTwentyPipelinesThroughAMatrix()
+    {
+        const Scratch scratch;
+        const Path path = scratch.copy(sample("emberfall.psoa"));
+        WindowDriver user;
+        user.open(path);
+        const std::uint64_t shaderBytes = user.document().snapshot()->sharing.totals(ComponentKind::shader).bytes;
+        user.type(user.find<QLineEdit>("Search"), "base=none targets.count=1 name!=opaque/roof");
+        auto& list = user.find<QTreeView>("Pipelines");
+        user.click(list, list.model()->index(0, 0));
+        user.click(list, list.model()->index(19, 0), Qt::ShiftModifier);
+        QCOMPARE(user.document().selection().pipelines().size(), 20U);
+
+        user.onDialog([&](QWidget& dialog) {
+            for (const auto& [axis, value] : {std::pair{"Blend", "Premultiplied"},
+                                              {"Blend", "Additive"},
+                                              {"Blend", "Multiply"},
+                                              {"Bias", "Decal bias"},
+                                              {"Bias", "Shadow bias"}}) {
+                auto& values = user.find<QListWidget>(axis, &dialog);
+                values.setCurrentItem(values.findItems(value, Qt::MatchExactly).front());
+                QTest::keyClick(&values, Qt::Key_Space);
+            }
+            QVERIFY2(user.text("Matrix summary", &dialog).startsWith("Adds 120 variants to 20 bases"),
+                     qPrintable(user.text("Matrix summary", &dialog)));
+            WindowDriver::clickButton(dialog, "Add matrix");
+        });
+        user.press(QKeySequence("Ctrl+M"));
+        QCOMPARE(user.archive().size(), 181U);
+        user.press(QKeySequence::Undo);
+        QCOMPARE(user.archive().size(), 61U);
+        user.press(QKeySequence("Ctrl+Y"));
+        user.pickFile(scratch / "matrix.pso.json");
+        user.press(QKeySequence::Save);
+        user.press(QKeySequence("Ctrl+W"));
+
+        user.open(scratch / "matrix.pso.json");
+        QVERIFY(user.document().recipe().variants.empty());
+        user.press(QKeySequence("Ctrl+B"));
+        const Archive baked = openFile(path);
+        QCOMPARE(baked.size(), 181U);
+        QCOMPARE(Sharing(baked).totals(ComponentKind::shader).bytes, shaderBytes);
+    }
+
+    void aPresetOnAQueryIsOneUndoStep()
+    {
+        WindowDriver user;
+        user.open(sample("emberfall.psoa"));
+        user.type(user.find<QLineEdit>("Search"), "opaque/ base=none");
+        user.press(QKeySequence("Ctrl+Shift+A"));
+        user.chooseMenu({"Variant", "Apply preset", "Two-sided"});
+        QCOMPARE(namesOf(user.archive(), "opaque/ raster.cull!=none"), QStringList());
+        QCOMPARE(user.document().undoStack().count(), 1);
+    }
+
+    void stateIsPastedBetweenDocuments()
+    {
+        WindowDriver user;
+        user.open(sample("emberfall.psoa"));
+        user.select("particles/smoke/soot");
+        user.chooseMenu({"Edit", "Copy state", "Blend"});
+        user.open(testData("v1/small.psoa"));
+        user.chooseMenu({"Edit", "Paste state"});
+        QCOMPARE(valueOf(user.archive(), "panel", "blend.rt0.src"), "dest_color");
+    }
+
+    void aRandomRunOfEditsUndoesExactly()
+    {
+        Job job;
+        ui::Document document(must(ui::Document::open({sample("emberfall.psoa")}, job)));
+        const Recipe recipe = document.recipe();
+        const Blob before = encoded(document.archive(), ".psoa");
+        const auto presets = presetsOf(recipe);
+        std::mt19937 random(5);
+        for (int step = 0; step < 250; ++step) {
+            const auto any = [&] { return document.archive()[random() % document.archive().size()].name; };
+            const std::string name = any();
+            const std::string fresh = "made-" + std::to_string(step);
+            const Settings& state = presets[random() % presets.size()].state;
+            const auto edit = [&](RecipeEditor& editor) -> Result<> {
+                switch (random() % 9) {
+                case 0: return editor.duplicate(name, fresh);
+                case 1: return editor.rename(name, fresh);
+                case 2: return editor.remove({&name, 1});
+                case 3: return editor.set(name, state);
+                case 4: return editor.reset(name, [](const Field& field) { return field.slot == Slot::blend; });
+                case 5: return editor.rebase(name, any());
+                case 6: return editor.setNote(name, fresh);
+                default: return editor.createVariant(name, fresh, state);
+                }
+            };
+            document.edit({"Edit", edit});
+        }
+        QVERIFY(document.undoStack().count() > 150);
+
+        const Scratch scratch;
+        must(document.saveRecipe(scratch / "random.pso.json"));
+        QVERIFY(changesBetween(document.archive(), openFile(scratch / "random.pso.json")).empty());
+        const Archive after = document.archive();
+        document.undoStack().setIndex(0);
+        QVERIFY(document.recipe() == recipe);
+        QVERIFY(encoded(document.archive(), ".psoa") == before);
+        document.undoStack().setIndex(document.undoStack().count());
+        QVERIFY(changesBetween(after, document.archive()).empty());
+    }
+};
+
+QTEST_MAIN(EditingTest)
+#include "editing_test.moc"

@@ -1,0 +1,117 @@
+#include "analysis/explain.h"
+#include "ui/widgets/canvas.h"
+#include "ui/widgets/hex_view.h"
+#include "window_driver.h"
+
+#include <QJsonArray>
+#include <QTest>
+
+using namespace psokiln;
+using namespace psokiln::test;
+
+class IntegrityTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aFlippedByteIsShownAndRepaired()
+    {
+        REQUIRE_CORPUS();
+        const Scratch scratch;
+        WindowDriver user;
+        user.open(scratch.copy(corpus("foz/damaged/qtquick3d-flipped.foz")));
+        QVERIFY(user.message().startsWith("105 of 106 pipelines are usable"));
+        QCOMPARE(user.rowOf(user.find<QTreeView>("Pipelines"), "435f6037afe129bd", 1).data(), "Damaged");
+
+        WindowDriver::clickButton(user.window(), "Show what is wrong");
+        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Findings")), QStringList{"One damaged byte"});
+        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Taken down")), QStringList{"435f6037afe129bd"});
+        const std::uint64_t shown = static_cast<ui::HexView&>(user.find<QWidget>("Bytes")).firstVisibleOffset();
+        QVERIFY(shown <= 154492 && shown > 154492 - 64);
+
+        user.answer("Write repaired copy");
+        user.pickFile(scratch / "fixed.foz");
+        WindowDriver::clickButton(user.window(), "Repair");
+        user.waitUntilIdle();
+        QCOMPARE(user.document().title(), "fixed.foz");
+        QVERIFY(contentOf(scratch / "fixed.foz") == contentOf(corpus("foz/qtquick3d.foz")));
+    }
+
+    void theDamagedSampleIsRepairedFromItsRecipe()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        WindowDriver::clickButton(user.window(), "Open the damaged sample");
+        user.waitUntilIdle();
+        user.pickFile(scratch / "report.json");
+        user.chooseMenu({"Archive", "Export report"});
+        QCOMPARE(jsonOf(scratch / "report.json")["findings"].toArray().size(), 2);
+
+        user.answer("Use a good copy");
+        user.pickFile(sample("emberfall.pso.json"));
+        user.answer("Write repaired copy");
+        user.pickFile(scratch / "fixed.psoa");
+        user.chooseMenu({"Archive", "Repair"});
+        QVERIFY(contentOf(scratch / "fixed.psoa") == contentOf(sample("emberfall.psoa")));
+    }
+
+    void aRebakeOffersToLeaveOutWhatIsDamaged()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.chooseMenu({"File", "Open the damaged sample"});
+        const auto usable = namesOf(user.archive(), "status=good");
+        user.answer("Leave out");
+        user.pickFile(scratch / "rest.psoa");
+        user.press(QKeySequence("Ctrl+B"));
+        QCOMPARE(namesOf(openFile(scratch / "rest.psoa")), usable);
+    }
+
+    void clickingTheMapNamesTheBytes()
+    {
+        WindowDriver user;
+        user.open(testData("v1/small.psoa"));
+        user.showPage("Integrity");
+        auto& map = static_cast<ui::Canvas&>(user.find<QWidget>("File map"));
+        map.repaint();
+        const auto shader = std::ranges::find_if(map.areas(), [](const auto& area) {
+            return area.toolTip.contains("count.cs.spv") && area.rect.width() > 20;
+        });
+        QTest::mouseClick(&map, Qt::LeftButton, {}, shader->rect.center().toPoint());
+        QVERIFY(user.text("Bytes title").contains("count.cs.spv"));
+    }
+
+    void theHexViewReachesPastFourGibibytes()
+    {
+        const Scratch scratch;
+        constexpr std::uint64_t size = 40ULL << 30;
+        std::filesystem::resize_file(scratch.write("sparse", "x"), size);
+        ui::HexView view;
+        view.show();
+        view.setBytes(must(readFile(scratch / "sparse", Access::map)), {}, {});
+        view.reveal({size / 2, 1});
+        view.repaint();
+        QVERIFY(size / 2 - view.firstVisibleOffset() < 256);
+    }
+
+    void explainsAnEnginesBlobs()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.open(testData("v1/small.psoa"));
+        user.pickFile(scratch.folder());
+        user.chooseMenu({"Archive", "Extract"});
+        std::filesystem::rename(scratch / "ps.bin", scratch / "gs.bin");
+
+        user.pickFile(scratch.folder());
+        QString diagnosis;
+        user.onDialog([&](QWidget& dialog) {
+            diagnosis = user.text("Diagnosis", &dialog);
+            WindowDriver::clickButton(dialog, "Close");
+        });
+        user.chooseMenu({"Archive", "Explain"});
+        QVERIFY2(diagnosis.startsWith("The blob for ps is sound, but was passed as gs."), qPrintable(diagnosis));
+    }
+};
+
+QTEST_MAIN(IntegrityTest)
+#include "integrity_test.moc"

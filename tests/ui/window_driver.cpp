@@ -1,0 +1,240 @@
+#include "window_driver.h"
+
+#include "ui/support/text.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/field_tree_view.h"
+#include "ui/window/menus.h"
+
+#include <QAbstractButton>
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QComboBox>
+#include <QDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScopedValueRollback>
+#include <QSettings>
+#include <QTabBar>
+#include <QTabWidget>
+#include <QTest>
+#include <QTimer>
+
+namespace psokiln::test {
+namespace {
+
+void require(bool holds, const QString& what)
+{
+    if (!holds)
+        throw std::runtime_error(what.toStdString());
+}
+
+QAction* actionIn(const QWidget& menu, const QString& caption)
+{
+    for (QAction* action : menu.actions()) {
+        if (action->text().remove('&').startsWith(caption) && action->isEnabled())
+            return action;
+    }
+    throw std::runtime_error("No enabled menu item " + caption.toStdString());
+}
+
+} // namespace
+
+WindowDriver::Home::Home()
+{
+    QApplication::setOrganizationName("psokiln-test");
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, ui::pathText(folder()));
+    qputenv("XDG_DATA_HOME", ui::pathText(folder()).toUtf8());
+}
+
+WindowDriver::WindowDriver()
+{
+    ui::Menus::applySavedTheme();
+    m_window.show();
+    require(QTest::qWaitForWindowActive(&m_window), "The window did not open");
+    auto* watch = new QTimer(&m_window);
+    QObject::connect(watch, &QTimer::timeout, &m_window, [this] { handleDialog(); }, Qt::QueuedConnection);
+    watch->start(5);
+}
+
+void WindowDriver::handleDialog()
+{
+    QWidget* dialog = QApplication::activeModalWidget();
+    if (!dialog || dialog == m_handled)
+        return;
+    if (m_handlers.empty()) {
+        static_cast<QDialog*>(dialog)->reject();
+        QFAIL(qPrintable("Unexpected dialog: " + dialog->windowTitle()));
+    }
+    const QScopedValueRollback handling(m_handled, dialog);
+    const auto handle = m_handlers.front();
+    m_handlers.erase(m_handlers.begin());
+    handle(*dialog);
+}
+
+void WindowDriver::open(const Path& path)
+{
+    QMimeData files;
+    files.setUrls({QUrl::fromLocalFile(ui::pathText(path))});
+    QDragEnterEvent enter({10, 10}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QDropEvent drop({10, 10}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QApplication::sendEvent(&m_window, &enter);
+    QApplication::sendEvent(&m_window, &drop);
+    waitUntilIdle();
+    for (const QTreeView* view : m_window.findChildren<QTreeView*>()) {
+        if (!view->model()->findChild<QAbstractItemModelTester*>())
+            new QAbstractItemModelTester(view->model(), view->model());
+    }
+}
+
+void WindowDriver::waitUntilIdle()
+{
+    constexpr int patience = 120'000;
+    require(QTest::qWaitFor([this] { return !m_window.tasks().isBusy() && m_handlers.empty(); }, patience),
+            "The window stayed busy, or a dialog never came");
+    m_window.activateWindow();
+    require(QTest::qWaitForWindowActive(&m_window), "The window is not active");
+    QApplication::processEvents();
+}
+
+QString WindowDriver::text(const QString& label, QWidget* within)
+{
+    return find<QLabel>(label, within).text();
+}
+
+QString WindowDriver::message()
+{
+    const auto& banner = static_cast<ui::Banner&>(find<QFrame>(m_window.currentView() ? "Message" : "Window message"));
+    return banner.isVisible() ? banner.text() : QString();
+}
+
+void WindowDriver::press(const QKeySequence& keys)
+{
+    QTest::keySequence(&m_window, keys);
+    waitUntilIdle();
+}
+
+void WindowDriver::chooseMenu(const QStringList& captions)
+{
+    QAction* action = actionIn(*m_window.menuBar(), captions.front());
+    QTest::mouseClick(m_window.menuBar(), Qt::LeftButton, {}, m_window.menuBar()->actionGeometry(action).center());
+    for (const QString& caption : captions.mid(1)) {
+        QMenu* menu = action->menu();
+        require(QTest::qWaitFor([menu] { return menu->isVisible(); }), "No menu for " + caption);
+        action = actionIn(*menu, caption);
+        menu->setActiveAction(action);
+        if (!action->menu() || !action->menu()->isVisible())
+            QTest::keyClick(menu, Qt::Key_Return);
+    }
+    waitUntilIdle();
+}
+
+void WindowDriver::showPage(const QString& title)
+{
+    QTabBar* tabs = find<QTabWidget>("Pages").tabBar();
+    for (int i = 0; i < tabs->count(); ++i) {
+        if (tabs->tabText(i).startsWith(title))
+            QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(i).center());
+    }
+    require(tabs->tabText(tabs->currentIndex()).startsWith(title), "No page " + title);
+    waitUntilIdle();
+}
+
+void WindowDriver::type(QWidget& widget, const QString& text)
+{
+    widget.setFocus();
+    QTest::keySequence(&widget, QKeySequence::SelectAll);
+    for (const QChar character : text)
+        QTest::sendKeyEvent(QTest::Click, &widget, Qt::Key_unknown, QString(character), {});
+}
+
+QModelIndex WindowDriver::rowOf(const QTreeView& view, const QString& text, int column) const
+{
+    const QModelIndexList matches = view.model()->match(view.model()->index(0, 0), Qt::DisplayRole, text, 1,
+                                                        Qt::MatchRecursive | Qt::MatchStartsWith);
+    require(!matches.isEmpty(), view.objectName() + " has no row " + text);
+    return matches.front().siblingAtColumn(column);
+}
+
+void WindowDriver::click(QTreeView& view, const QModelIndex& index, Qt::KeyboardModifiers modifiers)
+{
+    view.scrollTo(index);
+    const QRect cell = view.visualRect(index);
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, modifiers, {cell.left() + 10, cell.center().y()});
+}
+
+void WindowDriver::select(const QString& pipeline)
+{
+    auto& list = find<QTreeView>("Pipelines");
+    const QModelIndexList matches = list.model()->match(
+        list.model()->index(0, 0), Qt::ToolTipRole, ui::asToolTip(pipeline), 1, Qt::MatchRecursive | Qt::MatchExactly);
+    require(!matches.isEmpty(), "The list has no " + pipeline);
+    click(list, matches.front());
+}
+
+QStringList WindowDriver::leaves(const QTreeView& view, int column)
+{
+    QStringList texts;
+    const std::function<void(const QModelIndex&)> walk = [&](const QModelIndex& parent) {
+        for (int row = 0; row < view.model()->rowCount(parent); ++row) {
+            const QModelIndex index = view.model()->index(row, 0, parent);
+            if (!view.model()->hasChildren(index))
+                texts.append(index.siblingAtColumn(column).data().toString());
+            walk(index);
+        }
+    };
+    walk({});
+    return texts;
+}
+
+QModelIndex WindowDriver::fieldCell(const QString& path, int column)
+{
+    const QModelIndex index = static_cast<ui::FieldTreeView&>(find<QTreeView>("Editor")).fields().indexOf(path, column);
+    require(index.isValid(), "The editor has no " + path);
+    return index;
+}
+
+void WindowDriver::chooseValue(const QString& path, const QString& label)
+{
+    auto& editor = find<QTreeView>("Editor");
+    click(editor, fieldCell(path));
+    auto* choices = qobject_cast<QComboBox*>(editor.indexWidget(fieldCell(path)));
+    require(choices && choices->findText(label) >= 0, path + " does not offer " + label);
+    choices->view()->setCurrentIndex(choices->model()->index(choices->findText(label), 0));
+    QTest::keyClick(choices->view(), Qt::Key_Return);
+    waitUntilIdle();
+}
+
+void WindowDriver::onDialog(std::function<void(QWidget&)> handle)
+{
+    m_handlers.push_back(std::move(handle));
+}
+
+void WindowDriver::clickButton(QWidget& within, const QString& caption)
+{
+    for (QAbstractButton* button : within.findChildren<QAbstractButton*>()) {
+        if (button->isVisible() && button->isEnabled() && button->text().remove('&').startsWith(caption)) {
+            QTest::mouseClick(button, Qt::LeftButton, {}, {8, button->height() / 2});
+            return;
+        }
+    }
+    throw std::runtime_error("No button " + caption.toStdString());
+}
+
+void WindowDriver::answer(const QString& button)
+{
+    onDialog([button](QWidget& dialog) { clickButton(dialog, button); });
+}
+
+void WindowDriver::pickFile(const Path& path)
+{
+    onDialog([this, path](QWidget& dialog) {
+        auto& name = find<QLineEdit>("fileNameEdit", &dialog);
+        name.setText(ui::pathText(path));
+        QTest::keyClick(&name, Qt::Key_Return);
+    });
+}
+
+} // namespace psokiln::test

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "support/fixtures.h"
+#include "ui/pages/document_view.h"
+#include "ui/window/main_window.h"
+
+#include <QTreeView>
+
+namespace psokiln::test {
+
+/// Works the real window with clicks and keys. Every item model in it is under a model tester.
+class WindowDriver {
+public:
+    WindowDriver();
+
+    ui::MainWindow& window() { return m_window; }
+    ui::Document& document() { return m_window.currentView()->document(); }
+    const Archive& archive() { return document().archive(); }
+
+    /// By dropping the file on the window.
+    void open(const Path& path);
+    void waitUntilIdle();
+
+    /// By object name, in the current document or else anywhere in the window.
+    template <typename Widget> Widget& find(const QString& name, QWidget* within = nullptr)
+    {
+        Widget* found = (within                   ? within
+                         : m_window.currentView() ? static_cast<QWidget*>(m_window.currentView())
+                                                  : &m_window)
+                            ->template findChild<Widget*>(name);
+        found = found ? found : m_window.findChild<Widget*>(name);
+        if (!found)
+            throw std::runtime_error("The window has no " + name.toStdString());
+        return *found;
+    }
+    QString text(const QString& label, QWidget* within = nullptr);
+    QString message();
+
+    void press(const QKeySequence& keys);
+    /// Clicks through the menu bar: {"Variant", "Apply preset", "Additive"}.
+    void chooseMenu(const QStringList& captions);
+    void showPage(const QString& title);
+    void type(QWidget& widget, const QString& text);
+
+    QModelIndex rowOf(const QTreeView& view, const QString& text, int column = 0) const;
+    void click(QTreeView& view, const QModelIndex& index, Qt::KeyboardModifiers modifiers = {});
+    void select(const QString& pipeline);
+    /// The text of one column of every row without children, top to bottom.
+    static QStringList leaves(const QTreeView& view, int column = 0);
+    /// In the Variant page's editor.
+    QModelIndex fieldCell(const QString& path, int column = 1);
+    void chooseValue(const QString& path, const QString& label);
+
+    /// Handles the next modal dialogs, in the order that these are called.
+    void onDialog(std::function<void(QWidget& dialog)> handle);
+    void answer(const QString& button);
+    void pickFile(const Path& path);
+    static void clickButton(QWidget& within, const QString& caption);
+
+private:
+    /// Takes the settings and the sample's working copy.
+    struct Home : Scratch {
+        Home();
+    };
+
+    void handleDialog();
+
+    Home m_home;
+    ui::MainWindow m_window;
+    std::vector<std::function<void(QWidget&)>> m_handlers;
+    QWidget* m_handled = nullptr;
+};
+
+} // namespace psokiln::test

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/pages/page.h"
+#include "ui/support/tasks.h"
+
+class QLabel;
+class QPushButton;
+
+namespace psokiln::ui {
+
+class TableView;
+
+/// What the lint rules find in the whole document, with their fixes.
+class ProblemsPage : public Page {
+public:
+    explicit ProblemsPage(Document& document);
+
+protected:
+    void showArchive() override;
+
+private:
+    void list(std::vector<Problem> problems);
+    void showProblem(std::size_t index);
+    void fix(bool everywhere);
+
+    QLabel* m_summary;
+    TableView* m_table;
+    QLabel* m_detail;
+    QPushButton* m_fix;
+    QPushButton* m_fixAll;
+    std::vector<Problem> m_problems;
+    std::size_t m_current = 0;
+    Tasks m_linting;
+};
+
+} // namespace psokiln::ui

@@ -1,0 +1,33 @@
+#include "ui/support/previewer.h"
+
+#include <QPointer>
+
+namespace psokiln::ui {
+
+Previewer::Previewer(QObject* parent) : QObject(parent)
+{
+    m_pool.setMaxThreadCount(1);
+    m_pool.setExpiryTimeout(-1);
+}
+
+Previewer::~Previewer()
+{
+    m_pool.clear();
+    m_pool.start([this] { m_worker.reset(); });
+    m_pool.waitForDone();
+}
+
+void Previewer::draw(QObject* context, std::vector<Subject> subjects, const View& view,
+                     std::function<void(const Result<Preview>&)> done)
+{
+    m_pool.start([this, alive = QPointer(context), subjects = std::move(subjects), view, done = std::move(done)] {
+        if (!m_worker)
+            m_worker.emplace();
+        QMetaObject::invokeMethod(this, [alive, done, preview = drawPreview(*m_worker, subjects, view)] {
+            if (alive)
+                done(preview);
+        });
+    });
+}
+
+} // namespace psokiln::ui
