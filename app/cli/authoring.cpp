@@ -35,8 +35,9 @@ ExitCode lint(const Arguments& arguments)
     return run(arguments, [&](Job& job) -> Outcome {
         KILN_TRY(const Project project, open(arguments.files, job));
         KILN_TRY(const auto problems, lintArchive(project.archive(), project.shaders(), job));
-        print(arguments.json ? json::problems(project.archive(), problems)
-                             : text::problems(project.archive(), problems));
+        report(
+            arguments, [&] { return json::problems(project.archive(), problems); },
+            [&] { return text::problems(project.archive(), problems); });
         return std::ranges::count(problems, Severity::error, &Problem::severity) ? foundSomething
                                                                                  : noteErrors(project.archive());
     });
@@ -58,7 +59,7 @@ ExitCode preview(const Arguments& arguments)
         Worker worker;
         KILN_TRY(const Preview drawn, drawPreview(worker, subjects, arguments.view));
         KILN_CHECK(savePng(contactSheet(drawn.pictures), toPath(arguments.output)));
-        print(arguments.json ? json::preview(drawn) : text::preview(drawn));
+        report(arguments, [&] { return json::preview(drawn); }, [&] { return text::preview(drawn); });
         return fine;
     });
 }

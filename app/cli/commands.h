@@ -21,10 +21,13 @@ struct Arguments {
     std::vector<std::string> presets;
     std::string output;
     std::string folder;
-    std::string source; ///< A good copy, or a recipe.
+    std::string source; ///< The other file: a good copy, a recipe, another build.
     std::string report;
     std::optional<std::string> target;
+    std::string preference;
+    std::size_t count = 5;
     View view;
+    bool csv = false;
     bool json = false;
     bool exact = false;
     bool compress = false;
@@ -41,6 +44,9 @@ ExitCode verify(const Arguments& arguments);
 ExitCode diff(const Arguments& arguments);
 ExitCode derive(const Arguments& arguments);
 ExitCode bake(const Arguments& arguments);
+ExitCode nearest(const Arguments& arguments);
+ExitCode merge(const Arguments& arguments);
+ExitCode prune(const Arguments& arguments);
 ExitCode lint(const Arguments& arguments);
 ExitCode preview(const Arguments& arguments);
 ExitCode repair(const Arguments& arguments);

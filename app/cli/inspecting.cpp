@@ -16,7 +16,9 @@ ExitCode info(const Arguments& arguments)
     return run(arguments, [&](Job& job) -> Outcome {
         KILN_TRY(const Project project, open(arguments.files, job));
         const Sharing sharing(project.archive());
-        print(arguments.json ? json::info(project.archive(), sharing) : text::info(project.archive(), sharing));
+        report(
+            arguments, [&] { return json::info(project.archive(), sharing); },
+            [&] { return text::info(project.archive(), sharing); });
         return noteErrors(project.archive());
     });
 }
@@ -26,7 +28,9 @@ ExitCode list(const Arguments& arguments)
     return run(arguments, [&](Job& job) -> Outcome {
         KILN_TRY(const Project project, open(arguments.files, job));
         KILN_TRY(const auto matches, select(project.archive(), arguments.where.value_or("")));
-        print(arguments.json ? json::list(project.archive(), matches) : text::list(project.archive(), matches));
+        report(
+            arguments, [&] { return json::list(project.archive(), matches); },
+            [&] { return text::list(project.archive(), matches); });
         return noteErrors(project.archive());
     });
 }
@@ -36,7 +40,9 @@ ExitCode show(const Arguments& arguments)
     return run(arguments, [&](Job& job) -> Outcome {
         KILN_TRY(const Project project, open(arguments.files, job));
         KILN_TRY(const Pipeline* pipeline, pipelineNamed(project.archive(), arguments.name));
-        print(arguments.json ? json::show(project.archive(), *pipeline) : text::show(project.archive(), *pipeline));
+        report(
+            arguments, [&] { return json::show(project.archive(), *pipeline); },
+            [&] { return text::show(project.archive(), *pipeline); });
         return isUsable(pipeline->status) ? fine : noteErrors(project.archive());
     });
 }
@@ -55,28 +61,14 @@ ExitCode verify(const Arguments& arguments)
         }
         if (!arguments.report.empty())
             KILN_CHECK(saveIntegrityReport(archive, findings, toPath(arguments.report)));
-        print(arguments.json
-                  ? json::findings(findings, archive.files)
-                  : fmt::format("{}{}. {}\n", text::findings(findings, archive.files),
-                                text::health(Sharing(archive).counts()),
-                                findings.empty() ? "Nothing is wrong." : counted(findings.size(), "finding") + '.'));
+        report(
+            arguments, [&] { return json::findings(findings, archive.files); },
+            [&] {
+                return fmt::format("{}{}. {}\n", text::findings(findings, archive.files),
+                                   text::health(Sharing(archive).counts()),
+                                   findings.empty() ? "Nothing is wrong." : counted(findings.size(), "finding") + '.');
+            });
         return anyErrors(findings) ? foundSomething : fine;
-    });
-}
-
-ExitCode diff(const Arguments& arguments)
-{
-    return run(arguments, [&](Job& job) -> Outcome {
-        KILN_TRY(const Project project, open(arguments.files, job));
-        const Archive& archive = project.archive();
-        KILN_TRY(const Pipeline* from, pipelineNamed(archive, arguments.names[0]));
-        KILN_TRY(const Pipeline* to, pipelineNamed(archive, arguments.names[1]));
-        if (!from->isReadable || !to->isReadable)
-            return fail(Code::invalidRequest, describeDerivability(*from, *to));
-        const auto differences = diffFields(archive.state(*from), archive.state(*to),
-                                            arguments.exact ? Comparison::exact : Comparison::effect);
-        print(arguments.json ? json::diff(*from, *to, differences) : text::diff(*from, *to, differences));
-        return differences.empty() ? fine : foundSomething;
     });
 }
 
@@ -94,10 +86,13 @@ ExitCode repair(const Arguments& arguments)
         KILN_TRY(const RepairPlan plan, planRepair({path, bytes}, donor ? &donor->archive() : nullptr, job));
         if (!arguments.dryRun)
             KILN_CHECK(commitRepair(plan, path, toPath(arguments.output), job));
-        print(arguments.json ? json::repair(plan)
-                             : text::repair(plan) + (arguments.dryRun
-                                                         ? "Nothing was written.\n"
-                                                         : fmt::format("Wrote and verified {}.\n", arguments.output)));
+        report(
+            arguments, [&] { return json::repair(plan); },
+            [&] {
+                return text::repair(plan) + (arguments.dryRun
+                                                 ? "Nothing was written.\n"
+                                                 : fmt::format("Wrote and verified {}.\n", arguments.output));
+            });
         return plan.losesNothing() ? fine : foundSomething;
     });
 }
@@ -108,8 +103,9 @@ ExitCode extract(const Arguments& arguments)
         KILN_TRY(const Project project, open(arguments.files, job));
         KILN_TRY(const Pipeline* pipeline, pipelineNamed(project.archive(), arguments.name));
         KILN_TRY(const auto files, extractBlobs(project.archive(), *pipeline, toPath(arguments.output)));
-        print(arguments.json ? json::extracted(files)
-                             : fmt::format("Wrote {} into {}.\n", listed(files, files.size()), arguments.output));
+        report(
+            arguments, [&] { return json::extracted(files); },
+            [&] { return fmt::format("Wrote {} into {}.\n", listed(files, files.size()), arguments.output); });
         return fine;
     });
 }
@@ -121,7 +117,8 @@ ExitCode explain(const Arguments& arguments)
         KILN_TRY(const Pipeline* pipeline, pipelineNamed(project.archive(), arguments.name));
         KILN_TRY(const SuppliedBlobs blobs, readBlobs(toPath(arguments.folder)));
         KILN_TRY(const Explanation explanation, psokiln::explain(project.archive(), *pipeline, blobs));
-        print(arguments.json ? json::explanation(explanation) : text::explanation(explanation));
+        report(
+            arguments, [&] { return json::explanation(explanation); }, [&] { return text::explanation(explanation); });
         return explanation.findings.empty() ? fine : foundSomething;
     });
 }

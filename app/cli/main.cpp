@@ -15,12 +15,18 @@ public:
     {
         m_app.require_subcommand(1);
         m_app.set_version_flag("--version", "PSO Kiln " KILN_VERSION);
-        m_app.footer("FILE is an archive (.psoa, .foz) or a recipe (.pso.json). Each command has its own --help.\n"
+        m_app.footer("FILE is an archive (.psoa, .foz, .graphicsstate, .sodb) or a recipe (.pso.json). Each command "
+                     "has its own --help.\n"
                      "Exit codes: 0 fine; 1 errors or differences found; 2 could not do the job.");
         addReadingCommands();
         addWritingCommands();
         addCheckingCommands();
+        addComparingCommands();
         addEngineCommands();
+        for (const char* name : {"info", "list", "show", "verify", "lint", "diff", "nearest"})
+            m_app.get_subcommand(name)
+                ->add_flag("--csv", m_arguments.csv, "Print the table as CSV")
+                ->excludes("--json");
     }
 
     int run(int argc, char** argv)
@@ -74,11 +80,6 @@ private:
                              "Also check that the archive is up to date with this recipe");
         verifying.add_option("--target", m_arguments.target, "Also check that it was baked for this target");
         verifying.add_option("--report", m_arguments.report, "Save the findings as .html or .json");
-
-        auto& comparing = add("diff", diff, Files::one, "Compare two pipelines field by field",
-                              "game.psoa --pipelines opaque/rock opaque/rock/wireframe");
-        comparing.add_option("--pipelines", m_arguments.names, "The two pipelines")->expected(2)->required();
-        comparing.add_flag("--exact", m_arguments.exact, "Compare every stored value, not only those with an effect");
     }
 
     void addBakeOptions(CLI::App& app, bool needsOutput)
@@ -150,6 +151,34 @@ private:
         drawing.add_option("--pitch", m_arguments.view.pitch, "Degrees upwards")->check(CLI::Range(-89, 89));
         drawing.add_option("--size", m_arguments.view.size, "Of each picture, in pixels")
             ->check(CLI::Range(16, largestPreview));
+    }
+
+    void addComparingCommands()
+    {
+        auto& comparing =
+            add("diff", diff, Files::one, "Compare two archives, or two pipelines of one", "old.psoa new.psoa");
+        comparing.add_option("LATER", m_arguments.source, "The archive to compare it with");
+        comparing.add_option("--pipelines", m_arguments.names, "Or two pipelines of FILE")->expected(2);
+        comparing.add_flag("--exact", m_arguments.exact, "Compare every stored value, not only those with an effect");
+
+        auto& seeking = add("nearest", nearest, Files::one, "Say why pipelines of a capture are not in another archive",
+                            "capture.foz --in shipped.foz");
+        seeking.add_option("NAME", m_arguments.name, "One pipeline of FILE; without it, all of them");
+        seeking.add_option("--in", m_arguments.source, "The archive to look in")->required();
+        seeking.add_option("--count", m_arguments.count, "How many of the closest to show for NAME")
+            ->check(CLI::Range(1, 1000));
+
+        auto& merging = add("merge", merge, Files::set, "Combine archives", "level1.foz level2.foz -o game.foz");
+        addBakeOptions(merging, false);
+        merging.add_option("--prefer", m_arguments.preference, "Which file wins a conflict")
+            ->check(CLI::IsMember({"first", "last"}));
+        merging.add_flag("--dry-run", m_arguments.dryRun, "Only count");
+
+        auto& pruning = add("prune", prune, Files::one, "Drop unused components, or all but what a query selects",
+                            "game.psoa --keep opaque/ -o opaque.psoa");
+        addBakeOptions(pruning, false);
+        pruning.add_option("--keep", m_arguments.where, "A query for the pipelines to keep, with their bases");
+        pruning.add_flag("--dry-run", m_arguments.dryRun, "Only show the bytes that would be saved");
     }
 
     void addEngineCommands()

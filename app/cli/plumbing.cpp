@@ -3,6 +3,7 @@
 #include "analysis/query.h"
 #include "bake/validation.h"
 #include "report/json_report.h"
+#include "report/table.h"
 #include "report/text_report.h"
 
 #include <fmt/format.h>
@@ -14,6 +15,18 @@ void print(std::string output, std::FILE* stream)
     fmt::print(stream, "{}", text::printable(std::move(output)));
 }
 
+void report(const Arguments& arguments, const std::function<std::string()>& json,
+            const std::function<std::string()>& text)
+{
+    print(arguments.csv ? csvText(rowsOfJson(json())) : arguments.json ? json() : text());
+}
+
+void complain(const Finding& error)
+{
+    print(fmt::format("psokiln-cli: {}\n{}{}", error.message, error.nextStep(), error.nextStep().empty() ? "" : "\n"),
+          stderr);
+}
+
 ExitCode run(const Arguments& arguments, const std::function<Outcome(Job&)>& command)
 {
     Job job;
@@ -21,18 +34,31 @@ ExitCode run(const Arguments& arguments, const std::function<Outcome(Job&)>& com
     if (outcome)
         return *outcome;
     const Finding& error = outcome.error();
-    print(fmt::format("psokiln-cli: {}\n{}{}", error.message, error.nextStep(), error.nextStep().empty() ? "" : "\n"),
-          stderr);
+    complain(error);
     if (arguments.json)
         print(json::findings({&error, 1}, {}));
     return couldNot;
 }
 
-Result<Project> open(const std::vector<std::string>& files, Job& job)
+std::vector<Path> pathsOf(const std::vector<std::string>& files)
 {
     std::vector<Path> paths(files.size());
     std::ranges::transform(files, paths.begin(), toPath);
-    return Project::open(paths, Access::map, job);
+    return paths;
+}
+
+BakeOptions bakeOptionsOf(const Arguments& arguments)
+{
+    BakeOptions options{
+        .output = toPath(arguments.output), .target = arguments.target, .skipDamaged = arguments.skipDamaged};
+    if (arguments.compress || arguments.noCompress)
+        options.compress = arguments.compress;
+    return options;
+}
+
+Result<Project> open(const std::vector<std::string>& files, Job& job)
+{
+    return Project::open(pathsOf(files), Access::map, job);
 }
 
 ExitCode noteErrors(const Archive& archive)
@@ -55,10 +81,7 @@ Result<const Pipeline*> pipelineNamed(const Archive& archive, const std::string&
 
 Outcome bakeAndReport(const Project& project, const Arguments& arguments, std::span<const std::string> names, Job& job)
 {
-    BakeOptions options{
-        .output = toPath(arguments.output), .target = arguments.target, .skipDamaged = arguments.skipDamaged};
-    if (arguments.compress || arguments.noCompress)
-        options.compress = arguments.compress;
+    BakeOptions options = bakeOptionsOf(arguments);
     if (options.output.empty() && project.recipe().output.empty())
         return fail(Code::invalidRequest, "Say where to write, with -o FILE or with \"output\" in the recipe.");
     if (options.output.empty())

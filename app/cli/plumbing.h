@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bake/bake.h"
 #include "bake/project.h"
 #include "commands.h"
 
@@ -11,9 +12,15 @@ namespace psokiln::cli {
 using Outcome = Result<ExitCode>;
 
 void print(std::string output, std::FILE* stream = stdout);
+/// Prints the form that was asked for. CSV is made from the JSON.
+void report(const Arguments& arguments, const std::function<std::string()>& json,
+            const std::function<std::string()>& text);
+void complain(const Finding& error);
 /// Turns a command's failure into a message and exit code 2.
 ExitCode run(const Arguments& arguments, const std::function<Outcome(Job&)>& command);
 
+std::vector<Path> pathsOf(const std::vector<std::string>& files);
+BakeOptions bakeOptionsOf(const Arguments& arguments);
 Result<Project> open(const std::vector<std::string>& files, Job& job);
 Result<std::vector<PipelineIndex>> select(const Archive& archive, const std::string& query);
 Result<const Pipeline*> pipelineNamed(const Archive& archive, const std::string& name);

@@ -32,7 +32,8 @@ bool FieldPair::differs(Comparison comparison) const
         return false;
     if (comparison == Comparison::exact)
         return true;
-    return (from.hasEffect() || to.hasEffect()) && !(from.value.dynamic && to.value.dynamic);
+    return from.slot != Slot::hints && (from.hasEffect() || to.hasEffect()) &&
+           !(from.value.dynamic && to.value.dynamic);
 }
 
 std::vector<FieldPair> pairFields(const PipelineState& from, const PipelineState& to)
@@ -99,7 +100,7 @@ ContentId effectId(const PipelineState& state)
     Blob effect;
     pso::ByteWriter out(effect);
     for (const ListedField& listed : listFields(state)) {
-        if (listed.hasEffect()) {
+        if (listed.hasEffect() && listed.slot != Slot::hints) {
             out.text(listed.path);
             out.text(listed.text());
         }

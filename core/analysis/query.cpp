@@ -199,6 +199,14 @@ Result<Term> termFor(const Word& word)
         return path.starts_with("extra.") ? extraTerm(word) : fieldTerm(word);
     if (path == "uses")
         return usesTerm(word);
+    if (path == "keyword" || path == "shader") {
+        const Field* field = &pso::field(path == "shader" ? "material.shader" : "material.keywords");
+        return onGroup(field->slot, [word, field, isList = path == "keyword"](const State& group) {
+            const auto matches = [&](std::string_view each) { return pso::equalIgnoringCase(each, word.value); };
+            return word.holds(isList ? std::ranges::none_of(pso::split(group.get(*field).text, ' '), matches)
+                                     : !matches(group.get(*field).text));
+        });
+    }
     if (path == "status")
         return propertyTerm(word, {"good", "unchecked", "incomplete", "damaged"},
                             [](const Archive&, const Pipeline& it) { return name(it.status); });

@@ -5,7 +5,8 @@
 namespace psokiln {
 
 /// Words, all of which must hold: `raster.cull=none`, `depth.func!=less`, `raster.depth_bias>0`,
-/// `status=damaged`, `kind=compute`, `base=NAME`, `uses=<id prefix>`, or part of a name. Quotes keep spaces.
+/// `status=damaged`, `kind=compute`, `base=NAME`, `uses=<id prefix>`, `keyword=_FOG`, `shader=NAME`, or part of a name.
+/// Quotes keep spaces.
 class Query {
 public:
     /// An empty query matches everything.

@@ -48,8 +48,8 @@ std::vector<Finding> checkFreshness(const Archive& baked, const Archive& fromRec
                                       .actual = pair.from.text()};
                 bySource.try_emplace(origin->source, changed).first->second.pipelines.push_back(now.name);
             }
-            differsOtherwise = differsOtherwise || (!origin && pair.to.slot != Slot::hints &&
-                                                    (pair.to.slot != Slot::limits || baked.storedNames.empty()));
+            differsOtherwise =
+                differsOtherwise || (!origin && (pair.to.slot != Slot::limits || baked.storedNames.empty()));
         }
         if (differsOtherwise)
             others.push_back(now.name);

@@ -1,1 +1,1 @@
-kiln_library(bake PUBLIC psokiln::formats psokiln::shader PRIVATE nlohmann_json::nlohmann_json)
+kiln_library(bake PUBLIC psokiln::formats PRIVATE simdjson::simdjson)

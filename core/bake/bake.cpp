@@ -82,7 +82,10 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
 
     const auto kept = std::make_shared<Archive>(archive);
     kept->removeIf([&](PipelineIndex i) { return goes[i]; });
-    KILN_TRY(plan.encoded, format->write(*kept, {options.compress}, job));
+    KILN_TRY(plan.encoded, format->write(*kept, {options.output, options.compress, options.prune}, job));
+    if (archive.format() != format->name)
+        plan.encoded.losses.insert(plan.encoded.losses.end(), archive.onlyInItsFormat.begin(),
+                                   archive.onlyInItsFormat.end());
     plan.archive = kept;
     return plan;
 }

@@ -12,6 +12,7 @@ struct BakeOptions {
     std::optional<bool> compress;
     bool skipDamaged = false;
     const Format* format = nullptr; ///< Overrides the extension.
+    bool prune = false;
 };
 
 /// A bake that is encoded but not yet written, so that what it loses can be shown first.

@@ -44,8 +44,7 @@ Result<Derived> deriveVariants(const Project& project, const DeriveRequest& requ
     for (const std::string& assignment : request.assignments) {
         KILN_TRY(const Setting setting, Setting::parse(assignment));
         assign(given, setting);
-        labels.push_back(
-            fmt::format("{}-{}", setting.field->path.substr(setting.field->path.rfind('.') + 1), setting.value));
+        labels.push_back(setting.asName());
     }
     KILN_TRY(const Settings settings, expandPresets(project.recipe(), request.presets, given));
     if (settings.empty() && request.name.empty())

@@ -156,18 +156,16 @@ Result<MatrixPlan> planMatrix(const Project& project, const MatrixEntry& matrix)
 {
     const auto bakedSize = [](const Project& of) {
         Job job;
-        return planBake(of.archive(), {.output = "plan.psoa", .compress = false, .skipDamaged = true}, job)
-            .map([](const BakePlan& plan) {
-                return std::transform_reduce(plan.encoded.pieces.begin(), plan.encoded.pieces.end(), std::uint64_t{0},
-                                             std::plus(), std::mem_fn(&SharedBytes::size));
-            });
+        return planBake(of.archive(), {.compress = false, .skipDamaged = true, .format = &usualFormatOf(of.archive())},
+                        job)
+            .map([](const BakePlan& plan) { return plan.encoded.size(); });
     };
     KILN_TRY(MatrixExpansion expansion, expandMatrix(project.recipe(), matrix, project.archive()));
     Recipe recipe = project.recipe();
     recipe.matrices.push_back(matrix);
     KILN_TRY(const Project extended, project.withRecipe(std::move(recipe)));
-    KILN_TRY(const std::uint64_t before, bakedSize(project));
-    KILN_TRY(const std::uint64_t after, bakedSize(extended));
+    const std::uint64_t before = bakedSize(project).value_or(0);
+    const std::uint64_t after = bakedSize(extended).value_or(0);
     MatrixPlan plan{std::move(expansion), after - std::min(before, after), extended};
     for (const VariantEntry& variant : plan.expansion.variants) {
         if (variant.base == plan.expansion.variants.front().base)

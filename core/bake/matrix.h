@@ -20,7 +20,7 @@ Result<MatrixExpansion> expandMatrix(const Recipe& recipe, const MatrixEntry& ma
 
 struct MatrixPlan {
     MatrixExpansion expansion;
-    std::uint64_t addedBytes = 0; ///< How much larger a .psoa would get.
+    std::uint64_t addedBytes = 0; ///< How much larger its file would get.
     Project extended;
     std::vector<PipelineIndex> ofFirstBase; ///< Its new variants, which stand for the rest on a contact sheet.
 };

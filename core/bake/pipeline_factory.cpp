@@ -141,6 +141,10 @@ Result<SharedBytes> PipelineFactory::load(const Path& path)
 {
     if (!m_files.contains(path)) {
         KILN_TRY(SharedBytes bytes, readFile(path));
+        if (pso::inspectBytecode(bytes.view()) && pso::asText(bytes.view()).starts_with("DXBC") &&
+            checkDigest(bytes.view()) == DigestStatus::mismatch)
+            return fail(Code::damagedShader,
+                        fmt::format("{} does not match the digest that its compiler gave it.", fileName(path)));
         m_files.emplace(path, std::move(bytes));
     }
     return m_files.at(path);
@@ -235,6 +239,13 @@ Result<const pso::SerializedPipeline*> PipelineFactory::serialize(const Recipe& 
     }
     KILN_TRY(auto serialized, orFail(created->serialize(pso::SerializeFlags::none), Code::invalidRecipe));
     return &(m_made[entry.name] = {entry, std::move(serialized)}).pipeline;
+}
+
+std::vector<Path> PipelineFactory::filesRead() const
+{
+    std::vector<Path> paths;
+    std::ranges::transform(m_files, std::back_inserter(paths), [](const auto& entry) { return entry.first; });
+    return paths;
 }
 
 } // namespace psokiln

@@ -13,6 +13,8 @@ class PipelineFactory {
 public:
     Result<const pso::SerializedPipeline*> serialize(const Recipe& recipe, const PipelineEntry& entry);
 
+    std::vector<Path> filesRead() const;
+
 private:
     struct Made {
         PipelineEntry entry;

@@ -54,4 +54,13 @@ Path Project::defaultOutput() const
     return m_recipePath.empty() && m_recipe->imports.size() == 1 ? m_recipe->pathOf(m_recipe->imports[0]) : Path();
 }
 
+std::vector<Path> Project::inputs() const
+{
+    std::vector<Path> paths = m_factory->filesRead();
+    std::ranges::transform(m_imported->files, std::back_inserter(paths), &SourceFile::path);
+    if (!m_recipePath.empty())
+        paths.push_back(m_recipePath);
+    return paths;
+}
+
 } // namespace psokiln

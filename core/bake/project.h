@@ -20,6 +20,8 @@ public:
     const Archive& archive() const { return *m_archive; }
     const Archive& imported() const { return *m_imported; }
 
+    /// Every file that was read to make the archive.
+    std::vector<Path> inputs() const;
     ReflectionCache& shaders() const { return *m_shaders; }
 
     /// Empty if archives were opened.

@@ -45,6 +45,9 @@ public:
     /// Adds what it takes for the recipe to give the project's archive once `baked` has replaced its import.
     void reconcileWith(const Archive& baked);
 
+    /// Takes the edits that were made before the imports or sources were read again.
+    void restore(Recipe recipe) { m_recipe = std::move(recipe); }
+
     const Recipe& recipe() const { return m_recipe; }
     Result<Project> finish() const { return m_project.withRecipe(m_recipe); }
 

@@ -1,5 +1,5 @@
-#include "bake/json_document.h"
 #include "bake/recipe.h"
+#include "formats/json_document.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
@@ -173,20 +173,11 @@ Result<Recipe> parseRecipe(Bytes bytes, const Path& path)
     if (bytes.size() > maxRecipeSize)
         return fail(Code::overLimit,
                     fmt::format("{}: A recipe may have at most {} MiB.", toUtf8(path), maxRecipeSize >> 20));
-    const auto text = decodeText(bytes);
-    if (!text)
-        return fail(Code::invalidRecipe, fmt::format("{}: It is not UTF-8 text. Save it as UTF-8.", toUtf8(path)));
-    try {
-        const auto json = parseJsonDocument(*text);
+    return readJsonFile(bytes, path, Code::invalidRecipe, [&](const JsonNode::Json& json) {
         Recipe recipe = readRecipe(JsonNode(json, ""));
         recipe.folder = absolutePath(path).parent_path();
         return recipe;
-    } catch (const JsonNode::Mistake& mistake) {
-        if (mistake.place.empty())
-            return fail(Code::invalidRecipe, fmt::format("{}: {}", toUtf8(path), mistake.message));
-        return fail(Code::invalidRecipe, fmt::format("{}:{}: {}: {}", toUtf8(path), lineOfPlace(*text, mistake.place),
-                                                     mistake.place, mistake.message));
-    }
+    });
 }
 
 } // namespace psokiln

@@ -131,7 +131,7 @@ private:
     {
         // Records that are restored may name others that were lost with them.
         constexpr int mostRounds = 4;
-        for (int round = 0; round < mostRounds && anyErrors(m_archive.findings); ++round) {
+        for (int round = 0; round < mostRounds && format().borrow && anyErrors(m_archive.findings); ++round) {
             std::vector<Patch> patches = format().borrow(m_archive, *m_donor);
             if (patches.empty())
                 break;

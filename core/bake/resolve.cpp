@@ -2,6 +2,7 @@
 
 #include "bake/matrix.h"
 #include "bake/presets.h"
+#include "bake/recipe_editor.h"
 #include "model/combine.h"
 #include "pso/archive_layout.h"
 
@@ -139,8 +140,26 @@ private:
         pipeline.checksum = {};
     }
 
+    /// Where names end in a hash of the content, baking an edit over its import renamed the pipeline.
+    void findEditedEarlier(const NamedSettings& edit)
+    {
+        const std::string_view stem = std::string_view(edit.name).substr(0, edit.name.rfind(' ') + 1);
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            if (m_archive[i].api != Api::unity || !m_archive[i].name.starts_with(stem) ||
+                m_archive[i].name.size() != edit.name.size() || m_notes[i].isChanged)
+                continue;
+            if (const auto changes = changesFor(m_archive.state(m_archive[i]), edit.state);
+                changes && changes->empty()) {
+                m_archive.rename(i, edit.name);
+                return;
+            }
+        }
+    }
+
     Result<> applyEdit(const NamedSettings& edit)
     {
+        if (m_archive.find(edit.name) == noPipeline)
+            findEditedEarlier(edit);
         KILN_TRY(const PipelineIndex index, m_archive.require(edit.name));
         Pipeline& pipeline = m_archive[index];
         if (edit.state.empty() || pipeline.status == Status::damaged)

@@ -40,6 +40,11 @@ Result<Value> Setting::valueFor(Api api) const
     return parsed;
 }
 
+std::string Setting::asName() const
+{
+    return fmt::format("{}-{}", field->path.substr(field->path.rfind('.') + 1), value);
+}
+
 void assign(Settings& settings, const Setting& setting)
 {
     if (const auto found = std::ranges::find(settings, setting.field, &Setting::field); found != settings.end())
@@ -114,7 +119,7 @@ void applyOverrides(PipelineState& state, const pso::FieldValues& overrides)
         const Value* amount = overrides.find(bias->id);
         if (!switched && amount && amount->real() != 0 && state.get(enable).isFixed())
             state.set(enable, Value::of(1));
-        if (switched && switched->bits == 0 && state.api == Api::d3d12) // It has no switch, only amounts.
+        if (switched && switched->bits == 0 && state.api != Api::vulkan) // It has no switch, only amounts.
             state.set(*bias, Value::ofReal(0));
     }
     state.deriveImpliedSwitches();

@@ -15,6 +15,7 @@ struct Setting {
     static Setting of(const Field& field, const Value& value);
 
     Result<Value> valueFor(Api api) const;
+    std::string asName() const; ///< "cull-none".
     bool operator==(const Setting&) const = default;
 };
 

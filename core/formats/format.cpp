@@ -1,17 +1,21 @@
 #include "formats/format.h"
 
+#include "analysis/digests.h"
 #include "formats/foz/foz.h"
 #include "formats/psoa/psoa.h"
+#include "formats/sodb/sodb.h"
+#include "formats/unity/unity.h"
 #include "model/combine.h"
 #include "model/regions.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
+#include <numeric>
 
 namespace psokiln {
 namespace {
 
-constexpr std::array formats{&psoa::format, &foz::format};
+constexpr std::array formats{&psoa::format, &foz::format, &sodb::format, &unity::format};
 
 Result<const Format*> recognise(const SourceFile& file)
 {
@@ -73,19 +77,34 @@ Result<Archive> readTogether(const Format& format, const std::vector<SourceFile>
     std::vector<SourceFile> files = asFound;
     std::vector<std::pair<std::uint32_t, bool>> converted;
     for (std::uint32_t i = 0; i < files.size(); ++i) {
-        if (auto damage = format.checkTextMode(files[i].bytes.view())) {
+        if (auto damage = format.checkTextMode ? format.checkTextMode(files[i].bytes.view()) : std::nullopt) {
             converted.emplace_back(i, damage->original.has_value());
             if (damage->original)
                 files[i].bytes = SharedBytes(std::move(*damage->original));
         }
     }
     KILN_TRY(Archive archive, format.read(std::move(files), job));
+    if (!format.readsTogether)
+        archive.files[0].pipelineCount = archive.size();
+    checkContainerDigests(archive);
     for (const auto& [index, restored] : converted)
         reportTextMode(archive, index, asFound[index], restored);
     return archive;
 }
 
 } // namespace
+
+std::uint64_t Encoded::size() const
+{
+    return std::transform_reduce(pieces.begin(), pieces.end(), std::uint64_t{0}, std::plus(),
+                                 std::mem_fn(&SharedBytes::size));
+}
+
+const Format& usualFormatOf(const Archive& archive)
+{
+    const Format* own = formatNamed(archive.format());
+    return own ? *own : psoa::format;
+}
 
 std::span<const Format* const> allFormats()
 {
@@ -117,8 +136,8 @@ Result<Archive> readArchive(std::vector<SourceFile> files, Job& job)
         KILN_TRY(const Format* format, recognise(file));
         file.format = format->name;
         auto group = std::ranges::find_if(
-            groups, [&](const auto& each) { return format->spansFiles && each[0].format == file.format; });
-        // A group goes first, so that what its format keeps about file numbers stays true.
+            groups, [&](const auto& each) { return format->readsTogether && each[0].format == file.format; });
+        // Files that refer to each other go first, so that what their format keeps about file numbers stays true.
         if (group == groups.end())
             group = groups.emplace(format->spansFiles ? groups.begin() : groups.end());
         group->push_back(std::move(file));

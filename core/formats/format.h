@@ -5,7 +5,9 @@
 namespace psokiln {
 
 struct WriteOptions {
+    Path output;
     std::optional<bool> compress; ///< Unset: as the archive was.
+    bool prune = false;           ///< Leave out even what is kept only because it is not understood to be used.
 };
 
 /// A file's bytes, mostly as views of what is already in memory.
@@ -13,6 +15,8 @@ struct Encoded {
     std::vector<SharedBytes> pieces;
     std::vector<std::string> storedNames; ///< What each pipeline is called in the file.
     std::vector<std::string> losses;      ///< A sentence for each thing that the file will not keep.
+
+    std::uint64_t size() const;
 };
 
 /// A file that went through a text-mode transfer.
@@ -26,14 +30,14 @@ struct Format {
     std::string_view label;
     std::string_view extension;
 
-    /// Its files may refer to each other's records: they are read together, and one may be written with
-    /// references that lead out of it.
-    bool spansFiles;
+    bool readsTogether = false; ///< read() takes all the files of a set at once.
+    /// Its files may refer to each other's records, so one may be written with references that lead out of it.
+    bool spansFiles = false;
 
     /// Lenient enough to know a file whose header is damaged.
     bool (*recognises)(Bytes file);
 
-    std::optional<TextModeDamage> (*checkTextMode)(Bytes file);
+    std::optional<TextModeDamage> (*checkTextMode)(Bytes file) = nullptr;
 
     /// Gives all that is readable, with findings. Fails only if there is nothing to give.
     Result<Archive> (*read)(std::vector<SourceFile> files, Job& job);
@@ -42,13 +46,15 @@ struct Format {
     Result<Encoded> (*write)(const Archive& archive, const WriteOptions& options, Job& job);
 
     /// Patches for the one file of `damaged`, from what `donor` provably holds of it.
-    std::vector<Patch> (*borrow)(const Archive& damaged, const Archive& donor);
+    std::vector<Patch> (*borrow)(const Archive& damaged, const Archive& donor) = nullptr;
 };
 
 std::span<const Format* const> allFormats();
 
 const Format* formatNamed(std::string_view name);
 
+/// That of its files, or else our own.
+const Format& usualFormatOf(const Archive& archive);
 /// By the path's extension.
 Result<const Format*> formatForWriting(const Path& path);
 

@@ -194,6 +194,8 @@ std::string Archive::describe(ComponentIndex component) const
 {
     const auto origin = provenance(component);
     const Component& described = components[component];
+    if (origin && described.kind == ComponentKind::metadata) // A shader variant, whose name is long enough.
+        return origin->source;
     return fmt::format("{} {}", label(described.kind), origin ? origin->source : toString(described.id).substr(0, 8));
 }
 

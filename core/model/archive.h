@@ -87,6 +87,7 @@ struct SourceFile {
     Path path;
     SharedBytes bytes;
     std::string_view format;
+    std::uint64_t pipelineCount = 0; ///< That it lists, whether or not an earlier file hides them.
 };
 
 /// Pipelines, the components that they share, and what was found wrong while reading them.
@@ -104,6 +105,9 @@ public:
 
     /// Where a format has no names: the name that a baked variant had, and the one that it is stored under.
     std::map<std::string, std::string, std::less<>> storedNames;
+
+    /// A sentence for each thing in its files that a file of another format would not get.
+    std::vector<std::string> onlyInItsFormat;
 
     std::span<const Pipeline> pipelines() const { return m_pipelines; }
     PipelineIndex size() const { return static_cast<PipelineIndex>(m_pipelines.size()); }

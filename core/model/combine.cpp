@@ -48,7 +48,8 @@ void appendPipelines(Archive& archive, const Archive& other, Renumbering& to)
                 {.code = Code::duplicateKey,
                  .message = fmt::format("{} holds another pipeline named \"{}\", which the first one hides.",
                                         fileName(other.files[0].path), pipeline.name),
-                 .pipelines = {pipeline.name}});
+                 .pipelines = {pipeline.name},
+                 .isAcrossFiles = true});
         }
         shadowedBy.push_back(differs ? earlier : noPipeline);
         to.pipelines.push_back(earlier != noPipeline ? earlier : archive.add(pipeline));
@@ -81,6 +82,8 @@ Result<> append(Archive& archive, const Archive& other)
     archive.files.insert(archive.files.end(), other.files.begin(), other.files.end());
     archive.storedNames.insert(other.storedNames.begin(), other.storedNames.end());
     archive.kept.insert(other.kept.begin(), other.kept.end());
+    std::ranges::copy_if(other.onlyInItsFormat, std::back_inserter(archive.onlyInItsFormat),
+                         [&](const std::string& it) { return !std::ranges::count(archive.onlyInItsFormat, it); });
     appendComponents(archive, other, to);
     appendPipelines(archive, other, to);
     for (Finding finding : other.findings) {

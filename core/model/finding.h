@@ -99,6 +99,7 @@ struct Finding {
     ComponentIndex component = noComponent;
     std::vector<Patch> patches;
     bool isPartlyProved = false; ///< The patches put only some of it right.
+    bool isAcrossFiles = false;  ///< Of a duplicate: another file has the first.
     std::string advice;          ///< Replaces the code's usual next step.
 
     Severity severity() const { return info(code).severity; }

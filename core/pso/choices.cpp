@@ -33,7 +33,7 @@ std::optional<std::uint32_t> ChoiceSet::toApi(Api api, std::uint32_t bits) const
     if (bits & unknownFlag)
         return bits & ~unknownFlag;
     const Choice* choice = at(bits);
-    if (!choice || choice->in(api).name.empty())
+    if (!choice || choice->in(api).name.empty() || (api == Api::unity && bits >= inUnity))
         return std::nullopt;
     return choice->in(api).number;
 }
@@ -41,7 +41,7 @@ std::optional<std::uint32_t> ChoiceSet::toApi(Api api, std::uint32_t bits) const
 std::string ChoiceSet::apiName(Api api, std::uint32_t bits) const
 {
     const Choice* choice = at(bits);
-    if (!choice || choice->in(api).name.empty())
+    if (!choice || choice->in(api).name.empty() || api == Api::unity)
         return {};
     return std::string(api == Api::vulkan ? vulkanPrefix : d3d12Prefix).append(choice->in(api).name);
 }
@@ -139,7 +139,7 @@ constexpr Choice blendFactorChoices[] = {
     {"alpha_factor", "Constant alpha", {"ALPHA_FACTOR", 20}, {"CONSTANT_ALPHA", 12}},
     {"inv_alpha_factor", "1 − constant alpha", {"INV_ALPHA_FACTOR", 21}, {"ONE_MINUS_CONSTANT_ALPHA", 13}},
 };
-constinit const ChoiceSet blendFactor{"D3D12_BLEND_", "VK_BLEND_FACTOR_", blendFactorChoices};
+constinit const ChoiceSet blendFactor{"D3D12_BLEND_", "VK_BLEND_FACTOR_", blendFactorChoices, 11};
 
 constexpr Choice blendOpChoices[] = {
     {"add", "Add", {"ADD", 1}, {"ADD", 0}},

@@ -31,6 +31,7 @@ struct ChoiceSet {
     std::string_view d3d12Prefix;
     std::string_view vulkanPrefix;
     std::span<const Choice> choices;
+    std::size_t inUnity = SIZE_MAX; ///< Unity has what D3D12 has of this many, from the first.
 
     const Choice* at(std::uint32_t bits) const { return bits < choices.size() ? &choices[bits] : nullptr; }
 

@@ -45,6 +45,12 @@ constexpr Row shaderMetadata[] = {
      "The function of the module that this stage runs."},
 };
 
+constexpr Row material[] = {
+    {3, "material.shader", text, "", "Shader", "", "", "The shader's name, in a format that holds no code."},
+    {4, "material.pass", text, "", "Pass", "", "", "The subshader and the pass within it."},
+    {5, "material.keywords", text, "", "Keywords", "", "", "The keywords that this variant of the shader is compiled with."},
+};
+
 constexpr Row blend[] = {
     {10, "blend.alpha_to_coverage", flag, "false", "Alpha to coverage", "AlphaToCoverageEnable", "alphaToCoverageEnable",
      "Turns alpha into sample coverage, for soft cut-out edges under MSAA.", withoutPixels},
@@ -306,6 +312,7 @@ constexpr Row pass[] = {
 constexpr Section allSections[] = {
     {Slot::vs, "", Repeat::stages, shaders},
     {Slot::vsMetadata, "", Repeat::stages, shaderMetadata},
+    {Slot::vsMetadata, "", Repeat::once, material},
     {Slot::blend, "", Repeat::once, blend},
     {Slot::blend, "Target #", Repeat::targets, blendTarget},
     {Slot::blend, "Constant colour", Repeat::channels, blendConstant},

@@ -43,7 +43,7 @@ std::string_view withoutPixels(const PipelineState& state, int /*index*/)
 
 std::string_view withoutTarget(const PipelineState& state, int target)
 {
-    const bool isD3d = state.api == Api::d3d12;
+    const bool isD3d = state.api != Api::vulkan;
     if (isD3d && target > 0 && state.isOff("blend.independent"))
         return "Independent blending is off, so target 0 speaks for every target.";
     // D3D12 pipelines often leave the target count to the last moment, so their first target always counts.

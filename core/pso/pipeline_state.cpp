@@ -102,7 +102,7 @@ std::string_view PipelineState::whyIgnored(const Field& field) const
 
 void PipelineState::deriveImpliedSwitches()
 {
-    if (api == Api::d3d12 && get("raster.depth_bias").stored) {
+    if (api != Api::vulkan && get("raster.depth_bias").stored) {
         const bool biased = get("raster.depth_bias").real() != 0 || get("raster.slope_bias").real() != 0;
         set(field("raster.bias_enable"), Value::of(biased));
     }

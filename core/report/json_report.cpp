@@ -1,36 +1,12 @@
 #include "report/json_report.h"
 
+#include "analysis/materials.h"
 #include "model/wording.h"
 #include "preview/preview.h"
-
-#include <nlohmann/json.hpp>
+#include "report/json_values.h"
 
 namespace psokiln::json {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string print(const Json& json)
-{
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-/// A dynamic field gives "dynamic", never its placeholder; an absent one gives null.
-Json valueJson(const ListedField& listed)
-{
-    if (listed.value.isAbsent())
-        return nullptr;
-    std::string text = listed.text();
-    const FieldType type = listed.field ? listed.field->type : FieldType::text;
-    if (listed.value.isFixed() && type == FieldType::mask)
-        return listed.value.bits;
-    const bool isScalarExtra = !listed.field && !text.starts_with('[') && !text.starts_with('{');
-    if (isScalarExtra || type == FieldType::boolean || type == FieldType::integer || type == FieldType::real) {
-        if (Json parsed = Json::parse(text, nullptr, false); !parsed.is_discarded())
-            return parsed;
-    }
-    return text;
-}
 
 Json baseJson(const Archive& archive, const Pipeline& pipeline)
 {
@@ -80,14 +56,6 @@ Json findingsJson(std::span<const Finding> findings, std::span<const SourceFile>
     return all;
 }
 
-Json differencesJson(std::span<const FieldPair> differences)
-{
-    Json fields = Json::array();
-    for (const FieldPair& pair : differences)
-        fields.push_back({{"path", pair.to.path}, {"from", valueJson(pair.from)}, {"to", valueJson(pair.to)}});
-    return fields;
-}
-
 Json recordJson(const pso::SlotRecord& record)
 {
     return record.size == 0 ? Json()
@@ -106,6 +74,7 @@ std::string info(const Archive& archive, const Sharing& sharing)
                   {"target", archive.target},
                   {"pipelines", countsJson(sharing.counts())},
                   {"components", components},
+                  {"shader_variants_without_state", countMaterials(archive, sharing).withoutState},
                   {"findings", findingsJson(archive.findings, archive.files)}});
 }
 

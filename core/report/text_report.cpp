@@ -1,52 +1,39 @@
 #include "report/text_report.h"
 
+#include "analysis/materials.h"
 #include "model/wording.h"
 #include "preview/preview.h"
 #include "pso/text.h"
+#include "report/table.h"
 
 #include <fmt/format.h>
 
 namespace psokiln::text {
 namespace {
 
-/// Columns as wide as their widest cells.
-class Table {
-public:
-    explicit Table(std::string_view alignments) : m_alignments(alignments), m_widths(alignments.size()) {}
-
-    void add(std::vector<std::string> cells)
-    {
-        constexpr std::size_t widestPadded = 60;
-        for (std::size_t i = 0; i < cells.size(); ++i)
-            m_widths[i] = std::max(m_widths[i], std::min(cells[i].size(), widestPadded));
-        m_rows.push_back(std::move(cells));
-    }
-
-    std::string text() const
-    {
-        std::string all;
-        for (const auto& cells : m_rows) {
-            for (std::size_t i = 0; i < cells.size(); ++i)
-                all += m_alignments[i] == 'r' ? fmt::format("{:>{}}  ", cells[i], m_widths[i])
-                                              : fmt::format("{:<{}}  ", cells[i], m_widths[i]);
-            all.erase(all.find_last_not_of(' ') + 1);
-            all += '\n';
-        }
-        return all;
-    }
-
-private:
-    std::string_view m_alignments;
-    std::vector<std::size_t> m_widths;
-    std::vector<std::vector<std::string>> m_rows;
-};
-
 std::string differenceTable(std::span<const FieldPair> differences)
 {
-    Table table("lllll");
+    Rows table;
     for (const FieldPair& pair : differences)
-        table.add({"", pair.to.path, pair.from.text(), "->", pair.to.text()});
-    return table.text();
+        table.push_back({"", pair.to.path, pair.from.text(), "->", pair.to.text()});
+    return alignedText(table, "lllll");
+}
+
+std::string materialTables(const MaterialCounts& counts)
+{
+    constexpr std::size_t mostRows = 8;
+    std::string text;
+    for (const auto& [heading, list] : {std::pair("Shader", &counts.shaders), std::pair("Keyword", &counts.keywords)}) {
+        Rows table{{"Pipelines", "Variants", heading}};
+        for (const MaterialCounts::Count& count : std::span(*list).first(std::min(mostRows, list->size())))
+            table.push_back({grouped(count.pipelines), grouped(count.variants), count.name});
+        text += list->empty() ? "" : '\n' + alignedText(table, "rrl");
+    }
+    return counts.withoutState.empty()
+               ? text
+               : fmt::format("{}\n{} no state: {}.\n", text,
+                             counted(counts.withoutState.size(), "shader variant has", "shader variants have"),
+                             listed(counts.withoutState));
 }
 
 std::string namesLine(std::string_view heading, std::span<const std::string> names)
@@ -79,37 +66,39 @@ std::string info(const Archive& archive, const Sharing& sharing)
                         grouped(counts.compute), counts.rayTracing ? grouped(counts.rayTracing) + " ray tracing, " : "",
                         counted(counts.variants, "variant"), archive.target);
 
-    Table table("lrrrr");
-    table.add({"Component", "Unique", "Uses", "Size", "Without sharing"});
+    Rows table;
+    table.push_back({"Component", "Unique", "Uses", "Size", "Without sharing"});
     const auto add = [&](std::string_view heading, const SharingTotals& totals) {
         if (totals.unique > 0)
-            table.add({std::string(heading), grouped(totals.unique), grouped(totals.references), byteSize(totals.bytes),
-                       byteSize(totals.unsharedBytes)});
+            table.push_back({std::string(heading), grouped(totals.unique), grouped(totals.references),
+                             byteSize(totals.bytes), byteSize(totals.unsharedBytes)});
     };
     for (std::size_t kind = 0; kind < pso::componentKindCount; ++kind)
         add(label(static_cast<ComponentKind>(kind)), sharing.totals(static_cast<ComponentKind>(kind)));
     add("All", sharing.totals());
-    text += fmt::format("{}\nSharing saves {} %.\n", table.text(), sharing.totals().percentSaved());
+    text += fmt::format("{}\nSharing saves {} %.\n", alignedText(table, "lrrrr"), sharing.totals().percentSaved());
     if (counts.couldBeVariants > 0)
         text += fmt::format("{} could be variants of others.\n", counted(counts.couldBeVariants, "pipeline"));
-    return text;
+    for (const Finding& finding : archive.findings)
+        text += finding.severity() == Severity::note ? finding.message + '\n' : "";
+    return text + materialTables(countMaterials(archive, sharing));
 }
 
 std::string list(const Archive& archive, std::span<const PipelineIndex> pipelines)
 {
-    Table table("llll");
+    Rows table;
     for (const PipelineIndex index : pipelines) {
         const Pipeline& pipeline = archive[index];
-        table.add({pipeline.name, std::string(name(pipeline.kind)), std::string(name(pipeline.status)),
-                   pipeline.isVariant() ? "variant of " + archive[pipeline.base].name : ""});
+        table.push_back({pipeline.name, std::string(name(pipeline.kind)), std::string(name(pipeline.status)),
+                         pipeline.isVariant() ? "variant of " + archive[pipeline.base].name : ""});
     }
-    return table.text();
+    return alignedText(table, "llll");
 }
 
 std::string show(const Archive& archive, const Pipeline& pipeline)
 {
     const pso::FieldValues overrides = archive.overrides(pipeline);
-    Table table("llll");
+    Rows table;
     for (const ListedField& listed : listFields(archive.state(pipeline))) {
         std::string remark = listed.field && overrides.find(listed.field->id) ? "overridden " : "";
         if (!listed.whyIgnored.empty())
@@ -118,11 +107,12 @@ std::string show(const Archive& archive, const Pipeline& pipeline)
                                     ? archive.provenance(pipeline.components[listed.slot])
                                     : std::nullopt)
             remark += origin->source;
-        table.add({"", listed.path, listed.text(), remark});
+        table.push_back({"", listed.path, listed.text(), remark});
     }
     return fmt::format("{}: {} {} pipeline, {}{}\n{}", pipeline.name, label(pipeline.api),
                        pso::lowerCase(label(pipeline.kind)), name(pipeline.status),
-                       pipeline.isVariant() ? ", variant of " + archive[pipeline.base].name : "", table.text());
+                       pipeline.isVariant() ? ", variant of " + archive[pipeline.base].name : "",
+                       alignedText(table, "llll"));
 }
 
 std::string findings(std::span<const Finding> findings, std::span<const SourceFile> files)
@@ -194,16 +184,16 @@ std::string explanation(const Explanation& explanation)
     std::string text = explanation.deserializeError.empty()
                            ? "Deserializing succeeds.\n\n"
                            : fmt::format("Deserializing fails: {}\n\n", explanation.deserializeError);
-    Table table("lrrl");
-    table.add({"Slot", "Expected", "Supplied", ""});
+    Rows table;
+    table.push_back({"Slot", "Expected", "Supplied", ""});
     std::string differences;
     for (const SlotVerdict& verdict : explanation.verdicts) {
-        table.add(
+        table.push_back(
             {std::string(name(verdict.slot)), slotRecord(verdict.expected), slotRecord(verdict.supplied),
              verdict.finding ? std::string(psokiln::info(explanation.findings[*verdict.finding].code).title) : "ok"});
         differences += differenceTable(verdict.fields);
     }
-    text += table.text() + '\n' + findings(explanation.findings);
+    text += alignedText(table, "lrrl") + '\n' + findings(explanation.findings);
     if (!differences.empty())
         text += "Fields, expected -> supplied:\n" + differences;
     if (!explanation.otherFiles.empty())

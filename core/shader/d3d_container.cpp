@@ -74,7 +74,7 @@ Blob digestOf(Bytes container, DigestStatus flavour)
 DigestStatus checkDigest(Bytes container)
 {
     const Bytes stored = pso::ByteReader(container, digestOffset).take(digestSize);
-    if (stored.empty())
+    if (stored.empty() || !pso::asText(container).starts_with("DXBC"))
         return DigestStatus::mismatch;
     if (stored[0] <= 2 && std::ranges::count(stored, stored[0]) == digestSize)
         return stored[0] == 0 ? DigestStatus::notSigned : DigestStatus::bypass;
@@ -88,8 +88,11 @@ DigestStatus checkDigest(Bytes container)
 Blob embeddedRootSignature(Bytes shader)
 {
     const Bytes payload = pso::containerPart(shader, "RTS0");
-    if (payload.empty())
-        return {};
+    return payload.empty() ? Blob() : rootSignatureContainer(payload);
+}
+
+Blob rootSignatureContainer(Bytes payload)
+{
     constexpr std::uint32_t partOffset = 36;
     const auto size = static_cast<std::uint32_t>(payload.size());
     Blob container;

@@ -12,5 +12,6 @@ DigestStatus checkDigest(Bytes container);
 /// The root signature that a shader embeds, as the container that the compiler would write for it alone.
 /// Empty if there is none.
 Blob embeddedRootSignature(Bytes shader);
+Blob rootSignatureContainer(Bytes payload);
 
 } // namespace psokiln

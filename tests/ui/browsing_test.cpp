@@ -115,8 +115,9 @@ private Q_SLOTS:
     {
         REQUIRE_CORPUS();
         WindowDriver user;
-        for (const auto* file : {"d3d/sdl.pso.json", "foz/zink-glmark2.foz", "foz/damaged/qtquick3d-zeroed-page.foz",
-                                 "foz/damaged/qtquick3d-crlf.foz"}) {
+        for (const auto* file :
+             {"d3d/sdl.pso.json", "unity/hdrp-d3d12.graphicsstate", "sodb/sdl-from-schema.sodb", "foz/zink-glmark2.foz",
+              "foz/damaged/qtquick3d-zeroed-page.foz", "foz/damaged/qtquick3d-crlf.foz"}) {
             user.open(corpus(file));
             QCOMPARE(user.document().paths().front(), corpus(file));
             const auto& pages = user.find<QTabWidget>("Pages");

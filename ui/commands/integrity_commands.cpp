@@ -22,14 +22,6 @@ Path folderOf(const Document& document)
     return document.paths().front().parent_path();
 }
 
-/// True if it succeeded. Otherwise the document shows why not.
-template <typename T> bool check(Document& document, const Result<T>& result)
-{
-    if (!result)
-        Q_EMIT document.failed(result.error());
-    return result.has_value();
-}
-
 class Repair : public std::enable_shared_from_this<Repair> {
 public:
     Repair(DocumentView& view, Tasks& tasks, SourceFile file, OpenFiles open)
@@ -46,7 +38,7 @@ public:
             return planRepair(file, &good.archive(), job);
         };
         m_tasks.run(&m_view, work, [self = shared_from_this()](const Result<RepairPlan>& plan) {
-            if (check(self->m_view.document(), plan))
+            if (self->m_view.document().check(plan))
                 self->preview(*plan);
         });
     }
@@ -79,15 +71,14 @@ private:
         const Path suggestion = m_file.path.parent_path() /
                                 toPath(toUtf8(m_file.path.stem()) + "-repaired" + std::string(format.extension));
         const auto output =
-            askWhereToSave(&m_view, tr("Write repaired copy"), suggestion,
-                           QString("%1 (*%2)").arg(qs(format.label), qs(format.extension)), qs(format.extension));
+            askWhereToSave(&m_view, tr("Write repaired copy"), suggestion, filterFor(format), qs(format.extension));
         if (!output)
             return;
         m_tasks.run(
             &m_view,
             [plan, damaged = m_file.path, output](Job& job) { return commitRepair(plan, damaged, *output, job); },
             [self = shared_from_this(), output](const Result<>& written) {
-                if (check(self->m_view.document(), written))
+                if (self->m_view.document().check(written))
                     self->m_open({*output});
             });
     }
@@ -114,7 +105,7 @@ void extract(DocumentView& view)
     if (!folder)
         return;
     if (const auto files = extractBlobs(document.archive(), *document.currentPipeline(), *folder);
-        check(document, files))
+        document.check(files))
         Q_EMIT document.succeeded(tr("Wrote %1 into %2.").arg(qs(counted(files->size(), "file")), pathText(*folder)));
 }
 
@@ -129,7 +120,7 @@ void explain(DocumentView& view)
     const Pipeline& pipeline = *document.currentPipeline();
     auto explanation = readBlobs(*folder).and_then(
         [&](const SuppliedBlobs& blobs) { return psokiln::explain(document.archive(), pipeline, blobs); });
-    if (check(document, explanation))
+    if (document.check(explanation))
         ExplainDialog(pipeline.name, std::move(*explanation), &view).exec();
 }
 
@@ -145,7 +136,7 @@ void checkFreshness(DocumentView& view, Tasks& tasks)
         });
     };
     tasks.run(&view, work, [&view](const Result<std::vector<Finding>>& findings) {
-        if (!check(view.document(), findings))
+        if (!view.document().check(findings))
             return;
         view.document().setStaleness(*findings);
         view.showPage(DocumentView::PageId::integrity);
@@ -159,7 +150,7 @@ void exportReport(DocumentView& view)
     Document& document = view.document();
     const auto path = askWhereToSave(&view, tr("Export report"), besideDocument(document, "-report"),
                                      tr("Web page (*.html);;JSON (*.json)"), "html");
-    if (path && check(document, saveIntegrityReport(document.archive(), document.findings(), *path)))
+    if (path && document.check(saveIntegrityReport(document.archive(), document.findings(), *path)))
         Q_EMIT document.succeeded(tr("Saved the report as %1.").arg(qs(fileName(*path))));
 }
 

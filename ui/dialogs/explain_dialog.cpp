@@ -66,10 +66,7 @@ void ExplainDialog::showVerdict(std::size_t index)
                                  : tr("This blob is exactly what was serialized."));
     m_diff->setCurrentWidget(verdict.fields.empty() ? static_cast<QWidget*>(m_bytes) : m_fields);
     m_fields->table().setItems(firstItems(verdict.fields.size()), [&verdict](std::size_t row, int column) -> Cell {
-        const FieldPair& pair = verdict.fields[row];
-        return {qs(column == 0   ? (pair.to.field ? pair.to.field->fullLabel() : pair.to.path)
-                   : column == 1 ? pair.from.label()
-                                 : pair.to.label())};
+        return Cell::difference(verdict.fields[row], column);
     });
 
     const Bytes supplied = verdict.suppliedBytes.view();

@@ -79,11 +79,16 @@ QString openFilter()
     return QObject::tr("Archives and recipes (%1*.json);;All files (*)").arg(patterns);
 }
 
+QString filterFor(const Format& format)
+{
+    return QString("%1 (*%2)").arg(qs(format.label), qs(format.extension));
+}
+
 QString archiveFilters()
 {
     QStringList filters;
     for (const Format* format : allFormats())
-        filters.append(QString("%1 (*%2)").arg(qs(format->label), qs(format->extension)));
+        filters.append(filterFor(*format));
     return filters.join(";;");
 }
 

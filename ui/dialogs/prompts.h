@@ -4,6 +4,10 @@
 
 #include <QDialog>
 
+namespace psokiln {
+struct Format;
+}
+
 namespace psokiln::ui {
 
 /// Gives the position of the button that was pressed, or nothing for Cancel. The first is the default.
@@ -18,6 +22,7 @@ std::optional<Path> askForFolder(QWidget* parent, const QString& title, const Pa
 
 /// File dialog filters, from the list of formats.
 QString openFilter();
+QString filterFor(const Format& format);
 QString archiveFilters();
 QString recipeFilter();
 

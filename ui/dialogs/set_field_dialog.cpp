@@ -51,7 +51,7 @@ void SetFieldDialog::offerValues()
         return;
     }
     for (const pso::Choice& choice : field->choices->choices) {
-        if (!choice.in(m_example.api).name.empty())
+        if (field->choices->toApi(m_example.api, static_cast<std::uint32_t>(&choice - field->choices->choices.data())))
             m_value->addItem(qs(choice.label), qs(choice.name));
     }
     m_value->setCurrentIndex(m_value->findData(current));

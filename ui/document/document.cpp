@@ -73,6 +73,9 @@ Document::Document(const Opened& opened)
 {
     if (!opened.outputIsStale)
         m_baked = m_saved;
+    for (const Path& input : opened.snapshot->project.inputs())
+        m_watcher.watch(input);
+    connect(&m_watcher, &DiskWatcher::changed, this, &Document::changedOnDisk);
     const auto pipelines = opened.snapshot->archive().pipelines();
     show(opened.snapshot, pipelines.empty() ? std::vector<std::string>() : std::vector{pipelines.front().name});
 }
@@ -126,6 +129,8 @@ Result<> Document::saveRecipe(const Path& path)
     if (!m_output.empty() && (saved.output.empty() || !isSameFile(saved.pathOf(saved.output), m_output)))
         saved.output = saved.spellingOf(m_output);
     KILN_CHECK(replaceFile(path, pso::asBytes(formatRecipe(saved))));
+    if (m_watcher.watches(path))
+        m_watcher.watch(path);
     m_recipePath = path;
     m_saved = recipe();
     Q_EMIT fileStateChanged();
@@ -136,6 +141,8 @@ void Document::noteBaked(const Recipe& baked, const BakePlan& plan)
 {
     m_baked = baked;
     m_output = plan.output;
+    if (m_watcher.watches(plan.output))
+        m_watcher.watch(plan.output);
     if (std::ranges::any_of(baked.imports,
                             [&](const std::string& each) { return isSameFile(baked.pathOf(each), plan.output); }))
         m_bakedOverImport = plan.archive;

@@ -2,6 +2,7 @@
 
 #include "bake/bake.h"
 #include "bake/recipe_editor.h"
+#include "ui/document/disk_watcher.h"
 #include "ui/document/selection.h"
 
 #include <QUndoStack>
@@ -42,6 +43,14 @@ public:
     /// One undo step. If it is refused, nothing changes and failed() says why.
     bool edit(const Edit& edit);
 
+    /// True if it succeeded. Otherwise failed() says why not.
+    template <typename T> bool check(const Result<T>& result)
+    {
+        if (!result)
+            Q_EMIT failed(result.error());
+        return result.has_value();
+    }
+
     const std::vector<Path>& paths() const { return m_paths; }
     const Path& recipePath() const { return m_recipePath; }
     const Path& output() const { return m_output; }
@@ -61,6 +70,8 @@ public:
 Q_SIGNALS:
     void changed();
     void fileStateChanged();
+    /// Another program has changed files that the document was read from.
+    void changedOnDisk(const std::vector<psokiln::Path>& paths);
     void failed(const psokiln::Finding& error);
     void succeeded(const QString& message);
 
@@ -79,6 +90,7 @@ private:
     std::shared_ptr<const Archive> m_bakedOverImport; // What an import now holds on disk, if a rebake replaced it.
     std::vector<Finding> m_staleness;
     std::vector<Finding> m_findings;
+    DiskWatcher m_watcher;
     QUndoStack m_undoStack;
 };
 

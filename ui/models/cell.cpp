@@ -37,6 +37,23 @@ Cell Cell::component(const Archive& archive, ComponentIndex component)
             .toolTip = description + "\nId " + qs(toString(archive.components[component].id))};
 }
 
+Cell Cell::difference(const FieldPair& pair, int column)
+{
+    if (column > 0)
+        return {qs((column == 1 ? pair.from : pair.to).label())};
+    const Field* field = pair.to.field;
+    return {.text = qs(!field                                ? pair.to.path
+                       : field->type == FieldType::component ? std::string(label(field->slot))
+                                                             : field->fullLabel()),
+            .toolTip = qs(pair.to.path)};
+}
+
+Cell Cell::withBar(std::uint64_t greatest) &&
+{
+    bar = static_cast<double>(number.value_or(0)) / static_cast<double>(std::max<std::uint64_t>(greatest, 1));
+    return std::move(*this);
+}
+
 QVariant Cell::data(int role) const
 {
     switch (role) {
@@ -44,6 +61,7 @@ QVariant Cell::data(int role) const
     case Qt::DecorationRole: return icon.isNull() ? QVariant() : icon;
     case Qt::ToolTipRole: return asToolTip(toolTip.isEmpty() ? text : toolTip);
     case Qt::TextAlignmentRole: return int((number ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+    case exportRole: return number ? QString::number(*number) : text;
     case barRole: return bar ? *bar : QVariant();
     case Qt::ForegroundRole:
         if (style & (dim | link))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/diff.h"
 #include "ui/document/snapshot.h"
 
 #include <QIcon>
@@ -11,6 +12,8 @@ namespace psokiln::ui {
 struct Cell {
     enum Style : std::uint8_t { plain = 0, dim = 1, bold = 2, italic = 4, link = 8 };
     static constexpr int barRole = Qt::UserRole; ///< A share from 0 to 1, drawn behind the text.
+
+    static constexpr int exportRole = Qt::UserRole + 1; ///< The exact number, or else the text in full.
 
     QString text;
     int style = plain;
@@ -25,6 +28,11 @@ struct Cell {
     static Cell pipeline(const Pipeline& pipeline);
     static Cell component(const Archive& archive, ComponentIndex component);
 
+    /// Columns: the field, and its value on each side.
+    static Cell difference(const FieldPair& pair, int column);
+
+    /// With a bar for its number's share of `greatest`.
+    Cell withBar(std::uint64_t greatest) &&;
     QVariant data(int role) const;
 };
 

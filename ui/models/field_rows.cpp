@@ -35,11 +35,16 @@ public:
         const QString section = listed.field ? qs(listed.field->section) : tr("Also in the file");
         if (std::exchange(m_lastGroup, group) != group) {
             m_lastSection.clear();
-            m_group(m_rows.emplace_back(
-                FieldRow{group,
-                         0,
-                         {{isShader(listed.slot) ? tr("Shaders") : qs(label(listed.slot)), Cell::bold}, {}, {}, {}},
-                         listed.slot}));
+            m_group(m_rows.emplace_back(FieldRow{group,
+                                                 0,
+                                                 {{isShader(listed.slot)                  ? tr("Shaders")
+                                                   : listed.path.starts_with("material.") ? tr("Shader variant")
+                                                                                          : qs(label(listed.slot)),
+                                                   Cell::bold},
+                                                  {},
+                                                  {},
+                                                  {}},
+                                                 listed.slot}));
         }
         if (std::exchange(m_lastSection, section) != section && !section.isEmpty())
             m_section(m_rows.emplace_back(FieldRow{group + '/' + section, 1, {{section}, {}, {}, {}}, listed.slot}),
@@ -115,9 +120,10 @@ void summarise(FieldRow& heading, const ListedField& first, const PipelineState&
         first.field && first.hasEffect() && first.slot != Slot::vertexLayout && first.field->section != "Lines";
     if (first.field && first.path.starts_with("blend.rt") && first.hasEffect()) {
         const QString equation = qs(blendEquation(state, first.field->index, false));
-        heading.cells[1] = {
-            .text = equation == "src" ? QString() : equation,
-            .toolTip = tr("Colour: %1\nAlpha: %2").arg(equation, qs(blendEquation(state, first.field->index, true)))};
+        heading.spansColumns = true;
+        heading.cells[0].text += equation.isEmpty() || equation == "src" ? QString() : ":  " + equation;
+        heading.cells[0].toolTip =
+            tr("Colour: %1\nAlpha: %2").arg(equation, qs(blendEquation(state, first.field->index, true)));
     } else if (!first.whyIgnored.empty()) {
         heading.cells[1] = {.text = tr("Ignored"), .style = Cell::dim | Cell::italic, .toolTip = qs(first.whyIgnored)};
     } else if (first.field && first.path.starts_with("vertex.attr")) {

@@ -16,6 +16,7 @@ struct FieldRow {
     std::optional<Value> editable;          ///< The value, if it can be changed here.
     bool canReset = false;
     bool startsOpen = true;
+    bool spansColumns = false;
 };
 
 class FieldTreeModel : public TreeModel {

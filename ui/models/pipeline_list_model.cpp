@@ -1,22 +1,13 @@
 #include "ui/models/pipeline_list_model.h"
 
 #include "analysis/field_listing.h"
+#include "analysis/materials.h"
 #include "ui/support/text.h"
 
 #include <numeric>
 
 namespace psokiln::ui {
 namespace {
-
-/// The shader that says most about how a pipeline looks.
-ComponentIndex mainShader(const Pipeline& pipeline)
-{
-    for (const Slot slot : {Slot::ps, Slot::cs, Slot::vs, Slot::ms}) {
-        if (pipeline.components[slot] != noComponent)
-            return pipeline.components[slot];
-    }
-    return noComponent;
-}
 
 QString stagesOf(const Pipeline& pipeline)
 {
@@ -122,10 +113,19 @@ QVariant PipelineListModel::data(const QModelIndex& index, int role) const
     if (!index.isValid())
         return {};
     Cell shown = cell(nodeAt(index), index.column());
+    if (role == Cell::exportRole)
+        return shown.data(role);
     // Under its base, "rock/wet" needs only "wet".
     if (const PipelineIndex above = pipelineAt(index.parent()); above != noPipeline && index.column() == nameColumn) {
         if (const QString prefix = qs(m_snapshot->archive()[above].name) + '/';
             shown.text.startsWith(prefix) && shown.text != prefix)
+            shown.text.remove(0, prefix.size());
+    }
+    // So does a pipeline under the shader variant that its name starts with.
+    if (const Node heading = nodeAt(index.parent());
+        heading > m_shown.size() && index.column() == nameColumn && m_grouping == Grouping::shader) {
+        const QString& title = m_headings[static_cast<int>(heading - m_shown.size() - 1)];
+        if (const QString prefix = title.left(title.lastIndexOf('(')); shown.text.startsWith(prefix))
             shown.text.remove(0, prefix.size());
     }
     return shown.data(role);

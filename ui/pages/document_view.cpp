@@ -1,6 +1,7 @@
 #include "ui/pages/document_view.h"
 
 #include "model/wording.h"
+#include "ui/pages/builds_page.h"
 #include "ui/pages/compare_page.h"
 #include "ui/pages/inspector_pane.h"
 #include "ui/pages/integrity_page.h"
@@ -31,12 +32,15 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
       m_pipelines(new PipelinePane(*m_document, actions)),
       m_pages(named(tr("Pages"), new QTabWidget))
 {
-    m_pages->addTab(new OverviewPage(*m_document), tr("Overview"));
+    auto* overview = new OverviewPage(*m_document);
+    connect(overview, &OverviewPage::queryChosen, m_pipelines, &PipelinePane::setQuery);
+    m_pages->addTab(overview, tr("Overview"));
     m_pages->addTab(new SharingPage(*m_document, actions), tr("Sharing"));
     m_pages->addTab(new IntegrityPage(*m_document, actions), tr("Integrity"));
     m_pages->addTab(new ComparePage(*m_document), tr("Compare"));
     m_pages->addTab(new VariantPage(*m_document, actions), tr("Variant"));
     m_pages->addTab(new ProblemsPage(*m_document), tr("Problems"));
+    m_pages->addTab(new BuildsPage(*m_document), tr("Builds"));
     m_splitter = splitter(Qt::Horizontal, {{m_pipelines, 24}, {m_pages, 50}, {new InspectorPane(*m_document), 26}});
     m_splitter->restoreState(QSettings().value(splitterKey).toByteArray());
     setLayout(column({m_banner, {m_splitter, 1}}));
@@ -76,6 +80,20 @@ void DocumentView::announceDamage()
 void DocumentView::showPage(PageId page)
 {
     m_pages->setCurrentIndex(static_cast<int>(page));
+}
+
+void DocumentView::continueFrom(DocumentView& earlier)
+{
+    m_splitter->restoreState(earlier.m_splitter->saveState());
+    m_pages->setCurrentIndex(earlier.m_pages->currentIndex());
+    m_pipelines->setQuery(earlier.m_pipelines->query());
+    m_document->selection().select(earlier.document().selection().names());
+}
+
+void DocumentView::compareWithArchive()
+{
+    showPage(PageId::builds);
+    findChild<BuildsPage*>()->chooseOther();
 }
 
 void DocumentView::startRenaming()

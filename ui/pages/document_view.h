@@ -18,7 +18,7 @@ class DocumentView : public QWidget {
     Q_OBJECT
 
 public:
-    enum class PageId : std::uint8_t { overview, sharing, integrity, compare, variant, problems };
+    enum class PageId : std::uint8_t { overview, sharing, integrity, compare, variant, problems, builds };
 
     DocumentView(const Document::Opened& opened, const Actions& actions);
     ~DocumentView() override;
@@ -28,6 +28,9 @@ public:
     Banner& banner() { return *m_banner; }
 
     void showPage(PageId page);
+    /// Shows the page, query and selection that another view of the same files has.
+    void continueFrom(DocumentView& earlier);
+    void compareWithArchive();
 
     /// Shows the Variant page, ready for typing a name.
     void startRenaming();

@@ -6,6 +6,7 @@
 #include "ui/support/theme.h"
 #include "ui/widgets/bar_chart.h"
 #include "ui/widgets/item_view.h"
+#include "ui/widgets/material_tables.h"
 
 #include <QLabel>
 
@@ -25,16 +26,18 @@ OverviewPage::OverviewPage(Document& document)
     const auto titled = [](const QString& title, QWidget* widget) {
         return LayoutItem(column({headingLabel(title), {widget, 1}}), 1);
     };
-    setLayout(column(
-        {
-            row({{addTile(tr("Health")), 1},
-                 {addTile(tr("Pipeline count")), 1},
-                 {addTile(tr("Size")), 1},
-                 {addTile(tr("Saving")), 1}}),
-            {row({titled(tr("Bytes by kind"), m_bytes), titled(tr("Components by number of users"), m_reuse)}), 3},
-            {row({titled(tr("Largest"), m_largest), titled(tr("Most shared"), m_mostShared)}), 2},
-        },
-        8));
+    m_materials = new MaterialTables;
+    m_sizes = widgetWith(
+        column({{row({titled(tr("Bytes by kind"), m_bytes), titled(tr("Components by number of users"), m_reuse)}), 3},
+                {row({titled(tr("Largest"), m_largest), titled(tr("Most shared"), m_mostShared)}), 2}}));
+    setLayout(column({row({{addTile(tr("Health")), 1},
+                           {addTile(tr("Pipeline count")), 1},
+                           {addTile(tr("Size")), 1},
+                           {addTile(tr("Saving")), 1}}),
+                      {m_sizes, 1},
+                      {m_materials, 1}},
+                     8));
+    connect(m_materials, &MaterialTables::queryChosen, this, &OverviewPage::queryChosen);
     for (TableView* table : {m_largest, m_mostShared})
         connect(table, &TableView::chosen, &selection(), &Selection::selectComponent);
 }
@@ -58,6 +61,11 @@ QWidget* OverviewPage::addTile(const QString& name)
 void OverviewPage::showArchive()
 {
     showTotals();
+    // Without code, bytes say little. What multiplies the count is shaders and keywords.
+    const MaterialCounts materials = countMaterials(m_document.archive(), m_document.snapshot()->sharing);
+    m_materials->setCounts(materials);
+    m_materials->setVisible(!materials.shaders.empty());
+    m_sizes->setVisible(materials.shaders.empty());
     showBytesByKind();
     showReuse();
     const SnapshotPtr snapshot = m_document.snapshot();
@@ -85,7 +93,8 @@ void OverviewPage::showTotals()
     else if (!isSound)
         show(0, "✕ Damaged", "Every pipeline is whole, but the file needs repair.");
     else if (const std::uint64_t unchecked = counts.byStatus[Status::unchecked])
-        show(0, "Unchecked", counted(unchecked, "pipeline has", "pipelines have") + " no CRC.");
+        show(0, "Readable",
+             "References hold, but " + counted(unchecked, "pipeline has", "pipelines have") + " no CRC.");
     else
         show(0, "✓ All good",
              archive.files.empty() ? "Every pipeline can be baked." : "Every CRC and reference holds.");
@@ -160,12 +169,9 @@ void OverviewPage::showTop(TableView& table, const std::function<Cell(ComponentI
     std::vector<ComponentIndex> top(snapshot->sharing.components().begin(), snapshot->sharing.components().end());
     sortByCell(top, Qt::DescendingOrder, measure);
     top.resize(std::min(top.size(), mostRows));
-    const double greatest = top.empty() ? 1 : std::max(1.0, static_cast<double>(*measure(top[0]).number));
+    const std::uint64_t greatest = top.empty() ? 1 : *measure(top[0]).number;
     table.table().setItems(std::move(top), [=](ComponentIndex component, int column) {
-        Cell cell = column == 0 ? Cell::component(snapshot->archive(), component) : measure(component);
-        if (cell.number)
-            cell.bar = static_cast<double>(*cell.number) / greatest;
-        return cell;
+        return column == 0 ? Cell::component(snapshot->archive(), component) : measure(component).withBar(greatest);
     });
 }
 

@@ -8,12 +8,18 @@ class QLabel;
 namespace psokiln::ui {
 
 class BarChart;
+class MaterialTables;
 class TableView;
 
 /// Health, totals, and what makes the archive big.
 class OverviewPage : public Page {
+    Q_OBJECT
+
 public:
     explicit OverviewPage(Document& document);
+
+Q_SIGNALS:
+    void queryChosen(const QString& query);
 
 protected:
     void showArchive() override;
@@ -35,6 +41,8 @@ private:
     BarChart* m_reuse;
     TableView* m_largest;
     TableView* m_mostShared;
+    QWidget* m_sizes = nullptr;
+    MaterialTables* m_materials = nullptr;
 };
 
 } // namespace psokiln::ui

@@ -1,5 +1,6 @@
 #include "ui/pages/pipeline_pane.h"
 
+#include "analysis/materials.h"
 #include "analysis/query.h"
 #include "model/wording.h"
 #include "ui/support/layouts.h"
@@ -25,19 +26,27 @@ PipelinePane::PipelinePane(Document& document, const Actions& actions)
 {
     m_search->setPlaceholderText(tr("Search: a name, or cull=none"));
     m_search->setClearButtonEnabled(true);
-    m_search->setToolTip(asToolTip(tr(
-        "Words that must all "
-        "hold:\nrock\nraster.cull=none\ndepth.func!=less\nraster.depth_bias>0\nstatus=damaged\nuses=<component id>")));
+    m_search->setToolTip(asToolTip(tr("Words that must all "
+                                      "hold:\nrock\nraster.cull=none\ndepth.func!=less\nraster.depth_bias>0\nstatus="
+                                      "damaged\nuses=<component id>\nkeyword=_NORMALMAP")));
     m_grouping->addItems({tr("Base"), tr("Family"), tr("Shader"), tr("Nothing")});
     m_view->setModel(m_model);
+    const auto pipelines = document.archive().pipelines();
+    const bool hasOnlyMaterials = !pipelines.empty() && mainShader(pipelines[0]) != noComponent &&
+                                  mainShader(pipelines[0]) == pipelines[0].components[materialSlot];
+    if (hasOnlyMaterials) {
+        m_grouping->setCurrentIndex(static_cast<int>(PipelineListModel::Grouping::shader));
+        m_view->setTextElideMode(Qt::ElideMiddle);
+        m_view->hideColumn(PipelineListModel::stagesColumn);
+    }
     m_view->setColumnWidths({0, 12, 7});
     m_view->makeSortable();
     m_view->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_view->addActions({actions.newVariant, actions.variantFromPreset->menuAction(), actions.applyPreset->menuAction(),
-                        actions.setField, actions.matrix, actions.copyState->menuAction(), actions.pasteState,
-                        actions.compare, actions.rename, actions.duplicate, actions.remove, actions.extract,
-                        actions.explain});
+    m_view->insertActions(m_view->actions().front(),
+                          {actions.newVariant, actions.variantFromPreset->menuAction(),
+                           actions.applyPreset->menuAction(), actions.setField, actions.matrix,
+                           actions.copyState->menuAction(), actions.pasteState, actions.compare, actions.rename,
+                           actions.duplicate, actions.remove, actions.extract, actions.explain});
     m_searchNote->hide();
     setLayout(column({m_search, m_searchNote, {m_view, 1}, row({new QLabel(tr("Group by")), {m_grouping, 1}})}, 4));
 
@@ -49,6 +58,10 @@ PipelinePane::PipelinePane(Document& document, const Actions& actions)
     connect(m_grouping, &QComboBox::currentIndexChanged, this, refresh);
     connect(m_model, &QAbstractItemModel::modelReset, this, [this] {
         m_view->expandAll();
+        for (int row = 0; row < m_model->rowCount(); ++row) {
+            if (m_model->pipelineAt(m_model->index(row, 0)) == noPipeline)
+                m_view->setFirstColumnSpanned(row, {}, true);
+        }
         if (!m_isSyncing) // Sorted by its header.
             showSelection();
     });
@@ -66,6 +79,11 @@ void PipelinePane::selectAllShown()
 {
     m_view->setFocus();
     m_view->selectAll();
+}
+
+void PipelinePane::setQuery(const QString& query)
+{
+    m_search->setText(query);
 }
 
 QString PipelinePane::query() const

@@ -20,6 +20,7 @@ public:
     void focusSearch();
     void selectAllShown();
     QString query() const;
+    void setQuery(const QString& query);
 
 protected:
     void showArchive() override;

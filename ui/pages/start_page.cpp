@@ -35,7 +35,8 @@ StartPage::StartPage(QAction* open, QAction* sample, QAction* damagedSample)
     QWidget* middle = widgetWith(column({
         {},
         row({logo, {column({title, plainLabel(tr("Browse, check and edit archives of GPU pipeline state."))}), 1}}),
-        offer(open, "open", tr("A .psoa or .foz archive, or a .pso.json recipe. Or drop files on this window.")),
+        offer(open, "open",
+              tr("An archive of ours, Fossilize's, Unity's or Direct3D's, or a recipe. Or drop files here.")),
         offer(sample, "rebake", tr("Emberfall, a small game with materials, variants and compute passes.")),
         offer(damagedSample, "damaged", tr("The same archive with two faults, to try diagnosis and repair.")),
         m_recentBox,

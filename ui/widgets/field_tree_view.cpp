@@ -35,6 +35,7 @@ void FieldTreeView::restoreExpansion(const QModelIndex& parent)
         if (const QModelIndex index = m_model->index(i, 0, parent); m_model->hasChildren(index)) {
             const FieldRow& row = m_model->rowAt(index);
             setExpanded(index, m_chosenExpansion.value(row.key, row.startsOpen));
+            setFirstColumnSpanned(i, parent, row.spansColumns);
             restoreExpansion(index);
         }
     }

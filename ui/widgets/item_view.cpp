@@ -1,5 +1,8 @@
 #include "ui/widgets/item_view.h"
 
+#include "report/table.h"
+#include "ui/dialogs/prompts.h"
+#include "ui/support/text.h"
 #include "ui/support/theme.h"
 
 #include <QHeaderView>
@@ -9,6 +12,16 @@
 
 namespace psokiln::ui {
 namespace {
+
+void appendRows(Rows& rows, const QAbstractItemModel& model, const QModelIndex& parent)
+{
+    for (int row = 0; row < model.rowCount(parent); ++row) {
+        auto& cells = rows.emplace_back();
+        for (int column = 0; column < model.columnCount(); ++column)
+            cells.push_back(model.index(row, column, parent).data(Cell::exportRole).toString().toStdString());
+        appendRows(rows, model, model.index(row, 0, parent));
+    }
+}
 
 class BarDelegate : public QStyledItemDelegate {
 public:
@@ -41,6 +54,20 @@ ItemView::ItemView()
     setMinimumSize(80, 50);
     header()->setStretchLastSection(false);
     header()->setSectionsMovable(false);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    addAction(tr("Export table as CSV…"), this, &ItemView::exportCsv);
+}
+
+void ItemView::exportCsv()
+{
+    Rows rows(1);
+    for (int column = 0; column < model()->columnCount(); ++column)
+        rows[0].push_back(model()->headerData(column, Qt::Horizontal).toString().toStdString());
+    appendRows(rows, *model(), {});
+    const auto path = askWhereToSave(this, tr("Export table"), pathOf(objectName().toLower() + ".csv"),
+                                     tr("Comma-separated values (*.csv)"), "csv");
+    if (const auto written = path ? replaceFile(*path, pso::asBytes(csvText(rows))) : Result<>(); !written)
+        ask(this, tr("The table was not exported."), qs(written.error().message), {tr("Close")});
 }
 
 void ItemView::setPlaceholder(const QString& text)

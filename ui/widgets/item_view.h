@@ -18,6 +18,8 @@ public:
 
     /// Sortable by its headers, and in the model's own order until one is clicked.
     void makeSortable();
+    /// Asks for a file, and writes every row to it.
+    void exportCsv();
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -19,8 +19,9 @@ void StageStrip::draw(QPainter& painter)
     const Pipeline* pipeline = m_document.currentPipeline();
     if (!pipeline)
         return;
-    if (pipeline->kind == PipelineKind::rayTracing) {
-        drawBox(painter, rect(), colors::accent, tr("Ray tracing"));
+    if (pipeline->kind == PipelineKind::rayTracing || pipeline->api == Api::unity) {
+        drawBox(painter, rect(), mixed(palette().color(QPalette::Window), colors::neutral, 0.25),
+                pipeline->api == Api::unity ? tr("The file holds no shader code") : tr("Ray tracing or work graph"));
         return;
     }
     std::vector stages{Stage::vs, Stage::hs, Stage::ds, Stage::gs, Stage::ps};

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "model/wording.h"
 #include "report/text_report.h"
 #include "ui/commands/file_commands.h"
 #include "ui/pages/start_page.h"
@@ -112,7 +113,9 @@ void MainWindow::open(const std::vector<Path>& paths)
                 if (std::ranges::equal(document.paths(), paths, isSameFile) && !document.hasEditsInNoFile())
                     closeDocument(i--);
             }
-            add(new DocumentView(*opened, m_menus->actions()));
+            auto* view = new DocumentView(*opened, m_menus->actions());
+            add(view);
+            m_documents->setCurrentWidget(view);
             std::ranges::for_each(paths, [this](const Path& path) { remember(path); });
         });
 }
@@ -133,12 +136,66 @@ void MainWindow::openSample(SampleKind kind)
         m_banner->showError(path.error());
 }
 
-void MainWindow::add(DocumentView* view)
+void MainWindow::handleChangeOnDisk(DocumentView& view, const std::vector<Path>& paths)
 {
+    std::vector<std::string> names(paths.size());
+    std::ranges::transform(paths, names.begin(), fileName);
+    const QString news = tr("%1 changed on disk.").arg(qs(listed(names)));
+    if (!view.document().hasEditsInNoFile() && !QApplication::activeModalWidget()) {
+        reload(view, false, news);
+        return;
+    }
+    const bool isRecipe = std::ranges::any_of(paths, isRecipePath);
+    view.banner().showMessage(iconOf(Severity::warning), colors::warm,
+                              news + (isRecipe ? tr(" Saving here would overwrite that.")
+                                               : tr(" This view still shows what was there before.")));
+    view.banner().offer(isRecipe ? tr("Reload, and drop my edits") : tr("Reload, and keep my edits"),
+                        [this, &view, isRecipe] { reload(view, !isRecipe); });
+}
+
+void MainWindow::reload(DocumentView& view, bool keepEdits, const QString& news)
+{
+    const auto work = [paths = view.document().paths()](Job& job) { return Document::open(paths, job); };
+    m_tasks.run(
+        &view, work,
+        [this, &view, keepEdits, news, before = view.document().recipe()](const Result<Document::Opened>& opened) {
+            Document& old = view.document();
+            if (!old.check(opened) || m_documents->indexOf(&view) < 0)
+                return;
+            auto fresh = std::make_unique<DocumentView>(*opened, m_menus->actions());
+            if ((keepEdits && old.hasEditsInNoFile()) || old.recipe() != before) {
+                connect(&fresh->document(), &Document::failed, &old, &Document::failed);
+                if (!fresh->document().edit({tr("Edits before reloading"), [&](RecipeEditor& editor) {
+                                                 editor.restore(old.recipe());
+                                                 return Result<>();
+                                             }}))
+                    return;
+            }
+            fresh->continueFrom(view);
+            if (!news.isEmpty() && !anyErrors(fresh->document().findings())) {
+                fresh->banner().showMessage(iconOf(Severity::note), colors::accent, news + tr(" Reloaded."));
+                if (fresh->document().needsRebake())
+                    fresh->banner().offer(tr("Rebake"), [this, shown = fresh.get()] {
+                        commands::rebake(*shown, m_tasks, commands::Destination::usual);
+                    });
+            }
+            const int index = m_documents->indexOf(&view);
+            const int current = m_documents->currentIndex();
+            add(fresh.release(), index);
+            m_documents->removeTab(index + 1);
+            m_documents->setCurrentIndex(current);
+            view.deleteLater();
+        });
+}
+
+void MainWindow::add(DocumentView* view, int index)
+{
+    connect(&view->document(), &Document::changedOnDisk, this,
+            [this, view](const std::vector<Path>& paths) { handleChangeOnDisk(*view, paths); });
     connect(&view->document(), &Document::fileStateChanged, this, &MainWindow::refresh);
     connect(&view->document().selection(), &Selection::changed, this, &MainWindow::refresh);
     connect(&view->document().undoStack(), &QUndoStack::indexChanged, this, &MainWindow::refresh);
-    m_documents->setCurrentIndex(m_documents->addTab(view, {}));
+    m_documents->insertTab(index, view, {});
     refresh();
 }
 

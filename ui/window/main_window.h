@@ -28,6 +28,8 @@ public:
     void open(const std::vector<Path>& paths);
     void openEach(const std::vector<Path>& paths);
     void openSample(SampleKind kind);
+    /// Reads the document's files again. Its edits are made again if `keepEdits`.
+    void reload(DocumentView& view, bool keepEdits, const QString& news = {});
     bool closeDocument(int index);
 
     DocumentView* currentView() const; ///< Null on the start page.
@@ -44,7 +46,8 @@ protected:
 private:
     DocumentView& viewAt(int index) const;
     void buildStatusBar();
-    void add(DocumentView* view);
+    void add(DocumentView* view, int index = -1);
+    void handleChangeOnDisk(DocumentView& view, const std::vector<Path>& paths);
     void remember(const Path& path);
     void refresh();
 

@@ -1,5 +1,6 @@
 #include "ui/window/menus.h"
 
+#include "ui/commands/archive_commands.h"
 #include "ui/commands/file_commands.h"
 #include "ui/commands/integrity_commands.h"
 #include "ui/commands/variant_commands.h"
@@ -8,6 +9,7 @@
 #include "ui/support/previewer.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
+#include "ui/widgets/item_view.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -135,6 +137,14 @@ void Menus::buildFileMenu(QMenu* menu)
                  [](DocumentView& view) { commands::saveRecipe(view, Destination::usual); });
     add(menu, tr("Save recipe &as…"), tr("Ctrl+Shift+S"), always,
         [](DocumentView& view) { commands::saveRecipe(view, Destination::ask); });
+    add(menu, tr("&Export table as CSV…"), {}, always, [](DocumentView& view) {
+        auto* focused = dynamic_cast<ItemView*>(view.focusWidget());
+        (focused && focused->isVisible() ? focused
+                                         : static_cast<ItemView*>(view.findChild<QTreeView*>(tr("Pipelines"))))
+            ->exportCsv();
+    });
+    add(menu, tr("Re&load"), QKeySequence::Refresh, always,
+        [this](DocumentView& view) { m_window.reload(view, true); });
     menu->addSeparator();
     add(menu, tr("&Close"), tr("Ctrl+W"), always,
         [this](DocumentView&) { m_window.closeDocument(m_window.documents().currentIndex()); });
@@ -169,8 +179,8 @@ void Menus::buildEditMenu(QMenu* menu)
 
 void Menus::buildViewMenu(QMenu* menu)
 {
-    const QStringList pages{tr("&Overview"), tr("&Sharing"), tr("&Integrity"),
-                            tr("&Compare"),  tr("&Variant"), tr("&Problems")};
+    const QStringList pages{tr("&Overview"), tr("&Sharing"),  tr("&Integrity"), tr("&Compare"),
+                            tr("&Variant"),  tr("&Problems"), tr("B&uilds")};
     for (int i = 0; i < pages.size(); ++i) {
         QAction* action = add(menu, pages[i], tr("Ctrl+%1").arg(i + 1), always,
                               [i](DocumentView& view) { view.showPage(static_cast<PageId>(i)); });
@@ -238,6 +248,11 @@ void Menus::buildArchiveMenu(QMenu* menu)
                    [&tasks](DocumentView& view) { commands::rebake(view, tasks, Destination::usual); });
     add(menu, tr("Rebake to &another file…"), tr("Ctrl+Shift+B"), isIdle,
         [&tasks](DocumentView& view) { commands::rebake(view, tasks, Destination::ask); });
+    menu->addSeparator();
+    add(menu, tr("Compare &with another archive…"), {}, always, &DocumentView::compareWithArchive);
+    add(menu, tr("&Merge with…"), {}, isIdle,
+        [&tasks, open](DocumentView& view) { commands::merge(view, tasks, open); });
+    add(menu, tr("Pru&ne…"), {}, isIdle, [&tasks, open](DocumentView& view) { commands::prune(view, tasks, open); });
     menu->addSeparator();
     m_actions.repair = add(
         menu, tr("Re&pair…"), {}, [](Document& it) { return anyErrors(it.archive().findings); },

@@ -1,7 +1,9 @@
 #include "formats/foz/foz.h"
 
 #include "analysis/line_endings.h"
+#include "formats/foz/mapping.h"
 #include "formats/foz/payload.h"
+#include "pso/text.h"
 
 namespace psokiln::foz {
 namespace {
@@ -105,7 +107,8 @@ std::vector<Patch> borrow(const Archive& damaged, const Archive& donor)
 
 } // namespace
 
-constinit const Format format{"foz", "Fossilize archive", ".foz", true, recognises, checkTextMode, read, write, borrow};
+constinit const Format format{"foz",      "Fossilize archive", ".foz", true,  true,
+                              recognises, checkTextMode,       read,   write, borrow};
 
 const Kept& Kept::of(const Archive& archive)
 {
@@ -117,6 +120,17 @@ const Kept& Kept::of(const Archive& archive)
 ContentId fingerprint(const Archive& archive, const Pipeline& pipeline)
 {
     return pso::contentId(archive.manifest(pipeline).encode());
+}
+
+std::vector<PipelineIndex> librariesOf(const Archive& archive, const Pipeline& pipeline)
+{
+    const State hints = archive.group(Slot::hints, pipeline.components[Slot::hints]);
+    const pso::Extra* keys = hints.findExtra(linkedLibrariesPath);
+    std::vector<PipelineIndex> libraries;
+    for (const std::string_view key : pso::split(keys ? std::string_view(keys->json) : "", '"'))
+        libraries.push_back(archive.find(key));
+    std::erase(libraries, noPipeline);
+    return libraries;
 }
 
 } // namespace psokiln::foz

@@ -34,6 +34,9 @@ public:
         for (std::uint32_t file = 0; file < m_archive.files.size(); ++file)
             regions.push_back({{0, headerSize, file}, Region::Kind::structure, "Header"});
         m_archive.regions = tile(std::move(regions), m_archive.files);
+        if (std::ranges::count(*m_archive.regions, Region::Kind::other, &Region::kind))
+            m_archive.onlyInItsFormat.emplace_back("Records that no pipeline uses, such as application details and "
+                                                   "spare samplers, stay in the source file.");
         crossCheckLinks();
         noteMissingCrcs();
         return {};
@@ -57,6 +60,8 @@ private:
                 record.isShadowed = !isNew;
                 if (!isNew && !guessed)
                     noteDuplicate(m_kept.records[first->second], record);
+                m_archive.files[record.place.file].pipelineCount +=
+                    isPipeline(record.name().tag) && (isNew || record.isRepeat);
             }
         }
     }
@@ -80,8 +85,10 @@ private:
                 "There is a second record for {}, with {} content. Readers use the first, and never see this one.",
                 again.name().describe(), equal ? "the same" : "different"),
             .place = again.place,
+            .actual = again.name().describe(),
             .pipelines =
                 isPipeline(again.name().tag) ? std::vector{keyText(again.name().key)} : std::vector<std::string>(),
+            .isAcrossFiles = again.isRepeat,
         });
     }
 

@@ -32,9 +32,11 @@ public:
     {
     }
 
-    Result<Encoded> run(Job& job)
+    Result<Encoded> run(bool prunes, Job& job)
     {
         KILN_CHECK(claimRecords());
+        if (prunes)
+            findNeeded();
         m_encoded.storedNames.resize(m_archive.size());
         m_encoded.pieces.push_back(
             SharedBytes::copyOf(pso::asBytes(std::string(magic) + static_cast<char>(m_kept.version))));
@@ -93,9 +95,31 @@ private:
         return found != m_kept.records.end() && found->place == *place ? &*found : nullptr;
     }
 
+    /// The records that the pipelines lead to. Others that a pipeline could refer to are then dropped.
+    void findNeeded()
+    {
+        std::vector<Name> waiting;
+        std::ranges::transform(m_owners, std::back_inserter(waiting), [](const auto& entry) { return entry.first; });
+        m_needed.emplace();
+        while (!waiting.empty()) {
+            const Name name = waiting.back();
+            waiting.pop_back();
+            if (const auto needs = m_kept.needs.find(name);
+                m_needed->emplace(name, true).second && needs != m_kept.needs.end())
+                waiting.insert(waiting.end(), needs->second.begin(), needs->second.end());
+        }
+        // Equal content may have had several keys, of which not all remain.
+        std::erase_if(m_keyById, [&](const auto& entry) {
+            return std::ranges::none_of(std::array{Tag::module, Tag::pipelineLayout, Tag::renderPass},
+                                        [&](Tag tag) { return m_needed->contains({tag, entry.second}); });
+        });
+    }
+
     bool isDropped(const Name& name) const
     {
         const Record* record = m_kept.find(name);
+        if (record && m_needed && name.tag >= Tag::sampler && name.tag <= Tag::renderPass && !m_needed->contains(name))
+            return true;
         return record && (record->status == Status::damaged || (isPipeline(name.tag) && !m_owners.contains(name)));
     }
 
@@ -273,6 +297,7 @@ private:
 
     const Archive& m_archive;
     const Kept& m_kept;
+    std::optional<ByName<bool>> m_needed;
     std::unordered_map<ContentId, Key> m_keyById;
     std::vector<Key> m_keys; // By pipeline. 0 where a new one is needed.
     ByName<PipelineIndex> m_owners;
@@ -285,9 +310,9 @@ private:
 
 } // namespace
 
-Result<Encoded> write(const Archive& archive, const WriteOptions& /*options*/, Job& job)
+Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job)
 {
-    return Writer(archive).run(job);
+    return Writer(archive).run(options.prune, job);
 }
 
 } // namespace psokiln::foz

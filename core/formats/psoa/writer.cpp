@@ -32,10 +32,7 @@ public:
         }
         KILN_CHECK(addComponents(job));
         encoded.pieces = assemble(buildNameIndex(names));
-        if (std::ranges::any_of(*m_archive.regions,
-                                [](const Region& region) { return region.kind == Region::Kind::other; }))
-            encoded.losses.emplace_back("Records that no pipeline uses, such as application details and spare "
-                                        "samplers, stay in the source file.");
+
         return encoded;
     }
 
@@ -176,6 +173,12 @@ SharedBytes storedForm(const Component& component, Encoding encoding)
 
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job)
 {
+    if (std::ranges::count(archive.pipelines(), Api::unity, &Pipeline::api))
+        return tl::unexpected(Finding{
+            .code = Code::cannotConvert,
+            .message =
+                "A Unity file names its shaders and holds no code, so no engine could load a .psoa made from it.",
+            .advice = "Write it as .graphicsstate."});
     return Writer(archive, options.compress.value_or(archive.isCompressed)).run(job);
 }
 

@@ -101,6 +101,12 @@ class PreviewTest : public QObject {
 private Q_SLOTS:
     void cleanup() { QCOMPARE(std::exchange(m_complaints, {}), QStringList()); }
 
+    void theValidationLayerIsListening()
+    {
+        preview(subjectWith({}, "samples.shading=true samples.min_shading=2", Api::vulkan), Scene::shapes);
+        QVERIFY(std::exchange(m_complaints, {}).join(' ').contains("minSampleShading"));
+    }
+
     void blendPresetsFollowTheirEquations()
     {
         EXPECT_PIXEL(draw({"opaque"}), redAlone, red);

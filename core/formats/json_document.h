@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/files.h"
 #include "model/finding.h"
 
 #include <nlohmann/json.hpp>
@@ -29,10 +30,15 @@ public:
             return std::move(*result);
     }
 
+    const Json& json() const { return *m_json; }
     bool isText() const { return m_json->is_string(); }
     std::string text() const;
     std::string scalarText() const; ///< Text, a number or a boolean, as it would be typed.
     std::uint32_t number(std::uint32_t maximum) const;
+    std::int64_t integer() const;
+    std::uint64_t key() const; ///< A whole number that needs all 64 bits.
+    float real() const;
+    bool flag() const;
     std::vector<JsonNode> items() const;
     std::vector<std::pair<std::string, JsonNode>> members() const;
 
@@ -41,7 +47,8 @@ public:
 
     std::optional<JsonNode> find(const std::string& member) const; ///< Null counts as absent.
     JsonNode at(const std::string& member) const;
-    std::string textOr(const std::string& member) const; ///< Empty if absent.
+    JsonNode atPointer(const std::string& pointer) const; ///< As "/state/rt/0".
+    std::string textOr(const std::string& member) const;  ///< Empty if absent.
 
 private:
     void expect(bool holds, std::string_view what) const;
@@ -50,12 +57,28 @@ private:
     std::string m_place;
 };
 
-inline constexpr int maxRecipeDepth = 16;
+inline constexpr int maxDocumentDepth = 16;
 
 /// Throws Mistake on bad syntax, on a member given twice, and on deep nesting.
 JsonNode::Json parseJsonDocument(std::string_view text);
 
 /// The line on which a place starts, counting from 1. 0 if there is no such place.
 std::size_t lineOfPlace(std::string_view text, std::string_view place);
+
+/// Decodes and parses a file for `read`. A Mistake becomes an error with the file, the line and the place.
+template <typename Read>
+auto readJsonFile(Bytes bytes, const Path& path, Code code, Read read) -> Result<decltype(read(JsonNode::Json()))>
+{
+    const auto text = decodeText(bytes);
+    if (!text)
+        return fail(code, toUtf8(path) + ": It is not UTF-8 text. Save it as UTF-8.");
+    try {
+        return read(parseJsonDocument(*text));
+    } catch (const JsonNode::Mistake& mistake) {
+        const std::string where =
+            mistake.place.empty() ? "" : ':' + std::to_string(lineOfPlace(*text, mistake.place)) + ": " + mistake.place;
+        return fail(code, toUtf8(path) + where + ": " + mistake.message);
+    }
+}
 
 } // namespace psokiln

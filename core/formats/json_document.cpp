@@ -1,4 +1,4 @@
-#include "bake/json_document.h"
+#include "formats/json_document.h"
 
 #include "pso/text.h"
 
@@ -71,8 +71,8 @@ private:
 
     bool open(bool isArray)
     {
-        if (m_levels.size() >= maxRecipeDepth)
-            throw JsonNode::Mistake{"", fmt::format("It is nested more than {} deep.", maxRecipeDepth)};
+        if (m_levels.size() >= maxDocumentDepth)
+            throw JsonNode::Mistake{"", fmt::format("It is nested more than {} deep.", maxDocumentDepth)};
         const bool goOn = value();
         m_levels.push_back({m_place, isArray});
         return goOn;
@@ -117,6 +117,44 @@ std::uint32_t JsonNode::number(std::uint32_t maximum) const
     if (value < 0 || value > maximum || value != std::floor(value))
         refuse(fmt::format("This should be a whole number from 0 to {}.", maximum));
     return static_cast<std::uint32_t>(value);
+}
+
+std::int64_t JsonNode::integer() const
+{
+    if (real() != std::floor(real()) || std::abs(real()) > INT32_MAX / 2)
+        refuse("This should be a small whole number.");
+    return m_json->get<std::int64_t>();
+}
+
+std::uint64_t JsonNode::key() const
+{
+    expect(m_json->is_number(), "a number");
+    if (!m_json->is_number_unsigned())
+        refuse("This should be a whole number of up to 64 bits. A tool that holds numbers as floating point, or as "
+               "signed, has probably spoiled it.");
+    return m_json->get<std::uint64_t>();
+}
+
+float JsonNode::real() const
+{
+    expect(m_json->is_number(), "a number");
+    if (std::abs(m_json->get<double>()) > std::numeric_limits<float>::max())
+        refuse("This number is too large.");
+    return m_json->get<float>();
+}
+
+bool JsonNode::flag() const
+{
+    expect(m_json->is_boolean(), "true or false");
+    return m_json->get<bool>();
+}
+
+JsonNode JsonNode::atPointer(const std::string& pointer) const
+{
+    const Json::json_pointer path(pointer);
+    if (!m_json->contains(path))
+        refuse(fmt::format("\"{}\" is missing.", pointer.substr(1)));
+    return {(*m_json)[path], m_place + pso::replaced(pointer, "/", ".")};
 }
 
 std::vector<JsonNode> JsonNode::items() const

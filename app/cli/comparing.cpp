@@ -1,0 +1,117 @@
+#include "plumbing.h"
+#include "report/comparison_report.h"
+#include "report/json_report.h"
+#include "report/text_report.h"
+
+namespace psokiln::cli {
+namespace {
+
+Outcome diffPipelines(const Archive& archive, const Archive& other, const Arguments& arguments, Comparison comparison)
+{
+    KILN_TRY(const Pipeline* from, pipelineNamed(archive, arguments.names[0]));
+    KILN_TRY(const Pipeline* to, pipelineNamed(other, arguments.names[1]));
+    if (!from->isReadable || !to->isReadable)
+        return fail(Code::invalidRequest, describeDerivability(*from, *to));
+    const auto differences = diffFields(archive.state(*from), other.state(*to), comparison);
+    report(
+        arguments, [&] { return json::diff(*from, *to, differences); },
+        [&] { return text::diff(*from, *to, differences); });
+    return differences.empty() ? fine : foundSomething;
+}
+
+Result<> requireOutput(const Arguments& arguments)
+{
+    if (arguments.output.empty() && !arguments.dryRun)
+        return fail(Code::invalidRequest, "Say where to write with -o FILE, or only look with --dry-run.");
+    return {};
+}
+
+} // namespace
+
+ExitCode diff(const Arguments& arguments)
+{
+    return run(arguments, [&](Job& job) -> Outcome {
+        if (arguments.names.empty() == arguments.source.empty())
+            return fail(Code::invalidRequest, "Give either a second archive, or --pipelines NAME NAME.");
+        const Comparison comparison = arguments.exact ? Comparison::exact : Comparison::effect;
+        KILN_TRY(const Project from, open(arguments.files, job));
+        if (arguments.source.empty())
+            return diffPipelines(from.archive(), from.archive(), arguments, comparison);
+
+        KILN_TRY(const Project to, open({arguments.source}, job));
+        KILN_TRY(const ArchiveDiff changes, diffArchives(from.archive(), to.archive(), comparison, job));
+        report(
+            arguments, [&] { return json::diff(from.archive(), to.archive(), changes); },
+            [&] { return text::diff(from.archive(), to.archive(), changes); });
+        return std::max(
+            {noteErrors(from.archive()), noteErrors(to.archive()), changes.empty() ? fine : foundSomething});
+    });
+}
+
+ExitCode nearest(const Arguments& arguments)
+{
+    return run(arguments, [&](Job& job) -> Outcome {
+        KILN_TRY(const Project capture, open(arguments.files, job));
+        KILN_TRY(const Project shipped, open({arguments.source}, job));
+        if (arguments.name.empty()) {
+            KILN_TRY(const Coverage coverage, coverageOf(shipped.archive(), capture.archive(), job));
+            report(
+                arguments, [&] { return json::coverage(shipped.archive(), capture.archive(), coverage); },
+                [&] { return text::coverage(shipped.archive(), capture.archive(), coverage); });
+            return std::max(noteErrors(shipped.archive()),
+                            coverage.counts[Verdict::covered] == coverage.closest.size() ? fine : foundSomething);
+        }
+        KILN_TRY(const Pipeline* wanted, pipelineNamed(capture.archive(), arguments.name));
+        if (!wanted->isReadable)
+            return fail(Code::damagedInput, wanted->name + " is damaged, so there is nothing to look for.");
+        const auto neighbours = psokiln::nearest(shipped.archive(), capture.archive(), *wanted, arguments.count);
+        report(
+            arguments, [&] { return json::nearest(shipped.archive(), neighbours); },
+            [&] { return text::nearest(shipped.archive(), neighbours); });
+        return noteErrors(shipped.archive());
+    });
+}
+
+ExitCode merge(const Arguments& arguments)
+{
+    return run(arguments, [&](Job& job) -> Outcome {
+        KILN_CHECK(requireOutput(arguments));
+        const Preference preference = arguments.preference.empty()      ? Preference::neither
+                                      : arguments.preference == "first" ? Preference::first
+                                                                        : Preference::last;
+        KILN_TRY(const Merger merger, mergeFiles(pathsOf(arguments.files), preference, Access::map, job));
+        const Result<> settled = requireSettled(merger, preference);
+        std::optional<BakeReport> baked;
+        if (!settled) {
+            complain(settled.error());
+        } else if (!arguments.dryRun) {
+            KILN_TRY(baked, psokiln::bake(merger.archive, bakeOptionsOf(arguments), job));
+        }
+        report(
+            arguments, [&] { return json::merger(merger, baked ? &*baked : nullptr); },
+            [&] { return text::summary(merger) + '\n' + (baked ? text::bake(*baked) : ""); });
+        return !settled || (baked && !baked->leftOut.empty()) ? foundSomething : fine;
+    });
+}
+
+ExitCode prune(const Arguments& arguments)
+{
+    return run(arguments, [&](Job& job) -> Outcome {
+        KILN_CHECK(requireOutput(arguments));
+        KILN_TRY(const Project project, open(arguments.files, job));
+        BakeOptions options = bakeOptionsOf(arguments);
+        if (options.output.empty())
+            options.format = &usualFormatOf(project.archive());
+        KILN_TRY(const Pruning pruning, planPruning(project.archive(), arguments.where.value_or(""), options, job));
+        std::optional<BakeReport> baked;
+        if (!arguments.dryRun) {
+            KILN_TRY(baked, commitBake(pruning.plan, job));
+        }
+        report(
+            arguments, [&] { return json::pruning(pruning, baked ? &*baked : nullptr); },
+            [&] { return text::summary(pruning) + '\n' + (baked ? text::bake(*baked) : "Nothing was written.\n"); });
+        return pruning.plan.leftOut.empty() ? fine : foundSomething;
+    });
+}
+
+} // namespace psokiln::cli

@@ -1,0 +1,44 @@
+#include "analysis/digests.h"
+
+#include "shader/d3d_container.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+
+void checkContainerDigests(Archive& archive)
+{
+    constexpr std::size_t sound = SIZE_MAX;
+    std::unordered_map<ComponentIndex, std::size_t> findingOf;
+    const auto check = [&](ComponentIndex index) {
+        Component& component = archive.components[index];
+        const auto [known, isNew] = findingOf.try_emplace(index, sound);
+        if (isNew && isUsable(component.status) && checkDigest(component.bytes().view()) == DigestStatus::mismatch) {
+            known->second = archive.findings.size();
+            archive.findings.push_back(
+                {.code = Code::damagedShader,
+                 .message =
+                     fmt::format("{} does not match the digest that its compiler gave it, so Direct3D would refuse it.",
+                                 archive.describe(index)),
+                 .place = component.place,
+                 .component = index});
+            component.status = Status::damaged;
+        }
+        return known->second;
+    };
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        for (const ComponentIndex used :
+             archive[i].api == Api::d3d12 ? archive[i].usedComponents() : std::vector<ComponentIndex>()) {
+            const ComponentKind kind = archive.components[used].kind;
+            if (const std::size_t finding =
+                    kind == ComponentKind::shader || kind == ComponentKind::bindings ? check(used) : sound;
+                finding != sound) {
+                archive.findings[finding].pipelines.push_back(archive[i].name);
+                archive[i].status = Status::damaged;
+            }
+        }
+    }
+    std::ranges::stable_sort(archive.findings, std::greater(), &Finding::severity);
+}
+
+} // namespace psokiln

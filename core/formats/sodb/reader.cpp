@@ -1,0 +1,297 @@
+#include "analysis/damage_log.h"
+#include "formats/sodb/mapping.h"
+#include "formats/sodb/schema.h"
+#include "formats/sodb/sodb.h"
+#include "model/regions.h"
+#include "model/wording.h"
+#include "shader/d3d_container.h"
+
+#include <QtEndian>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace psokiln::sodb {
+namespace {
+
+constexpr std::size_t headerSize = 100;
+
+std::uint32_t headerWord(Bytes file, std::size_t offset)
+{
+    return qFromBigEndian<quint32>(&file[offset]);
+}
+std::string hexOf(Bytes bytes)
+{
+    return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+/// A row without its keys, which mean nothing outside their file.
+nlohmann::json jsonOf(const Row& row)
+{
+    auto json = nlohmann::json::object();
+    for (const auto& [column, cell] : row) {
+        std::visit(
+            [&, &name = column](const auto& value) {
+                using Type = std::decay_t<decltype(value)>;
+                if constexpr (!std::is_same_v<Type, Blob> && !std::is_same_v<Type, std::monostate>)
+                    json[name] = value;
+            },
+            cell);
+    }
+    return json;
+}
+
+class Reader {
+public:
+    Reader(Archive& archive, DamageLog& log) : m_archive(archive), m_log(log), m_database(archive.files[0].bytes.view())
+    {
+    }
+
+    Result<> run(Job& job)
+    {
+        m_database.run("PRAGMA writable_schema = ON"); // Or a file that is cut short would give nothing at all.
+        checkDatabase();
+        const std::vector<Row> groups = m_database.run("SELECT * FROM groups ORDER BY rowid");
+        for (const Row& group : groups) {
+            KILN_CHECK(job.advance("Reading pipelines", m_archive.size(), groups.size()));
+            readGroup(group);
+        }
+        if (!m_damage) {
+            for (const Row& row :
+                 m_database.run("SELECT Key FROM shader_bytecode WHERE length(Bytecode) > 0 ORDER BY rowid")) {
+                if (const ComponentIndex firstNew = m_archive.components.size(),
+                    shader = blob(ComponentKind::shader, cellOf(row, "Key"));
+                    shader >= firstNew)
+                    m_archive.components[shader].isLoose = true;
+            }
+            if (!m_database.run("SELECT id FROM app_id").empty())
+                m_archive.onlyInItsFormat.emplace_back("The application's name and version stay in the source file.");
+        }
+        if (std::ranges::count(m_archive.pipelines(), PipelineKind::rayTracing, &Pipeline::kind))
+            m_archive.onlyInItsFormat.emplace_back(
+                "State objects keep their shaders and a summary, from which they cannot be written to a .sodb again.");
+        return {};
+    }
+
+private:
+    void checkDatabase()
+    {
+        const Bytes file = m_archive.files[0].bytes.view();
+        const std::uint32_t pageSize = headerWord(file, 16) >> 16;
+        if (const std::uint64_t declared = std::uint64_t{pageSize == 1 ? 65536 : pageSize} * headerWord(file, 28);
+            declared > file.size()) {
+            m_damage = m_log.add(
+                {Code::cutTail,
+                 fmt::format("The file is cut short: {} are missing.", counted(declared - file.size(), "byte")),
+                 Place{file.size(), 0}});
+            return;
+        }
+        try {
+            if (const std::string verdict(
+                    pso::asText(bytesOf(m_database.run("PRAGMA integrity_check(1)").at(0).begin()->second)));
+                verdict != "ok")
+                damage(verdict.substr(verdict.rfind('\n') + 1));
+        } catch (const std::exception& error) {
+            damage(error.what());
+        }
+    }
+
+    DamageLog::Cause damage(std::string_view complaint)
+    {
+        if (!m_damage)
+            m_damage =
+                m_log.add({Code::damagedDatabase, fmt::format("SQLite finds the database damaged: {}.", complaint)});
+        return *m_damage;
+    }
+
+    ComponentIndex blob(ComponentKind kind, const Cell& key)
+    {
+        if (isNull(key))
+            return noComponent;
+        if (const auto known = m_blobs.find({kind, key}); known != m_blobs.end())
+            return known->second;
+        const bool isShader = kind == ComponentKind::shader;
+        const char* table = isShader ? "shader_bytecode" : "root_signatures";
+        const Row row = lookUp(m_database, table, key);
+        const Bytes bytes = bytesOf(cellOf(row, isShader ? "Bytecode" : "value"));
+        if (bytes.empty())
+            throw Dangling{table, key};
+        const bool isBare = !isShader && pso::ByteReader(bytes).u32() <= 3; // Some runtimes leave out the container.
+        const ComponentIndex component = m_archive.addComponent(
+            kind, isBare ? SharedBytes(rootSignatureContainer(bytes)) : SharedBytes::copyOf(bytes));
+        m_archive.components[component].status = Status::unchecked;
+        return m_blobs[{kind, key}] = component;
+    }
+
+    PipelineState readPipeline(const Cell& key, Pipeline& pipeline)
+    {
+        const Row row = lookUp(m_database, "pipeline_states", key);
+        if (row.empty())
+            throw std::runtime_error("it names neither a pipeline nor a state object");
+        pipeline.kind = isNull(cellOf(row, shaderColumn(Stage::cs))) ? PipelineKind::graphics : PipelineKind::compute;
+        ComponentIndex& bindings = pipeline.components[Slot::bindings] =
+            blob(ComponentKind::bindings, cellOf(row, "RootSignature"));
+        for (const Stage stage : pso::allStages) {
+            const ComponentIndex shader = pipeline.components[pso::instructionsSlot(stage)] =
+                blob(ComponentKind::shader, cellOf(row, shaderColumn(stage)));
+            if (Blob embedded = shader == noComponent || bindings != noComponent
+                                    ? Blob()
+                                    : embeddedRootSignature(m_archive.components[shader].stored.view());
+                !embedded.empty())
+                bindings = m_archive.addComponent(ComponentKind::bindings, SharedBytes(std::move(embedded)));
+        }
+        return decodeState(m_database, row, pipeline.kind);
+    }
+
+    /// Attaches its libraries and root signatures, and summarises the rest as extras.
+    PipelineState readStateObject(const Cell& key, Pipeline& pipeline)
+    {
+        pipeline.kind = PipelineKind::rayTracing;
+        nlohmann::json summary = jsonOf(lookUp(m_database, "state_objects", key));
+        for (const Table& table : allTables()) {
+            if (table.hasKey || table.columns[0].refersTo != "state_objects")
+                continue;
+            for (const Row& link : m_database.run(
+                     fmt::format("SELECT * FROM {} WHERE StateObjectKey = ? ORDER BY rowid", table.name), {key})) {
+                for (const Column& column : std::span(table.columns).subspan(1)) {
+                    const Cell& target = cellOf(link, column.name);
+                    if (column.refersTo == "shader_bytecode" || column.refersTo == "root_signatures")
+                        pipeline.attached.push_back(
+                            blob(column.refersTo == "shader_bytecode" ? ComponentKind::shader : ComponentKind::bindings,
+                                 target));
+                    else if (!isNull(target))
+                        summary[column.refersTo].push_back(jsonOf(lookUp(m_database, column.refersTo, target)));
+                }
+            }
+        }
+        std::erase(pipeline.attached, noComponent);
+        std::set<ComponentIndex> seen;
+        std::erase_if(pipeline.attached, [&](ComponentIndex each) { return !seen.insert(each).second; });
+
+        PipelineState state(pipeline.kind, Api::d3d12);
+        for (const auto& [name, value] : summary.items())
+            state.group(Slot::options)
+                .setExtra({name, value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)});
+        return state;
+    }
+
+    void readGroup(const Row& group)
+    {
+        const Bytes key = bytesOf(cellOf(group, "Key"));
+        Pipeline pipeline{.name = nameOfKey(key), .status = Status::unchecked};
+        while (m_archive.find(pipeline.name) != noPipeline) // One key may be another's with a NUL.
+            pipeline.name = "0x" + hexOf(pso::asBytes(pipeline.name));
+        std::optional<DamageLog::Cause> cause;
+        try {
+            PipelineState state = isNull(cellOf(group, "SOKey")) ? readPipeline(cellOf(group, "PSOKey"), pipeline)
+                                                                 : readStateObject(cellOf(group, "SOKey"), pipeline);
+            if (pso::asText(key) != pipeline.name + '\0')
+                state.group(Slot::hints).setExtra({std::string(keyExtra), '"' + hexOf(key) + '"'});
+            if (const auto* version = std::get_if<std::int64_t>(&cellOf(group, "Version")); version && *version != 1)
+                state.group(Slot::hints).setExtra({std::string(versionExtra), std::to_string(*version)});
+            for (const Slot slot : pso::allSlots)
+                pipeline.components[slot] =
+                    pso::holdsState(slot) ? m_archive.addState(state.group(slot)) : pipeline.components[slot];
+        } catch (const Dangling& missing) {
+            const auto [known, isNew] = m_dangling.try_emplace({missing.table, missing.key}, m_damage.value_or(0));
+            if (isNew && !m_damage)
+                known->second = m_log.add(
+                    {.code = Code::danglingReference,
+                     .message = fmt::format("The row {:.16} of {} is missing or empty.", hexOf(bytesOf(missing.key)),
+                                            missing.table),
+                     .advice =
+                         "If the database had a -wal file beside it, copy that too. Otherwise capture it again."});
+            cause = known->second;
+            pipeline.status = m_damage ? Status::damaged : Status::incomplete;
+        } catch (const std::exception& error) {
+            cause = m_damage ? *m_damage
+                             : m_log.add({Code::unreadableRecord,
+                                          fmt::format("Pipeline {} cannot be read: {}.", pipeline.name, error.what())});
+            pipeline.status = Status::damaged;
+        }
+        pipeline.isReadable = !cause;
+        if (const PipelineIndex index = m_archive.add(std::move(pipeline)); cause)
+            m_log.takeDown(*cause, index);
+    }
+
+    Archive& m_archive;
+    DamageLog& m_log;
+    Database m_database;
+    std::optional<DamageLog::Cause> m_damage;
+    std::map<std::pair<ComponentKind, Cell>, ComponentIndex> m_blobs;
+    std::map<std::pair<std::string, Cell>, DamageLog::Cause> m_dangling;
+};
+
+bool recognises(Bytes file)
+{
+    return pso::asText(file).starts_with("SQLite format 3");
+}
+
+} // namespace
+
+constinit const Format format{.name = "sodb",
+                              .label = "State Object Database",
+                              .extension = ".sodb",
+                              .recognises = recognises,
+                              .read = read,
+                              .write = write};
+
+std::string nameOfKey(Bytes key)
+{
+    const Bytes text = !key.empty() && key.back() == 0 ? key.first(key.size() - 1) : key;
+    const bool isText = !text.empty() && std::ranges::none_of(text, [](std::uint8_t c) { return c < ' '; }) &&
+                        decodeText(text) == pso::asText(text);
+    return isText ? std::string(pso::asText(text)) : "0x" + hexOf(key);
+}
+
+Path logPathOf(const Path& database)
+{
+    return Path(database).concat("-wal");
+}
+
+Result<Archive> readImage(SourceFile file, Job& job)
+try {
+    const Bytes bytes = file.bytes.view();
+    if (bytes.size() < headerSize)
+        return fail(Code::cutTail, fmt::format("{} ends inside its header.", fileName(file.path)));
+    if (headerWord(bytes, 68) != applicationId)
+        return fail(Code::notPipelines,
+                    fmt::format("{} is an SQLite database, but not a State Object Database.", fileName(file.path)));
+    if (const std::uint32_t version = headerWord(bytes, 60); version != schemaVersion)
+        return fail(version > schemaVersion ? Code::newerVersion : Code::olderVersion,
+                    fmt::format("{} has schema version {}, and PSO Kiln reads version {}.", fileName(file.path),
+                                version, schemaVersion));
+
+    Archive archive;
+    archive.files = {file};
+    DamageLog log(archive.files);
+    KILN_CHECK(Reader(archive, log).run(job));
+    log.add({.code = Code::noChecksum,
+             .message = "A State Object Database has no checksums of its own. Its structure, its references and each "
+                        "shader's digest were checked; its state cannot be."});
+    log.finish(archive);
+    archive.regions = tile({{{0, headerSize}, Region::Kind::structure, "SQLite header"},
+                            {{headerSize, bytes.size()}, Region::Kind::state, "SQLite pages"}},
+                           archive.files);
+    return archive;
+} catch (const std::runtime_error& error) {
+    return fail(Code::damagedDatabase,
+                fmt::format("The list of pipelines in {} cannot be read: {}.", fileName(file.path), error.what()));
+}
+
+Result<Archive> read(std::vector<SourceFile> files, Job& job)
+try {
+    SourceFile& file = files.front();
+    if (std::error_code ignored; std::filesystem::exists(logPathOf(file.path), ignored)) {
+        KILN_TRY(const SharedBytes log, readFile(logPathOf(file.path)));
+        if (!log.empty())
+            file.bytes = SharedBytes(Database::checkpointed(file.bytes.view(), log.view()));
+    }
+    return readImage(file, job);
+} catch (const std::runtime_error& error) {
+    return fail(Code::damagedDatabase,
+                fmt::format("{} cannot be read with its -wal file: {}.", fileName(files.front().path), error.what()));
+}
+
+} // namespace psokiln::sodb

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "formats/unity/unity.h"
+
+/// Unity's members and numbers on the field table. These throw JsonNode::Mistake on what is malformed.
+namespace psokiln::unity {
+
+/// Each sets its groups of `state`, with what the table lacks as extras.
+void decodeVariant(const JsonNode& variant, PipelineState& state);
+void decodeEntry(const JsonNode& entry, PipelineState& state);
+void decodeLayout(const JsonNode& layout, PipelineState& state);
+void decodeTargets(const JsonNode& pass, std::int64_t subpass, PipelineState& state);
+void decodeRenderState(const JsonNode& row, PipelineState& state);
+
+/// `row` with the blend, rasterizer and depth-stencil of `state`. Its other members stay.
+Json encodeRenderState(const PipelineState& state, Json row);
+
+/// The same text whatever the order of members, and whether 1 is written as 1.0.
+std::string canonicalText(const Json& json);
+
+} // namespace psokiln::unity

@@ -1,0 +1,206 @@
+#include "analysis/archive_diff.h"
+#include "bake/derive.h"
+#include "bake/merge.h"
+#include "formats/sodb/database.h"
+#include "support/containers.h"
+#include "support/fixtures.h"
+
+#include <QTest>
+
+using namespace psokiln;
+using namespace psokiln::test;
+using sodb::Database;
+
+namespace {
+
+Path sdlFile()
+{
+    return corpus("sodb/sdl-from-schema.sodb");
+}
+
+Blob changedBy(std::initializer_list<const char*> statements)
+{
+    Database database(contentOf(sdlFile()));
+    for (const char* statement : statements)
+        database.run(statement);
+    return database.image();
+}
+
+Blob withStateObject()
+{
+    return changedBy({"INSERT INTO state_objects VALUES (x'01', 3, 0, 0, NULL)",
+                      "INSERT INTO exports VALUES (x'02', 'RayGen', NULL, 0)",
+                      "INSERT INTO so_to_dxil_lib_associations SELECT x'01', Key, x'02' FROM shader_bytecode LIMIT 1",
+                      "INSERT INTO rt_shader_config VALUES (x'03', 16, 8)",
+                      "INSERT INTO so_to_rt_shader_config_associations VALUES (x'01', x'03')",
+                      "INSERT INTO groups VALUES (x'ff00fe', 7, NULL, x'01')",
+                      "CREATE TABLE later AS SELECT 42 AS answer"});
+}
+
+std::int64_t numberFrom(const Blob& image, const std::string& query)
+{
+    return std::get<std::int64_t>(Database(image).run(query).at(0).begin()->second);
+}
+
+ArchiveDiff diffOf(const Archive& from, const Archive& to, Comparison comparison = Comparison::exact)
+{
+    Job job;
+    return must(diffArchives(from, to, comparison, job));
+}
+
+} // namespace
+
+class SodbTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase() { REQUIRE_CORPUS(); }
+
+    void equalsTheBakeOfTheSameRecipe()
+    {
+        const Archive archive = openFile(sdlFile());
+        QCOMPARE(codesOf(archive.findings), QStringList{"no_checksum"});
+        QCOMPARE(Sharing(archive).totals(ComponentKind::shader).unique, 10U);
+        QCOMPARE(namesOf(archive, "kind=compute bindings!=none"), QStringList{"generate-mips"});
+        const ArchiveDiff diff =
+            diffOf(archive, must(readBytes(encoded(openFile(corpus("d3d/sdl.pso.json")), ".psoa"))));
+        QCOMPARE(diff.unchanged, 18U);
+        QVERIFY(diff.changed.empty());
+        QVERIFY(encoded(archive, ".sodb") == contentOf(sdlFile()));
+    }
+
+    void convertsToPsoaAndBackWithEqualFields()
+    {
+        const Archive archive = must(readBytes(changedBy(
+            {"INSERT INTO view_instancing_descs VALUES (x'01', 2, 1, 0, 0, 1, 5, NULL, NULL, NULL, NULL)",
+             "INSERT INTO stream_out_descs VALUES (x'02', 16, 8, 0, 0, 2, 4294967295)",
+             "INSERT INTO so_declarations VALUES (x'09', 0, 'B', 1, 0, 4, 0), (x'08', 0, 'A', 0, 1, 2, 1)",
+             "INSERT INTO stream_output_desc_to_stream_output_decl_associations VALUES (x'02', x'09'), (x'02', x'08')",
+             "UPDATE rasterizer_descs SET LineRasterizationMode = 3, DepthBias = -2.5",
+             "UPDATE groups SET Version = 4 WHERE rowid = 1",
+             "UPDATE pipeline_states SET ViewInstancingDesc = x'01', StreamOutDesc = x'02', SampleMask = -2, "
+             "ByteCode_MS = ByteCode_VS, ByteCode_AS = ByteCode_VS, ByteCode_VS = NULL, BlendDesc = NULL WHERE rowid = "
+             "1"})));
+        const std::string& name = archive[0].name;
+        QCOMPARE(valueOf(archive, name, "views.view1.layer"), "5");
+        QCOMPARE(valueOf(archive, name, "samples.mask"), "0xfffffffe");
+        QCOMPARE(valueOf(archive, name, "raster.narrow_lines"), "true");
+        QVERIFY(valueOf(archive, name, "stream_out.entries").indexOf("\"B\"") <
+                valueOf(archive, name, "stream_out.entries").indexOf("\"A\""));
+        QVERIFY(archive[0].hasStage(Stage::ms) && archive[0].hasStage(Stage::as));
+
+        const Scratch scratch;
+        QVERIFY(toList(must(bakeTo(archive, scratch / "it.psoa")).losses).join(' ').contains("application's name"));
+        must(bakeTo(openFile(scratch / "it.psoa"), scratch / "back.sodb"));
+        QVERIFY(diffOf(archive, openFile(scratch / "back.sodb")).empty());
+    }
+
+    void aNewDatabaseHasThePublishedSchema()
+    {
+        const auto schemaOf = [](const Blob& image) {
+            Database database(image);
+            return std::array{database.run("SELECT m.name AS owner, p.name, p.type, p.\"notnull\", p.pk FROM "
+                                           "sqlite_master m, pragma_table_info(m.name) p ORDER BY 1, p.cid"),
+                              database.run("SELECT m.name, f.\"from\", f.\"table\" FROM sqlite_master m, "
+                                           "pragma_foreign_key_list(m.name) f ORDER BY 1, 2"),
+                              database.run("SELECT m.name AS owner, i.name FROM sqlite_master m, "
+                                           "pragma_index_info(m.name) i ORDER BY 1, i.seqno")};
+        };
+        QVERIFY(schemaOf(encoded(openFile(corpus("d3d/sdl.pso.json")), ".sodb")) == schemaOf(contentOf(sdlFile())));
+    }
+
+    void aRebakeKeepsStateObjectsAndRaisesVersions()
+    {
+        const Scratch scratch;
+        const Project project = openProject(scratch.write("game.sodb", withStateObject()));
+        QCOMPARE(pipelineOf(project.archive(), "0xff00fe").attached.size(), 1U);
+        QCOMPARE(namesOf(project.archive(), "kind=ray_tracing extra.Type=3"), QStringList{"0xff00fe"});
+
+        Recipe recipe = project.recipe();
+        recipe.edits = {{"sdl/colors/line", settings("blend.rt0.enable=false")}};
+        recipe.variants = {{"wire", "sdl/colors/triangle", {"wireframe"}}};
+        const Blob baked = encoded(must(project.withRecipe(recipe)).archive(), ".sodb");
+        QCOMPARE(numberFrom(baked, "SELECT Version FROM groups WHERE Key = CAST('sdl/colors/line' || char(0) AS BLOB)"),
+                 2);
+        QCOMPARE(numberFrom(baked, "SELECT sum(Version) FROM groups"), 19 + 1 + 7 + 1);
+        QCOMPARE(numberFrom(baked, "SELECT count(*) FROM shader_bytecode"), 10);
+        QCOMPARE(numberFrom(baked, "SELECT answer + MaxPayloadSizeInBytes FROM later, rt_shader_config"), 58);
+        QCOMPARE(diffOf(project.archive(), must(readBytes(baked))).unchanged, 19U);
+    }
+
+    void stateObjectsSurviveAMergeAndAPrune()
+    {
+        const Scratch scratch;
+        Job job;
+        const Merger merger = must(mergeFiles({sdlFile(), scratch.write("rays.sodb", withStateObject())},
+                                              Preference::neither, Access::copy, job));
+        const Archive merged = must(readBytes(encoded(merger.archive, ".sodb")));
+        const Blob pruned =
+            joined(must(planPruning(merged, "kind=ray_tracing", {"out.sodb"}, job)).plan.encoded.pieces);
+        QCOMPARE(numberFrom(pruned, "SELECT count(*) FROM shader_bytecode, exports, rt_shader_config, groups"), 1);
+        QCOMPARE(numberFrom(pruned, "SELECT count(*) FROM input_element_descs"), 0);
+    }
+
+    void takesInAWriteAheadLogAndLeavesBothAlone()
+    {
+        const Scratch scratch;
+        const Path path = scratch.copy(sdlFile());
+        const char* script =
+            "import os, sqlite3, sys\n"
+            "db = sqlite3.connect(sys.argv[1], isolation_level=None)\n"
+            "db.execute('PRAGMA journal_mode = WAL')\n"
+            "db.execute('INSERT INTO groups SELECT ?, 1, PSOKey, NULL FROM groups LIMIT 1', [b'late'])\n"
+            "os._exit(0)";
+        QCOMPARE(run("python3", {"-c", script, path}).exitCode, 0);
+        const std::array before{contentOf(path), contentOf(scratch / "sdl-from-schema.sodb-wal")};
+        const Archive archive = openFile(path);
+        QCOMPARE(namesOf(archive, "name=late").size(), 1);
+        QVERIFY(errorOf(bakeTo(archive, path)).contains("-wal"));
+        QCOMPARE(must(bakeTo(archive, scratch / "whole.sodb")).pipelines.total, 20U);
+        QVERIFY((before == std::array{contentOf(path), contentOf(scratch / "sdl-from-schema.sodb-wal")}));
+    }
+
+    void refusesOtherVersionsAndOtherDatabases()
+    {
+        QVERIFY(errorOf(readBytes(changedBy({"PRAGMA user_version = 3"}))).contains("schema version 3"));
+        QCOMPARE(readBytes(changedBy({"PRAGMA application_id = 1"})).error().code, Code::notPipelines);
+        QCOMPARE(bakeTo(openFile(testData("v1/small.psoa")), Scratch() / "out.sodb").error().code, Code::cannotConvert);
+    }
+
+    void aMissingRowTakesDownOnlyItsUsers()
+    {
+        const Archive archive = must(readBytes(changedBy({"DELETE FROM shader_bytecode WHERE rowid = 2"})));
+        QCOMPARE(archive.findings.at(0).code, Code::danglingReference);
+        QCOMPARE(toList(archive.findings[0].pipelines), namesOf(archive, "sdl/colors/"));
+    }
+
+    void aShaderIsCheckedByItsDigestInEitherFormat()
+    {
+        const Blob shader = contentOf(corpus("d3d/sdl-d3d12/PixelShader_Colors.cso"));
+        Blob file = contentOf(sdlFile());
+        std::ranges::search(file, std::span(shader).first(20)).end()[40] ^= 1;
+        Archive archive = must(readBytes(file));
+        QCOMPARE(archive.findings.at(0).code, Code::damagedShader);
+        QCOMPARE(namesOf(archive, "status=damaged"), namesOf(archive, "sdl/colors/"));
+
+        archive.components[archive.findings[0].component].status = Status::good; // As a careless tool would bake it.
+        archive.findings.clear();
+        for (PipelineIndex i = 0; i < archive.size(); ++i)
+            archive[i].status = Status::good;
+        QCOMPARE(codesOf(must(readBytes(encoded(archive, ".psoa"))).findings), QStringList{"damaged_shader"});
+    }
+
+    void damageToThePagesIsReportedAndNeverFatal()
+    {
+        const Blob sound = contentOf(sdlFile());
+        for (std::size_t size = 16; size < sound.size(); size += 1777) {
+            const auto cut = readBytes({sound.begin(), sound.begin() + size});
+            QVERIFY(!cut || anyErrors(cut->findings));
+            const auto holed = readBytes(patched(sound, {{size / 1024 * 1024, 8, SharedBytes(Blob(8, 0xff))}}));
+            QVERIFY(!holed || anyErrors(holed->findings) || holed->size() == 19);
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(SodbTest)
+#include "sodb_test.moc"

@@ -1,0 +1,169 @@
+#include "analysis/archive_diff.h"
+#include "analysis/materials.h"
+#include "bake/derive.h"
+#include "bake/merge.h"
+#include "bake/recipe_editor.h"
+#include "pso/text.h"
+#include "support/fixtures.h"
+
+#include <QJsonObject>
+#include <QTest>
+
+#include <nlohmann/json.hpp>
+
+using namespace psokiln;
+using namespace psokiln::test;
+
+namespace {
+
+constexpr auto extension = ".graphicsstate";
+
+Path smallFile()
+{
+    return corpus("unity/urp-deferred.graphicsstate");
+}
+Result<Archive> readText(std::string_view text)
+{
+    return readBytes({text.begin(), text.end()});
+}
+
+} // namespace
+
+class UnityTest : public QObject {
+    Q_OBJECT
+
+    std::string m_text;
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        REQUIRE_CORPUS();
+        m_text = pso::asText(contentOf(smallFile()));
+    }
+
+    void readsTheCorpus_data()
+    {
+        QTest::addColumn<QJsonObject>("expected");
+        const QJsonObject all = jsonOf(corpus("unity/expected.json")).toObject();
+        for (const QString& file : all.keys())
+            QTest::newRow(qPrintable(file)) << all[file].toObject();
+    }
+
+    void readsTheCorpus()
+    {
+        QFETCH(const QJsonObject, expected);
+        const Path path = corpus("unity") / QTest::currentDataTag();
+        const Archive archive = openFile(path);
+        const Sharing sharing(archive);
+        const MaterialCounts materials = countMaterials(archive, sharing);
+        QCOMPARE(codesOf(archive.findings), QStringList{"no_checksum"});
+        QCOMPARE(int(archive.size()), expected["states"].toInt());
+        QCOMPARE(int(sharing.totals(ComponentKind::metadata).unique), expected["variants"].toInt());
+        QCOMPARE(int(materials.shaders.size()), expected["shader_names"].toInt());
+        QCOMPARE(int(materials.withoutState.size()), expected["variants_without_state"].toInt());
+        for (const auto& [table, shared] : {std::pair{"vertexLayout", std::vector{Slot::vertexLayout}},
+                                            {"renderPass", {Slot::pass}},
+                                            {"renderState", {Slot::blend, Slot::rasterizer, Slot::depthStencil}}}) {
+            std::map<ContentId, int> users;
+            for (const Pipeline& pipeline : archive.pipelines())
+                ++users[keyOfSlots(archive, pipeline,
+                                   [&, &wanted = shared](Slot slot) { return std::ranges::count(wanted, slot) > 0; })];
+            QCOMPARE(int(users.size()), expected[table]["distinct_contents"].toInt());
+            QCOMPARE(std::ranges::max_element(users, {}, [](const auto& entry) { return entry.second; })->second,
+                     expected[table]["max_users"].toInt());
+        }
+        QVERIFY(encoded(archive, extension) == contentOf(path));
+        Job job; // Pruning builds the document afresh, where an untouched file is only copied.
+        const Blob rebuilt = joined(must(planBake(archive, {.output = path, .prune = true}, job)).encoded.pieces);
+        QVERIFY(rebuilt == contentOf(path));
+    }
+
+    void mapsUnitysNumbers()
+    {
+        const Archive archive = openFile(smallFile());
+        const std::string& bloom = archive[0].name;
+        QVERIFY(bloom.starts_with("Hidden/Universal Render Pipeline/Bloom 0.1 [_BLOOM_HQ] "));
+        QCOMPARE(valueOf(archive, bloom, "raster.cull"), "none");
+        QCOMPARE(valueOf(archive, bloom, "blend.rt0.enable"), "false");
+        QCOMPARE(valueOf(archive, bloom, "targets.rt0"), "B10G11R11_UFLOAT_PACK32");
+        QVERIFY(namesOf(archive, "keyword=_bloom_hq").contains(QString::fromStdString(bloom)));
+        QCOMPARE(namesOf(archive, "keyword=_BLOOM"), QStringList());
+
+        const Archive alphaOnly = must(readText(pso::replaced(m_text, "\"writeMask\": 15", "\"writeMask\": 1")));
+        QCOMPARE(valueOf(alphaOnly, alphaOnly[0].name, "blend.rt0.write_mask"), "a");
+    }
+
+    void readsTheSameHoweverItWasSaved()
+    {
+        const std::string sortedAndCompact = nlohmann::json::parse(m_text).dump();
+        for (const std::string& text : {"\xef\xbb\xbf" + m_text, pso::replaced(m_text, "\n", "\r\n"),
+                                        pso::replaced(m_text, ".0,", ","), sortedAndCompact}) {
+            const Archive archive = must(readText(text));
+            QCOMPARE(namesOf(archive), namesOf(openFile(smallFile())));
+            QVERIFY(pso::asText(encoded(archive, extension)) == text);
+        }
+    }
+
+    void keysNeedAllTheirBits()
+    {
+        const Archive archive = must(readText(
+            pso::replaced(m_text, "\"renderState\": 17623681824384884761", "\"renderState\": 17623681824384884760")));
+        QCOMPARE(archive.findings.at(0).code, Code::danglingReference);
+        QCOMPARE(namesOf(archive, "status=incomplete"), toList(archive.findings[0].pipelines));
+        QVERIFY(errorOf(readText(pso::replaced(m_text, "17623681824384884761", "1.7623681824384885e19")))
+                    .contains("floating point"));
+        QVERIFY(errorOf(readText(m_text.substr(0, 5000))).contains("end of input"));
+    }
+
+    void aVariantGetsANewKeyAndSaysThatThisIsUntried()
+    {
+        const Scratch scratch;
+        const Path path = scratch.copy(smallFile());
+        const Project project = openProject(path);
+        const Derived derived =
+            must(deriveVariants(project, {.base = project.archive()[0].name,
+                                          .name = "mine",
+                                          .presets = {"additive", "wireframe", "decal-bias", "stencil-write"}}));
+        const BakeReport report = must(bakeTo(derived.project.archive(), path));
+        QVERIFY(toList(report.losses).join(' ').contains("untried"));
+        const Archive baked = openFile(path);
+        QCOMPARE(baked.size(), 21U);
+        QCOMPARE(baked.state(pipelineOf(baked, report.storedNames.at("mine"))),
+                 derived.project.archive().state(pipelineOf(derived.project.archive(), "mine")));
+    }
+
+    void aRecipeBakesOverItsImportAgainAndAgain()
+    {
+        const Scratch scratch;
+        const Path path = scratch.copy(smallFile());
+        const std::string base = openFile(path)[0].name;
+        const Recipe recipe{.imports = {fileName(path)},
+                            .edits = {{base, settings("raster.cull=front")}},
+                            .variants = {{"mine", base, {"multiply"}}}};
+        const Path recipePath = scratch.write("again.pso.json", formatRecipe(recipe));
+        must(bakeTo(openFile(recipePath), path));
+        const Blob once = contentOf(path);
+        must(bakeTo(openFile(recipePath), path));
+        QVERIFY(contentOf(path) == once);
+    }
+
+    void whatUnityCannotHoldIsRefused()
+    {
+        const Scratch scratch;
+        const Project project = openProject(smallFile());
+        const auto variantWith = [&](const char* assignment) {
+            return deriveVariants(project, {.base = project.archive()[0].name, .assignments = {assignment}});
+        };
+        QVERIFY(errorOf(variantWith("blend.rt0.src=src1_color")).contains("Unity has no"));
+        QVERIFY(errorOf(bakeTo(must(variantWith("raster.depth_bias=0.25")).project.archive(),
+                               scratch / "out.graphicsstate"))
+                    .contains("cannot hold"));
+        for (const auto* output : {"out.psoa", "out.foz", "out.sodb"})
+            QCOMPARE(bakeTo(project.archive(), scratch / output).error().code, Code::cannotConvert);
+        QCOMPARE(bakeTo(openFile(testData("v1/small.psoa")), scratch / "out.graphicsstate").error().code,
+                 Code::cannotConvert);
+    }
+};
+
+QTEST_GUILESS_MAIN(UnityTest)
+#include "unity_test.moc"

@@ -1,0 +1,102 @@
+#include "bake/derive.h"
+#include "pso/text.h"
+#include "window_driver.h"
+
+#include <QLineEdit>
+#include <QTabWidget>
+#include <QTest>
+
+using namespace psokiln;
+using namespace psokiln::test;
+
+/// The window with more than one archive, or more than one version of it.
+class BuildsTest : public QObject {
+    Q_OBJECT
+
+    const Path m_small = testData("v1/small.psoa");
+    const Blob m_later = encoded(
+        must(deriveVariants(openProject(m_small), {.base = "panel", .presets = {"wireframe"}})).project.archive(),
+        ".psoa");
+
+private Q_SLOTS:
+    void oneClickCoversAMiss()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.open(m_small);
+        user.pickFile(scratch.write("capture.psoa", m_later));
+        user.chooseMenu({"Archive", "Compare with"});
+        QTRY_VERIFY(user.text("Builds summary").startsWith("0 added, 1 removed, 0 changed"));
+        user.find<QTabWidget>("Builds details").setCurrentIndex(2);
+        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Causes")), QStringList{"Fill"});
+        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Nearest")).front(), "panel");
+        WindowDriver::clickButton(user.window(), "Add this variant");
+        QTRY_COMPARE(user.text("Builds summary"), "Of 7 pipelines: 7 covered, 0 derivable, 0 need a compile.");
+    }
+
+    void mergesAndPrunesIntoNewFiles()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.open(m_small);
+        user.pickFile(scratch.write("later.psoa", m_later));
+        user.answer("Write");
+        user.pickFile(scratch / "merged.psoa");
+        user.chooseMenu({"Archive", "Merge"});
+        QCOMPARE(user.document().title(), "merged.psoa");
+        QCOMPARE(user.archive().size(), 7U);
+
+        user.type(user.find<QLineEdit>("Search"), "wireframe");
+        user.answer("OK");
+        user.answer("Write");
+        user.pickFile(scratch / "pruned.psoa");
+        user.chooseMenu({"Archive", "Prune"});
+        QCOMPARE(namesOf(user.archive()), (QStringList{"panel", "panel/wireframe"}));
+    }
+
+    void aChangedFileReloadsOrAsks()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.open(scratch.copy(m_small));
+        user.select("count");
+        scratch.write("small.psoa", m_later);
+        QTRY_COMPARE(user.archive().size(), 7U);
+        QCOMPARE(user.text("Inspected pipeline"), "count");
+
+        user.press(QKeySequence::New);
+        scratch.copy(m_small);
+        QTRY_VERIFY(user.message().contains("still shows"));
+        QCOMPARE(user.archive().size(), 8U);
+        WindowDriver::clickButton(user.window(), "Reload, and keep");
+        user.waitUntilIdle();
+        QCOMPARE(namesOf(user.archive(), "variant") + namesOf(user.archive(), "wireframe"),
+                 QStringList{"count/variant"});
+    }
+
+    void aTableExportsAsCsv()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.open(m_small);
+        user.pickFile(scratch / "list.csv");
+        user.chooseMenu({"File", "Export table"});
+        QVERIFY(pso::asText(contentOf(scratch / "list.csv")).find("\npanel/glow/back,Good,VS PS\n") !=
+                std::string::npos);
+    }
+
+    void aUnityFileShowsWhatMultipliesItsCount()
+    {
+        REQUIRE_CORPUS();
+        WindowDriver user;
+        user.open(corpus("unity/urp-metal.graphicsstate"));
+        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Without state")).size(), 55);
+        auto& keywords = user.find<QTreeView>("Keywords");
+        user.click(keywords, keywords.model()->index(0, 0));
+        QCOMPARE(QString::number(WindowDriver::leaves(user.find<QTreeView>("Pipelines")).size()),
+                 keywords.model()->index(0, 2).data());
+    }
+};
+
+QTEST_MAIN(BuildsTest)
+#include "builds_test.moc"
