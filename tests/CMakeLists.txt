@@ -11,7 +11,8 @@ function(kiln_tests folder)
         target_link_libraries(${name} PRIVATE ${ARGN})
         set_target_properties(${name} PROPERTIES AUTOMOC ON)
         add_test(NAME ${name} COMMAND ${name})
-        set_tests_properties(${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;LANG=C.UTF-8" TIMEOUT 900)
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT 
+            "QT_QPA_PLATFORM=offscreen;LANG=C.UTF-8;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache" TIMEOUT 900)
     endforeach()
 endfunction()
 
@@ -21,6 +22,8 @@ if(KILN_WINDOW)
     add_library(window_driver STATIC ui/window_driver.cpp)
     target_link_libraries(window_driver PUBLIC psokiln::testing psokiln::ui)
     kiln_tests(ui window_driver)
+    add_executable(psokiln-screenshots ui/screenshots.cpp)
+    target_link_libraries(psokiln-screenshots PRIVATE window_driver)
 endif()
 
 add_subdirectory(bench)

@@ -25,6 +25,9 @@ struct Arguments {
     std::string report;
     std::optional<std::string> target;
     std::string preference;
+    std::string stage;
+    std::string form;
+    std::string depfile;
     std::size_t count = 5;
     View view;
     bool csv = false;
@@ -34,6 +37,8 @@ struct Arguments {
     bool noCompress = false;
     bool skipDamaged = false;
     bool fold = false;
+    bool strip = false;
+    bool split = false;
     bool dryRun = false;
 };
 
@@ -44,6 +49,7 @@ ExitCode verify(const Arguments& arguments);
 ExitCode diff(const Arguments& arguments);
 ExitCode derive(const Arguments& arguments);
 ExitCode bake(const Arguments& arguments);
+ExitCode shader(const Arguments& arguments);
 ExitCode nearest(const Arguments& arguments);
 ExitCode merge(const Arguments& arguments);
 ExitCode prune(const Arguments& arguments);

@@ -1,3 +1,4 @@
+#include "analysis/materials.h"
 #include "analysis/query.h"
 #include "analysis/staleness.h"
 #include "commands.h"
@@ -5,7 +6,9 @@
 #include "plumbing.h"
 #include "report/html_report.h"
 #include "report/json_report.h"
+#include "report/shader_report.h"
 #include "report/text_report.h"
+#include "shader/machine_code.h"
 
 #include <fmt/format.h>
 
@@ -44,6 +47,43 @@ ExitCode show(const Arguments& arguments)
             arguments, [&] { return json::show(project.archive(), *pipeline); },
             [&] { return text::show(project.archive(), *pipeline); });
         return isUsable(pipeline->status) ? fine : noteErrors(project.archive());
+    });
+}
+
+ExitCode shader(const Arguments& arguments)
+{
+    return run(arguments, [&](Job& job) -> Outcome {
+        KILN_TRY(const Project project, open(arguments.files, job));
+        const Archive& archive = project.archive();
+        KILN_TRY(const Pipeline* pipeline, pipelineNamed(archive, arguments.name));
+        const Stage stage = pso::stageNamed(arguments.stage)
+                                .value_or(pipeline->hasStage(Stage::cs)   ? Stage::cs
+                                          : pipeline->hasStage(Stage::ps) ? Stage::ps
+                                                                          : Stage::vs);
+        const auto target = findMachineTarget(arguments.target.value_or(archive.target));
+        const ShaderForm form =
+            !arguments.form.empty()
+                ? static_cast<ShaderForm>(std::ranges::find(shaderFormNames, arguments.form) - shaderFormNames.begin())
+            : target && (*target)->hasListing ? ShaderForm::machineCode
+                                              : ShaderForm::disassembly;
+        KILN_TRY(ShaderView view, viewShader(archive, *pipeline, stage, form, arguments.target));
+        if (!arguments.base.empty()) {
+            KILN_TRY(const Pipeline* other, pipelineNamed(archive, arguments.base));
+            KILN_TRY(view.text, diffShaders(viewShader(archive, *other, stage, form, arguments.target), view));
+        }
+        if (!view.text && !(arguments.form.empty() && arguments.output.empty()))
+            return tl::unexpected(view.text.error());
+        if (!arguments.output.empty())
+            KILN_CHECK(replaceFile(toPath(arguments.output), pso::asBytes(*view.text)));
+        report(
+            arguments, [&] { return json::shader(view); },
+            [&] {
+                return text::shaderFacts(view) + '\n' +
+                       (!view.text                 ? view.text.error().message + '\n'
+                        : arguments.output.empty() ? *view.text
+                                                   : "");
+            });
+        return arguments.base.empty() || view.text->empty() ? fine : foundSomething;
     });
 }
 

@@ -1,3 +1,4 @@
+#include "bake/shader_view.h"
 #include "commands.h"
 
 #include <QCoreApplication>
@@ -74,6 +75,21 @@ private:
 
         addName(add("show", show, Files::one, "Show every field of a pipeline", "game.psoa opaque/rock"));
 
+        auto& reading = add("shader", shader, Files::one, "Show a shader: its interface, its cost and its code",
+                            "game.psoa opaque/rock --stage ps --target amd-gfx8");
+        addName(reading);
+        reading.add_option("--stage", m_arguments.stage, "By default the pixel or compute shader")
+            ->transform(CLI::IsMember({"vs", "hs", "ds", "gs", "ps", "as", "ms", "cs"}, CLI::ignore_case));
+        reading
+            .add_option("--as", m_arguments.form,
+                        "By default machine code where there is a listing, or else disassembly")
+            ->transform(CLI::IsMember(
+                std::vector<std::string>(psokiln::shaderFormNames.begin(), psokiln::shaderFormNames.end()),
+                CLI::ignore_case));
+        reading.add_option("--target", m_arguments.target, "Compile it aside for amd-gfx7, amd-gfx8 or amd-gfx10.3");
+        reading.add_option("--diff", m_arguments.base, "Show how it differs from this pipeline's");
+        reading.add_option("-o,--output", m_arguments.output, "Write the code to a file");
+
         auto& verifying = add("verify", verify, Files::set, "Check every CRC and reference, and explain what is wrong",
                               "game.psoa --report bug.html");
         verifying.add_option("--recipe", m_arguments.source,
@@ -86,7 +102,9 @@ private:
     {
         app.add_option("-o,--output", m_arguments.output, "The archive to write; its extension picks the format")
             ->required(needsOutput);
-        app.add_option("--target", m_arguments.target, "What the instructions are for: bytecode");
+        app.add_option("--target", m_arguments.target, "bytecode, amd-gfx7, amd-gfx8 or amd-gfx10.3");
+        app.add_flag("--strip", m_arguments.strip, "Leave out the SPIR-V that machine code was compiled from");
+        app.add_flag("--split", m_arguments.split, "Bake a variant whose machine code would differ as a full pipeline");
         auto* compress = app.add_flag("--compress", m_arguments.compress, "Compress each component of a .psoa");
         app.add_flag("--no-compress", m_arguments.noCompress, "Do not, even if the input was compressed")
             ->excludes(compress);
@@ -108,6 +126,7 @@ private:
         auto& baking = add("bake", bake, Files::set, "Write an archive from a recipe or from other archives",
                            "game.pso.json -o game.psoa");
         addBakeOptions(baking, false);
+        baking.add_option("--depfile", m_arguments.depfile, "Write the files that were read, for Make or Ninja");
         baking.add_flag("--fold", m_arguments.fold, "Turn each family into one base and its variants");
 
         auto& repairing = add("repair", repair, Files::one, "Write a repaired copy of a damaged archive",

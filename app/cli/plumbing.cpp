@@ -3,6 +3,7 @@
 #include "analysis/query.h"
 #include "bake/validation.h"
 #include "report/json_report.h"
+#include "report/shader_report.h"
 #include "report/table.h"
 #include "report/text_report.h"
 
@@ -49,8 +50,9 @@ std::vector<Path> pathsOf(const std::vector<std::string>& files)
 
 BakeOptions bakeOptionsOf(const Arguments& arguments)
 {
-    BakeOptions options{
-        .output = toPath(arguments.output), .target = arguments.target, .skipDamaged = arguments.skipDamaged};
+    BakeOptions options{.output = toPath(arguments.output),
+                        .target = {arguments.target, arguments.strip, arguments.split},
+                        .skipDamaged = arguments.skipDamaged};
     if (arguments.compress || arguments.noCompress)
         options.compress = arguments.compress;
     return options;
@@ -88,6 +90,9 @@ Outcome bakeAndReport(const Project& project, const Arguments& arguments, std::s
         options.output = project.defaultOutput();
     KILN_TRY(const BakePlan plan, planBake(project, options, job));
     KILN_TRY(const BakeReport report, commitBake(plan, job));
+    if (!arguments.depfile.empty())
+        KILN_CHECK(
+            replaceFile(toPath(arguments.depfile), pso::asBytes(text::depfile(options.output, project.inputs()))));
     print(arguments.json ? json::bake(report, names) : text::bake(report, names));
     return report.leftOut.empty() ? fine : foundSomething;
 }

@@ -1,6 +1,7 @@
 #include "analysis/staleness.h"
 
 #include "analysis/diff.h"
+#include "analysis/machine_stats.h"
 #include "model/wording.h"
 
 #include <fmt/format.h>
@@ -37,7 +38,8 @@ std::vector<Finding> checkFreshness(const Archive& baked, const Archive& fromRec
         if (!then.isReadable || !now.isReadable || then.status == Status::damaged)
             continue;
         bool differsOtherwise = false;
-        for (const FieldPair& pair : diffFields(baked.state(then), fromRecipe.state(now), Comparison::effect)) {
+        for (const FieldPair& pair :
+             diffFields(stateAsBytecode(baked, then), stateAsBytecode(fromRecipe, now), Comparison::effect)) {
             const ComponentIndex component = now.components[pair.to.slot];
             const auto origin = component == noComponent ? std::nullopt : fromRecipe.provenance(component);
             if (origin) {

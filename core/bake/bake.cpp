@@ -59,10 +59,6 @@ Finding damageRefusal(const Archive& archive, std::vector<std::string> unusable)
 Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Job& job)
 {
     KILN_TRY(const Format* format, options.format ? options.format : formatForWriting(options.output));
-    if (options.target && *options.target != archive.target)
-        return fail(Code::invalidRequest,
-                    fmt::format("There is no target \"{}\" for this input. It can be baked for: {}.", *options.target,
-                                archive.target));
 
     const auto isLeftOut = [&](PipelineIndex i) {
         return archive[i].status == Status::damaged || (archive[i].status == Status::incomplete && !format->spansFiles);
@@ -82,6 +78,11 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
 
     const auto kept = std::make_shared<Archive>(archive);
     kept->removeIf([&](PipelineIndex i) { return goes[i]; });
+    KILN_TRY(plan.target, retarget(*kept, options.target, job));
+    for (PipelineIndex i = 0; i < archive.size() && !plan.target.failures.empty(); ++i) {
+        if (!goes[i] && kept->find(archive[i].name) == noPipeline)
+            plan.leftOut.push_back(archive[i].name);
+    }
     KILN_TRY(plan.encoded, format->write(*kept, {options.output, options.compress, options.prune}, job));
     if (archive.format() != format->name)
         plan.encoded.losses.insert(plan.encoded.losses.end(), archive.onlyInItsFormat.begin(),
@@ -92,7 +93,12 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
 
 Result<BakeReport> commitBake(const BakePlan& plan, Job& job)
 {
-    BakeReport report{.output = plan.output, .leftOut = plan.leftOut, .losses = plan.encoded.losses};
+    BakeReport report{.output = plan.output,
+                      .leftOut = plan.leftOut,
+                      .losses = plan.encoded.losses,
+                      .target = plan.archive->target,
+                      .machineCode = plan.target,
+                      .shadersCompiled = plan.shadersCompiled};
     KILN_CHECK(replaceFile(plan.output, plan.encoded.pieces, job, [&](const SharedBytes& bytes) -> Result<> {
         KILN_TRY(const Archive written, readArchive({{plan.output, bytes}}, job));
         KILN_CHECK(checkWritten(plan, written));

@@ -2,13 +2,14 @@
 
 #include "analysis/diff.h"
 #include "analysis/sharing.h"
+#include "bake/retarget.h"
 #include "formats/format.h"
 
 namespace psokiln {
 
 struct BakeOptions {
-    Path output;                       ///< Its extension picks the format.
-    std::optional<std::string> target; ///< Unset: the archive's own.
+    Path output; ///< Its extension picks the format.
+    TargetOptions target;
     std::optional<bool> compress;
     bool skipDamaged = false;
     const Format* format = nullptr; ///< Overrides the extension.
@@ -21,6 +22,8 @@ struct BakePlan {
     std::shared_ptr<const Archive> archive; ///< Without what is left out.
     Encoded encoded;
     std::vector<std::string> leftOut;
+    TargetReport target;
+    std::vector<std::string> shadersCompiled;
 };
 
 struct BakeReport {
@@ -33,6 +36,9 @@ struct BakeReport {
     ArchiveChanges changes;                    ///< Against that, in stored names.
     std::vector<std::string> leftOut;
     std::vector<std::string> losses;
+    std::string target;
+    TargetReport machineCode;
+    std::vector<std::string> shadersCompiled;
     std::map<std::string, std::string> storedNames; ///< Where they differ from the pipelines' own.
 };
 

@@ -1,11 +1,13 @@
 #include "bake/pipeline_factory.h"
 
+#include "model/parallel.h"
 #include "pso/bytecode.h"
 #include "pso/pixel_formats.h"
 #include "pso/text.h"
 #include "shader/d3d_container.h"
 
 #include <fmt/format.h>
+#include <set>
 
 namespace psokiln {
 namespace {
@@ -29,6 +31,15 @@ std::string whyNotApplicable(const PipelineState& state, const Field& field)
     if (state.get(field).isAbsent() && field.slot == Slot::blend)
         return "The pipeline has no such colour target, or Vulkan has this once, on target 0.";
     return {};
+}
+
+std::optional<SourceShader> sourceOf(const Recipe& recipe, const ShaderSource& shader)
+{
+    SourceShader source{recipe.pathOf(shader.file), shader.stage, shader.entry, shader.defines};
+    for (const auto* folders : {&shader.include, &recipe.include})
+        std::ranges::transform(*folders, std::back_inserter(source.includeFolders),
+                               [&](const std::string& folder) { return recipe.pathOf(folder); });
+    return isShaderSource(source.file) ? std::optional(std::move(source)) : std::nullopt;
 }
 
 Result<int> countTargets(const Settings& settings, Api api)
@@ -188,7 +199,11 @@ Result<pso::PipelineDescription> PipelineFactory::describe(const Recipe& recipe,
     pso::PipelineDescription description;
     std::optional<Api> api;
     for (const ShaderSource& shader : entry.shaders) {
-        KILN_TRY(description.shaders[shader.stage], load(recipe.pathOf(shader.file)));
+        const auto source = sourceOf(recipe, shader);
+        if (!source && !(shader.defines.empty() && shader.include.empty()))
+            return mistake(fmt::format("{} is compiled already, so it takes no defines or includes.", shader.file));
+        KILN_TRY(description.shaders[shader.stage],
+                 source ? m_compiled.at(*source).spirv : load(recipe.pathOf(shader.file)));
         KILN_TRY(const auto info,
                  inContext(orFail(pso::inspectBytecode(description.shaders[shader.stage].view()), Code::invalidRecipe),
                            shader.file));
@@ -243,9 +258,52 @@ Result<const pso::SerializedPipeline*> PipelineFactory::serialize(const Recipe& 
 
 std::vector<Path> PipelineFactory::filesRead() const
 {
-    std::vector<Path> paths;
-    std::ranges::transform(m_files, std::back_inserter(paths), [](const auto& entry) { return entry.first; });
-    return paths;
+    const auto held = lock();
+    std::set<Path> paths;
+    for (const auto& [path, bytes] : m_files)
+        paths.insert(path);
+    for (const auto& [source, compiled] : m_compiled)
+        paths.insert(compiled.sources.begin(), compiled.sources.end());
+    return {paths.begin(), paths.end()};
+}
+
+std::vector<std::string> PipelineFactory::shadersCompiled() const
+{
+    const auto held = lock();
+    std::vector<std::string> labels;
+    for (const auto& [source, compiled] : m_compiled) {
+        if (!compiled.wasCached)
+            labels.push_back(source.label());
+    }
+    return labels;
+}
+
+Result<> PipelineFactory::compileSources(const Recipe& recipe, Job& job)
+{
+    std::set<SourceShader> missing;
+    for (const PipelineEntry& entry : recipe.pipelines) {
+        for (const ShaderSource& shader : entry.shaders) {
+            if (auto source = sourceOf(recipe, shader); source && !m_compiled.contains(*source))
+                missing.insert(std::move(*source));
+        }
+    }
+    const std::vector sources(missing.begin(), missing.end());
+    std::vector<Result<CompiledShader>> results(sources.size());
+    KILN_CHECK(forEachInParallel(sources.size(), "Compiling shaders", job,
+                                 [&] { return [&](std::size_t i) { results[i] = compileShader(sources[i]); }; }));
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        KILN_TRY(CompiledShader compiled, std::move(results[i]));
+        m_compiled.emplace(sources[i], std::move(compiled));
+    }
+    return {};
+}
+
+std::optional<Provenance> PipelineFactory::provenanceOf(const Recipe& recipe, const ShaderSource& shader) const
+{
+    const auto source = sourceOf(recipe, shader);
+    return source ? std::optional(
+                        Provenance{source->label(), m_compiled.at(*source).sourceId, m_compiled.at(*source).compiler})
+                  : std::nullopt;
 }
 
 } // namespace psokiln

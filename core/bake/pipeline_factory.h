@@ -1,9 +1,13 @@
 #pragma once
 
 #include "bake/recipe.h"
+#include "model/archive.h"
+#include "model/job.h"
 #include "pso/pipeline.h"
+#include "shader/source_compiler.h"
 
 #include <map>
+#include <mutex>
 
 namespace psokiln {
 
@@ -11,9 +15,17 @@ namespace psokiln {
 /// entry that has not changed is not created again.
 class PipelineFactory {
 public:
+    /// Hold it while calling the next three: projects on several threads may share a factory.
+    [[nodiscard]] std::unique_lock<std::mutex> lock() const { return std::unique_lock(m_mutex); }
+    /// Compiles, on every core, the sources that no earlier call has.
+    Result<> compileSources(const Recipe& recipe, Job& job);
+    /// Of a shader that was compiled from source.
+    std::optional<Provenance> provenanceOf(const Recipe& recipe, const ShaderSource& shader) const;
     Result<const pso::SerializedPipeline*> serialize(const Recipe& recipe, const PipelineEntry& entry);
 
     std::vector<Path> filesRead() const;
+    /// The shaders that the cache did not have.
+    std::vector<std::string> shadersCompiled() const;
 
 private:
     struct Made {
@@ -26,7 +38,9 @@ private:
                                     const pso::PipelineDescription& description);
     Result<pso::PipelineDescription> describe(const Recipe& recipe, const PipelineEntry& entry);
 
+    mutable std::mutex m_mutex;
     std::map<Path, SharedBytes> m_files;
+    std::map<SourceShader, CompiledShader> m_compiled;
     std::unordered_map<std::string, Made> m_made;
     PipelineEntry m_defaults; // That m_made was made with.
 };

@@ -22,6 +22,7 @@ public:
 
     /// Every file that was read to make the archive.
     std::vector<Path> inputs() const;
+    std::vector<std::string> shadersCompiled() const { return m_factory->shadersCompiled(); }
     ReflectionCache& shaders() const { return *m_shaders; }
 
     /// Empty if archives were opened.

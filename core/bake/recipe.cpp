@@ -29,10 +29,13 @@ Recipe Recipe::movedTo(const Path& newFolder) const
     respell(moved.output);
     respell(moved.defaults.rootSignature);
     std::ranges::for_each(moved.imports, respell);
+    std::ranges::for_each(moved.include, respell);
     for (PipelineEntry& pipeline : moved.pipelines) {
         respell(pipeline.rootSignature);
-        for (ShaderSource& shader : pipeline.shaders)
+        for (ShaderSource& shader : pipeline.shaders) {
             respell(shader.file);
+            std::ranges::for_each(shader.include, respell);
+        }
     }
     return moved;
 }

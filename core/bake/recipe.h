@@ -14,7 +14,9 @@ inline constexpr std::size_t maxNameLength = 1024;
 struct ShaderSource {
     Stage stage;
     std::string file;
-    std::string entry; ///< Empty: the module's first for this stage.
+    std::string entry; ///< Empty: main, or a compiled module's first for this stage.
+    std::vector<std::string> defines;
+    std::vector<std::string> include;
 
     bool operator==(const ShaderSource&) const = default;
 };
@@ -90,6 +92,8 @@ struct Recipe {
     std::vector<std::string> remove;
     std::vector<VariantEntry> variants;
     std::vector<MatrixEntry> matrices;
+    std::string target;               ///< Empty: that of the imports, or bytecode.
+    std::vector<std::string> include; ///< Folders, for every shader that is compiled from source.
 
     Path pathOf(std::string_view written) const;
     std::string spellingOf(const Path& path) const;

@@ -151,6 +151,13 @@ Result<> RecipeEditor::createVariant(const std::string& base, const std::string&
     return {};
 }
 
+Result<> RecipeEditor::addPipeline(const PipelineEntry& entry)
+{
+    KILN_CHECK(claim(entry.name));
+    m_recipe.pipelines.push_back(entry);
+    return {};
+}
+
 Result<> RecipeEditor::duplicate(const std::string& source, const std::string& name)
 {
     KILN_TRY(const PipelineIndex index, requireEditable(source));

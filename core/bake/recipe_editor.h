@@ -19,6 +19,7 @@ public:
     std::string unusedName(const std::string& wanted) const;
 
     Result<> createVariant(const std::string& base, const std::string& name, const Settings& state);
+    Result<> addPipeline(const PipelineEntry& entry);
     Result<> duplicate(const std::string& source, const std::string& name);
     Result<> rename(const std::string& name, const std::string& newName);
 

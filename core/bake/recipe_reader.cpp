@@ -1,6 +1,8 @@
 #include "bake/recipe.h"
 #include "formats/json_document.h"
+#include "pso/manifest.h"
 #include "pso/text.h"
+#include "shader/machine_code.h"
 
 #include <fmt/format.h>
 #include <set>
@@ -41,6 +43,19 @@ Settings readState(const JsonNode& entry)
     return settings;
 }
 
+/// ["WET", "LIGHTS=4"], or {"LIGHTS": 4}.
+std::vector<std::string> readDefines(const JsonNode& shader)
+{
+    const auto node = shader.find("defines");
+    if (!node || !node->json().is_object())
+        return readTexts(shader, "defines");
+    std::vector<std::string> defines;
+    for (const auto& [name, value] : node->members())
+        defines.push_back(name + '=' +
+                          (value.json().is_boolean() ? std::to_string(int{value.flag()}) : value.scalarText()));
+    return defines;
+}
+
 std::vector<ShaderSource> readShaders(const JsonNode& shaders)
 {
     std::vector<ShaderSource> sources;
@@ -50,7 +65,8 @@ std::vector<ShaderSource> readShaders(const JsonNode& shaders)
         if (node.isText())
             sources.push_back({stage, node.text()});
         else
-            sources.push_back({stage, node.allowOnly({"file", "entry"}).at("file").text(), node.textOr("entry")});
+            sources.push_back({stage, node.allowOnly({"file", "entry", "defines", "include"}).at("file").text(),
+                               node.textOr("entry"), readDefines(node), readTexts(node, "include")});
     }
     return sources;
 }
@@ -120,8 +136,8 @@ Recipe readRecipe(const JsonNode& root)
     if (const auto version = root.find("version"); version && version->number(anyNumber) != recipeVersion)
         version->refuse(fmt::format("This is a recipe of version {}, and this PSO Kiln reads version {}.",
                                     version->number(anyNumber), recipeVersion));
-    root.allowOnly({"version", "note", "output", "import", "defaults", "presets", "pipelines", "names", "edits",
-                    "remove", "variants", "matrices"})
+    root.allowOnly({"version", "note", "output", "target", "import", "include", "defaults", "presets", "pipelines",
+                    "names", "edits", "remove", "variants", "matrices"})
         .at("version");
 
     std::set<std::pair<std::string_view, std::string>> taken;
@@ -139,7 +155,13 @@ Recipe readRecipe(const JsonNode& root)
         };
     };
 
-    Recipe recipe{.note = root.textOr("note"), .output = root.textOr("output"), .imports = readTexts(root, "import")};
+    Recipe recipe{.note = root.textOr("note"),
+                  .output = root.textOr("output"),
+                  .imports = readTexts(root, "import"),
+                  .target = pso::lowerCase(root.textOr("target")),
+                  .include = readTexts(root, "include")};
+    if (!recipe.target.empty() && recipe.target != pso::bytecodeTarget)
+        root.at("target").require(findMachineTarget(recipe.target));
     if (const auto defaults = root.find("defaults"))
         recipe.defaults =
             readCommon(defaults->allowOnly({"root_signature", "bindings", "vertex_layout", "state", "note"}));

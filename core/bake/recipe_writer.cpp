@@ -104,14 +104,22 @@ std::string defaultsJson(const PipelineEntry& defaults)
     return onLines(members.parts(), "{}", 1);
 }
 
+std::string shaderJson(const ShaderSource& shader)
+{
+    const auto list = [](const Parts& texts) { return texts.empty() ? "" : listOnOneLine(each(texts, quote)); };
+    Members members;
+    members.addText("file", shader.file)
+        .addText("entry", shader.entry)
+        .add("defines", list(shader.defines))
+        .add("include", list(shader.include));
+    return members.parts().size() > 1 ? members.onOneLine() : quote(shader.file);
+}
+
 std::string pipelineJson(const PipelineEntry& pipeline)
 {
     Members shaders;
     for (const ShaderSource& shader : pipeline.shaders)
-        shaders.add(name(shader.stage),
-                    shader.entry.empty()
-                        ? quote(shader.file)
-                        : Members().addText("file", shader.file).addText("entry", shader.entry).onOneLine());
+        shaders.add(name(shader.stage), shaderJson(shader));
     return Members()
         .addText("name", pipeline.name)
         .add("shaders", shaders.onOneLine())
@@ -179,7 +187,9 @@ std::string formatRecipe(const Recipe& recipe)
     members.add("version", std::to_string(recipeVersion))
         .addText("note", recipe.note)
         .addText("output", recipe.output)
+        .addText("target", recipe.target)
         .add("import", list(recipe.imports, quote))
+        .add("include", list(recipe.include, quote))
         .add("defaults", defaultsJson(recipe.defaults))
         .add("presets", list(recipe.presets, namedSettingsJson))
         .add("pipelines", list(recipe.pipelines, pipelineJson))

@@ -112,19 +112,20 @@ private:
                 pipeline.components[slot] = m_archive.components.add({made->components[slot]});
         }
         for (const ShaderSource& shader : entry.shaders)
-            noteSource(pipeline.components[pso::instructionsSlot(shader.stage)], shader.file);
+            noteSource(pipeline.components[pso::instructionsSlot(shader.stage)], shader.file,
+                       m_factory.provenanceOf(m_recipe, shader));
         if (pipeline.api == Api::d3d12)
             noteSource(pipeline.components[Slot::bindings],
                        entry.rootSignature.empty() ? m_recipe.defaults.rootSignature : entry.rootSignature);
         return {};
     }
 
-    void noteSource(ComponentIndex component, const std::string& file)
+    void noteSource(ComponentIndex component, const std::string& file, const std::optional<Provenance>& compiled = {})
     {
         if (file.empty() || m_archive.components[component].provenance != noComponent)
             return;
-        const ComponentIndex provenance =
-            m_archive.addProvenance({fileName(m_recipe.pathOf(file)), m_archive.components[component].id});
+        const ComponentIndex provenance = m_archive.addProvenance(
+            compiled.value_or(Provenance{fileName(m_recipe.pathOf(file)), m_archive.components[component].id}));
         m_archive.components[component].provenance = provenance;
     }
 
@@ -295,6 +296,8 @@ private:
 
 Result<Archive> resolve(const Recipe& recipe, const Archive& imported, PipelineFactory& factory, Job& job)
 {
+    const auto held = factory.lock();
+    KILN_CHECK(factory.compileSources(recipe, job));
     return Resolver(recipe, imported, factory, job).run();
 }
 

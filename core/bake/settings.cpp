@@ -59,9 +59,15 @@ const Setting* findSetting(const Settings& settings, std::string_view path)
     return found == settings.end() ? nullptr : &*found;
 }
 
+bool isLibrary(const PipelineState& state)
+{
+    return std::ranges::any_of(state.group(Slot::options).extras(),
+                               [](const pso::Extra& extra) { return extra.path.starts_with("pNext.1000320002"); });
+}
+
 std::string whyLocked(const PipelineState& state, const Field& field)
 {
-    const auto isLibrary = [](const pso::Extra& extra) { return extra.path.starts_with("pNext.1000320002"); };
+
     const Value& value = state.get(field);
     if (state.kind == PipelineKind::rayTracing)
         return "Ray-tracing pipelines cannot be derived.";
@@ -71,7 +77,7 @@ std::string whyLocked(const PipelineState& state, const Field& field)
                    : "Changing this would need a recompile. A variant can change only blend, rasterizer, depth and "
                      "stencil state.";
     }
-    if (std::ranges::any_of(state.group(Slot::options).extras(), isLibrary))
+    if (isLibrary(state))
         return "This is a library, a part of other pipelines. Nothing would link a variant of it: vary a pipeline that "
                "links it.";
     if (value.dynamic)

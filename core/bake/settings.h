@@ -27,6 +27,9 @@ void assign(Settings& settings, const Setting& setting);
 
 const Setting* findSetting(const Settings& settings, std::string_view path);
 
+/// A Vulkan pipeline library: a part of other pipelines.
+bool isLibrary(const PipelineState& state);
+
 /// Why a variant of this pipeline cannot set the field. Empty if it can.
 std::string whyLocked(const PipelineState& state, const Field& field);
 

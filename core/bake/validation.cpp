@@ -41,12 +41,18 @@ Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
     return errors;
 }
 
-Result<BakePlan> planBake(const Project& project, const BakeOptions& options, Job& job)
+Result<BakePlan> planBake(const Project& project, BakeOptions options, Job& job)
 {
     constexpr std::size_t mostShown = 5;
     KILN_TRY(const auto errors, newErrors(project, job));
-    if (errors.empty())
-        return planBake(project.archive(), options, job);
+    if (errors.empty()) {
+        if (!options.target.name && !project.recipe().target.empty())
+            options.target.name = project.recipe().target;
+        options.target.checksVariants = true;
+        KILN_TRY(BakePlan plan, planBake(project.archive(), options, job));
+        plan.shadersCompiled = project.shadersCompiled();
+        return plan;
+    }
 
     Finding refusal{Code::invalidState,
                     fmt::format("Nothing was baked, because of {}.", counted(errors.size(), "new error"))};

@@ -9,8 +9,9 @@ namespace psokiln {
 /// The errors that a project's recipe brings in. Those that its imports had already are not among them.
 Result<std::vector<Problem>> newErrors(const Project& project, Job& job);
 
-/// As planBake() of its archive, but refuses new errors with Code::invalidState.
-Result<BakePlan> planBake(const Project& project, const BakeOptions& options, Job& job);
+/// As planBake() of its archive, for the recipe's target unless another is given. Refuses new errors with
+/// Code::invalidState.
+Result<BakePlan> planBake(const Project& project, BakeOptions options, Job& job);
 
 Result<> applyFix(RecipeEditor& editor, const std::string& pipeline, const Problem& problem);
 

@@ -19,7 +19,10 @@ std::string memberPlace(const std::string& parent, const std::string& member)
 /// Walks the text without building anything, and tells `visit` the place of each member and item.
 class PlaceWalker : public nlohmann::json_sax<Json> {
 public:
-    explicit PlaceWalker(std::function<bool(const std::string& place)> visit) : m_visit(std::move(visit)) {}
+    PlaceWalker(std::size_t size, std::function<bool(const std::string& place)> visit)
+        : m_size(size), m_visit(std::move(visit))
+    {
+    }
 
     bool null() override { return value(); }
     bool boolean(bool) override { return value(); }
@@ -45,8 +48,10 @@ public:
         return m_visit(m_place);
     }
 
-    bool parse_error(std::size_t, const std::string&, const Json::exception& error) override
+    bool parse_error(std::size_t position, const std::string&, const Json::exception& error) override
     {
+        if (position > m_size)
+            throw JsonNode::Mistake{"", "It ends too soon: it is empty, was cut short, or lacks a closing bracket."};
         const std::string_view what = error.what();
         throw JsonNode::Mistake{"", fmt::format("This is not valid JSON, which allows no comments or trailing commas, "
                                                 "and needs each backslash doubled: {}",
@@ -84,6 +89,7 @@ private:
         return true;
     }
 
+    std::size_t m_size;
     std::function<bool(const std::string&)> m_visit;
     std::vector<Level> m_levels;
     std::string m_place;
@@ -211,7 +217,7 @@ Json parseJsonDocument(std::string_view text)
 {
     if (text.find('\0') != std::string_view::npos) // The parser would take it as the end.
         throw JsonNode::Mistake{"", "It holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8."};
-    PlaceWalker walker([](const std::string&) { return true; });
+    PlaceWalker walker(text.size(), [](const std::string&) { return true; });
     Json::sax_parse(text, &walker);
     return Json::parse(text);
 }
@@ -219,7 +225,7 @@ Json parseJsonDocument(std::string_view text)
 std::size_t lineOfPlace(std::string_view text, std::string_view place)
 {
     std::istringstream in{std::string(text)};
-    PlaceWalker walker([&](const std::string& reached) { return reached != place; });
+    PlaceWalker walker(text.size(), [&](const std::string& reached) { return reached != place; });
     if (place.empty() || Json::sax_parse(in, &walker))
         return 0;
     return 1 +

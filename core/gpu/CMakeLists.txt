@@ -1,4 +1,4 @@
-kiln_library(gpu PUBLIC psokiln::preview psokiln::shader Vulkan::Vulkan PRIVATE glm::glm)
+kiln_library(gpu PUBLIC psokiln::preview psokiln::shader Vulkan::Vulkan PRIVATE glm::glm nlohmann_json::nlohmann_json)
 
 # shader(OUTPUT SOURCE [OPTION...]): SPIR-V as a C initializer.
 function(shader output source)

@@ -31,7 +31,9 @@ Scene mostTellingScene(std::span<const Subject> subjects)
         return Scene::stencil;
     if (anyChanges({"raster.depth_bias", "raster.slope_bias", "raster.bias"}))
         return Scene::decal;
-    return anyChanges({"raster."}) ? Scene::mesh : Scene::shapes;
+    const bool hidesFronts =
+        std::ranges::any_of(subjects, [](const Subject& it) { return it.state.choice("raster.cull") == "front"; });
+    return hidesFronts || anyChanges({"raster."}) ? Scene::mesh : Scene::shapes;
 }
 
 QCborArray arrayOf(std::span<const std::string> texts)

@@ -43,6 +43,16 @@ constexpr Row shaders[] = {
 constexpr Row shaderMetadata[] = {
     {2, "stage.#.entry", text, "main", "Entry point", "", "pName",
      "The function of the module that this stage runs."},
+    {170, "stage.#.vgprs", upTo(any), "0", "Vector registers", "", "VGPRs", "The fewer it needs, the more waves run at once."},
+    {171, "stage.#.sgprs", upTo(any), "0", "Scalar registers", "", "SGPRs", "Registers that a whole wave shares."},
+    {172, "stage.#.spilled_vgprs", upTo(any), "0", "Spilled vector registers", "", "Spilled VGPRs", "Values that did not fit and go through memory, which is slow."},
+    {173, "stage.#.spilled_sgprs", upTo(any), "0", "Spilled scalar registers", "", "Spilled SGPRs", "Shared values that did not fit."},
+    {174, "stage.#.lds_bytes", upTo(any), "0", "Shared memory bytes", "", "LDS size", "Local data share for each group."},
+    {175, "stage.#.scratch_bytes", upTo(any), "0", "Scratch bytes", "", "Scratch size", "Private memory for each wave."},
+    {176, "stage.#.occupancy", upTo(any), "0", "Waves at once", "", "Subgroups per SIMD", "How many waves fit on one SIMD. More hide the wait for memory better."},
+    {177, "stage.#.code_bytes", upTo(any), "0", "Code bytes", "", "Code size", "The instructions, without the padding and constants that follow them."},
+    {178, "stage.#.instructions", upTo(any), "0", "Instructions", "", "Instructions", "How many machine instructions there are."},
+    {179, "stage.#.bytecode", text, "", "Compiled from", "", "module", "The id of the SPIR-V that the machine code was compiled from."},
 };
 
 constexpr Row material[] = {

@@ -1,5 +1,6 @@
 #include "report/json_report.h"
 
+#include "analysis/machine_stats.h"
 #include "analysis/materials.h"
 #include "model/wording.h"
 #include "preview/preview.h"
@@ -93,10 +94,15 @@ std::string list(const Archive& archive, std::span<const PipelineIndex> pipeline
 
 std::string show(const Archive& archive, const Pipeline& pipeline)
 {
-    Json json{{"name", pipeline.name},           {"kind", name(pipeline.kind)},
-              {"status", name(pipeline.status)}, {"base", baseJson(archive, pipeline)},
-              {"fields", Json::object()},        {"dynamic", Json::array()},
-              {"ignored", Json::array()},        {"overridden", Json::array()}};
+    Json json{{"name", pipeline.name},
+              {"kind", name(pipeline.kind)},
+              {"status", name(pipeline.status)},
+              {"base", baseJson(archive, pipeline)},
+              {"label", debugLabel(archive, pipeline)},
+              {"fields", Json::object()},
+              {"dynamic", Json::array()},
+              {"ignored", Json::array()},
+              {"overridden", Json::array()}};
     const pso::FieldValues overrides = archive.overrides(pipeline);
     for (const ListedField& listed : listFields(archive.state(pipeline))) {
         json["fields"][listed.path] = valueJson(listed);
@@ -131,7 +137,22 @@ std::string bake(const BakeReport& report, std::span<const std::string> names)
     Json stored = Json::array();
     for (const std::string& each : names)
         stored.push_back(report.storedNames.contains(each) ? report.storedNames.at(each) : each);
+    Json divergences = Json::array();
+    for (const TargetReport::Divergence& each : report.machineCode.divergences)
+        divergences.push_back({{"name", each.variant},
+                               {"fields", each.fields},
+                               {"message", each.describe()},
+                               {"split", report.machineCode.wasSplit}});
+    Json failures = Json::array();
+    for (const TargetReport::Failure& each : report.machineCode.failures)
+        failures.push_back({{"name", each.pipeline}, {"message", each.reason}});
     return print({{"output", toUtf8(report.output)},
+                  {"target", report.target},
+                  {"compiled_shaders", report.shadersCompiled},
+                  {"compiled_pipelines", report.machineCode.compiled},
+                  {"derivation_warnings", divergences},
+                  {"derivation_unchecked", report.machineCode.whyUnchecked},
+                  {"not_compiled", failures},
                   {"format", report.format},
                   {"bytes", report.fileSize},
                   {"names", stored},

@@ -1,5 +1,6 @@
 #include "report/text_report.h"
 
+#include "analysis/machine_stats.h"
 #include "analysis/materials.h"
 #include "model/wording.h"
 #include "preview/preview.h"
@@ -89,8 +90,9 @@ std::string list(const Archive& archive, std::span<const PipelineIndex> pipeline
     Rows table;
     for (const PipelineIndex index : pipelines) {
         const Pipeline& pipeline = archive[index];
-        table.push_back({pipeline.name, std::string(name(pipeline.kind)), std::string(name(pipeline.status)),
-                         pipeline.isVariant() ? "variant of " + archive[pipeline.base].name : ""});
+        table.push_back(
+            {pipeline.name, std::string(name(pipeline.kind)), std::string(name(pipeline.status)),
+             pipeline.isVariant() ? "variant of " + archive[pipeline.base].name : debugLabel(archive, pipeline)});
     }
     return alignedText(table, "llll");
 }
@@ -137,6 +139,18 @@ std::string diff(const Pipeline& from, const Pipeline& to, std::span<const Field
                        differenceTable(differences), describeDerivability(from, to));
 }
 
+std::string targetWarnings(const TargetReport& report)
+{
+    std::string text = report.whyUnchecked.empty()
+                           ? ""
+                           : fmt::format("Not every variant was checked against its base. {}\n", report.whyUnchecked);
+    for (const TargetReport::Failure& failure : report.failures)
+        text += fmt::format("{} cannot be compiled. {}\n", failure.pipeline, failure.reason);
+    for (const TargetReport::Divergence& divergence : report.divergences)
+        text += divergence.describe() + '\n';
+    return text;
+}
+
 std::string bake(const BakeReport& report, std::span<const std::string> names)
 {
     std::string text =
@@ -151,6 +165,17 @@ std::string bake(const BakeReport& report, std::span<const std::string> names)
     else if (report.previousSize)
         text += namesLine("Added", report.changes.added) + namesLine("Changed", report.changes.changed) +
                 namesLine("Removed", report.changes.removed);
+    if (!report.shadersCompiled.empty())
+        text += fmt::format("Compiled {}: {}.\n", counted(report.shadersCompiled.size(), "shader"),
+                            listed(report.shadersCompiled, 4));
+    if (!report.machineCode.driver.empty())
+        text += fmt::format("The code is for {}, from {}: Mesa's compiler, not a console's.\n", report.target,
+                            report.machineCode.driver);
+    text += namesLine("Compiled", report.machineCode.compiled) + targetWarnings(report.machineCode);
+    if (!report.machineCode.divergences.empty())
+        text += report.machineCode.wasSplit ? "Each of those is baked as a pipeline of its own.\n"
+                                            : "Those variants run their bases' code, which may draw wrongly. --split "
+                                              "bakes each as a pipeline of its own.\n";
     text += namesLine("Left out", report.leftOut);
     for (const std::string& each : names) {
         if (const auto stored = report.storedNames.find(each); stored != report.storedNames.end())
@@ -203,7 +228,8 @@ std::string explanation(const Explanation& explanation)
 
 std::string printable(std::string text)
 {
-    std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, '?');
+    std::ranges::replace_if(
+        text, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; }, '?');
     return text;
 }
 

@@ -19,6 +19,8 @@ std::string list(const Archive& archive, std::span<const PipelineIndex> pipeline
 std::string show(const Archive& archive, const Pipeline& pipeline);
 std::string findings(std::span<const Finding> findings, std::span<const SourceFile> files = {});
 std::string diff(const Pipeline& from, const Pipeline& to, std::span<const FieldPair> differences);
+/// A line for each pipeline that does not compile, and for each variant whose code would differ.
+std::string targetWarnings(const TargetReport& report);
 std::string bake(const BakeReport& report, std::span<const std::string> names = {});
 /// "2 errors, 1 warning".
 std::string problemCounts(std::span<const Problem> problems);

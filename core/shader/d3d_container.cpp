@@ -85,6 +85,14 @@ DigestStatus checkDigest(Bytes container)
     return DigestStatus::mismatch;
 }
 
+Blob withRetailDigest(Bytes container)
+{
+    Blob copy(container.begin(), container.end());
+    if (checkDigest(container) != DigestStatus::mismatch && container.size() > digestOffset + digestSize)
+        std::ranges::copy(digestOf(container, DigestStatus::retail), copy.begin() + digestOffset);
+    return copy;
+}
+
 Blob embeddedRootSignature(Bytes shader)
 {
     const Bytes payload = pso::containerPart(shader, "RTS0");

@@ -64,7 +64,7 @@ Result<Reflection> reflect(Bytes bytecode, Stage stage, std::string_view entry =
 Reflection reflectContainer(Bytes container);
 Result<Reflection> reflectSpirv(Bytes spirv, Stage stage, std::string_view entry);
 
-/// The source file or entry point that a shader's debug information names. Empty if it names nothing telling.
+/// The source file that a shader's debug information names, or else its entry point or resources. Often empty.
 std::string debugName(Bytes bytecode);
 
 } // namespace psokiln

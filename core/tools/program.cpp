@@ -38,10 +38,12 @@ Result<Program::Output> Program::run(const std::vector<std::string>& arguments, 
         process.waitForFinished();
         return fail(Code::unavailable, fmt::format("{} was stopped after {} seconds.", names[0], timeLimitSeconds));
     }
-    if (process.error() == QProcess::FailedToStart || process.exitStatus() != QProcess::NormalExit)
+    if (process.error() == QProcess::FailedToStart)
         return fail(Code::unavailable, fmt::format("{} failed: {}.", names[0], process.errorString().toStdString()));
-    return Output{process.exitCode(), process.readAllStandardOutput().toStdString(),
-                  process.readAllStandardError().toStdString()};
+    // What it printed before a crash may be all that was wanted.
+    const bool crashed = process.exitStatus() != QProcess::NormalExit;
+    return Output{crashed ? -1 : process.exitCode(), process.readAllStandardOutput().toStdString(),
+                  (crashed ? names[0] + " crashed.\n" : "") + process.readAllStandardError().toStdString()};
 }
 
 } // namespace psokiln

@@ -22,5 +22,8 @@ inline double secondsFor(const std::function<void()>& work, int runs = 3)
 void faultCampaign();
 void diagnosisGrowth();
 void previewLatency();
+void engineSide();
+void ownFormat();
+void againstFossilize();
 
 } // namespace psokiln::bench

@@ -10,9 +10,8 @@ try {
     const QCoreApplication application(argc, argv);
     const QStringList chosen = QCoreApplication::arguments().mid(1);
     const std::pair<const char*, void (*)()> benchmarks[] = {
-        {"faults", faultCampaign},
-        {"diagnosis", diagnosisGrowth},
-        {"preview", previewLatency},
+        {"faults", faultCampaign}, {"diagnosis", diagnosisGrowth}, {"preview", previewLatency},
+        {"engine", engineSide},    {"scale", ownFormat},           {"fossilize", againstFossilize},
     };
     for (const auto& [name, run] : benchmarks) {
         if (chosen.isEmpty() || chosen.contains(name)) {

@@ -81,7 +81,7 @@ private Q_SLOTS:
         user.open(m_small);
         user.pickFile(scratch / "list.csv");
         user.chooseMenu({"File", "Export table"});
-        QVERIFY(pso::asText(contentOf(scratch / "list.csv")).find("\npanel/glow/back,Good,VS PS\n") !=
+        QVERIFY(pso::asText(contentOf(scratch / "list.csv")).find("\npanel/glow/back,Good,VS PS,\n") !=
                 std::string::npos);
     }
 

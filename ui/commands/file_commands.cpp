@@ -17,8 +17,12 @@ QString tr(const char* text)
 /// One rebake: planned in the background, put to the user if it would lose anything, then written.
 class Rebake : public std::enable_shared_from_this<Rebake> {
 public:
-    Rebake(DocumentView& view, Tasks& tasks, const Path& output)
-        : m_view(view), m_tasks(tasks), m_snapshot(view.document().snapshot()), m_options{output}
+    Rebake(DocumentView& view, Tasks& tasks, BakeOptions options, OpenFiles openResult = {})
+        : m_view(view),
+          m_tasks(tasks),
+          m_snapshot(view.document().snapshot()),
+          m_options(std::move(options)),
+          m_openResult(std::move(openResult))
     {
     }
 
@@ -30,7 +34,7 @@ public:
             [self](const Result<BakePlan>& plan) {
                 if (!plan)
                     self->handleRefusal(plan.error());
-                else if (self->acceptsLosses(*plan))
+                else if (self->acceptsMachineCode(plan->target) && self->acceptsLosses(*plan))
                     self->commit(*plan);
             });
     }
@@ -65,6 +69,24 @@ private:
         plan();
     }
 
+    /// False also when it plans again, with the variants split off.
+    bool acceptsMachineCode(const TargetReport& report)
+    {
+        constexpr int mostLines = 10;
+        if (report.wasSplit || (report.divergences.empty() && report.failures.empty()))
+            return true;
+        const QString details = qs(text::targetWarnings(report)).split('\n').mid(0, mostLines).join('\n');
+        if (report.divergences.empty())
+            return ask(&m_view, tr("Some pipelines do not compile."), details, {tr("Leave them out")}).has_value();
+        const auto answer =
+            ask(&m_view, tr("A variant runs its base's code, and for some that is not the code they would compile to."),
+                details, {tr("Bake as pipelines of their own"), tr("Keep as variants")});
+        m_options.target.split = answer == 0;
+        if (m_options.target.split)
+            plan();
+        return answer == 1;
+    }
+
     bool acceptsLosses(const BakePlan& plan)
     {
         Document& document = m_view.document();
@@ -91,7 +113,10 @@ private:
                     Q_EMIT document.failed(report.error());
                     return;
                 }
-                document.noteBaked(self->m_snapshot->project.recipe(), plan);
+                if (self->m_openResult)
+                    self->m_openResult({plan.output});
+                else
+                    document.noteBaked(self->m_snapshot->project.recipe(), plan);
                 if (self->m_savesRecipe && !saveRecipe(self->m_view, Destination::usual))
                     return;
                 BakeReport shown = *report;
@@ -104,6 +129,7 @@ private:
     Tasks& m_tasks;
     SnapshotPtr m_snapshot;
     BakeOptions m_options;
+    OpenFiles m_openResult;
     bool m_savesRecipe = false;
 };
 
@@ -146,7 +172,15 @@ void rebake(DocumentView& view, Tasks& tasks, Destination destination)
         output =
             askWhereToSave(&view, tr("Rebake to"), besideDocument(view.document(), ".psoa"), archiveFilters(), "psoa");
     if (output)
-        std::make_shared<Rebake>(view, tasks, *output)->plan();
+        std::make_shared<Rebake>(view, tasks, BakeOptions{*output})->plan();
+}
+
+void bakeForTarget(DocumentView& view, Tasks& tasks, const std::string& target, const OpenFiles& open)
+{
+    if (const auto output =
+            askWhereToSave(&view, tr("Bake for %1").arg(qs(target)),
+                           besideDocument(view.document(), '-' + target + ".psoa"), archiveFilters(), "psoa"))
+        std::make_shared<Rebake>(view, tasks, BakeOptions{*output, {target}}, open)->plan();
 }
 
 bool confirmClose(DocumentView& view)

@@ -1,7 +1,9 @@
 #include "ui/commands/variant_commands.h"
 
+#include "bake/new_pipeline.h"
 #include "model/wording.h"
 #include "ui/dialogs/matrix_dialog.h"
+#include "ui/dialogs/new_pipeline_dialog.h"
 #include "ui/dialogs/prompts.h"
 #include "ui/dialogs/set_field_dialog.h"
 #include "ui/pages/pipeline_pane.h"
@@ -45,6 +47,28 @@ void editSelection(DocumentView& view, const QString& text,
                                                           refusals.front().message});
 }
 
+/// The dialog comes back, as it was filled in, for as long as its shaders do not compile.
+void askForPipeline(DocumentView& view, Tasks& tasks, NewPipelineDialog& dialog)
+{
+    if (dialog.exec() != QDialog::Accepted) {
+        dialog.deleteLater();
+        return;
+    }
+    const auto work = [snapshot = view.document().snapshot(), entry = dialog.entry()](Job& job) {
+        return completeEntry(snapshot->project, entry, job);
+    };
+    tasks.run(&view, work, [&view, &tasks, &dialog](const Result<PipelineEntry>& entry) {
+        if (!entry) {
+            dialog.showError(entry.error());
+            askForPipeline(view, tasks, dialog);
+            return;
+        }
+        dialog.deleteLater();
+        view.document().edit({tr("New pipeline"), [&](RecipeEditor& editor) { return editor.addPipeline(*entry); },
+                              [&] { return std::vector{entry->name}; }});
+    });
+}
+
 void applySettings(DocumentView& view, const QString& text, const Settings& settings)
 {
     editSelection(view, text, [&](RecipeEditor& editor, const Pipeline& pipeline) {
@@ -63,6 +87,11 @@ void newVariant(DocumentView& view, const Preset* preset)
     });
     if (view.document().undoStack().index() != before)
         view.showPage(DocumentView::PageId::variant);
+}
+
+void newPipeline(DocumentView& view, Tasks& tasks)
+{
+    askForPipeline(view, tasks, *new NewPipelineDialog(view.document().recipe(), &view));
 }
 
 void duplicate(DocumentView& view)

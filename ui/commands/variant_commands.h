@@ -1,12 +1,14 @@
 #pragma once
 
 #include "ui/pages/document_view.h"
+#include "ui/support/tasks.h"
 
 /// What the Variant and Edit menus do to the selection. Each is one undo step.
 namespace psokiln::ui::commands {
 
 /// A variant of each selected pipeline, with the preset applied if there is one.
 void newVariant(DocumentView& view, const Preset* preset);
+void newPipeline(DocumentView& view, Tasks& tasks);
 void duplicate(DocumentView& view);
 void remove(DocumentView& view);
 void rebase(DocumentView& view);

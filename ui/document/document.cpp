@@ -59,8 +59,9 @@ Result<Document::Opened> Document::open(const std::vector<Path>& paths, Job& job
     bool isStale = false;
     if (!project.recipePath().empty()) {
         const auto baked = openArchive(std::array{project.defaultOutput()}, Access::copy, job);
-        isStale =
-            !baked || !checkFreshness(*baked, project.archive()).empty() || baked->size() != project.archive().size();
+        const std::string& target = project.recipe().target;
+        isStale = !baked || baked->target != (target.empty() ? project.archive().target : target) ||
+                  !checkFreshness(*baked, project.archive()).empty() || baked->size() != project.archive().size();
     }
     return Opened{std::make_shared<Snapshot>(std::move(project)), paths, isStale};
 }

@@ -85,7 +85,7 @@ Cell valueCell(const Archive& archive, const Pipeline& pipeline, const ListedFie
     if (listed.field && listed.field->type == FieldType::component && component != noComponent) {
         const auto origin = archive.provenance(component);
         cell = Cell::component(archive, component);
-        cell.text = origin ? qs(origin->source) : qs(listed.value.text).left(8);
+        cell.text = origin ? qs(origin->source).section(':', -1) : qs(listed.value.text).left(8);
         if (const Status status = archive.components[component].status; !isUsable(status)) {
             cell.icon = iconOf(status);
             cell.text += status == Status::damaged ? tr(" (damaged)") : tr(" (missing)");

@@ -1,6 +1,7 @@
 #include "ui/models/pipeline_list_model.h"
 
 #include "analysis/field_listing.h"
+#include "analysis/machine_stats.h"
 #include "analysis/materials.h"
 #include "ui/support/text.h"
 
@@ -21,7 +22,8 @@ QString stagesOf(const Pipeline& pipeline)
 
 } // namespace
 
-PipelineListModel::PipelineListModel(QObject* parent) : TreeModel({tr("Pipeline"), tr("Status"), tr("Stages")}, parent)
+PipelineListModel::PipelineListModel(QObject* parent)
+    : TreeModel({tr("Pipeline"), tr("Status"), tr("Stages"), tr("Debug name")}, parent)
 {
 }
 
@@ -39,7 +41,8 @@ void PipelineListModel::sort(int column, Qt::SortOrder order)
 {
     m_sortColumn = column;
     m_sortOrder = order;
-    setPipelines(m_snapshot, m_shown, m_grouping);
+    if (m_snapshot)
+        setPipelines(m_snapshot, m_shown, m_grouping);
 }
 
 QString PipelineListModel::headingFor(PipelineIndex pipeline, std::uint32_t key) const
@@ -53,8 +56,8 @@ void PipelineListModel::rebuild()
 {
     std::vector<Node> parents(m_shown.size() + 1, root);
     std::unordered_map<std::uint32_t, Node> headingByKey;
-    std::vector<int> memberCounts;
     m_headings.clear();
+    m_memberCounts.clear();
     for (std::size_t i = 0; i < m_shown.size() && m_grouping != Grouping::none; ++i) {
         const Pipeline& pipeline = m_snapshot->archive()[m_shown[i]];
         if (m_grouping == Grouping::base) {
@@ -69,13 +72,11 @@ void PipelineListModel::rebuild()
         if (isNew) {
             parents.push_back(root);
             m_headings.append(headingFor(m_shown[i], key));
-            memberCounts.push_back(0);
+            m_memberCounts.push_back(0);
         }
         parents[i + 1] = heading->second;
-        ++memberCounts[heading->second - m_shown.size() - 1];
+        ++m_memberCounts[heading->second - m_shown.size() - 1];
     }
-    for (int i = 0; i < m_headings.size(); ++i)
-        m_headings[i] += QString(" (%1)").arg(memberCounts[i]);
 
     std::vector<Node> order(parents.size() - 1);
     std::iota(order.begin(), order.end(), 1);
@@ -98,10 +99,19 @@ QModelIndex PipelineListModel::indexOf(PipelineIndex pipeline) const
 
 Cell PipelineListModel::cell(Node node, int column) const
 {
-    if (node > m_shown.size())
-        return column == nameColumn ? Cell{m_headings[static_cast<int>(node - m_shown.size() - 1)], Cell::bold}
-                                    : Cell();
+    if (node > m_shown.size()) {
+        const auto heading = static_cast<int>(node - m_shown.size() - 1);
+        const QString& title = m_headings[heading];
+        const QString withoutFolder = m_grouping == Grouping::shader ? title.mid(title.lastIndexOf('/') + 1) : title;
+        return column == nameColumn
+                   ? Cell{.text = QString("%1 (%2)").arg(withoutFolder, QString::number(m_memberCounts[heading])),
+                          .style = Cell::bold,
+                          .toolTip = title}
+                   : Cell();
+    }
     const Pipeline& pipeline = m_snapshot->archive()[m_shown[node - 1]];
+    if (column == labelColumn)
+        return {qs(debugLabel(m_snapshot->archive(), pipeline)), Cell::dim};
     if (column == statusColumn)
         return Cell::status(pipeline.status);
     return column == stagesColumn ? Cell{stagesOf(pipeline), Cell::dim}
@@ -124,8 +134,8 @@ QVariant PipelineListModel::data(const QModelIndex& index, int role) const
     // So does a pipeline under the shader variant that its name starts with.
     if (const Node heading = nodeAt(index.parent());
         heading > m_shown.size() && index.column() == nameColumn && m_grouping == Grouping::shader) {
-        const QString& title = m_headings[static_cast<int>(heading - m_shown.size() - 1)];
-        if (const QString prefix = title.left(title.lastIndexOf('(')); shown.text.startsWith(prefix))
+        if (const QString prefix = m_headings[static_cast<int>(heading - m_shown.size() - 1)] + ' ';
+            shown.text.startsWith(prefix))
             shown.text.remove(0, prefix.size());
     }
     return shown.data(role);

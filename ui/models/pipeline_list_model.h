@@ -8,7 +8,7 @@ namespace psokiln::ui {
 class PipelineListModel : public TreeModel {
 public:
     enum class Grouping : std::uint8_t { base, family, shader, none };
-    enum Column : std::uint8_t { nameColumn, statusColumn, stagesColumn };
+    enum Column : std::uint8_t { nameColumn, statusColumn, stagesColumn, labelColumn };
 
     explicit PipelineListModel(QObject* parent);
 
@@ -29,6 +29,7 @@ private:
     SnapshotPtr m_snapshot;
     std::vector<PipelineIndex> m_shown;
     QStringList m_headings;
+    std::vector<int> m_memberCounts;
     Grouping m_grouping = Grouping::base;
     int m_sortColumn = -1;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;

@@ -8,6 +8,7 @@
 #include "ui/pages/overview_page.h"
 #include "ui/pages/pipeline_pane.h"
 #include "ui/pages/problems_page.h"
+#include "ui/pages/shader_page.h"
 #include "ui/pages/sharing_page.h"
 #include "ui/pages/variant_page.h"
 #include "ui/support/layouts.h"
@@ -40,6 +41,7 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
     m_pages->addTab(new ComparePage(*m_document), tr("Compare"));
     m_pages->addTab(new VariantPage(*m_document, actions), tr("Variant"));
     m_pages->addTab(new ProblemsPage(*m_document), tr("Problems"));
+    m_pages->addTab(new ShaderPage(*m_document), tr("Shader"));
     m_pages->addTab(new BuildsPage(*m_document), tr("Builds"));
     m_splitter = splitter(Qt::Horizontal, {{m_pipelines, 24}, {m_pages, 50}, {new InspectorPane(*m_document), 26}});
     m_splitter->restoreState(QSettings().value(splitterKey).toByteArray());
@@ -49,7 +51,10 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
     connect(m_document.get(), &Document::succeeded, m_banner, &Banner::showSuccess);
     connect(m_document.get(), &Document::changed, m_banner, &QWidget::hide);
     connect(&m_document->selection(), &Selection::componentChosen, this, [this] {
-        if (m_pages->currentIndex() != static_cast<int>(PageId::integrity))
+        const bool isShader =
+            m_document->archive().components[m_document->selection().component()].kind == ComponentKind::shader;
+        if (const auto page = static_cast<PageId>(m_pages->currentIndex());
+            page != PageId::integrity && !(page == PageId::shader && isShader))
             showPage(PageId::sharing);
     });
     announceDamage();

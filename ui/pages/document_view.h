@@ -18,7 +18,7 @@ class DocumentView : public QWidget {
     Q_OBJECT
 
 public:
-    enum class PageId : std::uint8_t { overview, sharing, integrity, compare, variant, problems, builds };
+    enum class PageId : std::uint8_t { overview, sharing, integrity, compare, variant, problems, shader, builds };
 
     DocumentView(const Document::Opened& opened, const Actions& actions);
     ~DocumentView() override;

@@ -1,5 +1,6 @@
 #include "ui/pages/inspector_pane.h"
 
+#include "analysis/machine_stats.h"
 #include "model/wording.h"
 #include "ui/models/field_rows.h"
 #include "ui/support/layouts.h"
@@ -41,7 +42,10 @@ void InspectorPane::showSelection()
     const Pipeline* pipeline = m_document.currentPipeline();
     m_summary->setVisible(pipeline);
     m_base->setVisible(pipeline && pipeline->isVariant());
-    m_title->setText(pipeline ? qs(pipeline->name) : tr("Inspector"));
+    constexpr int longestTitle = 600; // In pixels: about two lines.
+    m_title->setText(pipeline ? m_title->fontMetrics().elidedText(qs(pipeline->name), Qt::ElideMiddle, longestTitle)
+                              : tr("Inspector"));
+    m_title->setToolTip(asToolTip(pipeline ? qs(pipeline->name) : QString()));
     m_fields->setPlaceholder(
         pipeline
             ? tr("Damage hides this pipeline's state. The Integrity page says what happened, and how to repair it.")
@@ -57,12 +61,17 @@ void InspectorPane::showSelection()
                                pipeline->status == Status::unchecked ? tr("no CRC") : qs(name(pipeline->status)))};
     if (pipeline->isReadable)
         lines.append(tr("%1 shared, %2 its own").arg(qs(byteSize(bytes.shared)), qs(byteSize(bytes.exclusive))));
+    if (const std::string name = debugLabel(m_document.archive(), *pipeline); !name.empty())
+        lines.append(tr("Debug names: ") + qs(name).left(100));
     if (const std::string note = noteOf(m_document.recipe(), pipeline->name); !note.empty())
         lines.append(qs(note).left(300));
     m_summary->setText(lines.join('\n'));
     if (pipeline->isVariant())
-        m_base->setText(tr("Variant of <a href=\"base\">%1</a>")
-                            .arg(qs(m_document.archive()[pipeline->base].name).toHtmlEscaped()));
+        m_base->setText(
+            tr("Variant of <a href=\"base\">%1</a>")
+                .arg(fontMetrics()
+                         .elidedText(qs(m_document.archive()[pipeline->base].name), Qt::ElideMiddle, longestTitle / 2)
+                         .toHtmlEscaped()));
 }
 
 } // namespace psokiln::ui

@@ -1,5 +1,6 @@
 #include "ui/pages/overview_page.h"
 
+#include "analysis/machine_stats.h"
 #include "model/wording.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
@@ -18,6 +19,7 @@ OverviewPage::OverviewPage(Document& document)
     : Page(document),
       m_bytes(new BarChart(Qt::Horizontal)),
       m_reuse(new BarChart(Qt::Vertical)),
+      m_occupancy(named(tr("Occupancy"), new BarChart(Qt::Vertical))),
       m_largest(
           named(tr("Largest components"), new TableView({tr("Component"), tr("Size")}, {0, 14}, tr("No components.")))),
       m_mostShared(named(tr("Most shared components"),
@@ -26,10 +28,15 @@ OverviewPage::OverviewPage(Document& document)
     const auto titled = [](const QString& title, QWidget* widget) {
         return LayoutItem(column({headingLabel(title), {widget, 1}}), 1);
     };
+    QWidget* costs = widgetWith(column({titled(tr("Shaders by waves at once (more is better)"), m_occupancy)}));
+    if (document.archive().target == pso::bytecodeTarget)
+        costs->hide();
     m_materials = new MaterialTables;
-    m_sizes = widgetWith(
-        column({{row({titled(tr("Bytes by kind"), m_bytes), titled(tr("Components by number of users"), m_reuse)}), 3},
-                {row({titled(tr("Largest"), m_largest), titled(tr("Most shared"), m_mostShared)}), 2}}));
+    m_sizes =
+        widgetWith(column({{row({titled(tr("Bytes by kind"), m_bytes),
+                                 {column({titled(tr("Components by number of users"), m_reuse), {costs, 1}}), 1}}),
+                            3},
+                           {row({titled(tr("Largest"), m_largest), titled(tr("Most shared"), m_mostShared)}), 2}}));
     setLayout(column({row({{addTile(tr("Health")), 1},
                            {addTile(tr("Pipeline count")), 1},
                            {addTile(tr("Size")), 1},
@@ -68,6 +75,7 @@ void OverviewPage::showArchive()
     m_sizes->setVisible(materials.shaders.empty());
     showBytesByKind();
     showReuse();
+    showOccupancy();
     const SnapshotPtr snapshot = m_document.snapshot();
     showTop(*m_largest,
             [snapshot](ComponentIndex each) { return Cell::bytes(snapshot->archive().components[each].size); });
@@ -160,6 +168,22 @@ void OverviewPage::showReuse()
         names.removeFirst();
     }
     m_reuse->setBars(names, {counts}, "");
+}
+
+void OverviewPage::showOccupancy()
+{
+    const Archive& archive = m_document.archive();
+    std::map<std::uint32_t, int> byWaves;
+    for (const StageUse& use :
+         archive.target == pso::bytecodeTarget ? std::vector<StageUse>() : distinctStages(archive))
+        ++byWaves[statistic(archive, archive[use.pipeline], use.stage, "stage.#.occupancy").value_or(0)];
+    QStringList names;
+    BarChart::Series counts{tr("Shaders"), colors::warm};
+    for (const auto& [waves, count] : byWaves) {
+        names.append(QString::number(waves));
+        counts.values.append(count);
+    }
+    m_occupancy->setBars(names, {counts}, "");
 }
 
 void OverviewPage::showTop(TableView& table, const std::function<Cell(ComponentIndex)>& measure)

@@ -34,11 +34,13 @@ private:
     void showTotals();
     void showBytesByKind();
     void showReuse();
+    void showOccupancy();
     void showTop(TableView& table, const std::function<Cell(ComponentIndex)>& measure);
 
     std::vector<Tile> m_tiles;
     BarChart* m_bytes;
     BarChart* m_reuse;
+    BarChart* m_occupancy;
     TableView* m_largest;
     TableView* m_mostShared;
     QWidget* m_sizes = nullptr;

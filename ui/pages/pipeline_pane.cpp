@@ -1,5 +1,6 @@
 #include "ui/pages/pipeline_pane.h"
 
+#include "analysis/machine_stats.h"
 #include "analysis/materials.h"
 #include "analysis/query.h"
 #include "model/wording.h"
@@ -8,6 +9,7 @@
 #include "ui/widgets/item_view.h"
 
 #include <QComboBox>
+#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
@@ -36,11 +38,18 @@ PipelinePane::PipelinePane(Document& document, const Actions& actions)
                                   mainShader(pipelines[0]) == pipelines[0].components[materialSlot];
     if (hasOnlyMaterials) {
         m_grouping->setCurrentIndex(static_cast<int>(PipelineListModel::Grouping::shader));
-        m_view->setTextElideMode(Qt::ElideMiddle);
+
         m_view->hideColumn(PipelineListModel::stagesColumn);
     }
-    m_view->setColumnWidths({0, 12, 7});
+    // Where pipelines are named by hashes, their shaders' debug names say more than their stages.
+    const bool hasLabels =
+        std::ranges::any_of(pipelines.first(std::min<std::size_t>(pipelines.size(), 20)),
+                            [&](const Pipeline& it) { return !debugLabel(document.archive(), it).empty(); });
+    m_view->setColumnWidths({hasLabels ? 20 : 0, hasLabels ? 10 : 12, 7, 0});
+    m_view->hideColumn(hasLabels ? PipelineListModel::stagesColumn : PipelineListModel::labelColumn);
     m_view->makeSortable();
+    if (hasOnlyMaterials)
+        m_view->sortByColumn(PipelineListModel::nameColumn, Qt::AscendingOrder);
     m_view->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_view->insertActions(m_view->actions().front(),
                           {actions.newVariant, actions.variantFromPreset->menuAction(),

@@ -59,10 +59,10 @@ void SharingPage::listPipelines(TableView& table, std::vector<PipelineIndex> pip
 void SharingPage::showArchive()
 {
     const PipelineCounts& counts = m_document.snapshot()->sharing.counts();
-    const QString folding = counts.couldBeVariants == 0 ? tr("No full pipeline could be a variant of another.")
-                                                        : tr("%1 could be derived from others in %2.")
-                                                              .arg(qs(counted(counts.couldBeVariants, "full pipeline")),
-                                                                   qs(counted(counts.families, "family", "families")));
+    const QString folding =
+        counts.couldBeVariants == 0
+            ? tr("No full pipeline could be a variant of another.")
+            : tr("%1 could be derived from others.").arg(qs(counted(counts.couldBeVariants, "full pipeline")));
     m_summary->setText(tr("Area is bytes; colour is reuse. ") + folding);
     m_treemap->refresh();
     listPipelines(*m_bytes, firstItems(m_document.archive().size()));

@@ -76,9 +76,14 @@ QString VariantPage::describeRole(const Pipeline& pipeline) const
         if (other.base == selection().current())
             variants.push_back(other.name);
     }
-    const QString followers = variants.empty() ? "" : tr(" Changes here reach %1.").arg(qs(listed(variants, 2)));
+    const QString followers =
+        variants.empty() ? ""
+                         : tr(" Changes here reach %1.")
+                               .arg(fontMetrics().elidedText(qs(listed(variants, 2)), Qt::ElideMiddle, width() / 2));
     if (pipeline.isVariant())
-        return tr("A variant of %1. Grey values are inherited.").arg(qs(m_document.archive()[pipeline.base].name)) +
+        return tr("A variant of %1. Grey values are inherited.")
+                   .arg(fontMetrics().elidedText(qs(m_document.archive()[pipeline.base].name), Qt::ElideMiddle,
+                                                 width() / 2)) +
                followers;
     return tr("A full pipeline: edits change it. New variant leaves it as it is.") + followers;
 }
@@ -93,6 +98,7 @@ void VariantPage::showSelection()
         ++m_gesture;
     }
     m_name->setText(qs(m_shown));
+    m_name->home(false);
     m_note->setText(qs(noteOf(m_document.recipe(), m_shown)));
     m_name->setEnabled(pipeline);
     m_note->setEnabled(pipeline);

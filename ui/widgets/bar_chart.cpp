@@ -17,7 +17,7 @@ BarChart::BarChart(Qt::Orientation orientation) : m_orientation(orientation), m_
 {
     m_view->setRenderHint(QPainter::Antialiasing);
     m_view->setFrameShape(QFrame::StyledPanel);
-    m_view->setMinimumSize(200, 180);
+    m_view->setMinimumSize(200, 110);
     QChart* chart = m_view->chart();
     chart->layout()->setContentsMargins(0, 0, 0, 0);
     chart->setMargins({2, 2, 8, 2});
@@ -79,7 +79,7 @@ void BarChart::setBars(const QStringList& categories, const std::vector<Series>&
     chart->addAxis(amounts, isHorizontal ? Qt::AlignBottom : Qt::AlignLeft);
     bars->attachAxis(names);
     bars->attachAxis(amounts);
-    amounts->setRange(0, largest * (isHorizontal ? 1.75 : 1.15));
+    amounts->setRange(0, largest * (isHorizontal ? 1.75 : 1.3));
 }
 
 } // namespace psokiln::ui

@@ -112,7 +112,8 @@ void SharingDiagram::draw(QPainter& painter)
         const Component& component = m_snapshot->archive().components[index];
         const std::size_t users = m_snapshot->sharing.users(index).size();
         const QString description = qs(m_snapshot->archive().describe(index));
-        const QString name = component.kind == ComponentKind::shader ? description : qs(label(component.kind));
+        const QString name =
+            component.kind == ComponentKind::shader ? description.section(' ', 1) : qs(label(component.kind));
         drawBox(painter, boxes[i], isUsable(component.status) ? reuseSteps()[reuseStepOf(users)].color : colors::bad,
                 name + qs(" × " + grouped(users)));
         addArea({boxes[i],

@@ -85,9 +85,10 @@ void Treemap::drawTile(QPainter& painter, const QRectF& tile, ComponentIndex ind
         return painter.fontMetrics().horizontalAdvance(text) <= inside.width() &&
                line * painter.fontMetrics().height() <= inside.height();
     };
-    QString name = component.kind == ComponentKind::shader ? description.section(' ', 1) : qs(label(component.kind));
+    QString name = component.kind == ComponentKind::shader ? description.section(' ', 1).section(':', -1)
+                                                           : qs(label(component.kind));
     if (!fits(name, 1))
-        name = name.section('.', 0, 0);
+        name = name.section('.', 0, 0).section('+', -1);
     painter.setPen(textColorOn(fill));
     if (fits(name, 1))
         painter.drawText(inside, fits(facts, 2) ? name + '\n' + facts : name);

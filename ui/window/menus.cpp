@@ -1,5 +1,6 @@
 #include "ui/window/menus.h"
 
+#include "shader/machine_code.h"
 #include "ui/commands/archive_commands.h"
 #include "ui/commands/file_commands.h"
 #include "ui/commands/integrity_commands.h"
@@ -180,7 +181,7 @@ void Menus::buildEditMenu(QMenu* menu)
 void Menus::buildViewMenu(QMenu* menu)
 {
     const QStringList pages{tr("&Overview"), tr("&Sharing"),  tr("&Integrity"), tr("&Compare"),
-                            tr("&Variant"),  tr("&Problems"), tr("B&uilds")};
+                            tr("&Variant"),  tr("&Problems"), tr("S&hader"),    tr("B&uilds")};
     for (int i = 0; i < pages.size(); ++i) {
         QAction* action = add(menu, pages[i], tr("Ctrl+%1").arg(i + 1), always,
                               [i](DocumentView& view) { view.showPage(static_cast<PageId>(i)); });
@@ -211,6 +212,8 @@ void Menus::buildVariantMenu(QMenu* menu)
     m_actions.variantFromPreset =
         addPresetMenu(menu, tr("New variant from &preset"),
                       [](DocumentView& view, const Preset& preset) { commands::newVariant(view, &preset); });
+    add(menu, tr("New pipe&line…"), tr("Ctrl+Shift+N"), always,
+        [this](DocumentView& view) { commands::newPipeline(view, m_window.tasks()); });
     m_actions.matrix = add(menu, tr("&Matrix…"), tr("Ctrl+M"), always,
                            [this](DocumentView& view) { commands::addMatrix(view, *m_actions.previewer); });
     QMenu* matrices = menu->addMenu(tr("Remove matri&x"));
@@ -248,6 +251,15 @@ void Menus::buildArchiveMenu(QMenu* menu)
                    [&tasks](DocumentView& view) { commands::rebake(view, tasks, Destination::usual); });
     add(menu, tr("Rebake to &another file…"), tr("Ctrl+Shift+B"), isIdle,
         [&tasks](DocumentView& view) { commands::rebake(view, tasks, Destination::ask); });
+    QMenu* targets = menu->addMenu(tr("Bake for &target"));
+    const auto addTarget = [&](const QString& caption, std::string_view name) {
+        add(targets, caption + "…", {}, isIdle, [&tasks, name, open](DocumentView& view) {
+            commands::bakeForTarget(view, tasks, std::string(name), open);
+        });
+    };
+    for (const MachineTarget& target : machineTargets)
+        addTarget(qs(target.label), target.name);
+    addTarget(tr("Bytecode"), pso::bytecodeTarget);
     menu->addSeparator();
     add(menu, tr("Compare &with another archive…"), {}, always, &DocumentView::compareWithArchive);
     add(menu, tr("&Merge with…"), {}, isIdle,

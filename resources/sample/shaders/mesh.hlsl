@@ -5,7 +5,7 @@
 StructuredBuffer<float4x4> bones : register(t4);
 #endif
 
-Surface vertex(float3 position : POSITION, float3 normal : NORMAL, float2 uv : TEXCOORD0
+Surface mesh(float3 position : POSITION, float3 normal : NORMAL, float2 uv : TEXCOORD0
 #ifdef SKINNED
     , uint4 joints : BLENDINDICES, float4 weights : BLENDWEIGHT
 #endif

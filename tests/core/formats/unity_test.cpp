@@ -112,7 +112,7 @@ private Q_SLOTS:
         QCOMPARE(namesOf(archive, "status=incomplete"), toList(archive.findings[0].pipelines));
         QVERIFY(errorOf(readText(pso::replaced(m_text, "17623681824384884761", "1.7623681824384885e19")))
                     .contains("floating point"));
-        QVERIFY(errorOf(readText(m_text.substr(0, 5000))).contains("end of input"));
+        QVERIFY(errorOf(readText(m_text.substr(0, 5000))).contains("cut short"));
     }
 
     void aVariantGetsANewKeyAndSaysThatThisIsUntried()

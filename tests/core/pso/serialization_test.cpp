@@ -31,11 +31,17 @@ public:
     bool mergesStages = false;
 };
 
-pso::PipelineDescription graphics(std::string_view pixelShader = "spirv/glass.ps.spv")
+SharedBytes sampleShader(std::string_view pipeline, Slot slot)
+{
+    static const Archive archive = openFile(sample("emberfall.psoa"));
+    return archive.components[pipelineOf(archive, pipeline).components[slot]].bytes();
+}
+
+pso::PipelineDescription graphics(std::string_view material = "glass/window")
 {
     pso::PipelineDescription description{PipelineState::defaults(PipelineKind::graphics, Api::vulkan, 1)};
-    description.shaders[Stage::vs] = must(readFile(sample("spirv/static.vs.spv")));
-    description.shaders[Stage::ps] = must(readFile(sample(pixelShader)));
+    description.shaders[Stage::vs] = sampleShader("opaque/rock", Slot::vs);
+    description.shaders[Stage::ps] = sampleShader(material, Slot::ps);
     description.bindings = SharedBytes::copyOf(pso::asBytes("bindings"));
     return description;
 }
@@ -43,7 +49,7 @@ pso::PipelineDescription graphics(std::string_view pixelShader = "spirv/glass.ps
 pso::PipelineDescription compute()
 {
     pso::PipelineDescription description{PipelineState::defaults(PipelineKind::compute, Api::vulkan, 0)};
-    description.shaders[Stage::cs] = must(readFile(sample("spirv/cull.cs.spv")));
+    description.shaders[Stage::cs] = sampleShader("compute/cull", Slot::cs);
     return description;
 }
 
@@ -171,7 +177,7 @@ private Q_SLOTS:
     void s7AnyOtherComponentsFailAndNameTheSlot()
     {
         const SerializedPipeline serialized = serialize(graphics());
-        const SerializedPipeline other = serialize(graphics("spirv/leaf.ps.spv"));
+        const SerializedPipeline other = serialize(graphics("foliage/leaves"));
         const auto failure = [&](Slot slot, Bytes supplied) {
             auto locations = serialized.locations();
             locations[slot] = supplied;
@@ -239,7 +245,7 @@ private Q_SLOTS:
 
     void s12DerivingFromACreatedPipelineKeepsItAlive()
     {
-        auto memory = std::make_shared<Blob>(contentOf(sample("spirv/cull.cs.spv")));
+        auto memory = std::make_shared<Blob>(contentOf(testData("v1/count.cs.spv")));
         const std::weak_ptr<Blob> watcher = memory;
         std::optional<OwningPipeline> derived;
         {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/archive.h"
+
+/// What a stage's metadata says about its machine code.
+namespace psokiln {
+
+/// The fields, as patterns for pso::field() with a stage's number.
+inline constexpr std::array statisticPatterns{"stage.#.vgprs",         "stage.#.sgprs",      "stage.#.spilled_vgprs",
+                                              "stage.#.spilled_sgprs", "stage.#.lds_bytes",  "stage.#.scratch_bytes",
+                                              "stage.#.occupancy",     "stage.#.code_bytes", "stage.#.instructions"};
+
+struct StageUse {
+    PipelineIndex pipeline; ///< The first that has it.
+    Stage stage;
+};
+
+/// Each distinct pair of a shader and its metadata.
+std::vector<StageUse> distinctStages(const Archive& archive);
+/// Nothing unless the archive is baked to machine code.
+std::optional<std::uint32_t> statistic(const Archive& archive, const Pipeline& pipeline, Stage stage,
+                                       std::string_view pattern);
+
+/// The state that a pipeline had as bytecode, whatever it was baked for.
+PipelineState stateAsBytecode(const Archive& archive, const Pipeline& pipeline);
+
+/// What its shaders' debug information calls a pipeline that is named by a bare hash. Often empty.
+std::string debugLabel(const Archive& archive, const Pipeline& pipeline);
+
+} // namespace psokiln

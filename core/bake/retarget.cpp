@@ -1,0 +1,282 @@
+#include "bake/retarget.h"
+
+#include "analysis/diff.h"
+#include "analysis/machine_stats.h"
+#include "bake/settings.h"
+#include "formats/foz/mapping.h"
+#include "model/combine.h"
+#include "model/parallel.h"
+#include "model/wording.h"
+#include "pso/text.h"
+#include "shader/machine_code.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+tl::unexpected<Finding> stripped()
+{
+    return fail(Code::cannotConvert,
+                "Its bytecode was stripped, so it cannot be compiled again. Bake from the recipe.");
+}
+
+PipelineIndex rootOf(const Archive& archive, PipelineIndex index)
+{
+    while (archive[index].isVariant())
+        index = archive[index].base;
+    return index;
+}
+
+std::vector<Stage> differingStages(const MachineCode& a, const MachineCode& b)
+{
+    std::vector<Stage> stages;
+    std::ranges::copy_if(pso::allStages, std::back_inserter(stages),
+                         [&](Stage stage) { return a[stage].code != b[stage].code; });
+    return stages;
+}
+
+/// The fields without which the variant would have its base's code; failing that, those that change it alone.
+std::vector<std::string> culprits(MachineCompiler& compiler, const MachineRequest& base, const MachineCode& baseCode,
+                                  const MachineRequest& variant)
+{
+    const auto keepsCode = [&](MachineRequest trial, const Field& field, const Value& value) {
+        trial.state.set(field, value);
+        const auto code = compiler.compile(trial);
+        return code && differingStages(*code, baseCode).empty();
+    };
+    std::vector<std::string> needed;
+    std::vector<std::string> enough;
+    std::vector<std::string> all;
+    for (const FieldPair& pair : diffFields(base.state, variant.state, Comparison::effect)) {
+        all.push_back(pair.to.path);
+        if (pair.to.field && keepsCode(variant, *pair.to.field, pair.from.value))
+            needed.push_back(pair.to.path);
+        if (pair.to.field && !keepsCode(base, *pair.to.field, pair.to.value))
+            enough.push_back(pair.to.path);
+    }
+    return !needed.empty() ? needed : !enough.empty() ? enough : all;
+}
+
+class Retargeter {
+public:
+    Retargeter(Archive& archive, const MachineTarget& target, const TargetOptions& options)
+        : m_archive(archive),
+          m_target(target),
+          m_options(options),
+          m_isCompiled(archive.target == target.name),
+          m_outcomes(archive.size())
+    {
+    }
+
+    Result<TargetReport> run(Job& job)
+    {
+        const bool hasVariants = std::ranges::any_of(m_archive.pipelines(), &Pipeline::isVariant);
+        if (m_isCompiled && !(hasVariants && m_options.checksVariants))
+            return m_report;
+        const auto driver = MachineCompiler(m_target).probe();
+        if (!driver && !m_isCompiled)
+            return tl::unexpected(driver.error());
+        if (!driver) {
+            m_report.whyUnchecked = driver.error().message;
+            return m_report;
+        }
+        m_report.driver = *driver;
+        m_report.wasSplit = m_options.split;
+        for (const bool variants : {false, true})
+            KILN_CHECK(compileAll(variants, job));
+        return assemble();
+    }
+
+private:
+    struct Outcome {
+        Result<MachineCode> code;
+        bool wasCached = true;
+        TargetReport::Divergence divergence;
+    };
+
+    Result<> compileAll(bool variants, Job& job)
+    {
+        std::vector<bool> isWanted(m_archive.size(), !m_isCompiled);
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            if (m_archive[i].isVariant())
+                isWanted[i] = isWanted[rootOf(m_archive, i)] = true;
+        }
+        return forEachInParallel(m_archive.size(), variants ? "Checking variants" : "Compiling", job, [&] {
+            return [&, compiler = std::make_shared<MachineCompiler>(m_target)](std::size_t index) {
+                if (isWanted[index] && m_archive[index].isVariant() == variants)
+                    compile(*compiler, static_cast<PipelineIndex>(index));
+            };
+        });
+    }
+
+    void compile(MachineCompiler& compiler, PipelineIndex index)
+    {
+        Outcome& outcome = m_outcomes[index];
+        const auto request = machineRequestFor(m_archive, m_archive[index]);
+        outcome.code =
+            request.and_then([&](const MachineRequest& it) { return compiler.compile(it, &outcome.wasCached); });
+        const PipelineIndex root = rootOf(m_archive, index);
+        if (root == index || !outcome.code || !m_outcomes[root].code)
+            return;
+        if (auto stages = differingStages(*outcome.code, *m_outcomes[root].code); !stages.empty())
+            outcome.divergence = {m_archive[index].name,
+                                  culprits(compiler, machineRequestFor(m_archive, m_archive[root]).value(),
+                                           *m_outcomes[root].code, *request),
+                                  std::move(stages)};
+    }
+
+    void install(Pipeline& pipeline, const MachineCode& code)
+    {
+        PipelineState state = stateAsBytecode(m_archive, pipeline);
+        for (const Stage stage : pso::allStages) {
+            const ComponentIndex bytecode = m_archive.bytecodeOf(pipeline, stage);
+            if (bytecode == noComponent)
+                continue;
+            const int index = static_cast<int>(stage);
+            state.set(pso::field("stage.#.bytecode", index), state.get("shader.#", index));
+            for (const auto& [pattern, value] : code[stage].statistics)
+                state.set(pso::field(pattern, index), Value::of(value));
+            const ComponentIndex metadata = pipeline.components[pso::metadataSlot(stage)] =
+                m_archive.addState(state.group(pso::metadataSlot(stage)));
+            m_archive.components[metadata].bytecode = bytecode;
+
+            // A driver drops a stage that can have no effect.
+            ComponentIndex& instructions = pipeline.components[pso::instructionsSlot(stage)] = noComponent;
+            if (!code[stage].code.empty())
+                instructions = m_archive.addComponent(ComponentKind::shader, SharedBytes(code[stage].code));
+            if (instructions != noComponent && m_archive.components[instructions].provenance == noComponent)
+                m_archive.components[instructions].provenance = m_archive.components[bytecode].provenance;
+        }
+    }
+
+    /// Gives a variant its base's code, once the base has its own.
+    void settle(PipelineIndex index, std::vector<bool>& isSettled)
+    {
+        if (isSettled[index])
+            return;
+        isSettled[index] = true;
+        Pipeline& pipeline = m_archive[index];
+        const Outcome& outcome = m_outcomes[index];
+        if (pipeline.isVariant())
+            settle(pipeline.base, isSettled);
+        const bool standsAlone = pipeline.isVariant() && m_options.split && outcome.code &&
+                                 m_outcomes[rootOf(m_archive, index)].code &&
+                                 !differingStages(*outcome.code, *m_outcomes[rootOf(m_archive, index)].code).empty();
+        if (standsAlone) {
+            pipeline.base = noPipeline;
+            pipeline.overrides = noComponent;
+        }
+        if (pipeline.isVariant()) {
+            std::copy_n(m_archive[pipeline.base].components.begin(), 2 * pso::stageCount, pipeline.components.begin());
+        } else if (outcome.code && (standsAlone || !m_isCompiled)) {
+            install(pipeline, *outcome.code);
+            if (!outcome.wasCached)
+                m_report.compiled.push_back(pipeline.name);
+        }
+    }
+
+    Result<TargetReport> assemble()
+    {
+        std::vector<bool> goes(m_archive.size());
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            const Outcome& outcome = m_outcomes[i];
+            goes[i] = !outcome.code && !m_isCompiled && !m_archive[i].isVariant();
+            if (goes[i])
+                m_report.failures.push_back({m_archive[i].name, outcome.code.error().message});
+            else if (!outcome.code && m_archive[i].isVariant() && m_report.whyUnchecked.empty())
+                m_report.whyUnchecked = fmt::format("{}: {}", m_archive[i].name, outcome.code.error().message);
+            if (!outcome.divergence.stages.empty())
+                m_report.divergences.push_back(outcome.divergence);
+        }
+        includeVariants(m_archive, goes);
+        if (!goes.empty() && std::ranges::count(goes, false) == 0)
+            return fail(Code::cannotConvert, fmt::format("No pipeline can be compiled for {}. {}: {}", m_target.name,
+                                                         m_report.failures[0].pipeline, m_report.failures[0].reason));
+
+        std::vector<bool> isSettled(m_archive.size());
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i)
+            settle(i, isSettled);
+        m_archive.removeIf([&](PipelineIndex i) { return goes[i]; });
+        m_archive.target = m_target.name;
+        return std::move(m_report);
+    }
+
+    Archive& m_archive;
+    const MachineTarget& m_target;
+    const TargetOptions& m_options;
+    bool m_isCompiled; // For this target, so only variants are checked.
+    std::vector<Outcome> m_outcomes;
+    TargetReport m_report;
+};
+
+Result<> restoreBytecode(Archive& archive)
+{
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        const PipelineState state = stateAsBytecode(archive, archive[i]);
+        for (const Stage stage : pso::allStages) {
+            const ComponentIndex bytecode = archive.bytecodeOf(archive[i], stage);
+            if (state.hasStage(stage) && bytecode == noComponent)
+                return inContext(Result<>(stripped()), archive[i].name);
+            archive[i].components[pso::instructionsSlot(stage)] = bytecode;
+            archive[i].components[pso::metadataSlot(stage)] = archive.addState(state.group(pso::metadataSlot(stage)));
+        }
+    }
+    archive.target = pso::bytecodeTarget;
+    return {};
+}
+
+} // namespace
+
+std::string TargetReport::Divergence::describe() const
+{
+    std::vector<std::string> labels;
+    std::ranges::transform(stages, std::back_inserter(labels),
+                           [](Stage stage) { return pso::lowerCase(label(stage)); });
+    return fmt::format("{} would compile to another {} than its base has, because of {}.", variant,
+                       fmt::join(labels, " and "), listed(fields, 4));
+}
+
+Result<MachineRequest> machineRequestFor(const Archive& archive, const Pipeline& pipeline)
+{
+    if (pipeline.api != Api::vulkan || pipeline.kind == PipelineKind::rayTracing)
+        return fail(Code::cannotConvert, "Machine code is made only from graphics and compute pipelines with SPIR-V.");
+    if (!isUsable(pipeline.status))
+        return fail(Code::damagedInput, fmt::format("It is {}.", name(pipeline.status)));
+    MachineRequest request{stateAsBytecode(archive, pipeline)};
+    if (isLibrary(request.state))
+        return fail(Code::cannotConvert,
+                    "It is a library, which has code only as a part of the pipelines that link it.");
+    for (const Stage stage : pso::allStages) {
+        if (const ComponentIndex bytecode = archive.bytecodeOf(pipeline, stage); bytecode != noComponent)
+            request.spirv[stage] = archive.components[bytecode].bytes();
+        else if (request.state.hasStage(stage))
+            return stripped();
+    }
+    if (const ComponentIndex layout = pipeline.components[Slot::bindings]; layout != noComponent)
+        request.layout = archive.components[layout].bytes();
+    for (const foz::DynamicState& dynamic : foz::dynamicStates()) {
+        if (request.state.get(*dynamic.fields.front()).dynamic)
+            request.dynamicStates.push_back(dynamic.number);
+    }
+    return request;
+}
+
+Result<TargetReport> retarget(Archive& archive, const TargetOptions& options, Job& job)
+{
+    const std::string wanted = options.name.value_or(archive.target);
+    TargetReport report;
+    if (const auto target = findMachineTarget(wanted)) {
+        KILN_TRY(report, Retargeter(archive, **target, options).run(job));
+    } else if (wanted != archive.target) {
+        KILN_CHECK(wanted == pso::bytecodeTarget ? restoreBytecode(archive) : tl::unexpected(target.error()));
+    }
+    for (ComponentIndex i = 0; i < archive.components.size() && options.strip && archive.target != pso::bytecodeTarget;
+         ++i) {
+        archive.components[i].bytecode = noComponent;
+        archive.components[i].isLoose = false;
+    }
+    return report;
+}
+
+} // namespace psokiln

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/archive.h"
+#include "shader/reflection.h"
+
+/// All that there is to read about one stage of a pipeline.
+namespace psokiln {
+
+enum class ShaderForm : std::uint8_t { disassembly, hlsl, glsl, machineCode };
+inline constexpr std::array shaderFormNames{"disassembly", "hlsl", "glsl", "isa"};
+
+struct ShaderView {
+    Stage stage = Stage::vs;
+    std::string name;
+    std::string entry;
+    std::uint64_t size = 0;
+    std::vector<std::string> users;
+    Result<Reflection> reflection;
+    std::string bindings; ///< The pipeline's root signature or layout, decoded.
+    std::string target;   ///< That the statistics are for.
+    std::vector<std::pair<const Field*, std::uint32_t>> statistics;
+    Result<std::string> text;
+};
+
+/// With a `target`, the pipeline is compiled aside for it. Fails if it has no such stage, or that compile does.
+Result<ShaderView> viewShader(const Archive& archive, const Pipeline& pipeline, Stage stage, ShaderForm form,
+                              const std::optional<std::string>& target);
+/// A unified diff of their texts.
+Result<std::string> diffShaders(const Result<ShaderView>& from, const ShaderView& to);
+
+} // namespace psokiln

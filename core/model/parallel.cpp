@@ -1,0 +1,40 @@
+#include "model/parallel.h"
+
+#include <QtGlobal>
+
+#include <future>
+#include <thread>
+
+namespace psokiln {
+
+unsigned threadCount()
+{
+    const int wanted = qEnvironmentVariableIntValue("PSOKILN_THREADS");
+    return wanted > 0 ? static_cast<unsigned>(wanted) : std::max(1U, std::thread::hardware_concurrency());
+}
+
+Result<> forEachInParallel(std::size_t count, std::string_view step, Job& job,
+                           const std::function<IndexedWork()>& makeWork)
+{
+    std::atomic<std::size_t> next = 0;
+    const auto drain = [&](bool reports) -> Result<> {
+        const IndexedWork work = makeWork();
+        for (std::size_t index = next++; index < count; index = next++) {
+            if (auto progress = reports ? job.advance(step, index, count) : Result<>(); !progress) {
+                next = count;
+                return progress;
+            }
+            work(index);
+        }
+        return {};
+    };
+    std::vector<std::future<Result<>>> helpers;
+    for (std::size_t i = 1; i < std::min<std::size_t>(threadCount(), count); ++i)
+        helpers.push_back(std::async(std::launch::async, drain, false));
+    Result<> outcome = count > 0 ? drain(true) : Result<>();
+    for (auto& helper : helpers)
+        helper.get(); // Passes on what it threw.
+    return outcome;
+}
+
+} // namespace psokiln

@@ -1,0 +1,112 @@
+#include "report/shader_report.h"
+
+#include "model/wording.h"
+#include "pso/text.h"
+#include "report/json_values.h"
+#include "report/table.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+std::string semanticOf(const Reflection& shader, const Signal& signal)
+{
+    return shader.kind == pso::BytecodeKind::spirv ? signal.name : signal.name + std::to_string(signal.index);
+}
+
+std::string section(std::string_view title, const Rows& rows)
+{
+    return rows.empty() ? "" : fmt::format("\n{}\n{}", title, alignedText(rows, "lllll"));
+}
+
+std::string interfaceOf(const Reflection& shader)
+{
+    std::string text;
+    for (const auto& [title, signals] : {std::pair("Inputs", &shader.inputs), std::pair("Outputs", &shader.outputs),
+                                         std::pair("Patch constants", &shader.patchConstants)}) {
+        Rows rows;
+        for (const Signal& signal : *signals) {
+            const std::string place =
+                signal.location == Resource::unbounded
+                    ? ""
+                    : fmt::format("{} {}", shader.kind == pso::BytecodeKind::spirv ? "location" : "register",
+                                  signal.location);
+            rows.push_back({"", place, signal.typeName(), semanticOf(shader, signal), signal.isUsed ? "" : "unused"});
+        }
+        text += section(title, rows);
+    }
+    Rows rows;
+    for (const Resource& resource : shader.resources)
+        rows.push_back({"", resource.place(), resource.kindName(), resource.name, resource.isUsed ? "" : "unused"});
+    if (shader.pushConstantSize > 0)
+        rows.push_back({"", "push constants", counted(shader.pushConstantSize, "byte")});
+    return text + section("Bindings", rows);
+}
+
+} // namespace
+
+std::string json::shader(const ShaderView& view)
+{
+    Json report{{"stage", name(view.stage)},
+                {"entry", view.entry},
+                {"bytes", view.size},
+                {"users", view.users},
+                {"target", view.target},
+                {"stats", Json::object()},
+                {"text", view.text.value_or("")},
+                {"why_no_text", view.text ? Json() : Json(view.text.error().message)},
+                {"layout", view.bindings}};
+    for (const auto& [field, value] : view.statistics)
+        report["stats"][field->path.substr(field->path.rfind('.') + 1)] = value;
+    if (!view.reflection)
+        return print(report);
+
+    const Reflection& shader = *view.reflection;
+    report.update({{"model", shader.model},
+                   {"thread_group", shader.threadGroup ? Json(*shader.threadGroup) : Json()},
+                   {"inputs", Json::array()},
+                   {"outputs", Json::array()},
+                   {"bindings", Json::array()}});
+    for (const auto& [member, signals] : {std::pair("inputs", &shader.inputs), std::pair("outputs", &shader.outputs)}) {
+        for (const Signal& signal : *signals)
+            report[member].push_back(
+                {{"name", semanticOf(shader, signal)}, {"location", signal.location}, {"type", signal.typeName()}});
+    }
+    for (const Resource& resource : shader.resources)
+        report["bindings"].push_back({{"kind", resource.kindName()},
+                                      {"space", resource.space},
+                                      {"first", resource.first},
+                                      {"count", resource.count},
+                                      {"name", resource.name}});
+    return print(report);
+}
+
+std::string text::shaderFacts(const ShaderView& view)
+{
+    std::string text = fmt::format("{}\n{}, {}{}{}\nUsed by {}: {}\n", view.name, label(view.stage),
+                                   view.reflection ? view.reflection->model + ", " : "",
+                                   view.entry.empty() ? "" : fmt::format("entry point {}, ", view.entry),
+                                   byteSize(view.size), counted(view.users.size(), "pipeline"), listed(view.users));
+    if (view.reflection && view.reflection->threadGroup)
+        text += fmt::format("Thread group: {}\n", fmt::join(*view.reflection->threadGroup, " × "));
+    Rows costs;
+    for (const auto& [field, value] : view.statistics)
+        costs.push_back({"", field->label, grouped(value)});
+    text += section(fmt::format("On {}, by Mesa's compiler (not a console's)", view.target), costs);
+    text += view.reflection ? interfaceOf(*view.reflection) : '\n' + view.reflection.error().message + '\n';
+    return view.bindings.empty() ? text : text + '\n' + view.bindings;
+}
+
+std::string text::depfile(const Path& output, std::span<const Path> inputs)
+{
+    const auto escaped = [](const Path& path) {
+        return pso::replaced(pso::replaced(pso::replaced(toUtf8(path), "$", "$$"), " ", "\\ "), "#", "\\#");
+    };
+    std::string rule = escaped(output) + ':';
+    for (const Path& input : inputs)
+        rule += isSameFile(input, output) ? "" : " \\\n  " + escaped(absolutePath(input));
+    return rule + '\n';
+}
+
+} // namespace psokiln

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "bake/shader_view.h"
+
+namespace psokiln::json {
+
+std::string shader(const ShaderView& view);
+
+} // namespace psokiln::json
+
+namespace psokiln::text {
+
+/// Everything but the listing.
+std::string shaderFacts(const ShaderView& view);
+/// A rule for Make or Ninja.
+std::string depfile(const Path& output, std::span<const Path> inputs);
+
+} // namespace psokiln::text

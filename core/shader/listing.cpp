@@ -1,0 +1,87 @@
+#include "shader/listing.h"
+
+#include "pso/bytecode.h"
+#include "pso/text.h"
+#include "shader/d3d_container.h"
+#include "shader/spirv.h"
+#include "tools/program.h"
+
+#include <dtl/dtl.hpp>
+#include <fmt/format.h>
+#include <sstream>
+
+namespace psokiln {
+namespace {
+
+Result<std::string> listSpirv(Bytes spirv, Stage stage, std::string_view entry, ListingKind kind)
+{
+    return kind == ListingKind::disassembly
+               ? disassembleSpirv(spirv)
+               : decompileSpirv(spirv, stage, entry, kind == ListingKind::hlsl ? Language::hlsl : Language::glsl);
+}
+
+Result<std::string> listDxbc(Bytes dxbc, Stage stage, ListingKind kind)
+{
+    const Program vkd3d{{"vkd3d-compiler"}, "vkd3d-compiler"};
+    const auto refuse = [](const Program::Output& output) {
+        return fail(Code::invalidRequest,
+                    fmt::format("vkd3d-compiler cannot translate this shader. {:.300}", pso::trimmed(output.errors)));
+    };
+    if (kind != ListingKind::disassembly) {
+        KILN_TRY(const auto output, vkd3d.run({"-b", "spirv-binary"}, dxbc));
+        return output.exitCode == 0 ? listSpirv(pso::asBytes(output.standard), stage, {}, kind) : refuse(output);
+    }
+    // It has no target for assembly, but its trace has every instruction, once for each pass that it makes.
+    constexpr std::string_view marker = "vkd3d_shader_trace: ";
+    KILN_TRY(const auto output, vkd3d.run({"-b", "spirv-binary"}, dxbc, {}, {{"VKD3D_SHADER_DEBUG", "trace"}}));
+    std::string text;
+    for (const std::string_view line : pso::split(output.errors, '\n')) {
+        const std::size_t start = line.find(marker);
+        if (start == std::string_view::npos && !text.empty() && line.find("shader_free") != std::string_view::npos)
+            break;
+        if (start != std::string_view::npos)
+            text.append(line.substr(std::min(start + marker.size() + 4, line.size()))).append("\n");
+    }
+    return text.empty() ? Result<std::string>(refuse({})) : text;
+}
+
+Result<std::string> listDxil(Bytes container, ListingKind kind)
+{
+    if (kind != ListingKind::disassembly)
+        return fail(Code::invalidRequest, "DXIL can be shown only as disassembly.");
+    const Bytes part = pso::containerPart(container, "DXIL");
+    pso::ByteReader header(part, 16);
+    pso::ByteReader code(part, 8 + std::uint64_t{header.u32()});
+    // Later versions refuse DXIL's data layout.
+    KILN_TRY(const auto output,
+             Program{{"llvm-dis-15", "llvm-dis-14", "llvm-dis"}, "llvm-14"}.run({}, code.take(header.u32())));
+    if (output.exitCode != 0)
+        return fail(Code::invalidRequest,
+                    fmt::format("llvm-dis cannot read this shader; only versions 14 and 15 read DXIL. {:.300}",
+                                pso::trimmed(output.errors)));
+    return output.standard;
+}
+
+} // namespace
+
+Result<std::string> listBytecode(Bytes bytecode, Stage stage, std::string_view entry, ListingKind kind)
+{
+    KILN_TRY(const auto info, orFail(pso::inspectBytecode(bytecode), Code::invalidRequest));
+    if (info.kind == pso::BytecodeKind::spirv)
+        return listSpirv(bytecode, stage, entry, kind);
+    return info.kind == pso::BytecodeKind::dxbc ? listDxbc(withRetailDigest(bytecode), stage, kind)
+                                                : listDxil(bytecode, kind);
+}
+
+std::string diffText(std::string_view from, std::string_view to)
+{
+    dtl::Diff<std::string_view> diff(pso::split(from, '\n'), pso::split(to, '\n'));
+    diff.onHuge();
+    diff.compose();
+    diff.composeUnifiedHunks();
+    std::ostringstream text;
+    diff.printUnifiedFormat(text);
+    return text.str();
+}
+
+} // namespace psokiln

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/finding.h"
+
+namespace psokiln {
+
+enum class ListingKind : std::uint8_t { disassembly, hlsl, glsl };
+
+/// Bytecode as text. DXBC goes through vkd3d-compiler and DXIL through llvm-dis, and fails without them.
+Result<std::string> listBytecode(Bytes bytecode, Stage stage, std::string_view entry, ListingKind kind);
+
+/// A unified diff of two texts. Empty if they are equal.
+std::string diffText(std::string_view from, std::string_view to);
+
+} // namespace psokiln

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "model/vocabulary.h"
+#include "tools/worker.h"
+
+/// SPIR-V to AMD machine code, through Mesa's RADV compiler in psokiln-worker. It needs no GPU.
+namespace psokiln {
+
+struct MachineTarget {
+    std::string_view name;
+    std::string_view label;
+    const char* family; ///< The chip that RADV is told to stand in for.
+    bool hasListing;
+};
+
+inline constexpr std::array<MachineTarget, 3> machineTargets{{
+    {"amd-gfx7", "AMD GFX7 (the Xbox One's generation)", "bonaire", false},
+    {"amd-gfx8", "AMD GFX8", "polaris10", true},
+    {"amd-gfx10.3", "AMD GFX10.3", "navi21", true},
+}};
+
+/// Fails with the names of all targets.
+Result<const MachineTarget*> findMachineTarget(std::string_view name);
+
+struct MachineRequest {
+    PipelineState state;
+    pso::PerStage<SharedBytes> spirv;
+    SharedBytes layout;
+    std::vector<std::uint32_t> dynamicStates; ///< As VkDynamicState.
+    bool wantsListing = false;
+};
+
+struct MachineStage {
+    Blob code; ///< With the constant tables that follow the instructions. Merged stages have the same.
+    std::map<std::string, std::uint32_t> statistics; ///< By the patterns of their fields.
+    std::string listing;
+};
+using MachineCode = pso::PerStage<MachineStage>;
+
+/// One worker, for one target. Use an object from one thread only.
+class MachineCompiler {
+public:
+    explicit MachineCompiler(const MachineTarget& target);
+
+    /// The driver and its version. Fails, with the reason, if the target is unavailable on this system.
+    Result<std::string> probe();
+    /// Results are cached on disk. `wasCached` says whether this one was.
+    Result<MachineCode> compile(const MachineRequest& request, bool* wasCached = nullptr);
+
+private:
+    const MachineTarget& m_target;
+    Worker m_worker;
+    std::string m_driver;
+};
+
+/// The worker's side.
+MachineRequest machineRequestFromCbor(const QCborMap& message);
+QCborMap toCbor(const MachineCode& code);
+inline const QLatin1String driverKey("driver");
+
+} // namespace psokiln

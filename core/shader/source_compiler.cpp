@@ -1,0 +1,165 @@
+#include "shader/source_compiler.h"
+
+#include "pso/text.h"
+#include "tools/disk_cache.h"
+#include "tools/program.h"
+#include "tools/worker.h"
+
+#include <QCborArray>
+#include <QTemporaryDir>
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+const QLatin1String spirvKey("spirv");
+const QLatin1String sourcesKey("sources");
+const QLatin1String sourceIdKey("sourceId");
+
+const Program& glslc()
+{
+    static const Program program{{"glslc"}, "glslc"};
+    return program;
+}
+
+const Result<std::string>& compilerVersion()
+{
+    static const auto version = glslc().run({"--version"}).map([](const Program::Output& output) {
+        return fmt::format(
+            "{}", fmt::join(pso::split(std::string_view(output.standard).substr(0, output.standard.find("\n\n")), '\n'),
+                            ", "));
+    });
+    return version;
+}
+
+bool isHlsl(const Path& file)
+{
+    return pso::equalIgnoringCase(toUtf8(file.extension()), ".hlsl");
+}
+
+std::vector<std::string> argumentsFor(const SourceShader& shader)
+{
+    constexpr pso::PerStage<const char*> stageNames{{"vert", "tesc", "tese", "geom", "frag", "task", "mesh", "comp"}};
+    std::vector<std::string> arguments{"-O", fmt::format("-fshader-stage={}", stageNames[shader.stage]),
+                                       "-fauto-map-locations"};
+    if (shader.stage == Stage::as || shader.stage == Stage::ms)
+        arguments.emplace_back("--target-env=vulkan1.2");
+    if (isHlsl(shader.file)) {
+        // Without the shifts, b0, t0, s0 and u0 would all be binding 0.
+        arguments.insert(arguments.end(),
+                         {"-x", "hlsl", "-fentry-point=" + (shader.entry.empty() ? "main" : shader.entry),
+                          "-fauto-bind-uniforms", "-fhlsl-iomap", "-ftexture-binding-base", "100",
+                          "-fssbo-binding-base", "100", "-fsampler-binding-base", "200", "-fimage-binding-base", "300",
+                          "-fuav-binding-base", "300"});
+    }
+    for (const std::string& define : shader.defines)
+        arguments.push_back("-D" + define);
+    for (const Path& folder : shader.includeFolders)
+        arguments.push_back("-I" + toUtf8(absolutePath(folder)));
+    arguments.push_back(toUtf8(absolutePath(shader.file)));
+    return arguments;
+}
+
+/// glslc does not escape the spaces in paths, so words are joined until they name a file.
+std::vector<Path> sourcesIn(std::string_view rule)
+{
+    std::vector<Path> sources;
+    rule = pso::trimmed(rule.substr(rule.find(':') + 1));
+    for (std::size_t start = 0, end = 0; end < rule.size();) {
+        end = std::min(rule.find(' ', end + 1), rule.size());
+        const Path path = toPath(rule.substr(start, end - start));
+        if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+            sources.push_back(absolutePath(path));
+            start = end + 1;
+        }
+    }
+    return sources;
+}
+
+/// Line endings do not count, so that every checkout bakes the same bytes.
+ContentId idOf(std::span<const Path> sources)
+{
+    std::vector<std::string> ids;
+    for (const Path& source : sources)
+        ids.push_back(toString(pso::contentId(
+            pso::asBytes(pso::replaced(pso::asText(readFile(source).value_or(SharedBytes()).view()), "\r\n", "\n")))));
+    std::ranges::sort(ids);
+    return pso::contentId(pso::asBytes(fmt::format("{}", fmt::join(ids, ""))));
+}
+
+Result<CompiledShader> runCompiler(const SourceShader& shader, std::vector<std::string> arguments)
+{
+    constexpr std::size_t longestComplaint = 2000;
+    const QTemporaryDir scratch;
+    const Path folder = toPath(scratch.path().toStdString());
+    if (!scratch.isValid())
+        return fail(Code::cannotWrite, "There is no temporary folder to compile shaders in.");
+    const auto started = std::filesystem::file_time_type::clock::now();
+    arguments.insert(arguments.end(), {"-o", "out.spv", "-MD", "-MF", "out.d", "-MT", "out"});
+    KILN_TRY(const Program::Output output, glslc().run(arguments, {}, folder));
+    if (output.exitCode != 0)
+        return fail(Code::cannotCompile, fmt::format("{} does not compile:\n{}", shader.label(),
+                                                     pso::trimmed(output.errors).substr(0, longestComplaint)));
+
+    KILN_TRY(const SharedBytes spirv, readFile(folder / "out.spv"));
+    KILN_TRY(const SharedBytes rule, readFile(folder / "out.d"));
+    CompiledShader result{spirv, sourcesIn(pso::asText(rule.view()))};
+    result.sourceId = idOf(result.sources);
+    const auto wasSavedMeanwhile = [&, now = std::filesystem::file_time_type::clock::now()](const Path& source) {
+        std::error_code ignored;
+        const auto saved = std::filesystem::last_write_time(source, ignored);
+        return saved > started && saved <= now;
+    };
+    if (std::ranges::any_of(result.sources, wasSavedMeanwhile))
+        result.sourceId = {}; // Matches nothing, so it is compiled again next time.
+    return result;
+}
+
+} // namespace
+
+std::string SourceShader::label() const
+{
+    return fmt::format("{}{}{}{}{}", fileName(file), entry.empty() ? "" : ":", entry, defines.empty() ? "" : "+",
+                       fmt::join(defines, "+"));
+}
+
+bool isShaderSource(const Path& file)
+{
+    constexpr std::array extensions{".hlsl", ".glsl", ".vert", ".tesc", ".tese",
+                                    ".geom", ".frag", ".task", ".mesh", ".comp"};
+    return std::ranges::count(extensions, pso::lowerCase(toUtf8(file.extension()))) > 0;
+}
+
+Result<CompiledShader> compileShader(const SourceShader& shader)
+{
+    KILN_CHECK(readFile(shader.file));
+    if (!isHlsl(shader.file) && !shader.entry.empty() && shader.entry != "main")
+        return fail(Code::cannotCompile,
+                    fmt::format("{} is GLSL, whose entry point is always main.", fileName(shader.file)));
+    KILN_TRY(const std::string compiler, Result<std::string>(compilerVersion()));
+    const std::vector<std::string> arguments = argumentsFor(shader);
+    QCborArray key{QString::fromStdString(compiler)};
+    std::ranges::transform(arguments, std::back_inserter(key), QString::fromStdString);
+
+    const DiskCache cache("shaders");
+    const QCborMap known = cache.find(key);
+    CompiledShader cached{SharedBytes::copyOf(bytesOf(known[spirvKey].toByteArray())), {}, {}, compiler, true};
+    for (const QCborValue& source : known[sourcesKey].toArray())
+        cached.sources.push_back(toPath(source.toString().toStdString()));
+    cached.sourceId = idOf(cached.sources);
+    if (!cached.sources.empty() && static_cast<qint64>(cached.sourceId) == known[sourceIdKey].toInteger())
+        return cached;
+
+    KILN_TRY(CompiledShader fresh, runCompiler(shader, arguments));
+    fresh.compiler = compiler;
+    QCborArray sources;
+    for (const Path& source : fresh.sources)
+        sources.append(QString::fromStdString(toUtf8(source)));
+    cache.store(key, {{spirvKey, toByteArray(fresh.spirv.view())},
+                      {sourcesKey, sources},
+                      {sourceIdKey, static_cast<qint64>(fresh.sourceId)}});
+    return fresh;
+}
+
+} // namespace psokiln

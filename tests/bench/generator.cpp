@@ -1,0 +1,57 @@
+#include "generator.h"
+
+#include "pso/pixel_formats.h"
+#include "support/fixtures.h"
+
+#include <fmt/format.h>
+#include <random>
+
+namespace psokiln::bench {
+
+Archive generateArchive(PipelineIndex pipelines)
+{
+    Archive archive = test::openFile(test::sample("emberfall.psoa"));
+    const std::vector<Pipeline> models(archive.pipelines().begin(), archive.pipelines().begin() + 8);
+    const Pipeline variant = test::pipelineOf(archive, "opaque/rock/wireframe");
+    const std::array blends{models[0].components[Slot::blend],
+                            test::pipelineOf(archive, "glass/window").components[Slot::blend],
+                            test::pipelineOf(archive, "particles/smoke/fire").components[Slot::blend]};
+    archive.removeIf([](PipelineIndex) { return true; });
+    archive.files.clear();
+
+    // Real shaders, told apart by the generator's word of their header.
+    const auto shaders = [&](Slot slot, std::size_t count) {
+        std::vector<ComponentIndex> made(count);
+        for (std::uint32_t i = 0; i < count; ++i) {
+            Blob bytes =
+                test::joined(std::array{archive.components[models[i % models.size()].components[slot]].bytes()});
+            pso::ByteWriter(std::span(bytes).subspan(8)).u32(i);
+            made[i] = archive.addComponent(ComponentKind::shader, SharedBytes(std::move(bytes)));
+        }
+        return made;
+    };
+    const auto pixelShaders = shaders(Slot::ps, pipelines / 20 + 1);
+    const auto vertexShaders = shaders(Slot::vs, pipelines / 200 + 1);
+
+    std::mt19937 random(1);
+    for (PipelineIndex material = 0; archive.size() < pipelines; ++material) {
+        Pipeline pipeline{.api = Api::vulkan, .components = models[0].components};
+        const std::size_t pixels = random() % pixelShaders.size();
+        pipeline.components[Slot::ps] = pixelShaders[pixels];
+        pipeline.components[Slot::psMetadata] = models[pixels % models.size()].components[Slot::psMetadata];
+        pipeline.components[Slot::vs] = vertexShaders[random() % vertexShaders.size()];
+        for (std::size_t pass = 0; pass < blends.size(); ++pass) {
+            pipeline.name = fmt::format("level{}/material{}/pass{}", material % 50, material, pass);
+            pipeline.components[Slot::blend] = blends[pass];
+            archive.add(pipeline);
+        }
+        pipeline.name += "/wireframe";
+        pipeline.base = archive.size() - 1;
+        pipeline.overrides = variant.overrides;
+        pipeline.components[Slot::rasterizer] = variant.components[Slot::rasterizer];
+        archive.add(pipeline);
+    }
+    return archive;
+}
+
+} // namespace psokiln::bench

@@ -1,0 +1,200 @@
+#include "analysis/machine_stats.h"
+#include "analysis/staleness.h"
+#include "bake/derive.h"
+#include "bake/validation.h"
+#include "pso/archive_view.h"
+#include "shader/machine_code.h"
+#include "support/fixtures.h"
+#include "tools/program.h"
+
+#include <QJsonArray>
+#include <QTest>
+
+#include <fmt/format.h>
+#include <set>
+
+using namespace psokiln;
+using namespace psokiln::test;
+
+namespace {
+
+/// With an empty cache, so that the driver really runs.
+BakePlan planFor(const Project& project, TargetOptions target)
+{
+    const Scratch cache;
+    const QByteArray usual = qgetenv("XDG_CACHE_HOME");
+    qputenv("XDG_CACHE_HOME", toUtf8(cache.folder()).c_str());
+    Job job;
+    auto plan = planBake(project, {"out.psoa", std::move(target)}, job);
+    qputenv("XDG_CACHE_HOME", usual);
+    return must(std::move(plan));
+}
+
+std::set<ContentId> instructionsOf(const Archive& archive)
+{
+    std::set<ContentId> ids;
+    for (const StageUse& use : distinctStages(archive))
+        ids.insert(archive.components[archive[use.pipeline].components[pso::instructionsSlot(use.stage)]].id);
+    return ids;
+}
+
+} // namespace
+
+class MachineCodeTest : public QObject {
+    Q_OBJECT
+
+    Project baked(const Project& project, const TargetOptions& target)
+    {
+        return openProject(m_scratch.write("baked.psoa", joined(planFor(project, target).encoded.pieces)));
+    }
+
+    const Scratch m_scratch;
+    const Project m_sample = openProject(sample("emberfall.psoa"));
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        if (const auto driver = MachineCompiler(machineTargets[0]).probe(); !driver)
+            QSKIP(driver.error().message.c_str());
+    }
+
+    void everyPipelineBakesTwiceToTheSameBytes_data()
+    {
+        QTest::addColumn<QString>("target");
+        for (const MachineTarget& target : machineTargets)
+            QTest::newRow(target.name.data()) << target.name.data();
+    }
+
+    void everyPipelineBakesTwiceToTheSameBytes()
+    {
+        QFETCH(QString, target);
+        for (const Project& project : hasCorpus()
+                                          ? std::vector{m_sample, openProject(corpus("foz/sascha-willems-2019.foz"))}
+                                          : std::vector{m_sample}) {
+            const BakePlan plan = planFor(project, {target.toStdString()});
+            QVERIFY2(plan.leftOut.empty(), plan.leftOut.empty() ? "" : plan.target.failures[0].reason.c_str());
+            const Blob bytes = joined(plan.encoded.pieces);
+            QVERIFY(bytes == joined(planFor(project, {target.toStdString()}).encoded.pieces));
+
+            const auto view = must(pso::ArchiveView::open(bytes));
+            for (PipelineIndex i = 0; i < project.archive().size(); ++i) {
+                const auto stored = must(view.locate(i));
+                const auto loaded =
+                    must(pso::BorrowingPipeline::deserialize(stored.manifest, stored.locations, target.toStdString()));
+                for (const Stage stage : pso::allStages)
+                    QCOMPARE(loaded.instructions(stage).empty(), !project.archive()[i].hasStage(stage));
+            }
+        }
+    }
+
+    void llvmDecodesTheStoredCodeToTheDriversCount()
+    {
+        for (const Project& project : hasCorpus()
+                                          ? std::vector{m_sample, openProject(corpus("foz/sascha-willems-2019.foz"))}
+                                          : std::vector{m_sample}) {
+            const Archive archive = baked(project, {"amd-gfx8"}).archive();
+            for (const auto& [index, stage] : distinctStages(archive)) {
+                const SharedBytes code =
+                    archive.components[archive[index].components[pso::instructionsSlot(stage)]].bytes();
+                const std::string hex = fmt::format(
+                    "{:#x}",
+                    fmt::join(code.view().first(*statistic(archive, archive[index], stage, "stage.#.code_bytes")),
+                              " "));
+                const auto listing = must(Program{{"llvm-mc-14"}, "llvm-14"}.run(
+                    {"--disassemble", "-arch=amdgcn", "-mcpu=gfx803"}, pso::asBytes(hex)));
+                QCOMPARE(listing.errors, "");
+                QCOMPARE(std::uint32_t(std::ranges::count(listing.standard, '\n') - 1),
+                         *statistic(archive, archive[index], stage, "stage.#.instructions"));
+            }
+        }
+    }
+
+    void limitsAndVariantsAddNoCode()
+    {
+        const Project project = baked(m_sample, {"amd-gfx7"});
+        const Archive& archive = project.archive();
+        const auto limited = std::ranges::adjacent_find(archive.pipelines(), [](const Pipeline& a, const Pipeline& b) {
+            return a.hasStage(Stage::cs) && a.components[Slot::cs] == b.components[Slot::cs];
+        });
+        QVERIFY(!limited->isVariant() && !std::next(limited)->isVariant() &&
+                limited->components[Slot::limits] != std::next(limited)->components[Slot::limits]);
+        QVERIFY(!namesOf(archive, "ps.vgprs>16 ps.occupancy>=1").isEmpty());
+        QVERIFY(checkFreshness(archive, openFile(sample("emberfall.pso.json"))).empty());
+
+        const Project extended =
+            must(deriveVariants(project, {.base = "opaque/prop", .presets = {"two-sided"}})).project;
+        QVERIFY(instructionsOf(baked(extended, {}).archive()) == instructionsOf(archive));
+    }
+
+    void theDerivationCheckNamesTheField()
+    {
+        const Project small = openProject(testData("v1/small.pso.json"));
+        Recipe recipe = small.recipe();
+        recipe.pipelines[0].state = settings("targets.rt0=R32_FLOAT");
+        recipe.variants = {{"blended", "panel", {"alpha-blend", "wireframe"}},
+                           {"culled", "panel", {}, settings("raster.cull=front")}};
+        const Project project = must(small.withRecipe(recipe));
+        for (const MachineTarget& target : machineTargets) {
+            const auto warnings = planFor(project, {std::string(target.name)}).target.divergences;
+            QCOMPARE(warnings.size(), 1U);
+            QCOMPARE(warnings[0].variant, "blended");
+            QVERIFY(toList(warnings[0].fields).contains("blend.rt0.enable") &&
+                    !toList(warnings[0].fields).contains("raster.fill"));
+        }
+        const Archive split = baked(baked(project, {"amd-gfx7"}), {.split = true}).archive();
+        QVERIFY(!pipelineOf(split, "blended").isVariant() && pipelineOf(split, "culled").isVariant());
+        QVERIFY(pipelineOf(split, "blended").components[Slot::ps] != pipelineOf(split, "panel").components[Slot::ps]);
+    }
+
+    void theBytecodeIsKeptUnlessStripped()
+    {
+        const Project small = openProject(testData("v1/small.psoa"));
+        const Project gfx7 = baked(small, {"amd-gfx7"});
+        QVERIFY(joined(planFor(gfx7, {"bytecode"}).encoded.pieces) == contentOf(testData("v1/small.psoa")));
+        QVERIFY(joined(planFor(gfx7, {"amd-gfx8"}).encoded.pieces) ==
+                joined(planFor(small, {"amd-gfx8"}).encoded.pieces));
+
+        const Project stripped = baked(gfx7, {.strip = true});
+        QVERIFY(instructionsOf(stripped.archive()) == instructionsOf(gfx7.archive()));
+        Job job;
+        QVERIFY(errorOf(planBake(stripped, {"out.psoa", {"amd-gfx8"}}, job)).contains("stripped"));
+    }
+
+    void aPipelineThatDoesNotCompileIsNamedAndTheRestGoOn()
+    {
+        Archive archive = openFile(testData("v1/small.psoa"));
+        archive.removeIf([&](PipelineIndex i) { return archive[i].name == "count/slow"; });
+        Blob broken = contentOf(testData("v1/count.cs.spv"));
+        broken.resize(broken.size() - 8);
+        archive[archive.find("count")].components[Slot::cs] =
+            archive.addComponent(ComponentKind::shader, SharedBytes(broken));
+        const Outcome outcome = cli({"bake", m_scratch.write("broken.psoa", encoded(archive, ".psoa")), "-o",
+                                     m_scratch / "rest.psoa", "--target", "amd-gfx8", "--json"});
+        QCOMPARE(outcome.exitCode, 1);
+        QCOMPARE(outcome.json()["not_compiled"][0]["name"], "count");
+        QCOMPARE(openFile(m_scratch / "rest.psoa").size(), 4U);
+    }
+
+    void anUnavailableTargetSaysWhy()
+    {
+        const Outcome outcome =
+            cli({"bake", testData("v1/small.psoa"), "-o", m_scratch / "none.psoa", "--target", "amd-gfx7"},
+                {"VK_ICD_FILENAMES=none.json"});
+        QVERIFY(outcome.exitCode == 2 && outcome.errors.contains("older than Mesa 26"));
+        QVERIFY(cli({"bake", testData("v1/small.psoa"), "-o", m_scratch / "none.psoa", "--target", "xbox"})
+                    .errors.contains("amd-gfx10.3"));
+    }
+
+    void theCommandLineShowsCostsAndTheListing()
+    {
+        const QJsonValue json = cli({"shader", sample("emberfall.psoa"), "opaque/rock/decal", "--stage", "ps",
+                                     "--target", "amd-gfx8", "--json"})
+                                    .json();
+        QVERIFY(json["stats"]["vgprs"].toInt() > 0 && json["stats"]["sgprs"].toInt() > 0 &&
+                json["stats"]["code_bytes"].toInt() > 0);
+        QVERIFY(json["text"].toString().contains("s_endpgm"));
+    }
+};
+
+QTEST_GUILESS_MAIN(MachineCodeTest)
+#include "machine_code_test.moc"

@@ -1,0 +1,49 @@
+#include "bake/derive.h"
+#include "ui/support/text.h"
+#include "window_driver.h"
+
+#include <QApplication>
+#include <QTest>
+
+/// Draws the pictures in docs/images.
+int main(int argc, char** argv)
+try {
+    using namespace psokiln;
+    using namespace psokiln::test;
+    const QApplication application(argc, argv);
+    WindowDriver user;
+    const auto save = [&](const char* name) {
+        QTest::qWait(2000); // For the preview, and for what pages work out in the background.
+        user.window()
+            .grab()
+
+            .save(ui::pathText(sourceFile("docs/images") / name));
+    };
+    user.open(sample("emberfall.psoa"));
+    user.showPage("Sharing");
+    save("sharing.png");
+    user.select("opaque/rock/decal");
+    user.showPage("Variant");
+    save("variant.png");
+
+    const Scratch scratch;
+    const Project sources = openProject(sample("emberfall.pso.json"));
+    Recipe earlier = sources.recipe();
+    earlier.variants.resize(earlier.variants.size() - 3);
+    earlier.pipelines[0].state = settings("depth.func=less_equal raster.cull=none");
+    earlier.pipelines[2].shaders = earlier.pipelines[1].shaders;
+    user.pickFile(scratch.write("last-week.psoa", encoded(must(sources.withRecipe(earlier)).archive(), ".psoa")));
+    user.chooseMenu({"Archive", "Compare with"});
+    QTest::qWait(500);
+    auto& changes = user.find<QTreeView>("Changes");
+    user.click(changes, changes.model()->index(0, 0));
+    save("builds.png");
+
+    user.chooseMenu({"File", "Open the damaged sample"});
+    user.showPage("Integrity");
+    save("integrity.png");
+    return 0;
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 1;
+}

@@ -1,0 +1,184 @@
+#include "ui/pages/shader_page.h"
+
+#include "pso/text.h"
+#include "report/shader_report.h"
+#include "shader/listing.h"
+#include "shader/machine_code.h"
+#include "ui/dialogs/prompts.h"
+#include "ui/support/layouts.h"
+#include "ui/support/text.h"
+#include "ui/widgets/code_view.h"
+#include "ui/widgets/item_view.h"
+#include "ui/widgets/pipeline_picker.h"
+
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTabWidget>
+
+namespace psokiln::ui {
+namespace {
+
+constexpr int firstStatisticColumn = 4;
+
+struct Loaded {
+    std::string facts;
+    Result<std::string> code;
+};
+
+Cell statisticCell(const Archive& archive, const StageUse& use, int column)
+{
+    const auto of = [&](const char* pattern) {
+        return statistic(archive, archive[use.pipeline], use.stage, pattern).value_or(0);
+    };
+    const std::array values{of("stage.#.vgprs"), of("stage.#.sgprs"),
+                            of("stage.#.spilled_vgprs") + of("stage.#.spilled_sgprs"), of("stage.#.occupancy")};
+    return Cell::count(values[static_cast<std::size_t>(column - firstStatisticColumn)]);
+}
+
+} // namespace
+
+ShaderPage::ShaderPage(Document& document)
+    : Page(document),
+      m_stage(named(tr("Stage"), new QComboBox)),
+      m_form(named(tr("Form"), new QComboBox)),
+      m_target(named(tr("Target"), new QComboBox)),
+      m_other(named(tr("Diff with"), new PipelinePicker)),
+      m_tabs(named(tr("Shader details"), new QTabWidget)),
+      m_facts(named(tr("Shader facts"), new CodeView(false))),
+      m_code(named(tr("Code"), new CodeView(true))),
+      m_status(named(tr("Code status"), plainLabel())),
+      m_export(new QPushButton(tr("Export…"))),
+      m_all(named(tr("All shaders"), new TableView({tr("Shader"), tr("Stage"), tr("Size"), tr("Users"), tr("VGPRs"),
+                                                    tr("SGPRs"), tr("Spills"), tr("Waves")},
+                                                   {0, 6, 9, 7, 7, 7, 7, 7}, tr("This archive has no shader code."))))
+{
+    m_form->addItems({tr("Disassembly"), tr("HLSL"), tr("GLSL"), tr("Machine code")});
+    m_target->addItem(tr("As stored"));
+    for (const MachineTarget& target : machineTargets)
+        m_target->addItem(qs(target.label), qs(target.name));
+    m_stage->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_facts->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    m_tabs->addTab(m_facts, tr("Summary"));
+    m_tabs->addTab(buildCodeTab(), tr("Code"));
+    m_tabs->addTab(m_all, tr("All shaders"));
+    setLayout(column({row({m_stage, new QLabel(tr("Costs for")), m_target, {}}), {m_tabs, 1}}, 8));
+
+    for (QComboBox* box : {m_stage, m_form, m_target, static_cast<QComboBox*>(m_other)})
+        connect(box, &QComboBox::activated, this, &ShaderPage::load);
+    connect(m_export, &QPushButton::clicked, this, &ShaderPage::exportText);
+    connect(m_all, &TableView::chosen, this, [this](std::size_t index) {
+        selection().selectPipeline(m_stages[index].pipeline);
+        m_stage->setCurrentIndex(m_stage->findData(static_cast<int>(m_stages[index].stage)));
+        load();
+    });
+}
+
+QWidget* ShaderPage::buildCodeTab()
+{
+    auto* search = named(tr("Find in code"), new QLineEdit);
+    search->setPlaceholderText(tr("Find; Enter for the next"));
+    const auto find = [this, search](bool isTyping) {
+        m_status->setText(tr("Not found."));
+        m_status->setVisible(!search->text().isEmpty() && !m_code->findNext(search->text(), isTyping));
+    };
+    connect(search, &QLineEdit::textEdited, this, [find] { find(true); });
+    connect(search, &QLineEdit::returnPressed, this, [find] { find(false); });
+
+    m_other->lineEdit()->setPlaceholderText(tr("Diff with a pipeline"));
+    m_other->lineEdit()->setClearButtonEnabled(true);
+    connect(m_other, &QComboBox::editTextChanged, this, [this](const QString& text) {
+        if (text.isEmpty() && m_other->pipeline() != noPipeline) {
+            m_other->setPipeline(noPipeline);
+            load();
+        }
+    });
+    return widgetWith(column({row({m_form, {m_other, 1}, {search, 1}, m_export}), m_status, {m_code, 1}}, 4));
+}
+
+void ShaderPage::showArchive()
+{
+    const SnapshotPtr snapshot = m_document.snapshot();
+    const QSignalBlocker quiet(m_other);
+    m_other->setSnapshot(snapshot);
+    m_other->setPipeline(noPipeline);
+    m_stages = distinctStages(snapshot->archive());
+    for (int column = firstStatisticColumn; column < m_all->table().columnCount(); ++column)
+        m_all->setColumnHidden(column, snapshot->archive().target == pso::bytecodeTarget);
+    m_all->table().setItems(firstItems(m_stages.size()), [snapshot, stages = m_stages](std::size_t index, int column) {
+        const Archive& archive = snapshot->archive();
+        const ComponentIndex shader =
+            archive[stages[index].pipeline].components[pso::instructionsSlot(stages[index].stage)];
+        if (column >= firstStatisticColumn)
+            return statisticCell(archive, stages[index], column);
+        if (column < 2)
+            return column == 0 ? Cell{qs(archive.describe(shader)).section(' ', 1), Cell::link}
+                               : Cell{qs(name(stages[index].stage)).toUpper()};
+        return column == 2 ? Cell::bytes(archive.components[shader].size)
+                           : Cell::count(snapshot->sharing.users(shader).size());
+    });
+}
+
+void ShaderPage::showSelection()
+{
+    const Pipeline* pipeline = m_document.currentPipeline();
+    QVariant wanted = m_stage->currentData();
+    m_stage->clear();
+    for (const Stage stage : pso::allStages) {
+        if (pipeline && pipeline->hasStage(stage))
+            m_stage->addItem(qs(label(stage)), static_cast<int>(stage));
+        if (pipeline && pipeline->hasStage(stage) &&
+            pipeline->components[pso::instructionsSlot(stage)] == selection().component())
+            wanted = static_cast<int>(stage);
+    }
+    m_stage->setCurrentIndex(m_stage->findData(wanted) >= 0 ? m_stage->findData(wanted) : m_stage->count() - 1);
+    m_stage->setEnabled(m_stage->count() > 0);
+    load();
+}
+
+void ShaderPage::load()
+{
+    const int request = ++m_request;
+    const auto present = [this](const Result<Loaded>& loaded) {
+        const Result<std::string> code = loaded ? loaded->code : tl::unexpected(loaded.error());
+        m_facts->setPlainText(qs(loaded ? loaded->facts : loaded.error().message));
+        m_code->setPlainText(qs(code.value_or("")));
+        m_status->setText(!code ? qs(code.error().message) : code->empty() ? tr("The two are the same.") : QString());
+        m_status->setVisible(!m_status->text().isEmpty());
+        m_export->setEnabled(code && !code->empty());
+    };
+    if (!m_document.currentPipeline()) {
+        present(fail(Code::invalidRequest, "Select a pipeline to read its shaders."));
+        return;
+    }
+    const auto work = [snapshot = m_document.snapshot(), pipeline = selection().current(), other = m_other->pipeline(),
+                       stage = static_cast<Stage>(m_stage->currentData().toInt()),
+                       form = static_cast<ShaderForm>(m_form->currentIndex()),
+                       target = m_target->currentIndex() > 0
+                                    ? std::optional(m_target->currentData().toString().toStdString())
+                                    : std::nullopt](Job&) -> Result<Loaded> {
+        const Archive& archive = snapshot->archive();
+        KILN_TRY(const ShaderView view, viewShader(archive, archive[pipeline], stage, form, target));
+        return Loaded{text::shaderFacts(view),
+                      other == noPipeline
+                          ? view.text
+                          : diffShaders(viewShader(archive, archive[other], stage, form, target), view)};
+    };
+    m_loading.run(this, work, [this, request, present](const Result<Loaded>& loaded) {
+        if (request == m_request)
+            present(loaded);
+    });
+}
+
+void ShaderPage::exportText()
+{
+    constexpr std::array extensions{"txt", "hlsl", "glsl", "s"};
+    const QString extension =
+        m_other->pipeline() == noPipeline ? extensions[static_cast<std::size_t>(m_form->currentIndex())] : "diff";
+    if (const auto path = askWhereToSave(this, tr("Export shader"),
+                                         m_document.paths().front().parent_path() / pathOf("shader." + extension),
+                                         tr("Text (*.%1)").arg(extension), extension))
+        m_document.check(replaceFile(*path, pso::asBytes(m_code->toPlainText().toStdString())));
+}
+
+} // namespace psokiln::ui
