@@ -1,13 +1,22 @@
 cmake_minimum_required(VERSION 3.25)
 project(psokiln VERSION 0.1.0 DESCRIPTION "Inspector and editor for archives of GPU pipeline state objects" LANGUAGES CXX)
 
+option(KILN_TOOLS "Build the programs. Without them there is only psokiln::pso, which needs no Qt" ON)
 option(KILN_WINDOW "Build the window as well as the command line" ON)
-option(KILN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+set(KILN_SANITIZE "" CACHE STRING "What to pass to -fsanitize=: address,undefined, or thread")
+option(KILN_FUZZ "Build psokiln-fuzz, which needs Clang" OFF)
 
 include(CTest)
+include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+
+add_subdirectory(core/pso)
+add_subdirectory(examples/engine)
+if(NOT KILN_TOOLS)
+    return()
+endif()
 
 add_subdirectory(core)
 if(KILN_WINDOW)
@@ -20,3 +29,4 @@ add_subdirectory(resources)
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
+include(cmake/Packaging.cmake)

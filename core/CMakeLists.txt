@@ -1,5 +1,4 @@
-# Each library depends only on those above it.
-add_subdirectory(pso)
+# Each library depends only on those above it, and on pso.
 add_subdirectory(model)
 add_subdirectory(tools)
 add_subdirectory(shader)

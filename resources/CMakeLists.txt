@@ -1,3 +1,9 @@
+if(KILN_WINDOW AND NOT WIN32)
+    install(FILES desktop/psokiln.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+    install(FILES desktop/psokiln.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+    install(FILES icons/psokiln.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+endif()
+
 # The sample project, baked from its HLSL by the command line that was just built.
 if(NOT GLSLC)
     message(STATUS "Building without the sample, which needs glslc")
@@ -9,8 +15,9 @@ file(GLOB_RECURSE sample_sources CONFIGURE_DEPENDS sample/*)
 add_custom_command(OUTPUT ${sample}/emberfall.psoa
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/sample ${sample}
     COMMAND ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
-        $<TARGET_FILE:psokiln-cli> bake ${sample}/emberfall.pso.json
+        $<TARGET_FILE:psokiln-cli> bake ${sample}/emberfall.pso.json --no-backup
     DEPENDS psokiln-cli ${sample_sources}
     COMMENT "Baking the sample")
 add_custom_target(sample ALL DEPENDS ${sample}/emberfall.psoa)
 add_dependencies(programs sample)
+install(DIRECTORY ${sample} DESTINATION share/psokiln PATTERN *.bak EXCLUDE) # The window looks in ../share.

@@ -11,13 +11,16 @@ function(kiln_tests folder)
         target_link_libraries(${name} PRIVATE ${ARGN})
         set_target_properties(${name} PROPERTIES AUTOMOC ON)
         add_test(NAME ${name} COMMAND ${name})
-        set_tests_properties(${name} PROPERTIES ENVIRONMENT 
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT
             "QT_QPA_PLATFORM=offscreen;LANG=C.UTF-8;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache" TIMEOUT 900)
     endforeach()
 endfunction()
 
 kiln_tests(core psokiln::testing)
 kiln_tests(app psokiln::testing)
+if(KILN_SANITIZE) # A sanitizer needs more memory than the one allows, and flags that the other does not pass on.
+    set_tests_properties(limits_test install_test PROPERTIES DISABLED ON)
+endif()
 if(KILN_WINDOW)
     add_library(window_driver STATIC ui/window_driver.cpp)
     target_link_libraries(window_driver PUBLIC psokiln::testing psokiln::ui)
@@ -27,3 +30,4 @@ if(KILN_WINDOW)
 endif()
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)

@@ -40,6 +40,7 @@ struct Arguments {
     bool strip = false;
     bool split = false;
     bool dryRun = false;
+    bool noBackup = false;
 };
 
 ExitCode info(const Arguments& arguments);

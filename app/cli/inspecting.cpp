@@ -105,7 +105,7 @@ ExitCode verify(const Arguments& arguments)
             arguments, [&] { return json::findings(findings, archive.files); },
             [&] {
                 return fmt::format("{}{}. {}\n", text::findings(findings, archive.files),
-                                   text::health(Sharing(archive).counts()),
+                                   text::health(countByStatus(archive)),
                                    findings.empty() ? "Nothing is wrong." : counted(findings.size(), "finding") + '.');
             });
         return anyErrors(findings) ? foundSomething : fine;

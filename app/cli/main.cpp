@@ -4,9 +4,14 @@
 #include <QCoreApplication>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <iostream>
 
 namespace {
+
+#ifdef SIGBUS
+#include <unistd.h>
+#endif
 
 using namespace psokiln::cli;
 
@@ -108,6 +113,7 @@ private:
         auto* compress = app.add_flag("--compress", m_arguments.compress, "Compress each component of a .psoa");
         app.add_flag("--no-compress", m_arguments.noCompress, "Do not, even if the input was compressed")
             ->excludes(compress);
+        app.add_flag("--no-backup", m_arguments.noBackup, "Do not keep the file that it replaces as FILE.bak");
         app.add_flag("--skip-damaged", m_arguments.skipDamaged,
                      "Leave out damaged pipelines, where a bake would refuse");
     }
@@ -224,6 +230,15 @@ private:
 
 int main(int argc, char** argv)
 try {
+#ifdef SIGBUS
+    std::signal(SIGBUS, [](int) { // Inputs are mapped.
+        constexpr std::string_view message =
+            "psokiln-cli: An input was shortened while it was being read. Try again.\n";
+        [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
+        std::_Exit(couldNot);
+    });
+#endif
+
     const QCoreApplication application(argc, argv);
     return CommandLine().run(argc, argv);
 } catch (const std::exception& error) {

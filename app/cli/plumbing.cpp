@@ -2,6 +2,7 @@
 
 #include "analysis/query.h"
 #include "bake/validation.h"
+#include "progress.h"
 #include "report/json_report.h"
 #include "report/shader_report.h"
 #include "report/table.h"
@@ -13,6 +14,7 @@ namespace psokiln::cli {
 
 void print(std::string output, std::FILE* stream)
 {
+    progress::erase();
     fmt::print(stream, "{}", text::printable(std::move(output)));
 }
 
@@ -30,8 +32,9 @@ void complain(const Finding& error)
 
 ExitCode run(const Arguments& arguments, const std::function<Outcome(Job&)>& command)
 {
-    Job job;
+    Job job(progress::observer());
     const Outcome outcome = command(job);
+    progress::erase();
     if (outcome)
         return *outcome;
     const Finding& error = outcome.error();
@@ -52,7 +55,8 @@ BakeOptions bakeOptionsOf(const Arguments& arguments)
 {
     BakeOptions options{.output = toPath(arguments.output),
                         .target = {arguments.target, arguments.strip, arguments.split},
-                        .skipDamaged = arguments.skipDamaged};
+                        .skipDamaged = arguments.skipDamaged,
+                        .keepsBackup = !arguments.noBackup};
     if (arguments.compress || arguments.noCompress)
         options.compress = arguments.compress;
     return options;
@@ -60,7 +64,11 @@ BakeOptions bakeOptionsOf(const Arguments& arguments)
 
 Result<Project> open(const std::vector<std::string>& files, Job& job)
 {
-    return Project::open(pathsOf(files), Access::map, job);
+    // Ending the process frees a million pipelines faster than their destructors would.
+    static auto* const neverFreed = new std::vector<Project>;
+    return Project::open(pathsOf(files), Access::map, job).map([](const Project& project) {
+        return neverFreed->emplace_back(project);
+    });
 }
 
 ExitCode noteErrors(const Archive& archive)

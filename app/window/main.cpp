@@ -12,6 +12,7 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("psokiln");
     QApplication::setApplicationName("psokiln");
+    QApplication::setDesktopFileName("psokiln");
     QApplication::setApplicationVersion(KILN_VERSION);
 
     QCommandLineParser parser;

@@ -2,6 +2,7 @@
 
 #include "analysis/sharing.h"
 #include "model/combine.h"
+#include "model/parallel.h"
 
 #include <unordered_set>
 
@@ -20,7 +21,7 @@ public:
         : m_from(from), m_to(to), m_partners(to.size(), noPipeline), m_isTaken(from.size())
     {
         for (PipelineIndex i = 0; i < to.size(); ++i) {
-            if (const PipelineIndex same = from.find(to[i].name); same != noPipeline)
+            if (const PipelineIndex same = from.find(to[i].name, i); same != noPipeline)
                 pair(same, i);
         }
         // From the same content to ever less in common: other state, then one other shader.
@@ -46,8 +47,9 @@ private:
     }
 
     /// Unless they are equal, two pipelines pair only if neither has a rival.
-    void pairByContent(const std::function<bool(Slot)>& counts, bool areEqual, std::optional<Stage> replaced = {})
+    void pairByContent(const std::function<bool(Slot)>& isCounted, bool areEqual, std::optional<Stage> replaced = {})
     {
+        const SlotSet counts = slotsWhere(isCounted);
         const auto takesPart = [&](const Pipeline& pipeline) {
             return pipeline.isReadable && (!replaced || pipeline.hasStage(*replaced));
         };
@@ -96,8 +98,9 @@ void listShaderChanges(const Archive& from, const Archive& to, ArchiveDiff& diff
 void sumBytes(const Archive& from, const Archive& to, ArchiveDiff& diff)
 {
     std::unordered_set<ContentId> old;
-    const Sharing before(from);
+    auto earlier = alongside([&] { return Sharing(from); });
     const Sharing after(to);
+    const Sharing before = earlier.get();
     for (const ComponentIndex index : before.components()) {
         const Component& component = from.components[index];
         old.insert(component.id);
@@ -123,17 +126,18 @@ ListedField attachedShaders(const Archive& archive, const Pipeline& pipeline)
 
 } // namespace
 
-ContentId keyOfSlots(const Archive& archive, const Pipeline& pipeline, const std::function<bool(Slot)>& counts)
+ContentId keyOfSlots(const Archive& archive, const Pipeline& pipeline, const SlotSet& counts)
 {
-    std::vector<ContentId> ids{ContentId{static_cast<std::uint64_t>(pipeline.kind)}};
-    ids.reserve(1 + pso::slotCount);
-    for (const Slot slot : pso::allSlots)
-        ids.push_back(pipeline.components[slot] != noComponent && counts(slot)
-                          ? archive.components[pipeline.components[slot]].id
-                          : ContentId{});
+    std::array<ContentId, pso::slotCount + 1> ids{};
+    for (std::size_t i = 0; i < pso::slotCount; ++i) {
+        if (const Slot slot = pso::allSlots[i]; pipeline.components[slot] != noComponent && counts[slot])
+            ids[i] = archive.components[pipeline.components[slot]].id;
+    }
+    ids.back() = ContentId{static_cast<std::uint64_t>(pipeline.kind)};
+    ContentId key = pso::contentIdOf(ids);
     for (const ComponentIndex component : pipeline.attached)
-        ids.push_back(archive.components[component].id);
-    return pso::contentId({reinterpret_cast<const std::uint8_t*>(ids.data()), std::span(ids).size_bytes()});
+        key = pso::contentIdOf(std::array{key, archive.components[component].id});
+    return key;
 }
 
 Result<ArchiveDiff> diffArchives(const Archive& from, const Archive& to, Comparison comparison, Job& job)

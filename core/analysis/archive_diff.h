@@ -38,7 +38,18 @@ struct ArchiveDiff {
 /// Pairs pipelines by name, and the rest by content where a name is a hash.
 Result<ArchiveDiff> diffArchives(const Archive& from, const Archive& to, Comparison comparison, Job& job);
 
+using SlotSet = pso::PerSlot<bool>;
+
+constexpr SlotSet slotsWhere(const auto& counts)
+{
+    SlotSet set{};
+    std::ranges::transform(pso::allSlots, set.begin(), counts);
+    return set;
+}
+
+inline constexpr SlotSet everySlot = slotsWhere([](Slot) { return true; });
+
 /// Equal for pipelines, of any archives, with the same content in the slots that `counts`.
-ContentId keyOfSlots(const Archive& archive, const Pipeline& pipeline, const std::function<bool(Slot)>& counts);
+ContentId keyOfSlots(const Archive& archive, const Pipeline& pipeline, const SlotSet& counts);
 
 } // namespace psokiln

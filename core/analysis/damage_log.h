@@ -41,6 +41,7 @@ public:
     };
     Diagnosis diagnose(const Mismatch& mismatch);
 
+    bool empty() const { return m_entries.empty(); }
     Finding& operator[](Cause cause) { return m_entries[cause].finding; }
     void takeDown(Cause cause, PipelineIndex pipeline) { m_entries[cause].pipelines.push_back(pipeline); }
 

@@ -111,16 +111,20 @@ ContentId effectId(const PipelineState& state)
 ArchiveChanges changesBetween(const Archive& from, const Archive& to)
 {
     ArchiveChanges changes;
-    for (const Pipeline& pipeline : to.pipelines()) {
-        const PipelineIndex before = from.find(pipeline.name);
-        if (before == noPipeline)
-            changes.added.push_back(pipeline.name);
-        else if (!sameComponents(from, from[before], to, pipeline))
-            changes.changed.push_back(pipeline.name);
+    std::vector<bool> stays(from.size());
+    for (PipelineIndex i = 0; i < to.size(); ++i) {
+        const PipelineIndex before = from.find(to[i].name, i);
+        if (before == noPipeline) {
+            changes.added.push_back(to[i].name);
+            continue;
+        }
+        stays[before] = true;
+        if (!sameComponents(from, from[before], to, to[i]))
+            changes.changed.push_back(to[i].name);
     }
-    for (const Pipeline& pipeline : from.pipelines()) {
-        if (to.find(pipeline.name) == noPipeline)
-            changes.removed.push_back(pipeline.name);
+    for (PipelineIndex i = 0; i < from.size(); ++i) {
+        if (!stays[i])
+            changes.removed.push_back(from[i].name);
     }
     return changes;
 }

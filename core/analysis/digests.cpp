@@ -27,8 +27,9 @@ void checkContainerDigests(Archive& archive)
         return known->second;
     };
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        for (const ComponentIndex used :
-             archive[i].api == Api::d3d12 ? archive[i].usedComponents() : std::vector<ComponentIndex>()) {
+        if (archive.pipelines()[i].api != Api::d3d12)
+            continue;
+        archive.pipelines()[i].forEachComponent([&](ComponentIndex used) {
             const ComponentKind kind = archive.components[used].kind;
             if (const std::size_t finding =
                     kind == ComponentKind::shader || kind == ComponentKind::bindings ? check(used) : sound;
@@ -36,7 +37,7 @@ void checkContainerDigests(Archive& archive)
                 archive.findings[finding].pipelines.push_back(archive[i].name);
                 archive[i].status = Status::damaged;
             }
-        }
+        });
     }
     std::ranges::stable_sort(archive.findings, std::greater(), &Finding::severity);
 }

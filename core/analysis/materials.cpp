@@ -11,8 +11,9 @@ MaterialCounts countMaterials(const Archive& archive, const Sharing& sharing)
     std::map<std::string, Count> shaders;
     std::map<std::string, Count> keywords;
     for (const ComponentIndex component : sharing.components()) {
-        const State material = archive.group(
-            materialSlot, archive.components[component].kind == ComponentKind::metadata ? component : noComponent);
+        if (archive.components[component].kind != ComponentKind::metadata)
+            continue;
+        const State material = archive.group(materialSlot, component);
         const Value& shader = material.get(pso::field("material.shader"));
         if (!shader.stored)
             continue;

@@ -1,6 +1,7 @@
 #include "analysis/query.h"
 
 #include "analysis/field_listing.h"
+#include "model/parallel.h"
 #include "pso/field_text.h"
 #include "pso/text.h"
 
@@ -59,17 +60,23 @@ Result<std::vector<Word>> splitWords(std::string_view text)
 }
 
 /// Tests each distinct component of a slot once, however many pipelines share it.
-Term onGroup(Slot slot, const std::function<bool(const State&)>& test)
+Term onComponent(Slot slot, const std::function<bool(const Archive&, ComponentIndex)>& test)
 {
     return [=](const Archive& archive) -> Test {
-        return [&archive, slot, test,
-                known = std::unordered_map<ComponentIndex, bool>()](const Pipeline& pipeline) mutable {
-            const auto [entry, isNew] = known.try_emplace(pipeline.components[slot]);
-            if (isNew)
-                entry->second = test(archive.group(slot, entry->first));
-            return entry->second;
+        return [&archive, slot, test, known = std::vector<std::optional<bool>>(archive.components.size() + 1)](
+                   const Pipeline& pipeline) mutable {
+            std::optional<bool>& holds = known[std::min(pipeline.components[slot], archive.components.size())];
+            if (!holds)
+                holds = test(archive, pipeline.components[slot]);
+            return *holds;
         };
     };
+}
+
+Term onGroup(Slot slot, const std::function<bool(const State&)>& test)
+{
+    return onComponent(
+        slot, [=](const Archive& archive, ComponentIndex component) { return test(archive.group(slot, component)); });
 }
 
 Term onPipeline(const std::function<bool(const Archive&, const Pipeline&)>& test)
@@ -93,8 +100,9 @@ Result<Term> usesTerm(const Word& word)
             matches[i] = hasId(archive, i, prefix) || (origin && pso::equalIgnoringCase(origin->source, prefix));
         }
         return [wanted, matches = std::move(matches)](const Pipeline& pipeline) {
-            return wanted ==
-                   std::ranges::any_of(pipeline.usedComponents(), [&](ComponentIndex each) { return matches[each]; });
+            bool uses = false;
+            pipeline.forEachComponent([&](ComponentIndex each) { uses = uses || matches[each]; });
+            return uses == wanted;
         };
     };
 }
@@ -161,8 +169,7 @@ Result<Term> fieldTerm(const Word& word)
 
     const std::string lower = pso::lowerCase(word.value);
     if (field->type == FieldType::component) {
-        return onPipeline([=](const Archive& archive, const Pipeline& pipeline) {
-            const ComponentIndex component = pipeline.components[field->slot];
+        return onComponent(field->slot, [=](const Archive& archive, ComponentIndex component) {
             return word.holds(lower == "absent" || lower == "none" ? component != noComponent
                                                                    : !hasId(archive, component, lower));
         });
@@ -186,8 +193,8 @@ Result<Term> fieldTerm(const Word& word)
 Result<Term> termFor(const Word& word)
 {
     if (word.relation.empty()) {
-        return onPipeline([part = pso::lowerCase(word.value)](const Archive&, const Pipeline& pipeline) {
-            return pso::lowerCase(pipeline.name).find(part) != std::string::npos;
+        return onPipeline([part = word.value](const Archive&, const Pipeline& pipeline) {
+            return pso::containsIgnoringCase(pipeline.name, part);
         });
     }
     const bool isOrder = word.relation == "<" || word.relation == ">" || word.relation == "<=" || word.relation == ">=";
@@ -230,20 +237,30 @@ Result<Query> Query::parse(std::string_view text)
     KILN_TRY(const auto words, splitWords(text));
     Query query;
     for (const Word& word : words) {
-        KILN_TRY(query.m_terms.emplace_back(), termFor(word));
+        if (!word.value.empty() || !word.relation.empty()) {
+            KILN_TRY(query.m_terms.emplace_back(), termFor(word));
+        }
     }
     return query;
 }
 
 std::vector<PipelineIndex> Query::run(const Archive& archive) const
 {
-    std::vector<Test> tests;
-    tests.reserve(m_terms.size());
-    for (const Term& term : m_terms)
-        tests.push_back(term(archive));
+    std::vector<std::uint8_t> holds(archive.size(), true);
+    Job uncancellable;
+    forEachInParallel(m_terms.empty() ? 0 : blockCount(archive.size()), {}, uncancellable, [&] {
+        std::vector<Test> tests(m_terms.size());
+        std::ranges::transform(m_terms, tests.begin(), [&](const Term& term) { return term(archive); });
+        return [&, tests = std::move(tests)](std::size_t number) {
+            const Block block = Block::of(number, archive.size());
+            for (std::size_t i = block.first; i < block.end; ++i)
+                holds[i] = std::ranges::all_of(tests, [&](const Test& test) { return test(archive.pipelines()[i]); });
+        };
+    });
     std::vector<PipelineIndex> matches;
-    for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (std::ranges::all_of(tests, [&](const Test& test) { return test(archive[i]); }))
+    matches.reserve(std::ranges::count(holds, 1));
+    for (PipelineIndex i = 0; i < holds.size(); ++i) {
+        if (holds[i])
             matches.push_back(i);
     }
     return matches;

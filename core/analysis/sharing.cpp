@@ -1,22 +1,20 @@
 #include "analysis/sharing.h"
 
 #include "analysis/diff.h"
+#include "model/parallel.h"
 
 #include <numeric>
 #include <set>
 
 namespace psokiln {
-namespace {
 
-struct ComponentsHash {
-    std::size_t operator()(const SlotComponents& components) const
-    {
-        return static_cast<std::size_t>(
-            pso::contentId({reinterpret_cast<const std::uint8_t*>(components.data()), sizeof(components)}));
-    }
-};
-
-} // namespace
+PipelineCounts countByStatus(const Archive& archive)
+{
+    PipelineCounts counts{archive.size()};
+    for (const Pipeline& pipeline : archive.pipelines())
+        counts.byStatus[pipeline.status] += 1;
+    return counts;
+}
 
 int SharingTotals::percentSaved() const
 {
@@ -25,9 +23,10 @@ int SharingTotals::percentSaved() const
 
 Sharing::Sharing(const Archive& archive)
 {
+    auto counting = alongside([&] { countPipelines(archive); });
     indexUsers(archive);
     sumComponents(archive);
-    countPipelines(archive);
+    counting.get();
 }
 
 std::span<const PipelineIndex> Sharing::users(ComponentIndex component) const
@@ -38,22 +37,28 @@ std::span<const PipelineIndex> Sharing::users(ComponentIndex component) const
 void Sharing::indexUsers(const Archive& archive)
 {
     m_firstUser.resize(archive.components.size() + 1);
-    for (const Pipeline& pipeline : archive.pipelines()) {
-        for (const ComponentIndex component : pipeline.usedComponents())
-            ++m_firstUser[component + 1];
-    }
+    for (const Pipeline& pipeline : archive.pipelines())
+        pipeline.forEachComponent([&](ComponentIndex component) { ++m_firstUser[component + 1]; });
     std::partial_sum(m_firstUser.begin(), m_firstUser.end(), m_firstUser.begin());
+
     m_users.resize(m_firstUser.back());
     std::vector<std::size_t> next = m_firstUser;
-    for (PipelineIndex pipeline = 0; pipeline < archive.size(); ++pipeline) {
-        for (const ComponentIndex component : archive[pipeline].usedComponents())
-            m_users[next[component]++] = pipeline;
-    }
+    for (PipelineIndex pipeline = 0; pipeline < archive.size(); ++pipeline)
+        archive[pipeline].forEachComponent([&](ComponentIndex component) { m_users[next[component]++] = pipeline; });
+}
+
+PipelineBytes Sharing::bytes(const Archive& archive, PipelineIndex pipeline) const
+{
+    PipelineBytes sum;
+    archive[pipeline].forEachComponent([&](ComponentIndex component) {
+        (users(component).size() == 1 ? sum.exclusive : sum.shared) += archive.components[component].size;
+    });
+    return sum;
 }
 
 void Sharing::sumComponents(const Archive& archive)
 {
-    m_bytes.resize(archive.size());
+
     for (ComponentIndex index = 0; index < archive.components.size(); ++index) {
         const Component& component = archive.components[index];
         const auto its = users(index);
@@ -68,14 +73,23 @@ void Sharing::sumComponents(const Archive& archive)
             totals->bytes += component.size;
             totals->unsharedBytes += component.size * std::max<std::uint64_t>(its.size(), 1);
         }
-        for (const PipelineIndex user : its)
-            (its.size() == 1 ? m_bytes[user].exclusive : m_bytes[user].shared) += component.size;
     }
 }
 
 void Sharing::countPipelines(const Archive& archive)
 {
-    std::unordered_map<SlotComponents, std::uint32_t, ComponentsHash> families;
+    HashIndex firstMembers;
+    const auto familyOf = [&](const Pipeline& pipeline) {
+        const SlotComponents components = familyComponents(pipeline);
+        const auto hash = static_cast<std::uint64_t>(pso::contentIdOf(components));
+        const PipelineIndex first = firstMembers.find(
+            hash, [&](PipelineIndex other) { return familyComponents(archive[other]) == components; });
+        if (first != HashIndex::none)
+            return m_families[first];
+        firstMembers.add(hash, static_cast<PipelineIndex>(m_families.size()));
+        return static_cast<std::uint32_t>(m_counts.families++);
+    };
+    m_families.reserve(archive.size());
     std::uint64_t fullMembers = 0;
     for (const Pipeline& pipeline : archive.pipelines()) {
         m_counts.graphics += pipeline.kind == PipelineKind::graphics;
@@ -85,35 +99,43 @@ void Sharing::countPipelines(const Archive& archive)
         m_counts.byStatus[pipeline.status] += 1;
         const bool hasFamily = pipeline.kind == PipelineKind::graphics && pipeline.isReadable;
         fullMembers += hasFamily && !pipeline.isVariant();
-        m_families.push_back(hasFamily ? families.try_emplace(familyComponents(pipeline), families.size()).first->second
-                                       : noFamily);
+        m_families.push_back(hasFamily ? familyOf(pipeline) : noFamily);
     }
     m_counts.total = archive.size();
-    m_counts.families = families.size();
+
     m_counts.couldBeVariants = fullMembers - std::min(fullMembers, m_counts.families);
 }
 
 std::vector<PipelineIndex> closestBySharedBytes(const Archive& archive, const Sharing& sharing,
                                                 std::span<const PipelineIndex> pipelines, std::size_t most)
 {
-    std::vector<std::uint64_t> common(archive.size());
-    std::set<ComponentIndex> counted;
-    for (const PipelineIndex pipeline : pipelines) {
-        for (const ComponentIndex component : archive[pipeline].usedComponents()) {
-            for (const PipelineIndex user :
-                 counted.insert(component).second ? sharing.users(component) : std::span<const PipelineIndex>())
-                common[user] += archive.components[component].size;
-        }
+    std::set<ComponentIndex> own;
+    for (const PipelineIndex pipeline : pipelines)
+        archive[pipeline].forEachComponent([&](ComponentIndex component) { own.insert(component); });
+
+    // A component that nearly everything uses tells little apart, so only its first users are tried.
+    constexpr std::size_t mostUsersTried = 1000;
+    std::vector<PipelineIndex> candidates;
+    for (const ComponentIndex component : own) {
+        const auto users = sharing.users(component);
+        std::ranges::copy_if(users.first(std::min(users.size(), mostUsersTried)), std::back_inserter(candidates),
+                             [&](PipelineIndex user) { return std::ranges::find(pipelines, user) == pipelines.end(); });
     }
-    std::vector<PipelineIndex> closest;
-    for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (common[i] > 0 && std::ranges::find(pipelines, i) == pipelines.end())
-            closest.push_back(i);
+    std::ranges::sort(candidates);
+    candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
+
+    std::vector<std::pair<std::uint64_t, PipelineIndex>> ranked;
+    for (const PipelineIndex candidate : candidates) {
+        std::uint64_t common = 0;
+        archive[candidate].forEachComponent(
+            [&](ComponentIndex each) { common += own.contains(each) ? archive.components[each].size : 0; });
+        if (common > 0)
+            ranked.emplace_back(~common, candidate);
     }
-    most = std::min(most, closest.size());
-    std::ranges::partial_sort(closest, closest.begin() + static_cast<std::ptrdiff_t>(most), {},
-                              [&](PipelineIndex i) { return std::pair(~common[i], i); });
-    closest.resize(most);
+    std::ranges::sort(ranked);
+    std::vector<PipelineIndex> closest(std::min(most, ranked.size()));
+    for (std::size_t i = 0; i < closest.size(); ++i)
+        closest[i] = ranked[i].second;
     return closest;
 }
 

@@ -24,6 +24,9 @@ struct PipelineCounts {
     pso::EnumArray<Status, std::uint64_t, 4> byStatus{};
 };
 
+/// Only the total and the statuses, which is much less work than Sharing.
+PipelineCounts countByStatus(const Archive& archive);
+
 struct PipelineBytes {
     std::uint64_t shared = 0;
     std::uint64_t exclusive = 0; ///< What removing the pipeline would save.
@@ -44,7 +47,7 @@ public:
     const SharingTotals& totals(ComponentKind kind) const { return m_byKind[kind]; }
     const SharingTotals& totals() const { return m_totals; }
     const PipelineCounts& counts() const { return m_counts; }
-    const PipelineBytes& bytes(PipelineIndex pipeline) const { return m_bytes[pipeline]; }
+    PipelineBytes bytes(const Archive& archive, PipelineIndex pipeline) const;
 
     /// Families are numbered in order of their first member. Only graphics pipelines have one.
     std::uint32_t family(PipelineIndex pipeline) const { return m_families[pipeline]; }
@@ -57,7 +60,7 @@ private:
     std::vector<std::size_t> m_firstUser; // Where each component's users start in m_users.
     std::vector<PipelineIndex> m_users;
     std::vector<ComponentIndex> m_components;
-    std::vector<PipelineBytes> m_bytes;
+
     std::vector<std::uint32_t> m_families;
     pso::PerKind<SharingTotals> m_byKind{};
     SharingTotals m_totals;

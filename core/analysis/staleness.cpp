@@ -2,6 +2,7 @@
 
 #include "analysis/diff.h"
 #include "analysis/machine_stats.h"
+#include "model/combine.h"
 #include "model/wording.h"
 
 #include <fmt/format.h>
@@ -35,7 +36,8 @@ std::vector<Finding> checkFreshness(const Archive& baked, const Archive& fromRec
             continue;
         }
         const Pipeline& then = baked[index];
-        if (!then.isReadable || !now.isReadable || then.status == Status::damaged)
+        if (!then.isReadable || !now.isReadable || then.status == Status::damaged ||
+            sameComponents(baked, then, fromRecipe, now))
             continue;
         bool differsOtherwise = false;
         for (const FieldPair& pair :

@@ -1,1 +1,1 @@
-kiln_library(bake PUBLIC psokiln::formats PRIVATE simdjson::simdjson)
+kiln_library(bake PUBLIC psokiln::formats PRIVATE  Qt6::Core)

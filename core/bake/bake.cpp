@@ -1,6 +1,7 @@
 #include "bake/bake.h"
 
 #include "model/combine.h"
+#include "model/parallel.h"
 #include "model/wording.h"
 
 #include <fmt/format.h>
@@ -9,10 +10,9 @@ namespace psokiln {
 namespace {
 
 /// True if what was read back has the shaders and the derivable state that were meant.
-bool cameOutRight(const Archive& meant, const Pipeline& pipeline, const Archive& written, const Pipeline& stored)
+bool hasSameEffect(const Archive& meant, const Pipeline& pipeline, const Archive& written, const Pipeline& stored)
 {
-    if (sameComponents(meant, pipeline, written, stored))
-        return true;
+
     return std::ranges::none_of(diffFields(meant.state(pipeline), written.state(stored), Comparison::effect),
                                 [](const FieldPair& pair) {
                                     return pso::kindOf(pair.to.slot) == ComponentKind::shader ||
@@ -20,26 +20,79 @@ bool cameOutRight(const Archive& meant, const Pipeline& pipeline, const Archive&
                                 });
 }
 
-Result<> checkWritten(const BakePlan& plan, const Archive& written)
+tl::unexpected<Finding> misread(const BakePlan& plan, std::string_view problem)
 {
-    const auto refuse = [&](std::string_view problem) {
-        return fail(Code::cannotWrite,
-                    fmt::format("What was written for {} did not read back right, so it was discarded: {}",
-                                fileName(plan.output), problem));
-    };
+    return fail(Code::cannotWrite,
+                fmt::format("What was written for {} did not read back right, so it was discarded: {}",
+                            fileName(plan.output), problem));
+}
+
+/// True if it is the plan's archive in every name, base and component, and not only in effect.
+Result<bool> checkWritten(const BakePlan& plan, const Archive& written, Job& job)
+{
     if (const auto damage = std::ranges::find_if(written.findings, isDamage, &Finding::code);
         damage != written.findings.end())
-        return refuse(damage->message);
-    for (PipelineIndex i = 0; i < plan.archive->size(); ++i) {
-        const Pipeline& pipeline = (*plan.archive)[i];
-        // A name in a format with keys is unique only within a kind of pipeline.
-        PipelineIndex stored = written.find(plan.encoded.storedNames[i]);
-        if (stored != noPipeline && written[stored].kind != pipeline.kind)
-            stored = written.find(pipeline.name);
-        if (stored == noPipeline || !cameOutRight(*plan.archive, pipeline, written, written[stored]))
-            return refuse(fmt::format("{} is missing or different.", pipeline.name));
+        return misread(plan, damage->message);
+    const Archive& meant = *plan.archive;
+    std::atomic<bool> isExact = written.size() == meant.size();
+    std::vector<PipelineIndex> firstWrong(blockCount(meant.size()), noPipeline);
+    KILN_CHECK(forEachBlock(meant.size(), "Comparing", job, [&](const Block& block) {
+        for (auto i = static_cast<PipelineIndex>(block.first); i < block.end; ++i) {
+            const Pipeline& pipeline = meant[i];
+            // A name in a format with keys is unique only within a kind of pipeline.
+            PipelineIndex stored =
+                written.find(plan.encoded.storedNames.empty() ? pipeline.name : plan.encoded.storedNames[i], i);
+            if (stored != noPipeline && written[stored].kind != pipeline.kind)
+                stored = written.find(pipeline.name);
+            const bool isSame = stored != noPipeline && sameComponents(meant, pipeline, written, written[stored]);
+            if (!isSame && (stored == noPipeline || !hasSameEffect(meant, pipeline, written, written[stored])))
+                firstWrong[block.number] = std::min(firstWrong[block.number], i);
+            if (!isSame || written[stored].name != pipeline.name || written[stored].base != pipeline.base)
+                isExact = false;
+        }
+    }));
+    if (const auto wrong = std::ranges::min_element(firstWrong); wrong != firstWrong.end() && *wrong != noPipeline)
+        return misread(plan, fmt::format("{} is missing or different.", meant[*wrong].name));
+    return isExact.load();
+}
+
+/// What the file holds, once that is shown to be what was planned.
+Result<std::shared_ptr<const Archive>> readBack(const BakePlan& plan, const SharedBytes& bytes, Job& job)
+{
+    if (plan.encoded.isCopy) {
+        pso::ByteReader written(bytes.view());
+        const auto isNext = [&](const SharedBytes& piece) {
+            return pso::sameBytes(written.take(piece.size()), piece.view());
+        };
+        if (!std::ranges::all_of(plan.encoded.pieces, isNext) || !written.finished())
+            return misread(plan, "its bytes differ.");
+        return plan.archive;
     }
-    return {};
+    KILN_TRY(Archive written, readArchive({{plan.output, bytes}}, job));
+    KILN_TRY(const bool isExact, checkWritten(plan, written, job));
+    return isExact ? plan.archive : std::make_shared<const Archive>(std::move(written));
+}
+
+/// Notes what changes against the file that is about to be replaced, and keeps that file.
+Result<> takeLeaveOfOldFile(const BakePlan& plan, const Archive& written, Bytes newBytes, BakeReport& report, Job& job)
+{
+    if (std::error_code ignored; !std::filesystem::exists(plan.output, ignored)) {
+        report.changes = changesBetween(Archive(), written);
+        return {};
+    }
+    KILN_TRY(const SharedBytes old, readFile(plan.output));
+    if (pso::sameBytes(old.view(), newBytes)) { // The backup of the last real change is worth more.
+        report.previousSize = old.size();
+        return {};
+    }
+    const auto previous = readArchive({{plan.output, old}}, job);
+    if (previous)
+        report.previousSize = old.size();
+    report.changes = previous ? changesBetween(*previous, written) : changesBetween(Archive(), written);
+    if (!plan.keepsBackup)
+        return {};
+    report.backup = backupPathOf(plan.output);
+    return replaceFile(report.backup, std::array{old}, job);
 }
 
 Finding damageRefusal(const Archive& archive, std::vector<std::string> unusable)
@@ -56,6 +109,11 @@ Finding damageRefusal(const Archive& archive, std::vector<std::string> unusable)
 
 } // namespace
 
+Path backupPathOf(const Path& output)
+{
+    return Path(output) += ".bak";
+}
+
 Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Job& job)
 {
     KILN_TRY(const Format* format, options.format ? options.format : formatForWriting(options.output));
@@ -67,7 +125,7 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
     for (PipelineIndex i = 0; i < archive.size(); ++i)
         goes[i] = isLeftOut(i);
     includeVariants(archive, goes);
-    BakePlan plan{.output = options.output};
+    BakePlan plan{.output = options.output, .format = format, .keepsBackup = options.keepsBackup};
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
         if (goes[i])
             plan.leftOut.push_back(archive[i].name);
@@ -94,26 +152,23 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
 Result<BakeReport> commitBake(const BakePlan& plan, Job& job)
 {
     BakeReport report{.output = plan.output,
+                      .format = std::string(plan.format->name),
                       .leftOut = plan.leftOut,
                       .losses = plan.encoded.losses,
                       .target = plan.archive->target,
                       .machineCode = plan.target,
                       .shadersCompiled = plan.shadersCompiled};
     KILN_CHECK(replaceFile(plan.output, plan.encoded.pieces, job, [&](const SharedBytes& bytes) -> Result<> {
-        KILN_TRY(const Archive written, readArchive({{plan.output, bytes}}, job));
-        KILN_CHECK(checkWritten(plan, written));
-        const Sharing sharing(written);
-        report.format = written.format();
+        KILN_TRY(const auto written, readBack(plan, bytes, job));
+        auto sharing = alongside([&] { return Sharing(*written); });
+        KILN_CHECK(takeLeaveOfOldFile(plan, *written, bytes.view(), report, job));
+        const Sharing counted = sharing.get();
         report.fileSize = bytes.size();
-        report.pipelines = sharing.counts();
-        report.shaders = sharing.totals(ComponentKind::shader);
-        const auto previous = openArchive(std::array{plan.output}, Access::copy, job);
-        if (previous)
-            report.previousSize = previous->files[0].bytes.size();
-        report.changes = previous ? changesBetween(*previous, written) : changesBetween(Archive(), written);
+        report.pipelines = counted.counts();
+        report.shaders = counted.totals(ComponentKind::shader);
         return {};
     }));
-    for (PipelineIndex i = 0; i < plan.archive->size(); ++i) {
+    for (PipelineIndex i = 0; i < plan.encoded.storedNames.size(); ++i) {
         if (const std::string& name = (*plan.archive)[i].name; name != plan.encoded.storedNames[i])
             report.storedNames.emplace(name, plan.encoded.storedNames[i]);
     }

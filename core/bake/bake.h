@@ -14,11 +14,14 @@ struct BakeOptions {
     bool skipDamaged = false;
     const Format* format = nullptr; ///< Overrides the extension.
     bool prune = false;
+    bool keepsBackup = true;
 };
 
 /// A bake that is encoded but not yet written, so that what it loses can be shown first.
 struct BakePlan {
     Path output;
+    const Format* format = nullptr;
+    bool keepsBackup = true;
     std::shared_ptr<const Archive> archive; ///< Without what is left out.
     Encoded encoded;
     std::vector<std::string> leftOut;
@@ -40,7 +43,10 @@ struct BakeReport {
     TargetReport machineCode;
     std::vector<std::string> shadersCompiled;
     std::map<std::string, std::string> storedNames; ///< Where they differ from the pipelines' own.
+    Path backup;                                    ///< Of the file that it replaced, if that differed.
 };
+
+Path backupPathOf(const Path& output);
 
 /// Refuses damaged input with Code::damagedInput, naming the pipelines, unless told to skip it.
 Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Job& job);

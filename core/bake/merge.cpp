@@ -2,6 +2,7 @@
 
 #include "analysis/query.h"
 #include "formats/foz/foz.h"
+#include "model/parallel.h"
 #include "model/wording.h"
 
 #include <fmt/format.h>
@@ -47,7 +48,12 @@ Result<Pruning> planPruning(const Archive& archive, std::string_view keep, BakeO
 {
     KILN_TRY(const Query query, Query::parse(keep));
     std::vector<bool> stays(archive.size());
-    for (std::vector<PipelineIndex> waiting = query.run(archive); !waiting.empty();) {
+    std::vector<PipelineIndex> waiting = query.run(archive);
+    if (waiting.size() == archive.size()) {
+        stays.flip();
+        waiting.clear();
+    }
+    while (!waiting.empty()) {
         const PipelineIndex index = waiting.back();
         waiting.pop_back();
         if (index == noPipeline || stays[index])
@@ -63,8 +69,9 @@ Result<Pruning> planPruning(const Archive& archive, std::string_view keep, BakeO
     for (ComponentIndex i = 0; i < kept.components.size(); ++i)
         kept.components[i].isLoose = false;
 
-    Pruning pruning{.removedPipelines = archive.size() - kept.size(),
-                    .removedComponents = Sharing(archive).totals().unique - Sharing(kept).totals().unique};
+    auto before = alongside([&] { return Sharing(archive).totals().unique; });
+    const std::uint64_t after = Sharing(kept).totals().unique;
+    Pruning pruning{.removedPipelines = archive.size() - kept.size(), .removedComponents = before.get() - after};
     KILN_TRY(const Format* format, options.format ? options.format : formatForWriting(options.output));
     if (archive.files.size() == 1 && archive.format() == format->name &&
         archive.size() == archive.files[0].pipelineCount) {

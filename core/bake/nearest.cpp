@@ -111,11 +111,12 @@ public:
 private:
     static ContentId contentKey(const Archive& archive, const Pipeline& pipeline)
     {
-        return keyOfSlots(archive, pipeline, [](Slot slot) { return slot != Slot::hints; });
+        static constexpr SlotSet allButHints = slotsWhere([](Slot slot) { return slot != Slot::hints; });
+        return keyOfSlots(archive, pipeline, allButHints);
     }
     static ContentId familyKey(const Archive& archive, const Pipeline& pipeline)
     {
-        return keyOfSlots(archive, pipeline, [&](Slot slot) { return isFixedByCompiling(pipeline, slot); });
+        return keyOfSlots(archive, pipeline, slotsWhere([&](Slot slot) { return isFixedByCompiling(pipeline, slot); }));
     }
 
     static std::vector<ContentId> shadersOf(const Archive& archive, const Pipeline& pipeline)

@@ -23,7 +23,7 @@ Result<Project> Project::open(std::span<const Path> paths, Access access, Job& j
 
     project.m_recipePath = paths.front();
     const std::string context = toUtf8(paths.front());
-    KILN_TRY(const SharedBytes text, readFile(paths.front()));
+    KILN_TRY(const SharedBytes text, readFile(paths.front(), access));
     KILN_TRY(Recipe recipe, parseRecipe(text.view(), paths.front()));
     std::vector<Path> imports;
     imports.reserve(recipe.imports.size());

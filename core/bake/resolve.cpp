@@ -50,6 +50,9 @@ private:
         int depth = 0;
     };
 
+    /// For reading, which leaves the pipeline shared with the imported archive.
+    const Pipeline& shared(PipelineIndex index) const { return m_archive[index]; }
+
     Result<> applyNames()
     {
         for (const NameEntry& entry : m_recipe.names) {
@@ -146,8 +149,8 @@ private:
     {
         const std::string_view stem = std::string_view(edit.name).substr(0, edit.name.rfind(' ') + 1);
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            if (m_archive[i].api != Api::unity || !m_archive[i].name.starts_with(stem) ||
-                m_archive[i].name.size() != edit.name.size() || m_notes[i].isChanged)
+            if (shared(i).api != Api::unity || !shared(i).name.starts_with(stem) ||
+                shared(i).name.size() != edit.name.size() || m_notes[i].isChanged)
                 continue;
             if (const auto changes = changesFor(m_archive.state(m_archive[i]), edit.state);
                 changes && changes->empty()) {
@@ -191,7 +194,8 @@ private:
             notes.isSettled = false;
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
             KILN_CHECK(m_job.advance("Deriving variants", i, m_archive.size()));
-            KILN_CHECK(settle(i, 0, basesMustExist));
+            if (m_notes[i].pending || shared(i).isVariant())
+                KILN_CHECK(settle(i, 0, basesMustExist));
         }
         return {};
     }
@@ -200,13 +204,13 @@ private:
     Result<bool> settle(PipelineIndex index, int reach, bool basesMustExist)
     {
         Notes& notes = m_notes[index];
-        if (notes.isSettled || (!notes.pending && !m_archive[index].isVariant()))
+        if (notes.isSettled || (!notes.pending && !shared(index).isVariant()))
             return true;
         const auto context = [&] { return fmt::format("Variant \"{}\"", m_archive[index].name); };
         if (notes.isSettling)
             return fail(Code::invalidRecipe, fmt::format("{} is, through its bases, a variant of itself.", context()));
 
-        const PipelineIndex base = notes.pending ? findImported(notes.pending->base) : m_archive[index].base;
+        const PipelineIndex base = notes.pending ? findImported(notes.pending->base) : shared(index).base;
         if (base == noPipeline && !basesMustExist)
             return false;
         if (base == noPipeline)

@@ -31,6 +31,8 @@ Result<Path> prepareSample(const Path& installed, const Path& workingCopy, Sampl
 {
     namespace fs = std::filesystem;
     std::error_code error;
+    if (!fs::exists(installed, error))
+        return fail(Code::unavailable, "This copy of PSO Kiln has no sample: it was built without glslc.");
     fs::create_directories(workingCopy, error);
     if (!error)
         fs::copy(installed, workingCopy, fs::copy_options::recursive | fs::copy_options::skip_existing, error);

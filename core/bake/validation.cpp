@@ -17,7 +17,7 @@ Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
         PipelineIndex origin = noPipeline;
         for (; index != noPipeline && origin == noPipeline; index = archive[index].base) {
             const auto stored = storedNames.find(archive[index].name);
-            origin = imported.find(stored == storedNames.end() ? archive[index].name : stored->second);
+            origin = imported.find(stored == storedNames.end() ? archive[index].name : stored->second, index);
         }
         return origin;
     };
@@ -25,6 +25,8 @@ Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
     std::vector<Problem> errors;
     for (PipelineIndex i = 0; i < archive.size() && &archive != &imported; ++i) {
         KILN_CHECK(job.advance("Checking state", i, archive.size()));
+        if (i < imported.size() && &archive[i] == &imported[i])
+            continue; // Untouched, and so still shared.
         const PipelineIndex origin = originOf(i);
         if (origin != noPipeline && imported[origin].components == archive[i].components)
             continue;

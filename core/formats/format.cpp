@@ -10,7 +10,6 @@
 #include "pso/text.h"
 
 #include <fmt/format.h>
-#include <numeric>
 
 namespace psokiln {
 namespace {
@@ -94,10 +93,10 @@ Result<Archive> readTogether(const Format& format, const std::vector<SourceFile>
 
 } // namespace
 
-std::uint64_t Encoded::size() const
+void Encoded::append(SharedBytes piece)
 {
-    return std::transform_reduce(pieces.begin(), pieces.end(), std::uint64_t{0}, std::plus(),
-                                 std::mem_fn(&SharedBytes::size));
+    if (pieces.empty() || !pieces.back().extend(piece))
+        pieces.push_back(std::move(piece));
 }
 
 const Format& usualFormatOf(const Archive& archive)

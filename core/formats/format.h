@@ -13,10 +13,14 @@ struct WriteOptions {
 /// A file's bytes, mostly as views of what is already in memory.
 struct Encoded {
     std::vector<SharedBytes> pieces;
-    std::vector<std::string> storedNames; ///< What each pipeline is called in the file.
+    std::vector<std::string> storedNames; ///< What each pipeline is called in the file. Empty: its own name.
     std::vector<std::string> losses;      ///< A sentence for each thing that the file will not keep.
 
-    std::uint64_t size() const;
+    /// It holds only records that have been checked, as they were, so there is no need to decode it to verify it.
+    bool isCopy = false;
+
+    void append(SharedBytes piece);
+    std::uint64_t size() const { return totalSize(pieces); }
 };
 
 /// A file that went through a text-mode transfer.

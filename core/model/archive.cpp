@@ -26,21 +26,19 @@ std::vector<ComponentIndex> Pipeline::usedComponents() const
 {
     std::vector<ComponentIndex> used;
     used.reserve(components.size() + attached.size());
-    for (const ComponentIndex component : components) {
-        if (component != noComponent && std::ranges::find(used, component) == used.end())
-            used.push_back(component);
-    }
-    used.insert(used.end(), attached.begin(), attached.end());
+    forEachComponent([&](ComponentIndex component) { used.push_back(component); });
     return used;
 }
 
 PipelineIndex Archive::find(std::string_view name) const
 {
-    for (auto [match, end] = m_byNameHash.equal_range(hashOf(name)); match != end; ++match) {
-        if (m_pipelines[match->second].name == name)
-            return match->second;
-    }
-    return noPipeline;
+    static_assert(HashIndex::none == noPipeline);
+    return m_byName.find(hashOf(name), [&](PipelineIndex index) { return m_pipelines[index].name == name; });
+}
+
+PipelineIndex Archive::find(std::string_view name, PipelineIndex likely) const
+{
+    return likely < size() && m_pipelines[likely].name == name ? likely : find(name);
 }
 
 Result<PipelineIndex> Archive::require(std::string_view name) const
@@ -56,15 +54,32 @@ Result<PipelineIndex> Archive::require(std::string_view name) const
 
 PipelineIndex Archive::add(Pipeline pipeline)
 {
-    m_byNameHash.emplace(hashOf(pipeline.name), size());
-    m_pipelines.push_back(std::move(pipeline));
+    m_byName.add(hashOf(pipeline.name), size());
+    m_pipelines.append(std::move(pipeline));
     return size() - 1;
+}
+
+bool Archive::assign(ChunkedVector<Pipeline> pipelines)
+{
+    m_pipelines = std::move(pipelines);
+    m_byName = {};
+    m_byName.reserve(size());
+    std::vector<std::size_t> hashes(size()); // Ahead of their use, so that misses of the cache overlap.
+    std::ranges::transform(m_pipelines, hashes.begin(), hashOf, &Pipeline::name);
+    bool areUnique = true;
+    for (PipelineIndex i = 0; i < hashes.size(); ++i) {
+        const auto isTwin = [&](PipelineIndex other) { return m_pipelines[other].name == m_pipelines[i].name; };
+        areUnique = areUnique && m_byName.find(hashes[i], isTwin) == HashIndex::none;
+        if (areUnique)
+            m_byName.add(hashes[i], i);
+    }
+    return areUnique;
 }
 
 void Archive::rename(PipelineIndex index, std::string name)
 {
-    m_byNameHash.emplace(hashOf(name), index); // The old entry stays, and no longer matches.
-    m_pipelines[index].name = std::move(name);
+    m_byName.add(hashOf(name), index); // The old entry stays, and no longer matches.
+    m_pipelines.edit(index).name = std::move(name);
 }
 
 void Archive::removeIf(const std::function<bool(PipelineIndex)>& goes)
@@ -76,15 +91,16 @@ void Archive::removeIf(const std::function<bool(PipelineIndex)>& goes)
     if (count == size())
         return;
 
-    std::vector<Pipeline> before = std::exchange(m_pipelines, {});
-    m_byNameHash.clear();
-    for (std::size_t i = 0; i < before.size(); ++i) {
+    ChunkedVector<Pipeline> staying;
+    for (PipelineIndex i = 0; i < size(); ++i) {
         if (renumbered[i] == noPipeline)
             continue;
-        if (before[i].isVariant())
-            before[i].base = renumbered[before[i].base];
-        add(std::move(before[i]));
+        Pipeline pipeline = m_pipelines[i];
+        if (pipeline.isVariant())
+            pipeline.base = renumbered[pipeline.base];
+        staying.append(std::move(pipeline));
     }
+    assign(std::move(staying));
     auto updated = std::make_shared<std::vector<Region>>(*regions);
     for (Region& region : *updated) {
         if (region.pipeline != noPipeline)

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "model/chunked_vector.h"
 #include "model/files.h"
+#include "model/hash_index.h"
 #include "pso/manifest.h"
 
 #include <any>
@@ -70,6 +72,18 @@ struct Pipeline {
 
     /// Each component once, in slot order. Overrides are left out: they describe the pipeline, but are no part of it.
     std::vector<ComponentIndex> usedComponents() const;
+
+    /// The same, without allocating.
+    void forEachComponent(const auto& visit) const
+    {
+        for (auto slot = components.begin(); slot != components.end(); ++slot) {
+            // Only merged stages put one component in several slots.
+            if (*slot != noComponent &&
+                (slot >= components.begin() + pso::stageCount || std::find(components.begin(), slot, *slot) == slot))
+                visit(*slot);
+        }
+        std::ranges::for_each(attached, std::cref(visit));
+    }
 };
 
 /// A stretch of a file. The regions of a file tile it.
@@ -109,20 +123,25 @@ public:
     /// A sentence for each thing in its files that a file of another format would not get.
     std::vector<std::string> onlyInItsFormat;
 
-    std::span<const Pipeline> pipelines() const { return m_pipelines; }
+    const ChunkedVector<Pipeline>& pipelines() const { return m_pipelines; }
     PipelineIndex size() const { return static_cast<PipelineIndex>(m_pipelines.size()); }
     const Pipeline& operator[](PipelineIndex index) const { return m_pipelines[index]; }
 
-    /// For changing anything but the name.
-    Pipeline& operator[](PipelineIndex index) { return m_pipelines[index]; }
+    /// For changing anything but the name. It ends the sharing with copies of the archive, so only reading should not
+    /// use it.
+    Pipeline& operator[](PipelineIndex index) { return m_pipelines.edit(index); }
 
     PipelineIndex find(std::string_view name) const;
+    /// Faster for archives that mostly have the same order: it looks at `likely` first.
+    PipelineIndex find(std::string_view name, PipelineIndex likely) const;
 
     /// As find(), with an error that gives the nearest name.
     Result<PipelineIndex> require(std::string_view name) const;
 
     /// The name must be unused.
     PipelineIndex add(Pipeline pipeline);
+    /// Replaces every pipeline. False if two have one name.
+    bool assign(ChunkedVector<Pipeline> pipelines);
     void rename(PipelineIndex index, std::string name);
 
     /// Renumbers the rest. No pipeline that stays may have a base that goes.
@@ -152,8 +171,8 @@ public:
 private:
     SharedBytes usableBytes(ComponentIndex component) const;
 
-    std::vector<Pipeline> m_pipelines;
-    std::unordered_multimap<std::size_t, PipelineIndex> m_byNameHash;
+    ChunkedVector<Pipeline> m_pipelines;
+    HashIndex m_byName;
 };
 
 } // namespace psokiln

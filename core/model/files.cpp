@@ -1,10 +1,12 @@
 #include "model/files.h"
 
 #include <QFile>
+#include <QFileInfo>
 #include <QSaveFile>
 #include <QStringDecoder>
 
 #include <fmt/format.h>
+#include <numeric>
 
 namespace psokiln {
 namespace {
@@ -20,6 +22,9 @@ Result<SharedBytes> contentOf(std::shared_ptr<QFile> file, const Path& path, Acc
     const auto size = static_cast<std::size_t>(file->size());
     if (size == 0)
         return SharedBytes();
+    if (constexpr std::uint64_t largest = 64ULL << 30; size > largest)
+        return fail(Code::overLimit,
+                    fmt::format("{} is larger than the {} GiB that a file may have.", toUtf8(path), largest >> 30));
     if (access == Access::map) {
         const uchar* mapped = file->map(0, file->size());
         if (!mapped)
@@ -81,21 +86,37 @@ std::optional<std::string> decodeText(Bytes bytes)
     return decoder.hasError() ? std::nullopt : std::optional(text.toStdString());
 }
 
+std::uint64_t totalSize(std::span<const SharedBytes> pieces)
+{
+    return std::transform_reduce(pieces.begin(), pieces.end(), std::uint64_t{0}, std::plus(),
+                                 std::mem_fn(&SharedBytes::size));
+}
+
 Result<> replaceFile(const Path& path, std::span<const SharedBytes> pieces, Job& job,
                      const std::function<Result<>(const SharedBytes& written)>& verify)
 {
+    // Version control marks files so, and not even an administrator means to write over one.
+    if (const QFileInfo existing(path); existing.exists() && !existing.permission(QFile::WriteOwner))
+        return fileError(Code::cannotWrite, path,
+                         "it is read-only. If it is under version control, check it out first");
     QSaveFile file(QString::fromStdString(toUtf8(path)));
     const auto failure = [&] { return fileError(Code::cannotWrite, path, file.errorString().toStdString()); };
+    // Of a write that only partly fits, Qt says "Unknown error".
+    const auto shortWrite = [&] { return fileError(Code::cannotWrite, path, qt_error_string().toStdString()); };
     if (!file.open(QIODevice::WriteOnly))
         return failure();
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-        KILN_CHECK(job.advance("Writing", i, pieces.size()));
-        const std::string_view piece = pso::asText(pieces[i].view());
-        if (file.write(piece.data(), static_cast<qint64>(piece.size())) != static_cast<qint64>(piece.size()))
-            return failure();
+    constexpr std::size_t mostAtOnce = 4U << 20; // So that a cancel is noticed.
+    const std::uint64_t total = totalSize(pieces);
+    for (const SharedBytes& piece : pieces) {
+        for (std::size_t offset = 0; offset < piece.size(); offset += mostAtOnce) {
+            KILN_CHECK(job.advance("Writing", static_cast<std::uint64_t>(file.pos()), total));
+            const std::string_view part = pso::asText(piece.view()).substr(offset, mostAtOnce);
+            if (file.write(part.data(), std::ssize(part)) != std::ssize(part))
+                return shortWrite();
+        }
     }
     if (!file.flush())
-        return failure();
+        return shortWrite();
     if (verify) {
         auto readBack = std::make_shared<QFile>();
         if (!readBack->open(file.handle(), QIODevice::ReadOnly))

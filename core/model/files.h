@@ -26,6 +26,8 @@ Result<SharedBytes> readFile(const Path& path, Access access = Access::copy);
 /// Text in UTF-8, or in whichever Unicode encoding its byte order mark names, as UTF-8.
 std::optional<std::string> decodeText(Bytes bytes);
 
+std::uint64_t totalSize(std::span<const SharedBytes> pieces);
+
 /// Writes a temporary file beside `path`, hands `verify` what the disk now holds, and only then renames it.
 /// If anything fails or the job is cancelled, `path` is as it was.
 Result<> replaceFile(const Path& path, std::span<const SharedBytes> pieces, Job& job,

@@ -2,7 +2,6 @@
 
 #include <QtGlobal>
 
-#include <future>
 #include <thread>
 
 namespace psokiln {
@@ -35,6 +34,12 @@ Result<> forEachInParallel(std::size_t count, std::string_view step, Job& job,
     for (auto& helper : helpers)
         helper.get(); // Passes on what it threw.
     return outcome;
+}
+
+Result<> forEachBlock(std::size_t items, std::string_view step, Job& job, const std::function<void(const Block&)>& work)
+{
+    return forEachInParallel(blockCount(items), step, job,
+                             [&] { return [&](std::size_t number) { work(Block::of(number, items)); }; });
 }
 
 } // namespace psokiln

@@ -2,6 +2,8 @@
 
 #include "model/job.h"
 
+#include <future>
+
 namespace psokiln {
 
 /// One for each core, or as many as PSOKILN_THREADS says.
@@ -12,5 +14,33 @@ unsigned threadCount();
 using IndexedWork = std::function<void(std::size_t index)>;
 Result<> forEachInParallel(std::size_t count, std::string_view step, Job& job,
                            const std::function<IndexedWork()>& makeWork);
+
+/// Items that are too quick to hand out one by one go in blocks.
+inline constexpr std::size_t blockSize = 1024;
+constexpr std::size_t blockCount(std::size_t items)
+{
+    return (items + blockSize - 1) / blockSize;
+}
+
+struct Block {
+    std::size_t number;
+    std::size_t first;
+    std::size_t end;
+
+    static Block of(std::size_t number, std::size_t items)
+    {
+        return {number, number * blockSize, std::min(items, (number + 1) * blockSize)};
+    }
+    std::size_t size() const { return end - first; }
+};
+
+Result<> forEachBlock(std::size_t items, std::string_view step, Job& job,
+                      const std::function<void(const Block&)>& work);
+
+/// Starts `work` on another core, if there is one. Otherwise it runs when its result is asked for.
+auto alongside(auto work)
+{
+    return std::async(threadCount() > 1 ? std::launch::async : std::launch::deferred, std::move(work));
+}
 
 } // namespace psokiln

@@ -3,14 +3,16 @@
 namespace psokiln::pso::layout {
 namespace {
 
+constexpr std::uint64_t useSize = 5;
+
 /// Pads what `write` appends to `size` bytes, the last four of which are the CRC of the others.
 void appendSealed(Blob& out, std::size_t size, const auto& write)
 {
-    const std::size_t start = out.size();
-    ByteWriter writer(out);
+    out.resize(out.size() + size);
+    const std::span record = std::span(out).last(size);
+    ByteWriter writer(record);
     write(writer);
-    out.resize(start + size - 4);
-    writer.u32(crc32(Bytes(out).subspan(start)));
+    ByteWriter(record.last(4)).u32(crc32(record.first(size - 4)));
 }
 
 } // namespace
@@ -107,7 +109,9 @@ PipelineRow PipelineRow::read(Bytes bytes)
 
 void PipelineDetails::appendTo(Blob& out) const
 {
-    ByteWriter writer(out);
+    const std::size_t size = 8 + name.size() + uses.size() * useSize;
+    out.resize(out.size() + size);
+    ByteWriter writer{std::span(out).last(size)};
     writer.text(name);
     writer.u32(static_cast<std::uint32_t>(uses.size()));
     for (const Use& use : uses) {
@@ -118,16 +122,21 @@ void PipelineDetails::appendTo(Blob& out) const
 
 std::optional<PipelineDetails> PipelineDetails::read(Bytes bytes)
 {
-    constexpr std::uint64_t useSize = 5;
+    PipelineDetails details;
+    return details.readFrom(bytes) ? std::optional(std::move(details)) : std::nullopt;
+}
+
+bool PipelineDetails::readFrom(Bytes bytes)
+{
     ByteReader in(bytes);
-    PipelineDetails details{std::string(in.text()), {}};
+    name = in.text();
     const std::uint32_t count = in.u32();
     if (!in.ok() || count * useSize > in.remaining())
-        return std::nullopt;
-    details.uses.resize(count);
-    for (Use& use : details.uses)
+        return false;
+    uses.resize(count);
+    for (Use& use : uses)
         use = {in.u8(), in.u32()};
-    return details;
+    return true;
 }
 
 void ComponentRow::appendTo(Blob& out) const
@@ -192,8 +201,10 @@ Blob buildNameIndex(std::span<const std::string_view> names)
 {
     constexpr std::size_t namesPerBucket = 4; // Of seven, so that few buckets spill.
     std::vector<NameBucket> buckets(names.size() / namesPerBucket + 1);
+    std::vector<std::uint32_t> hashes(names.size()); // Ahead of their use, so that misses of the cache overlap.
+    std::ranges::transform(names, hashes.begin(), nameHash);
     for (std::uint32_t pipeline = 0; pipeline < names.size(); ++pipeline) {
-        const std::uint32_t hash = nameHash(names[pipeline]);
+        const std::uint32_t hash = hashes[pipeline];
         std::size_t at = hash % buckets.size();
         while (buckets[at].count == NameBucket::capacity)
             at = (at + 1) % buckets.size();

@@ -76,6 +76,7 @@ struct PipelineRow {
     PipelineKind kind = PipelineKind::graphics;
     Api api = Api::d3d12;
 
+    bool hasKnownKinds() const { return kind <= PipelineKind::rayTracing && api <= Api::vulkan; }
     void appendTo(Blob& out) const;
     static PipelineRow read(Bytes bytes);
 };
@@ -89,6 +90,8 @@ struct PipelineDetails {
     struct Use {
         std::uint8_t role;
         ComponentIndex component; ///< noComponent where a variant empties a slot.
+
+        bool emptiesSlot() const { return role < slotCount && component == noComponent; }
     };
 
     std::string name;
@@ -96,6 +99,8 @@ struct PipelineDetails {
 
     void appendTo(Blob& out) const;
     static std::optional<PipelineDetails> read(Bytes bytes);
+    /// As read(), reusing this object's memory.
+    bool readFrom(Bytes bytes);
 };
 
 enum class Encoding : std::uint8_t { plain, zlib };

@@ -2,15 +2,19 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
 
 namespace psokiln::pso {
+
+static_assert(std::endian::native == std::endian::little, "Fields are copied to and from files as they are.");
 
 using Bytes = std::span<const std::uint8_t>;
 using Blob = std::vector<std::uint8_t>;
@@ -55,6 +59,15 @@ public:
     bool empty() const { return m_view.empty(); }
     SharedBytes slice(std::size_t offset, std::size_t size) const { return {m_owner, m_view.subspan(offset, size)}; }
 
+    /// Takes in `next` if it is what follows in the same buffer.
+    bool extend(const SharedBytes& next)
+    {
+        const bool follows = m_owner && m_owner == next.m_owner && std::to_address(m_view.end()) == next.m_view.data();
+        if (follows)
+            m_view = {m_view.data(), size() + next.size()};
+        return follows;
+    }
+
 private:
     std::shared_ptr<const void> m_owner;
     Bytes m_view;
@@ -77,11 +90,10 @@ public:
 
     template <std::unsigned_integral T> T read()
     {
-        const Bytes bytes = take(sizeof(T));
-        std::uint64_t value = 0;
-        for (std::size_t i = 0; i < bytes.size(); ++i)
-            value |= std::uint64_t{bytes[i]} << (8 * i);
-        return static_cast<T>(value);
+        T value = 0;
+        if (const Bytes bytes = take(sizeof(T)); !bytes.empty())
+            std::memcpy(&value, bytes.data(), sizeof(T));
+        return value;
     }
 
     std::uint8_t u8() { return read<std::uint8_t>(); }
@@ -108,7 +120,7 @@ public:
     void bytes(Bytes bytes)
     {
         if (m_blob) {
-            m_blob->insert(m_blob->end(), bytes.begin(), bytes.end());
+            append(bytes);
         } else {
             std::ranges::copy(bytes, m_rest.begin());
             m_rest = m_rest.subspan(bytes.size());
@@ -117,16 +129,16 @@ public:
 
     template <std::unsigned_integral T> void write(T value)
     {
-        std::array<std::uint8_t, sizeof(T)> little{};
-        for (std::size_t i = 0; i < sizeof(T); ++i)
-            little[i] = static_cast<std::uint8_t>(value >> (8 * i));
-        bytes(little);
+        bytes(std::bit_cast<std::array<std::uint8_t, sizeof(T)>>(value));
     }
 
     void u8(std::uint8_t value) { write(value); }
     void u16(std::uint16_t value) { write(value); }
     void u32(std::uint32_t value) { write(value); }
     void u64(std::uint64_t value) { write(value); }
+    /// Of the memory that it was given.
+    std::size_t remaining() const { return m_rest.size(); }
+
     void text(std::string_view text)
     {
         u32(static_cast<std::uint32_t>(text.size()));
@@ -134,6 +146,8 @@ public:
     }
 
 private:
+    void append(Bytes bytes) { m_blob->insert(m_blob->end(), bytes.begin(), bytes.end()); }
+
     Blob* m_blob = nullptr;
     std::span<std::uint8_t> m_rest;
 };

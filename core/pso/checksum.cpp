@@ -3,7 +3,12 @@
 #define XXH_INLINE_ALL
 #include <fmt/format.h>
 #include <xxhash.h>
+
+#ifdef KILN_HAS_LIBDEFLATE
+#include <libdeflate.h>
+#else
 #include <zlib.h>
+#endif
 
 namespace psokiln::pso {
 
@@ -19,8 +24,14 @@ std::string toString(ContentId id)
 
 std::uint32_t crc32(Bytes bytes, std::uint32_t previous)
 {
-    // zlib takes a null pointer as a request to start again.
-    return bytes.empty() ? previous : static_cast<std::uint32_t>(crc32_z(previous, bytes.data(), bytes.size()));
+    // Both libraries take a null pointer as a request to start again.
+    if (bytes.empty())
+        return previous;
+#ifdef KILN_HAS_LIBDEFLATE
+    return libdeflate_crc32(previous, bytes.data(), bytes.size());
+#else
+    return static_cast<std::uint32_t>(crc32_z(previous, bytes.data(), bytes.size()));
+#endif
 }
 
 } // namespace psokiln::pso

@@ -11,6 +11,12 @@ enum class ContentId : std::uint64_t {};
 
 ContentId contentId(Bytes bytes);
 
+/// The same hash, of an array of integers or ids.
+ContentId contentIdOf(const auto& words)
+{
+    return contentId({reinterpret_cast<const std::uint8_t*>(std::data(words)), std::span(words).size_bytes()});
+}
+
 /// Sixteen lower-case hex digits.
 std::string toString(ContentId id);
 

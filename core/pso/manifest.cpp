@@ -5,12 +5,12 @@ namespace {
 
 constexpr std::string_view magic = "PSOM";
 
-Blob encodeBody(const Manifest& manifest)
+constexpr std::size_t roomBesideTarget = 10 + slotCount * 17;
+
+/// Gives the part of `room` that it used.
+Bytes encodeBody(const Manifest& manifest, std::span<std::uint8_t> room)
 {
-    constexpr std::size_t recordSize = 17;
-    Blob body;
-    body.reserve(16 + manifest.target.size() + slotCount * recordSize);
-    ByteWriter out(body);
+    ByteWriter out(room);
     out.bytes(asBytes(magic));
     out.u8(static_cast<std::uint8_t>(manifest.kind));
     out.u8(static_cast<std::uint8_t>(manifest.api));
@@ -23,19 +23,25 @@ Blob encodeBody(const Manifest& manifest)
             out.u64(static_cast<std::uint64_t>(record.id));
         }
     }
-    return body;
+    return room.first(room.size() - out.remaining());
 }
 
 } // namespace
 
 std::uint32_t Manifest::computeCrc() const
 {
-    return crc32(encodeBody(*this));
+    // Loading a pipeline should not have to allocate.
+    std::array<std::uint8_t, roomBesideTarget + 64> room;
+    if (roomBesideTarget + target.size() <= room.size())
+        return crc32(encodeBody(*this, room));
+    Blob more(roomBesideTarget + target.size());
+    return crc32(encodeBody(*this, more));
 }
 
 Blob Manifest::encode() const
 {
-    Blob bytes = encodeBody(*this);
+    Blob bytes(roomBesideTarget + target.size());
+    bytes.resize(encodeBody(*this, bytes).size());
     ByteWriter(bytes).u32(crc);
     return bytes;
 }

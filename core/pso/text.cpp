@@ -53,6 +53,12 @@ bool equalIgnoringCase(std::string_view a, std::string_view b)
     return std::ranges::equal(a, b, {}, lower, lower);
 }
 
+bool containsIgnoringCase(std::string_view text, std::string_view part)
+{
+    return part.empty() ||
+           !std::ranges::search(text, part, [](char a, char b) { return lower(a) == lower(b); }).empty();
+}
+
 std::string_view trimmed(std::string_view text)
 {
     constexpr std::string_view blanks = " \t\r\n";

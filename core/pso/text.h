@@ -12,6 +12,7 @@ std::string lowerCase(std::string_view text);
 std::string upperCase(std::string_view text);
 bool equalIgnoringCase(std::string_view a, std::string_view b);
 
+bool containsIgnoringCase(std::string_view text, std::string_view part);
 std::string_view trimmed(std::string_view text);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 

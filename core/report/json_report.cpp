@@ -161,6 +161,7 @@ std::string bake(const BakeReport& report, std::span<const std::string> names)
                   {"added", report.changes.added},
                   {"removed", report.changes.removed},
                   {"changed", report.changes.changed},
+                  {"backup", toUtf8(report.backup)},
                   {"left_out", report.leftOut},
                   {"not_kept", report.losses}});
 }

@@ -165,6 +165,8 @@ std::string bake(const BakeReport& report, std::span<const std::string> names)
     else if (report.previousSize)
         text += namesLine("Added", report.changes.added) + namesLine("Changed", report.changes.changed) +
                 namesLine("Removed", report.changes.removed);
+    if (!report.backup.empty())
+        text += fmt::format("The old file is kept as {}.\n", fileName(report.backup));
     if (!report.shadersCompiled.empty())
         text += fmt::format("Compiled {}: {}.\n", counted(report.shadersCompiled.size(), "shader"),
                             listed(report.shadersCompiled, 4));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <string_view>
 
 namespace psokiln::bench {
 
@@ -18,6 +19,14 @@ inline double secondsFor(const std::function<void()>& work, int runs = 3)
     return best;
 }
 
+struct Goal {
+    std::string_view what;
+    double measured;
+    double atMost;
+};
+
+void printGoals(std::initializer_list<Goal> goals);
+
 /// Each prints its figures as Markdown.
 void faultCampaign();
 void diagnosisGrowth();
@@ -25,5 +34,6 @@ void previewLatency();
 void engineSide();
 void ownFormat();
 void againstFossilize();
+void windowAtScale();
 
 } // namespace psokiln::bench

@@ -4,14 +4,32 @@
 
 #include <fmt/format.h>
 
+#ifdef KILN_WINDOW
+#include <QApplication>
+using Application = QApplication;
+#else
+using Application = QCoreApplication;
+#endif
+
+void psokiln::bench::printGoals(std::initializer_list<Goal> goals)
+{
+    fmt::print("| | Measured | At most | |\n|---|--:|--:|---|\n");
+    for (const auto& [what, measured, atMost] : goals)
+        fmt::print("| {} | {:.2f} | {} | {} |\n", what, measured, atMost, measured <= atMost ? "met" : "**missed**");
+}
+
 int main(int argc, char** argv)
 try {
     using namespace psokiln::bench;
-    const QCoreApplication application(argc, argv);
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const Application application(argc, argv);
     const QStringList chosen = QCoreApplication::arguments().mid(1);
     const std::pair<const char*, void (*)()> benchmarks[] = {
         {"faults", faultCampaign}, {"diagnosis", diagnosisGrowth}, {"preview", previewLatency},
         {"engine", engineSide},    {"scale", ownFormat},           {"fossilize", againstFossilize},
+#ifdef KILN_WINDOW
+        {"window", windowAtScale},
+#endif
     };
     for (const auto& [name, run] : benchmarks) {
         if (chosen.isEmpty() || chosen.contains(name)) {

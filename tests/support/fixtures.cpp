@@ -28,6 +28,11 @@ Path testData(std::string_view file)
 {
     return sourceFile("tests/data") / file;
 }
+std::string unityFile()
+{
+    return std::string(pso::asText(contentOf(testData("v1/small.graphicsstate"))));
+}
+
 Path sourceFile(std::string_view file)
 {
     return toPath(KILN_SOURCE) / file;

@@ -20,6 +20,8 @@ Path corpus(std::string_view file);
 Path sample(std::string_view file);
 /// A file under tests/data.
 Path testData(std::string_view file);
+/// The text of a small, made-up Unity file.
+std::string unityFile();
 Path sourceFile(std::string_view file);
 Path program(std::string_view name);
 

@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QTabWidget>
+#include <QTableView>
 #include <QTest>
 
 using namespace psokiln;
@@ -43,14 +44,19 @@ private Q_SLOTS:
     {
         WindowDriver user;
         user.open(testData("v1/small.psoa"));
-        auto& list = user.find<QTreeView>("Pipelines");
-        QCOMPARE(list.model()->rowCount(), 2);
+        auto& list = user.find<QTableView>("Pipelines");
+        const QStringList all{"panel", "glow", "back", "two-sided", "count", "slow"};
+        QCOMPARE(WindowDriver::leaves(list), all);
+        QTest::keyClick(&list, Qt::Key_Left);
+        QCOMPARE(WindowDriver::leaves(list), (QStringList{"panel", "count", "slow"}));
+        QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, {6, 8});
+        QCOMPARE(WindowDriver::leaves(list), all);
 
         auto& grouping = user.find<QComboBox>("Group by");
         QTest::keyClicks(&grouping, "Shader");
         QCOMPARE(list.model()->index(0, 0).data(), "Shader flat.ps.spv (4)");
         QTest::keyClick(&grouping, Qt::Key_End);
-        QTest::mouseClick(list.header()->viewport(), Qt::LeftButton, {}, {20, 8});
+        QTest::mouseClick(list.horizontalHeader()->viewport(), Qt::LeftButton, {}, {20, 8});
         QCOMPARE(WindowDriver::leaves(list).first(3), (QStringList{"count", "count/slow", "panel"}));
 
         user.type(user.find<QLineEdit>("Search"), "cull=none");
@@ -64,10 +70,10 @@ private Q_SLOTS:
         WindowDriver user;
         user.open(testData("v1/small.psoa"));
         user.select("panel/glow");
-        auto& inspector = user.find<QTreeView>("Inspector");
+        auto& inspector = user.find<QAbstractItemView>("Inspector");
         QCOMPARE(user.rowOf(inspector, "Blend", 1).data(), "Additive × 2");
         user.click(inspector, user.rowOf(inspector, "Blend", 1));
-        auto& users = user.find<QTreeView>("Users");
+        auto& users = user.find<QAbstractItemView>("Users");
         QVERIFY(users.isVisible());
         QCOMPARE(WindowDriver::leaves(users), (QStringList{"panel/glow", "panel/glow/back"}));
 
@@ -94,7 +100,7 @@ private Q_SLOTS:
         QCOMPARE(compute.width() * compute.height() / (pixel.width() * pixel.height()),
                  bytesOf("count.cs.spv") / bytesOf("flat.ps.spv"));
         QTest::mouseClick(&treemap, Qt::LeftButton, {}, compute.center().toPoint());
-        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Users")), (QStringList{"count", "count/slow"}));
+        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Users")), (QStringList{"count", "count/slow"}));
     }
 
     void anyTwoPipelinesCompare()
@@ -102,13 +108,13 @@ private Q_SLOTS:
         WindowDriver user;
         user.open(sample("emberfall.psoa"));
         user.showPage("Compare");
-        auto& list = user.find<QTreeView>("Pipelines");
+        auto& list = user.find<QAbstractItemView>("Pipelines");
         user.select("opaque/rock");
         user.click(list, user.rowOf(list, "opaque/roof"), Qt::ControlModifier);
         QCOMPARE(user.text("Comparison verdict"),
                  "1 difference. Either can be derived from the other, with no recompile.");
         WindowDriver::clickButton(user.window(), "Differences only");
-        QVERIFY(WindowDriver::leaves(user.find<QTreeView>("Comparison")).size() > 50);
+        QVERIFY(WindowDriver::leaves(user.find<QAbstractItemView>("Comparison")).size() > 50);
     }
 
     void everyPageWorksOnEveryRealFile()
@@ -123,7 +129,7 @@ private Q_SLOTS:
             const auto& pages = user.find<QTabWidget>("Pages");
             for (int page = 0; page < pages.count(); ++page) {
                 user.showPage(pages.tabText(page));
-                QTest::keyClick(&user.find<QTreeView>("Pipelines"), Qt::Key_Down);
+                QTest::keyClick(&user.find<QAbstractItemView>("Pipelines"), Qt::Key_Down);
                 user.window().repaint();
                 QVERIFY2(user.window().width() <= 1366 && user.window().height() <= 768, file);
             }

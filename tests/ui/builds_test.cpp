@@ -28,8 +28,8 @@ private Q_SLOTS:
         user.chooseMenu({"Archive", "Compare with"});
         QTRY_VERIFY(user.text("Builds summary").startsWith("0 added, 1 removed, 0 changed"));
         user.find<QTabWidget>("Builds details").setCurrentIndex(2);
-        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Causes")), QStringList{"Fill"});
-        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Nearest")).front(), "panel");
+        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Causes")), QStringList{"Fill"});
+        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Nearest")).front(), "panel");
         WindowDriver::clickButton(user.window(), "Add this variant");
         QTRY_COMPARE(user.text("Builds summary"), "Of 7 pipelines: 7 covered, 0 derivable, 0 need a compile.");
     }
@@ -90,11 +90,11 @@ private Q_SLOTS:
         REQUIRE_CORPUS();
         WindowDriver user;
         user.open(corpus("unity/urp-metal.graphicsstate"));
-        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Without state")).size(), 55);
-        auto& keywords = user.find<QTreeView>("Keywords");
+        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Without state")).size(), 55);
+        auto& keywords = user.find<QAbstractItemView>("Keywords");
         user.click(keywords, keywords.model()->index(0, 0));
-        QCOMPARE(QString::number(WindowDriver::leaves(user.find<QTreeView>("Pipelines")).size()),
-                 keywords.model()->index(0, 2).data());
+        user.press(QKeySequence("Ctrl+Shift+A"));
+        QCOMPARE(QString::number(user.document().selection().pipelines().size()), keywords.model()->index(0, 2).data());
     }
 };
 

@@ -28,7 +28,7 @@ private Q_SLOTS:
         user.chooseValue("raster.cull", "None");
 
         user.showPage("Compare");
-        const auto& comparison = user.find<QTreeView>("Comparison");
+        const auto& comparison = user.find<QAbstractItemView>("Comparison");
         const auto differences = [&] {
             return WindowDriver::leaves(comparison, 0) + WindowDriver::leaves(comparison, 1) +
                    WindowDriver::leaves(comparison, 2);
@@ -56,7 +56,7 @@ private Q_SLOTS:
         user.open(testData("v1/small.psoa"));
         user.select("panel/two-sided");
         user.showPage("Variant");
-        auto& editor = user.find<QTreeView>("Editor");
+        auto& editor = user.find<QAbstractItemView>("Editor");
         user.click(editor, user.fieldCell("depth.write"));
         QCOMPARE(valueOf(user.archive(), "panel/two-sided", "depth.write"), "false");
         user.click(editor, user.fieldCell("raster.depth_bias"));
@@ -111,7 +111,7 @@ private Q_SLOTS:
         user.open(path);
         const std::uint64_t shaderBytes = user.document().snapshot()->sharing.totals(ComponentKind::shader).bytes;
         user.type(user.find<QLineEdit>("Search"), "base=none targets.count=1 name!=opaque/roof");
-        auto& list = user.find<QTreeView>("Pipelines");
+        auto& list = user.find<QAbstractItemView>("Pipelines");
         user.click(list, list.model()->index(0, 0));
         user.click(list, list.model()->index(19, 0), Qt::ShiftModifier);
         QCOMPARE(user.document().selection().pipelines().size(), 20U);

@@ -20,11 +20,11 @@ private Q_SLOTS:
         WindowDriver user;
         user.open(scratch.copy(corpus("foz/damaged/qtquick3d-flipped.foz")));
         QVERIFY(user.message().startsWith("105 of 106 pipelines are usable"));
-        QCOMPARE(user.rowOf(user.find<QTreeView>("Pipelines"), "435f6037afe129bd", 1).data(), "Damaged");
+        QCOMPARE(user.rowOf(user.find<QAbstractItemView>("Pipelines"), "435f6037afe129bd", 1).data(), "Damaged");
 
         WindowDriver::clickButton(user.window(), "Show what is wrong");
-        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Findings")), QStringList{"One damaged byte"});
-        QCOMPARE(WindowDriver::leaves(user.find<QTreeView>("Taken down")), QStringList{"435f6037afe129bd"});
+        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Findings")), QStringList{"One damaged byte"});
+        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Taken down")), QStringList{"435f6037afe129bd"});
         const std::uint64_t shown = static_cast<ui::HexView&>(user.find<QWidget>("Bytes")).firstVisibleOffset();
         QVERIFY(shown <= 154492 && shown > 154492 - 64);
 

@@ -35,7 +35,7 @@ try {
     user.pickFile(scratch.write("last-week.psoa", encoded(must(sources.withRecipe(earlier)).archive(), ".psoa")));
     user.chooseMenu({"Archive", "Compare with"});
     QTest::qWait(500);
-    auto& changes = user.find<QTreeView>("Changes");
+    auto& changes = user.find<QAbstractItemView>("Changes");
     user.click(changes, changes.model()->index(0, 0));
     save("builds.png");
 

@@ -92,7 +92,7 @@ private Q_SLOTS:
         QVERIFY(!pipelineOf(user.archive(), "panel/variant").isVariant());
         QVERIFY(user.find<QWidget>("Occupancy").isVisible());
         user.showPage("Shader");
-        QVERIFY(WindowDriver::leaves(user.find<QTreeView>("All shaders"), 4).front().toInt() > 0);
+        QVERIFY(WindowDriver::leaves(user.find<QAbstractItemView>("All shaders"), 4).front().toInt() > 0);
     }
 };
 

@@ -46,7 +46,7 @@ WindowDriver::Home::Home()
 {
     QApplication::setOrganizationName("psokiln-test");
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, ui::pathText(folder()));
-    qputenv("XDG_DATA_HOME", ui::pathText(folder()).toUtf8());
+    qputenv("XDG_DATA_HOME", qEnvironmentVariable(homeVariable, ui::pathText(folder())).toUtf8());
 }
 
 WindowDriver::WindowDriver()
@@ -83,8 +83,9 @@ void WindowDriver::open(const Path& path)
     QApplication::sendEvent(&m_window, &enter);
     QApplication::sendEvent(&m_window, &drop);
     waitUntilIdle();
-    for (const QTreeView* view : m_window.findChildren<QTreeView*>()) {
-        if (!view->model()->findChild<QAbstractItemModelTester*>())
+    for (const QAbstractItemView* view : m_window.findChildren<QAbstractItemView*>()) {
+        if ((view->inherits("QTreeView") || view->inherits("QTableView")) &&
+            !view->model()->findChild<QAbstractItemModelTester*>())
             new QAbstractItemModelTester(view->model(), view->model());
     }
 }
@@ -150,7 +151,7 @@ void WindowDriver::type(QWidget& widget, const QString& text)
         QTest::sendKeyEvent(QTest::Click, &widget, Qt::Key_unknown, QString(character), {});
 }
 
-QModelIndex WindowDriver::rowOf(const QTreeView& view, const QString& text, int column) const
+QModelIndex WindowDriver::rowOf(const QAbstractItemView& view, const QString& text, int column) const
 {
     const QModelIndexList matches = view.model()->match(view.model()->index(0, 0), Qt::DisplayRole, text, 1,
                                                         Qt::MatchRecursive | Qt::MatchStartsWith);
@@ -158,23 +159,24 @@ QModelIndex WindowDriver::rowOf(const QTreeView& view, const QString& text, int 
     return matches.front().siblingAtColumn(column);
 }
 
-void WindowDriver::click(QTreeView& view, const QModelIndex& index, Qt::KeyboardModifiers modifiers)
+void WindowDriver::click(QAbstractItemView& view, const QModelIndex& index, Qt::KeyboardModifiers modifiers)
 {
     view.scrollTo(index);
     const QRect cell = view.visualRect(index);
-    QTest::mouseClick(view.viewport(), Qt::LeftButton, modifiers, {cell.left() + 10, cell.center().y()});
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, modifiers,
+                      {cell.left() + (view.objectName() == "Pipelines" ? cell.width() / 2 : 10), cell.center().y()});
 }
 
 void WindowDriver::select(const QString& pipeline)
 {
-    auto& list = find<QTreeView>("Pipelines");
+    auto& list = find<QAbstractItemView>("Pipelines");
     const QModelIndexList matches = list.model()->match(
         list.model()->index(0, 0), Qt::ToolTipRole, ui::asToolTip(pipeline), 1, Qt::MatchRecursive | Qt::MatchExactly);
     require(!matches.isEmpty(), "The list has no " + pipeline);
     click(list, matches.front());
 }
 
-QStringList WindowDriver::leaves(const QTreeView& view, int column)
+QStringList WindowDriver::leaves(const QAbstractItemView& view, int column)
 {
     QStringList texts;
     const std::function<void(const QModelIndex&)> walk = [&](const QModelIndex& parent) {
@@ -198,7 +200,7 @@ QModelIndex WindowDriver::fieldCell(const QString& path, int column)
 
 void WindowDriver::chooseValue(const QString& path, const QString& label)
 {
-    auto& editor = find<QTreeView>("Editor");
+    auto& editor = find<QAbstractItemView>("Editor");
     click(editor, fieldCell(path));
     auto* choices = qobject_cast<QComboBox*>(editor.indexWidget(fieldCell(path)));
     require(choices && choices->findText(label) >= 0, path + " does not offer " + label);

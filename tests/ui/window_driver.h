@@ -11,6 +11,9 @@ namespace psokiln::test {
 /// Works the real window with clicks and keys. Every item model in it is under a model tester.
 class WindowDriver {
 public:
+    /// Names a folder that takes the place of a fresh one for recovery copies and the sample.
+    static constexpr auto homeVariable = "KILN_TEST_HOME";
+
     WindowDriver();
 
     ui::MainWindow& window() { return m_window; }
@@ -42,11 +45,11 @@ public:
     void showPage(const QString& title);
     void type(QWidget& widget, const QString& text);
 
-    QModelIndex rowOf(const QTreeView& view, const QString& text, int column = 0) const;
-    void click(QTreeView& view, const QModelIndex& index, Qt::KeyboardModifiers modifiers = {});
+    QModelIndex rowOf(const QAbstractItemView& view, const QString& text, int column = 0) const;
+    void click(QAbstractItemView& view, const QModelIndex& index, Qt::KeyboardModifiers modifiers = {});
     void select(const QString& pipeline);
     /// The text of one column of every row without children, top to bottom.
-    static QStringList leaves(const QTreeView& view, int column = 0);
+    static QStringList leaves(const QAbstractItemView& view, int column = 0);
     /// In the Variant page's editor.
     QModelIndex fieldCell(const QString& path, int column = 1);
     void chooseValue(const QString& path, const QString& label);

@@ -14,6 +14,14 @@ QString tr(const char* text)
     return QObject::tr(text);
 }
 
+bool mayOverwrite(DocumentView& view, const Path& path)
+{
+    return !view.document().isOutdatedBy(path) ||
+           ask(&view, tr("%1 has changed since it was read here.").arg(qs(fileName(path))),
+               tr("Another window or program wrote it. Overwriting drops those changes; File › Reload takes them in."),
+               {tr("Overwrite")});
+}
+
 /// One rebake: planned in the background, put to the user if it would lose anything, then written.
 class Rebake : public std::enable_shared_from_this<Rebake> {
 public:
@@ -31,11 +39,12 @@ public:
         const auto self = shared_from_this();
         m_tasks.run(
             &m_view, [self](Job& job) { return planBake(self->m_snapshot->project, self->m_options, job); },
-            [self](const Result<BakePlan>& plan) {
+            [self](Result<BakePlan> plan) {
                 if (!plan)
                     self->handleRefusal(plan.error());
-                else if (self->acceptsMachineCode(plan->target) && self->acceptsLosses(*plan))
-                    self->commit(*plan);
+                else if (self->acceptsMachineCode(plan->target) && self->acceptsLosses(*plan) &&
+                         mayOverwrite(self->m_view, plan->output))
+                    self->commit(std::make_shared<BakePlan>(std::move(*plan)));
             });
     }
 
@@ -103,26 +112,29 @@ private:
         return answer.has_value();
     }
 
-    void commit(const BakePlan& plan)
+    void commit(const std::shared_ptr<BakePlan>& plan)
     {
-        m_tasks.run(
-            &m_view, [plan](Job& job) { return commitBake(plan, job); },
-            [self = shared_from_this(), plan](const Result<BakeReport>& report) {
-                Document& document = self->m_view.document();
-                if (!report) {
-                    Q_EMIT document.failed(report.error());
-                    return;
-                }
-                if (self->m_openResult)
-                    self->m_openResult({plan.output});
-                else
-                    document.noteBaked(self->m_snapshot->project.recipe(), plan);
-                if (self->m_savesRecipe && !saveRecipe(self->m_view, Destination::usual))
-                    return;
-                BakeReport shown = *report;
-                shown.output = shown.output.filename();
-                Q_EMIT document.succeeded(qs(text::bake(shown)).simplified());
-            });
+        const auto write = [plan](Job& job) {
+            const auto describe = [](BakeReport report) {
+                report.output = report.output.filename();
+                return text::bake(report);
+            };
+            auto summary = commitBake(*plan, job).map(describe);
+            plan->encoded = {}; // Freeing it takes a while.
+            return summary;
+        };
+        m_tasks.run(&m_view, write, [self = shared_from_this(), plan](const Result<std::string>& summary) {
+            Document& document = self->m_view.document();
+            if (!document.check(summary))
+                return;
+            if (self->m_openResult)
+                self->m_openResult({plan->output});
+            else
+                document.noteBaked(self->m_snapshot->project.recipe(), *plan);
+            if (self->m_savesRecipe && !saveRecipe(self->m_view, Destination::usual))
+                return;
+            Q_EMIT document.succeeded(qs(*summary).simplified());
+        });
     }
 
     DocumentView& m_view;
@@ -155,7 +167,7 @@ bool saveRecipe(DocumentView& view, Destination destination)
     }
     if (destination == Destination::ask)
         path = askWhereToSave(&view, tr("Save recipe"), *path, recipeFilter(), qs(recipeExtension));
-    if (!path)
+    if (!path || !mayOverwrite(view, *path))
         return false;
     const auto saved = document.saveRecipe(*path);
     if (saved)

@@ -24,8 +24,24 @@ void DiskWatcher::watch(const Path& path)
 {
     const Path absolute = absolutePath(path);
     m_stamps[absolute] = stampOf(absolute);
+    m_ours.try_emplace(absolute, m_stamps[absolute]);
     // The folder tells of a file that is replaced, which ends the watch on the file itself.
     m_watcher.addPaths({pathText(absolute), pathText(absolute.parent_path())});
+}
+
+void DiskWatcher::noteWritten(const Path& path)
+{
+    const Path absolute = absolutePath(path);
+    m_ours[absolute] = stampOf(absolute);
+    if (m_stamps.contains(absolute))
+        watch(absolute);
+}
+
+bool DiskWatcher::hasChanged(const Path& path) const
+{
+    const auto ours = m_ours.find(absolutePath(path));
+    const auto now = stampOf(path);
+    return ours != m_ours.end() && now && now != ours->second;
 }
 
 void DiskWatcher::compare()

@@ -16,9 +16,11 @@ class DiskWatcher : public QObject {
 public:
     DiskWatcher();
 
-    /// Takes the file as it is now, so that the window's own writes are no news.
     void watch(const Path& path);
-    bool watches(const Path& path) const { return m_stamps.contains(absolutePath(path)); }
+    /// The window's own writes are no news.
+    void noteWritten(const Path& path);
+    /// Since it was read or written here, whether or not changed() has said so yet.
+    bool hasChanged(const Path& path) const;
 
 Q_SIGNALS:
     void changed(const std::vector<psokiln::Path>& paths);
@@ -31,7 +33,8 @@ private:
 
     QFileSystemWatcher m_watcher;
     QTimer m_quiet;
-    std::map<Path, std::optional<Stamp>> m_stamps;
+    std::map<Path, std::optional<Stamp>> m_stamps; // As last reported.
+    std::map<Path, std::optional<Stamp>> m_ours;   // As last read or written.
 };
 
 } // namespace psokiln::ui

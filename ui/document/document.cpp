@@ -1,6 +1,7 @@
 #include "ui/document/document.h"
 
 #include "analysis/staleness.h"
+#include "ui/document/autosave.h"
 #include "ui/support/text.h"
 
 namespace psokiln::ui {
@@ -12,7 +13,7 @@ public:
         : QUndoCommand(asCaption(edit.text)),
           m_document(document),
           m_mergeKey(edit.mergeKey),
-          m_before{document.recipe(), document.m_selection.names()},
+          m_before{document.recipe(), document.m_selection.names(Selection::mostRemembered)},
           m_after{edited.recipe(), edit.selectAfter ? edit.selectAfter() : m_before.selected},
           m_ready(std::move(edited))
     {
@@ -57,7 +58,9 @@ Result<Document::Opened> Document::open(const std::vector<Path>& paths, Job& job
 {
     KILN_TRY(Project project, Project::open(paths, Access::copy, job));
     bool isStale = false;
-    if (!project.recipePath().empty()) {
+    if (project.defaultOutput().empty()) {
+        isStale = !project.recipePath().empty();
+    } else if (!project.recipePath().empty()) {
         const auto baked = openArchive(std::array{project.defaultOutput()}, Access::copy, job);
         const std::string& target = project.recipe().target;
         isStale = !baked || baked->target != (target.empty() ? project.archive().target : target) ||
@@ -77,8 +80,9 @@ Document::Document(const Opened& opened)
     for (const Path& input : opened.snapshot->project.inputs())
         m_watcher.watch(input);
     connect(&m_watcher, &DiskWatcher::changed, this, &Document::changedOnDisk);
-    const auto pipelines = opened.snapshot->archive().pipelines();
-    show(opened.snapshot, pipelines.empty() ? std::vector<std::string>() : std::vector{pipelines.front().name});
+    new Autosave(*this);
+    const auto& pipelines = opened.snapshot->archive().pipelines();
+    show(opened.snapshot, pipelines.empty() ? std::vector<std::string>() : std::vector{pipelines[0].name});
 }
 
 const Pipeline* Document::currentPipeline() const
@@ -111,6 +115,14 @@ bool Document::edit(const Edit& edit)
     return true;
 }
 
+bool Document::restoreEdits(const Recipe& recipe, const QString& text)
+{
+    return edit({text, [&](RecipeEditor& editor) {
+                     editor.restore(recipe);
+                     return Result<>();
+                 }});
+}
+
 QString Document::title() const
 {
     const QString name = qs(fileName(m_recipePath.empty() ? m_paths.front() : m_recipePath));
@@ -119,19 +131,23 @@ QString Document::title() const
                : name;
 }
 
+Recipe Document::recipeToSave() const
+{
+    RecipeEditor editor(m_snapshot->project);
+    if (m_bakedOverImport)
+        editor.reconcileWith(*m_bakedOverImport);
+    return editor.recipe();
+}
+
 Result<> Document::saveRecipe(const Path& path)
 {
     if (!isRecipePath(path))
         return fail(Code::invalidRequest, "A recipe's name must end in .json, as in game.pso.json.");
-    RecipeEditor editor(m_snapshot->project);
-    if (m_bakedOverImport)
-        editor.reconcileWith(*m_bakedOverImport);
-    Recipe saved = editor.recipe().movedTo(absolutePath(path).parent_path());
+    Recipe saved = recipeToSave().movedTo(absolutePath(path).parent_path());
     if (!m_output.empty() && (saved.output.empty() || !isSameFile(saved.pathOf(saved.output), m_output)))
         saved.output = saved.spellingOf(m_output);
     KILN_CHECK(replaceFile(path, pso::asBytes(formatRecipe(saved))));
-    if (m_watcher.watches(path))
-        m_watcher.watch(path);
+    m_watcher.noteWritten(path);
     m_recipePath = path;
     m_saved = recipe();
     Q_EMIT fileStateChanged();
@@ -142,8 +158,7 @@ void Document::noteBaked(const Recipe& baked, const BakePlan& plan)
 {
     m_baked = baked;
     m_output = plan.output;
-    if (m_watcher.watches(plan.output))
-        m_watcher.watch(plan.output);
+    m_watcher.noteWritten(plan.output);
     if (std::ranges::any_of(baked.imports,
                             [&](const std::string& each) { return isSameFile(baked.pathOf(each), plan.output); }))
         m_bakedOverImport = plan.archive;

@@ -42,6 +42,8 @@ public:
 
     /// One undo step. If it is refused, nothing changes and failed() says why.
     bool edit(const Edit& edit);
+    /// As one edit, takes a recipe that was made from an earlier reading of the same files.
+    bool restoreEdits(const Recipe& recipe, const QString& text);
 
     /// True if it succeeded. Otherwise failed() says why not.
     template <typename T> bool check(const Result<T>& result)
@@ -60,6 +62,10 @@ public:
     bool needsRebake() const { return recipe() != m_baked; }
     bool hasEditsInNoFile() const { return isUnsaved() && needsRebake(); }
 
+    /// True if writing there would undo what another program, or another window, has written since.
+    bool isOutdatedBy(const Path& path) const { return m_watcher.hasChanged(path); }
+    /// The recipe that gives this document from the files as they now are.
+    Recipe recipeToSave() const;
     Result<> saveRecipe(const Path& path);
     void noteBaked(const Recipe& recipe, const BakePlan& plan);
 
@@ -70,6 +76,8 @@ public:
 Q_SIGNALS:
     void changed();
     void fileStateChanged();
+    /// Now, and not after the usual pause.
+    void recoveryCopyWanted();
     /// Another program has changed files that the document was read from.
     void changedOnDisk(const std::vector<psokiln::Path>& paths);
     void failed(const psokiln::Finding& error);

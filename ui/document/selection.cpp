@@ -2,52 +2,66 @@
 
 namespace psokiln::ui {
 
-bool Selection::record(Location location)
+std::vector<std::string> Selection::names(std::size_t most) const
+{
+    std::vector<std::string> names(std::min(most, m_pipelines.size()));
+    for (std::size_t i = 0; i < names.size(); ++i)
+        names[i] = m_snapshot->archive()[m_pipelines[i]].name;
+    return names;
+}
+
+std::vector<PipelineIndex> Selection::find(const std::vector<std::string>& names) const
+{
+    std::vector<PipelineIndex> found(names.size());
+    std::ranges::transform(names, found.begin(),
+                           [&](const std::string& name) { return m_snapshot->archive().find(name); });
+    std::erase(found, noPipeline);
+    return found;
+}
+
+ComponentIndex Selection::find(const std::optional<ContentId>& component) const
+{
+    const auto live = m_snapshot->sharing.components();
+    const auto found = component
+                           ? std::ranges::find(live, *component,
+                                               [&](ComponentIndex i) { return m_snapshot->archive().components[i].id; })
+                           : live.end();
+    return found == live.end() ? noComponent : *found;
+}
+
+bool Selection::moveTo(std::vector<PipelineIndex> pipelines, ComponentIndex component)
 {
     constexpr std::size_t longestHistory = 100;
-    if (location == m_history[m_position])
+    if (pipelines == m_pipelines && component == m_component)
         return false;
+    m_pipelines = std::move(pipelines);
+    m_component = component;
     m_history.resize(m_position + (m_history[m_position] == Location() ? 0 : 1));
     if (m_history.size() == longestHistory)
         m_history.erase(m_history.begin());
     m_position = m_history.size();
-    m_history.push_back(std::move(location));
-    resolve();
+    m_history.push_back({names(mostRemembered), component == noComponent
+                                                    ? std::nullopt
+                                                    : std::optional(m_snapshot->archive().components[component].id)});
     return true;
 }
 
-void Selection::resolve()
+void Selection::select(std::vector<PipelineIndex> pipelines)
 {
-    const Archive& archive = m_snapshot->archive();
-    Location& location = m_history[m_position];
-    std::erase_if(location.names, [&](const std::string& name) { return archive.find(name) == noPipeline; });
-    m_pipelines.resize(location.names.size());
-    std::ranges::transform(location.names, m_pipelines.begin(),
-                           [&](const std::string& name) { return archive.find(name); });
-    const auto live = m_snapshot->sharing.components();
-    const auto found =
-        location.component
-            ? std::ranges::find(live, *location.component, [&](ComponentIndex i) { return archive.components[i].id; })
-            : live.end();
-    m_component = found == live.end() ? noComponent : *found;
-}
-
-void Selection::select(std::vector<std::string> names)
-{
-    if (names != this->names() && record({std::move(names)}))
+    if (pipelines != m_pipelines && moveTo(std::move(pipelines), noComponent))
         Q_EMIT changed();
 }
 
 void Selection::selectPipeline(PipelineIndex pipeline)
 {
     // The component stays selected, so that its list of users can be walked.
-    if (record({{m_snapshot->archive()[pipeline].name}, m_history[m_position].component}))
+    if (moveTo({pipeline}, m_component))
         Q_EMIT changed();
 }
 
 void Selection::selectComponent(ComponentIndex component)
 {
-    if (record({names(), m_snapshot->archive().components[component].id}))
+    if (moveTo(m_pipelines, component))
         Q_EMIT changed();
     Q_EMIT componentChosen();
 }
@@ -62,15 +76,20 @@ void Selection::go(int steps)
     if (!canGo(steps))
         return;
     m_position += steps;
-    resolve();
+    m_pipelines = find(m_history[m_position].names);
+    m_component = find(m_history[m_position].component);
     Q_EMIT changed();
 }
 
 void Selection::follow(SnapshotPtr snapshot, const std::vector<std::string>& names)
 {
-    m_snapshot = std::move(snapshot);
-    if (names.empty() || !record({names}))
-        resolve();
+    const SnapshotPtr before = std::exchange(m_snapshot, std::move(snapshot));
+    for (PipelineIndex& pipeline : m_pipelines)
+        pipeline = m_snapshot->archive().find(before->archive()[pipeline].name, pipeline);
+    std::erase(m_pipelines, noPipeline);
+    m_component = find(m_history[m_position].component);
+    if (!names.empty())
+        moveTo(find(names), noComponent);
 }
 
 } // namespace psokiln::ui

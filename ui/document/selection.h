@@ -6,18 +6,22 @@
 
 namespace psokiln::ui {
 
-/// The one selection that drives every pane, with its history. It holds names and ids, so it outlives edits.
+/// The one selection that drives every pane, with its history. The history holds names and ids, so it outlives edits.
 class Selection : public QObject {
     Q_OBJECT
 
 public:
+    /// Going back, or undoing, brings back no more of a selection than this.
+    static constexpr std::size_t mostRemembered = 10'000;
+
     /// The first is the current one. Empty if nothing is selected.
     const std::vector<PipelineIndex>& pipelines() const { return m_pipelines; }
     PipelineIndex current() const { return m_pipelines.empty() ? noPipeline : m_pipelines.front(); }
-    const std::vector<std::string>& names() const { return m_history[m_position].names; }
+    std::vector<std::string> names(std::size_t most = SIZE_MAX) const;
     ComponentIndex component() const { return m_component; }
 
-    void select(std::vector<std::string> names);
+    void select(std::vector<PipelineIndex> pipelines);
+    void selectNamed(const std::vector<std::string>& names) { select(find(names)); }
     void selectPipeline(PipelineIndex pipeline);
     void selectComponent(ComponentIndex component);
 
@@ -38,8 +42,9 @@ private:
         bool operator==(const Location&) const = default;
     };
 
-    bool record(Location location);
-    void resolve();
+    std::vector<PipelineIndex> find(const std::vector<std::string>& names) const;
+    ComponentIndex find(const std::optional<ContentId>& component) const;
+    bool moveTo(std::vector<PipelineIndex> pipelines, ComponentIndex component);
 
     SnapshotPtr m_snapshot;
     std::vector<Location> m_history{1};

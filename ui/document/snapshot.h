@@ -1,8 +1,10 @@
 #pragma once
 
-#include "analysis/sharing.h"
+#include "analysis/pipeline_rows.h"
 #include "bake/presets.h"
 #include "bake/project.h"
+
+#include <mutex>
 
 namespace psokiln::ui {
 
@@ -15,9 +17,20 @@ struct Snapshot {
 
     const Archive& archive() const { return project.archive(); }
 
+    /// Worked out by whichever thread first asks.
+    std::span<const PipelineIndex> orderByName() const
+    {
+        std::call_once(m_sorted, [this] { m_byName = psokiln::orderByName(archive()); });
+        return m_byName;
+    }
+
     Project project;
     Sharing sharing;
     std::vector<Preset> presets;
+
+private:
+    mutable std::once_flag m_sorted;
+    mutable std::vector<PipelineIndex> m_byName;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

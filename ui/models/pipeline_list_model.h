@@ -1,38 +1,37 @@
 #pragma once
 
 #include "ui/models/cell.h"
-#include "ui/models/tree_model.h"
+#include "ui/models/pipeline_listing.h"
+
+#include <QAbstractTableModel>
 
 namespace psokiln::ui {
 
-class PipelineListModel : public TreeModel {
+class PipelineListModel : public QAbstractTableModel {
 public:
-    enum class Grouping : std::uint8_t { base, family, shader, none };
-    enum Column : std::uint8_t { nameColumn, statusColumn, stagesColumn, labelColumn };
+    enum Column : std::uint8_t { nameColumn, statusColumn, stagesColumn, labelColumn, columns };
 
-    explicit PipelineListModel(QObject* parent);
+    using QAbstractTableModel::QAbstractTableModel;
 
-    void setPipelines(SnapshotPtr snapshot, std::vector<PipelineIndex> shown, Grouping grouping);
+    void setListing(PipelineListing listing);
+    const PipelineListing& listing() const { return m_listing; }
 
-    PipelineIndex pipelineAt(const QModelIndex& index) const; ///< noPipeline for a heading.
-    QModelIndex indexOf(PipelineIndex pipeline) const;
+    const PipelineRows::Row& rowAt(int row) const { return m_listing.rows.rows()[static_cast<std::size_t>(row)]; }
+    PipelineRows::Key keyAt(int row) const;
+    bool isOpen(int row) const { return !m_listing.request.collapsed.contains(keyAt(row)); }
 
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : columns; }
     QVariant data(const QModelIndex& index, int role) const override;
-    void sort(int column, Qt::SortOrder order) override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    void rebuild();
-    Cell cell(Node node, int column) const;
-    QString headingFor(PipelineIndex pipeline, std::uint32_t key) const;
+    const Archive& archive() const { return m_listing.request.snapshot->archive(); }
+    Cell cell(int row, int column) const;
+    QString headingOf(int row) const;
+    QString sharedPrefixOf(int row) const;
 
-    // Nodes from 1 are the shown pipelines; the headings follow.
-    SnapshotPtr m_snapshot;
-    std::vector<PipelineIndex> m_shown;
-    QStringList m_headings;
-    std::vector<int> m_memberCounts;
-    Grouping m_grouping = Grouping::base;
-    int m_sortColumn = -1;
-    Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
+    PipelineListing m_listing;
 };
 
 } // namespace psokiln::ui

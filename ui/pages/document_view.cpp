@@ -92,7 +92,7 @@ void DocumentView::continueFrom(DocumentView& earlier)
     m_splitter->restoreState(earlier.m_splitter->saveState());
     m_pages->setCurrentIndex(earlier.m_pages->currentIndex());
     m_pipelines->setQuery(earlier.m_pipelines->query());
-    m_document->selection().select(earlier.document().selection().names());
+    m_document->selection().selectNamed(earlier.document().selection().names(Selection::mostRemembered));
 }
 
 void DocumentView::compareWithArchive()

@@ -55,7 +55,7 @@ void InspectorPane::showSelection()
     if (!pipeline)
         return;
 
-    const PipelineBytes& bytes = m_document.snapshot()->sharing.bytes(selection().current());
+    const PipelineBytes bytes = m_document.snapshot()->sharing.bytes(m_document.archive(), selection().current());
     QStringList lines{tr("%1 %2, %3")
                           .arg(qs(label(pipeline->api)), qs(label(pipeline->kind)).toLower(),
                                pipeline->status == Status::unchecked ? tr("no CRC") : qs(name(pipeline->status)))};

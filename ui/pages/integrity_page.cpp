@@ -135,7 +135,8 @@ void IntegrityPage::listChecksums()
                           isInFile ? tr("No CRC of its own") : tr("Not in a file yet"));
     });
     std::vector<PipelineIndex> pipelines = firstItems(archive.size());
-    std::ranges::stable_sort(pipelines, std::greater(), [&](PipelineIndex each) { return archive[each].status; });
+    if (snapshot->sharing.counts().byStatus[Status::good] < archive.size())
+        std::ranges::stable_sort(pipelines, std::greater(), [&](PipelineIndex each) { return archive[each].status; });
     m_pipelines->table().setItems(std::move(pipelines), [snapshot](PipelineIndex index, int column) {
         const Pipeline& pipeline = snapshot->archive()[index];
         if (column != 1)

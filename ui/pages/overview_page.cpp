@@ -77,10 +77,10 @@ void OverviewPage::showArchive()
     showReuse();
     showOccupancy();
     const SnapshotPtr snapshot = m_document.snapshot();
-    showTop(*m_largest,
-            [snapshot](ComponentIndex each) { return Cell::bytes(snapshot->archive().components[each].size); });
-    showTop(*m_mostShared,
-            [snapshot](ComponentIndex each) { return Cell::count(snapshot->sharing.users(each).size()); });
+    showTop(*m_largest, Cell::bytes,
+            [snapshot](ComponentIndex each) { return snapshot->archive().components[each].size; });
+    showTop(*m_mostShared, Cell::count,
+            [snapshot](ComponentIndex each) { return snapshot->sharing.users(each).size(); });
 }
 
 void OverviewPage::showTotals()
@@ -186,16 +186,18 @@ void OverviewPage::showOccupancy()
     m_occupancy->setBars(names, {counts}, "");
 }
 
-void OverviewPage::showTop(TableView& table, const std::function<Cell(ComponentIndex)>& measure)
+void OverviewPage::showTop(TableView& table, Cell (*show)(std::uint64_t),
+                           const std::function<std::uint64_t(ComponentIndex)>& measure)
 {
     constexpr std::size_t mostRows = 50;
     const SnapshotPtr snapshot = m_document.snapshot();
-    std::vector<ComponentIndex> top(snapshot->sharing.components().begin(), snapshot->sharing.components().end());
-    sortByCell(top, Qt::DescendingOrder, measure);
-    top.resize(std::min(top.size(), mostRows));
-    const std::uint64_t greatest = top.empty() ? 1 : *measure(top[0]).number;
+    std::vector<ComponentIndex> top(std::min(snapshot->sharing.components().size(), mostRows));
+    const auto rank = [&](ComponentIndex each) { return std::pair(~measure(each), each); };
+    std::ranges::partial_sort_copy(snapshot->sharing.components(), top, {}, rank, rank);
+    const std::uint64_t greatest = top.empty() ? 1 : measure(top[0]);
     table.table().setItems(std::move(top), [=](ComponentIndex component, int column) {
-        return column == 0 ? Cell::component(snapshot->archive(), component) : measure(component).withBar(greatest);
+        return column == 0 ? Cell::component(snapshot->archive(), component)
+                           : show(measure(component)).withBar(greatest);
     });
 }
 

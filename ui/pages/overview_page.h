@@ -35,7 +35,8 @@ private:
     void showBytesByKind();
     void showReuse();
     void showOccupancy();
-    void showTop(TableView& table, const std::function<Cell(ComponentIndex)>& measure);
+    void showTop(TableView& table, Cell (*show)(std::uint64_t),
+                 const std::function<std::uint64_t(ComponentIndex)>& measure);
 
     std::vector<Tile> m_tiles;
     BarChart* m_bytes;

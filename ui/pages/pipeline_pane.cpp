@@ -2,11 +2,10 @@
 
 #include "analysis/machine_stats.h"
 #include "analysis/materials.h"
-#include "analysis/query.h"
 #include "model/wording.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
-#include "ui/widgets/item_view.h"
+#include "ui/widgets/pipeline_list_view.h"
 
 #include <QComboBox>
 #include <QHeaderView>
@@ -17,40 +16,27 @@
 #include <QScrollBar>
 
 namespace psokiln::ui {
+namespace {
+
+constexpr PipelineIndex mostListedAtOnce = 20'000; // More are listed on another thread.
+
+} // namespace
 
 PipelinePane::PipelinePane(Document& document, const Actions& actions)
     : Page(document),
       m_search(named(tr("Search"), new QLineEdit)),
       m_searchNote(named(tr("Search result"), plainLabel())),
       m_grouping(named(tr("Group by"), new QComboBox)),
-      m_view(named(tr("Pipelines"), new ItemView)),
-      m_model(new PipelineListModel(this))
+      m_model(new PipelineListModel(this)),
+      m_view(named(tr("Pipelines"), new PipelineListView(m_model)))
 {
     m_search->setPlaceholderText(tr("Search: a name, or cull=none"));
     m_search->setClearButtonEnabled(true);
-    m_search->setToolTip(asToolTip(tr("Words that must all "
-                                      "hold:\nrock\nraster.cull=none\ndepth.func!=less\nraster.depth_bias>0\nstatus="
-                                      "damaged\nuses=<component id>\nkeyword=_NORMALMAP")));
+    m_search->setToolTip(asToolTip(tr("Words that must all hold:") +
+                                   "\nrock\nraster.cull=none\ndepth.func!=less\nraster.depth_bias>0\n"
+                                   "status=damaged\nuses=<component id>\nkeyword=_NORMALMAP"));
     m_grouping->addItems({tr("Base"), tr("Family"), tr("Shader"), tr("Nothing")});
-    m_view->setModel(m_model);
-    const auto pipelines = document.archive().pipelines();
-    const bool hasOnlyMaterials = !pipelines.empty() && mainShader(pipelines[0]) != noComponent &&
-                                  mainShader(pipelines[0]) == pipelines[0].components[materialSlot];
-    if (hasOnlyMaterials) {
-        m_grouping->setCurrentIndex(static_cast<int>(PipelineListModel::Grouping::shader));
-
-        m_view->hideColumn(PipelineListModel::stagesColumn);
-    }
-    // Where pipelines are named by hashes, their shaders' debug names say more than their stages.
-    const bool hasLabels =
-        std::ranges::any_of(pipelines.first(std::min<std::size_t>(pipelines.size(), 20)),
-                            [&](const Pipeline& it) { return !debugLabel(document.archive(), it).empty(); });
-    m_view->setColumnWidths({hasLabels ? 20 : 0, hasLabels ? 10 : 12, 7, 0});
-    m_view->hideColumn(hasLabels ? PipelineListModel::stagesColumn : PipelineListModel::labelColumn);
-    m_view->makeSortable();
-    if (hasOnlyMaterials)
-        m_view->sortByColumn(PipelineListModel::nameColumn, Qt::AscendingOrder);
-    m_view->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    chooseColumns();
     m_view->insertActions(m_view->actions().front(),
                           {actions.newVariant, actions.variantFromPreset->menuAction(),
                            actions.applyPreset->menuAction(), actions.setField, actions.matrix,
@@ -59,23 +45,31 @@ PipelinePane::PipelinePane(Document& document, const Actions& actions)
     m_searchNote->hide();
     setLayout(column({m_search, m_searchNote, {m_view, 1}, row({new QLabel(tr("Group by")), {m_grouping, 1}})}, 4));
 
-    const auto refresh = [this] {
-        showArchive();
-        showSelection();
-    };
-    connect(m_search, &QLineEdit::textChanged, this, refresh);
-    connect(m_grouping, &QComboBox::currentIndexChanged, this, refresh);
-    connect(m_model, &QAbstractItemModel::modelReset, this, [this] {
-        m_view->expandAll();
-        for (int row = 0; row < m_model->rowCount(); ++row) {
-            if (m_model->pipelineAt(m_model->index(row, 0)) == noPipeline)
-                m_view->setFirstColumnSpanned(row, {}, true);
-        }
-        if (!m_isSyncing) // Sorted by its header.
-            showSelection();
-    });
+    connect(m_search, &QLineEdit::textChanged, this, &PipelinePane::showArchive);
+    connect(m_search, &QLineEdit::returnPressed, m_view, qOverload<>(&QWidget::setFocus));
+    connect(m_grouping, &QComboBox::currentIndexChanged, this, &PipelinePane::showArchive);
+    connect(m_view->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &PipelinePane::relist);
+    connect(m_view, &PipelineListView::toggled, this, &PipelinePane::toggle);
     connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &PipelinePane::takeSelectionFromView);
+}
+
+void PipelinePane::chooseColumns()
+{
+    const Archive& archive = m_document.archive();
+    if (archive.size() > 0 && mainShader(archive[0]) != noComponent &&
+        mainShader(archive[0]) == archive[0].components[materialSlot]) {
+        m_grouping->setCurrentIndex(static_cast<int>(Grouping::shader));
+        m_view->hideColumn(PipelineListModel::stagesColumn);
+        m_view->sortByColumn(PipelineListModel::nameColumn, Qt::AscendingOrder);
+    }
+    // Where pipelines are named by hashes, their shaders' debug names say more than their stages.
+    constexpr PipelineIndex sampled = 20;
+    bool hasLabels = false;
+    for (PipelineIndex i = 0; i < std::min(archive.size(), sampled) && !hasLabels; ++i)
+        hasLabels = !debugLabel(archive, archive[i]).empty();
+    m_view->setColumnWidths({hasLabels ? 20 : 0, hasLabels ? 10 : 12, 7, 0});
+    m_view->hideColumn(hasLabels ? PipelineListModel::stagesColumn : PipelineListModel::labelColumn);
 }
 
 void PipelinePane::focusSearch()
@@ -102,61 +96,120 @@ QString PipelinePane::query() const
 
 void PipelinePane::showArchive()
 {
-    const QScopedValueRollback syncing(m_isSyncing, true);
-    const Archive& archive = m_document.archive();
+    m_collapsed.clear();
+    relist();
+}
+
+void PipelinePane::toggle(int row)
+{
+    if (!isCurrent())
+        return;
+    if (!m_collapsed.erase(m_model->keyAt(row)))
+        m_collapsed.insert(m_model->keyAt(row));
+    m_toggledRow = row;
+    relist();
+}
+
+void PipelinePane::relist()
+{
+    m_isOutrun = m_listing.isBusy();
+    if (m_isOutrun)
+        return;
+    const QHeaderView& header = *m_view->horizontalHeader();
+    PipelineListing::Request request{
+        .snapshot = m_document.snapshot(),
+        .query = Query::parse(query().toStdString()).value_or(Query()),
+        .grouping = static_cast<Grouping>(m_grouping->currentIndex()),
+        .isDescending = header.sortIndicatorOrder() == Qt::DescendingOrder,
+        .collapsed = m_collapsed,
+    };
+    if (header.sortIndicatorSection() >= 0)
+        request.sortKey = static_cast<PipelineListing::SortKey>(header.sortIndicatorSection());
+    if (m_document.archive().size() <= mostListedAtOnce) {
+        showListing(PipelineListing::of(std::move(request)));
+        return;
+    }
+    m_listing.run(
+        this, [request](Job&) { return Result<PipelineListing>(PipelineListing::of(request)); },
+        [this](Result<PipelineListing> listing) {
+            if (m_isOutrun)
+                relist();
+            else if (m_document.check(listing))
+                showListing(std::move(*listing));
+            // So that the first click on the Pipeline column need not wait.
+            if (!m_presorting.isBusy())
+                m_presorting.run(
+                    this,
+                    [snapshot = m_document.snapshot()](Job&) {
+                        return Result<std::size_t>(snapshot->orderByName().size());
+                    },
+                    [](const Result<std::size_t>&) {});
+        });
+}
+
+void PipelinePane::showListing(PipelineListing listing)
+{
+    const PipelineIndex total = m_document.archive().size();
     const auto parsed = Query::parse(query().toStdString());
-    std::vector<PipelineIndex> shown = parsed.value_or(Query()).run(archive);
-    m_searchNote->setText(parsed
-                              ? tr("%1 of %2").arg(qs(grouped(shown.size())), qs(counted(archive.size(), "pipeline")))
-                              : qs(parsed.error().message));
+    m_searchNote->setText(parsed ? tr("%1 of %2").arg(qs(grouped(listing.matches)), qs(counted(total, "pipeline")))
+                                 : qs(parsed.error().message));
     m_searchNote->setVisible(!query().isEmpty());
-    m_view->setPlaceholder(archive.size() == 0 ? tr("This archive has no pipelines.") : tr("No pipeline matches."));
+    m_view->setPlaceholder(total == 0 ? tr("This archive has no pipelines.") : tr("No pipeline matches."));
 
     const int scrolled = m_view->verticalScrollBar()->value();
-    m_model->setPipelines(m_document.snapshot(), std::move(shown),
-                          static_cast<PipelineListModel::Grouping>(m_grouping->currentIndex()));
+    {
+        const QScopedValueRollback syncing(m_isSyncing, true);
+        m_model->setListing(std::move(listing));
+        m_view->doItemsLayout();
+    }
     m_view->verticalScrollBar()->setValue(scrolled);
+    showSelection();
+    if (const auto row = std::exchange(m_toggledRow, {})) {
+        m_view->selectionModel()->setCurrentIndex(m_model->index(*row, 0), QItemSelectionModel::NoUpdate);
+        m_view->verticalScrollBar()->setValue(scrolled);
+    }
 }
 
 void PipelinePane::showSelection()
 {
-    if (m_isSyncing)
+    if (m_isSyncing || !isCurrent())
         return;
     const QScopedValueRollback syncing(m_isSyncing, true);
-    std::vector<QModelIndex> indexes;
+    std::vector<bool> isSelected(m_model->rowCount() + 1);
+    QModelIndex current;
     for (const PipelineIndex pipeline : selection().pipelines()) {
-        if (const QModelIndex index = m_model->indexOf(pipeline); index.isValid())
-            indexes.push_back(index);
+        if (const auto row = m_model->listing().rows.rowOf(pipeline)) {
+            isSelected[*row] = true;
+            current = current.isValid() ? current : m_model->index(static_cast<int>(*row), 0);
+        }
     }
-    if (!indexes.empty())
-        m_view->selectionModel()->setCurrentIndex(indexes.front(), QItemSelectionModel::NoUpdate);
+    if (current.isValid())
+        m_view->selectionModel()->setCurrentIndex(current, QItemSelectionModel::NoUpdate);
 
     // Runs of neighbours make one range each: Qt is slow with many.
-    std::ranges::sort(indexes, {},
-                      [](const QModelIndex& index) { return std::pair(index.parent().internalId(), index.row()); });
     QItemSelection ranges;
-    for (std::size_t first = 0, last = 0; first < indexes.size(); first = ++last) {
-        while (last + 1 < indexes.size() && indexes[last + 1] == indexes[last].siblingAtRow(indexes[last].row() + 1))
-            ++last;
-        ranges.select(indexes[first], indexes[last]);
+    for (auto first = std::ranges::find(isSelected, true); first != isSelected.end();) {
+        const auto end = std::find(first, isSelected.end(), false);
+        ranges.select(m_model->index(static_cast<int>(first - isSelected.begin()), 0),
+                      m_model->index(static_cast<int>(end - isSelected.begin()) - 1, m_model->columnCount() - 1));
+        first = std::find(end, isSelected.end(), true);
     }
-    m_view->selectionModel()->select(ranges, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    m_view->selectionModel()->select(ranges, QItemSelectionModel::ClearAndSelect);
 }
 
 void PipelinePane::takeSelectionFromView()
 {
-    if (m_isSyncing)
+    if (m_isSyncing || !isCurrent())
         return;
     const QScopedValueRollback syncing(m_isSyncing, true);
-    std::vector<std::string> names;
+    std::vector<PipelineIndex> pipelines;
     for (const QItemSelectionRange& range : m_view->selectionModel()->selection()) {
-        for (int row = range.top(); row <= range.bottom(); ++row) {
-            if (const PipelineIndex pipeline = m_model->pipelineAt(m_model->index(row, 0, range.parent()));
-                pipeline != noPipeline)
-                names.push_back(m_document.archive()[pipeline].name);
+        for (const PipelineRows::Row& row : m_model->listing().rows.rows().subspan(range.top(), range.height())) {
+            if (!row.isHeading && range.left() == 0)
+                pipelines.push_back(row.pipeline);
         }
     }
-    selection().select(std::move(names));
+    selection().select(std::move(pipelines));
 }
 
 } // namespace psokiln::ui

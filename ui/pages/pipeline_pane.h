@@ -3,6 +3,7 @@
 #include "ui/models/pipeline_list_model.h"
 #include "ui/pages/actions.h"
 #include "ui/pages/page.h"
+#include "ui/support/tasks.h"
 
 class QComboBox;
 class QLabel;
@@ -10,7 +11,7 @@ class QLineEdit;
 
 namespace psokiln::ui {
 
-class ItemView;
+class PipelineListView;
 
 /// The list of pipelines, with its query and grouping.
 class PipelinePane : public Page {
@@ -27,13 +28,23 @@ protected:
     void showSelection() override;
 
 private:
+    void chooseColumns();
+    void toggle(int row);
+    void relist();
+    void showListing(PipelineListing listing);
+    bool isCurrent() const { return m_model->listing().request.snapshot == m_document.snapshot(); }
     void takeSelectionFromView();
 
     QLineEdit* m_search;
     QLabel* m_searchNote;
     QComboBox* m_grouping;
-    ItemView* m_view;
     PipelineListModel* m_model;
+    PipelineListView* m_view;
+    std::set<PipelineRows::Key> m_collapsed;
+    std::optional<int> m_toggledRow;
+    Tasks m_listing;
+    Tasks m_presorting;
+    bool m_isOutrun = false; // The request changed while it was being worked out.
     bool m_isSyncing = false;
 };
 

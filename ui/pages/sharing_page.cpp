@@ -49,7 +49,7 @@ void SharingPage::listPipelines(TableView& table, std::vector<PipelineIndex> pip
 {
     table.table().setItems(std::move(pipelines), [snapshot = m_document.snapshot()](PipelineIndex index, int column) {
         const Pipeline& pipeline = snapshot->archive()[index];
-        const PipelineBytes& bytes = snapshot->sharing.bytes(index);
+        const PipelineBytes bytes = snapshot->sharing.bytes(snapshot->archive(), index);
         if (column < 2)
             return column == 0 ? Cell::pipeline(pipeline) : Cell::status(pipeline.status);
         return Cell::bytes(column == 2 ? bytes.shared : bytes.exclusive);

@@ -11,6 +11,8 @@ FieldTreeView::FieldTreeView(const QStringList& headers, std::initializer_list<i
     setModel(m_model);
     setColumnWidths(widths);
     setIndentation(11);
+    setUniformRowHeights(true);
+    setAllColumnsShowFocus(true);
     const auto remember = [this](const QModelIndex& index) {
         if (!m_isRestoring)
             m_chosenExpansion[m_model->rowAt(index).key] = isExpanded(index);

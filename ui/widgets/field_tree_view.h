@@ -6,7 +6,7 @@
 namespace psokiln::ui {
 
 /// Shows FieldRows, and remembers which groups the user opened or closed from one pipeline to the next.
-class FieldTreeView : public ItemView {
+class FieldTreeView : public ItemView<QTreeView> {
 public:
     FieldTreeView(const QStringList& headers, std::initializer_list<int> widths);
 

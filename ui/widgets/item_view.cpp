@@ -8,7 +8,6 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
-#include <QStyledItemDelegate>
 
 namespace psokiln::ui {
 namespace {
@@ -23,94 +22,131 @@ void appendRows(Rows& rows, const QAbstractItemModel& model, const QModelIndex& 
     }
 }
 
-class BarDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+QHeaderView& headerOf(QTreeView& view)
+{
+    return *view.header();
+}
 
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        if (const QVariant share = index.data(Cell::barRole); share.isValid()) {
-            QRectF bar = option.rect.adjusted(1, 2, -1, -2);
-            bar.setWidth(bar.width() * share.toDouble());
-            painter->fillRect(bar, mixed(option.palette.color(QPalette::Base), colors::accent, 0.45));
-        }
-        QStyledItemDelegate::paint(painter, option, index);
-    }
+QHeaderView& headerOf(QTableView& view)
+{
+    return *view.horizontalHeader();
+}
 
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        return {QStyledItemDelegate::sizeHint(option, index).width(), option.fontMetrics.height() + 6};
-    }
-};
+int rowHeightFor(const QFontMetrics& font)
+{
+    return font.height() + 6;
+}
 
 } // namespace
 
-ItemView::ItemView()
+void exportCsv(QAbstractItemView& view)
 {
-    setUniformRowHeights(true);
-    setAllColumnsShowFocus(true);
-    setIndentation(14);
-    setItemDelegate(new BarDelegate(this));
-    setMinimumSize(80, 50);
-    header()->setStretchLastSection(false);
-    header()->setSectionsMovable(false);
-    setContextMenuPolicy(Qt::ActionsContextMenu);
-    addAction(tr("Export table as CSV…"), this, &ItemView::exportCsv);
-}
-
-void ItemView::exportCsv()
-{
+    const auto path = askWhereToSave(&view, QObject::tr("Export table"), pathOf(view.objectName().toLower() + ".csv"),
+                                     QObject::tr("Comma-separated values (*.csv)"), "csv");
+    if (!path)
+        return;
     Rows rows(1);
-    for (int column = 0; column < model()->columnCount(); ++column)
-        rows[0].push_back(model()->headerData(column, Qt::Horizontal).toString().toStdString());
-    appendRows(rows, *model(), {});
-    const auto path = askWhereToSave(this, tr("Export table"), pathOf(objectName().toLower() + ".csv"),
-                                     tr("Comma-separated values (*.csv)"), "csv");
-    if (const auto written = path ? replaceFile(*path, pso::asBytes(csvText(rows))) : Result<>(); !written)
-        ask(this, tr("The table was not exported."), qs(written.error().message), {tr("Close")});
+    for (int column = 0; column < view.model()->columnCount(); ++column)
+        rows[0].push_back(view.model()->headerData(column, Qt::Horizontal).toString().toStdString());
+    appendRows(rows, *view.model(), {});
+    if (const auto written = replaceFile(*path, pso::asBytes(csvText(rows))); !written)
+        ask(&view, QObject::tr("The table was not exported."), qs(written.error().message), {QObject::tr("Close")});
 }
 
-void ItemView::setPlaceholder(const QString& text)
+void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const
+{
+    if (const QVariant share = index.data(Cell::barRole); share.isValid()) {
+        QRectF bar = option.rect.adjusted(1, 2, -1, -2);
+        bar.setWidth(bar.width() * share.toDouble());
+        painter->fillRect(bar, mixed(option.palette.color(QPalette::Base), colors::accent, 0.45));
+    }
+    QStyledItemDelegate::paint(painter, option, index);
+}
+
+QSize CellDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const
+{
+    return {QStyledItemDelegate::sizeHint(option, index).width(), rowHeightFor(option.fontMetrics)};
+}
+
+template <typename Base> ItemView<Base>::ItemView()
+{
+    this->setItemDelegate(new CellDelegate(this));
+    this->setMinimumSize(80, 50);
+    headerOf(*this).setStretchLastSection(false);
+    headerOf(*this).setSectionsMovable(false);
+    this->setContextMenuPolicy(Qt::ActionsContextMenu);
+    this->addAction(QObject::tr("Export table as CSV…"), this, [this] { exportCsv(*this); });
+}
+
+template <typename Base> void ItemView<Base>::setPlaceholder(const QString& text)
 {
     m_placeholder = text;
-    viewport()->update();
+    this->viewport()->update();
 }
 
-void ItemView::setColumnWidths(std::initializer_list<int> widths)
+template <typename Base> void ItemView<Base>::setColumnWidths(std::initializer_list<int> widths)
 {
     int section = 0;
     for (const int width : widths) {
-        header()->setSectionResizeMode(section, width == 0 ? QHeaderView::Stretch : QHeaderView::Interactive);
-        header()->resizeSection(section++, width * fontMetrics().horizontalAdvance('0'));
+        headerOf(*this).setSectionResizeMode(section, width == 0 ? QHeaderView::Stretch : QHeaderView::Interactive);
+        headerOf(*this).resizeSection(section++, width * this->fontMetrics().horizontalAdvance('0'));
     }
 }
 
-void ItemView::makeSortable()
+template <typename Base> void ItemView<Base>::paintEvent(QPaintEvent* event)
 {
-    header()->setSortIndicator(-1, Qt::AscendingOrder);
-    header()->setSortIndicatorClearable(true);
+    Base::paintEvent(event);
+    if (this->model()->rowCount() > 0)
+        return;
+    QPainter painter(this->viewport());
+    painter.setPen(dimText(this->palette()));
+    painter.drawText(this->viewport()->rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                     m_placeholder);
+}
+
+template class ItemView<QTreeView>;
+template class ItemView<QTableView>;
+
+RowView::RowView()
+{
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    setShowGrid(false);
+    setWordWrap(false);
+    setTabKeyNavigation(false);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(1);
+    verticalHeader()->setDefaultSectionSize(rowHeightFor(fontMetrics()));
+    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    horizontalHeader()->setSortIndicatorClearable(true);
+}
+
+void RowView::setModel(QAbstractItemModel* model)
+{
+    QTableView::setModel(model);
+    // A header that sees the selection asks about every selected row each time that it paints.
+    horizontalHeader()->setSelectionModel(new QItemSelectionModel(model, this));
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     setSortingEnabled(true);
 }
 
-void ItemView::paintEvent(QPaintEvent* event)
+QModelIndex RowView::moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers)
 {
-    QTreeView::paintEvent(event);
-    if (model()->rowCount() > 0)
-        return;
-    QPainter painter(viewport());
-    painter.setPen(dimText(palette()));
-    painter.drawText(viewport()->rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
+    if (action == MoveLeft || action == MoveRight)
+        return currentIndex();
+    if (action == MoveHome || action == MoveEnd)
+        return model()->index(action == MoveHome ? 0 : model()->rowCount() - 1, 0);
+    return QTableView::moveCursor(action, modifiers);
 }
 
 TableView::TableView(const QStringList& headers, std::initializer_list<int> widths, const QString& placeholder)
     : m_model(new TableModel(headers, this))
 {
-    setModel(m_model);
-    setRootIsDecorated(false);
+    RowView::setModel(m_model);
     setColumnWidths(widths);
     setPlaceholder(placeholder);
-    makeSortable();
-    connect(this, &QTreeView::clicked, this,
+
+    connect(this, &QTableView::clicked, this,
             [this](const QModelIndex& index) { Q_EMIT chosen(m_model->itemAt(index)); });
 }
 
@@ -122,7 +158,7 @@ void TableView::showItem(TableModel::Item item)
 void TableView::keyPressEvent(QKeyEvent* event)
 {
     const QModelIndex before = currentIndex();
-    ItemView::keyPressEvent(event);
+    RowView::keyPressEvent(event);
     if (currentIndex().isValid() && (currentIndex() != before || event->key() == Qt::Key_Return))
         Q_EMIT chosen(m_model->itemAt(currentIndex()));
 }

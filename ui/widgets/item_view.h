@@ -2,24 +2,32 @@
 
 #include "ui/models/table_model.h"
 
+#include <QStyledItemDelegate>
+#include <QTableView>
 #include <QTreeView>
 
 namespace psokiln::ui {
 
-/// The tree view that every list is built on: it says why it is empty, and draws bars.
-class ItemView : public QTreeView {
+/// Asks for a file, and writes every row of the view to it.
+void exportCsv(QAbstractItemView& view);
+
+/// Draws a cell's bar behind its text.
+class CellDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+};
+
+/// What every tree and table has: it says why it is empty, draws bars, and exports itself.
+template <typename Base> class ItemView : public Base {
 public:
     ItemView();
 
     void setPlaceholder(const QString& text);
-
     /// One width in characters for each column. Those with 0 share the rest of the room.
     void setColumnWidths(std::initializer_list<int> widths);
-
-    /// Sortable by its headers, and in the model's own order until one is clicked.
-    void makeSortable();
-    /// Asks for a file, and writes every row to it.
-    void exportCsv();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -28,14 +36,24 @@ private:
     QString m_placeholder;
 };
 
-class TableView : public ItemView {
+/// A sortable list of whole rows. Unlike a tree view, a table does no work for rows that are out of sight.
+class RowView : public ItemView<QTableView> {
+public:
+    RowView();
+
+    void setModel(QAbstractItemModel* model) override;
+
+protected:
+    QModelIndex moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers) override;
+};
+
+class TableView : public RowView {
     Q_OBJECT
 
 public:
     TableView(const QStringList& headers, std::initializer_list<int> widths, const QString& placeholder = {});
 
     TableModel& table() { return *m_model; }
-
     /// Makes an item current, without emitting chosen().
     void showItem(TableModel::Item item);
 

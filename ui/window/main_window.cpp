@@ -9,6 +9,8 @@
 #include "ui/support/theme.h"
 #include "ui/widgets/banner.h"
 #include "ui/window/menus.h"
+#include "ui/window/opening_pane.h"
+#include "ui/window/recovery_banner.h"
 
 #include <QApplication>
 #include <QCloseEvent>
@@ -35,6 +37,7 @@ MainWindow::MainWindow()
       m_menus(new Menus(*this)),
       m_start(new StartPage(m_menus->openAction(), m_menus->sampleAction(), m_menus->damagedSampleAction())),
       m_stack(new QStackedWidget),
+      m_firstRows(new OpeningPane),
       m_banner(named(tr("Window message"), new Banner)),
       m_summary(named(tr("Summary"), new QLabel)),
       m_fileState(named(tr("File state"), new QLabel))
@@ -44,7 +47,8 @@ MainWindow::MainWindow()
     m_documents->setMovable(true);
     m_stack->addWidget(m_start);
     m_stack->addWidget(m_documents);
-    setCentralWidget(widgetWith(column({m_banner, {m_stack, 1}})));
+    setCentralWidget(widgetWith(column(
+        {named(tr("Recovery"), new RecoveryBanner(*this)), m_banner, {row({{m_firstRows, 1}, {m_stack, 3}}), 1}})));
     setWindowIcon(icon("psokiln"));
     setAcceptDrops(true);
     buildStatusBar();
@@ -93,31 +97,42 @@ DocumentView& MainWindow::viewAt(int index) const
     return *static_cast<DocumentView*>(m_documents->widget(index));
 }
 
-void MainWindow::open(const std::vector<Path>& paths)
+void MainWindow::open(const std::vector<Path>& paths, const std::function<void(DocumentView&)>& then)
 {
     if (paths.empty() || std::ranges::count(m_opening, paths))
         return;
     m_banner->hide();
     m_opening.push_back(paths);
-    m_tasks.run(
-        this, [paths](Job& job) { return Document::open(paths, job); },
-        [this, paths](const Result<Document::Opened>& opened) {
-            std::erase(m_opening, paths);
-            if (!opened) {
-                m_banner->showError(opened.error());
-                return;
-            }
-            // Opening a file again reloads it, unless that would drop edits.
-            for (int i = 0; i < m_documents->count(); ++i) {
-                const Document& document = viewAt(i).document();
-                if (std::ranges::equal(document.paths(), paths, isSameFile) && !document.hasEditsInNoFile())
-                    closeDocument(i--);
-            }
-            auto* view = new DocumentView(*opened, m_menus->actions());
-            add(view);
-            m_documents->setCurrentWidget(view);
-            std::ranges::for_each(paths, [this](const Path& path) { remember(path); });
+    const auto work = [this, paths](Job& job) {
+        job.observeNames([this, &paths](std::vector<std::string> names) {
+            QMetaObject::invokeMethod(this, [this, paths, names = std::move(names)] {
+                if (!m_opening.empty() && m_opening.front() == paths)
+                    m_firstRows->add(qs(fileName(paths.front())), names);
+            });
         });
+        return Document::open(paths, job);
+    };
+    m_tasks.run(this, work, [this, paths, then](const Result<Document::Opened>& opened) {
+        if (m_opening.front() == paths)
+            m_firstRows->finish();
+        std::erase(m_opening, paths);
+        if (!opened) {
+            m_banner->showError(opened.error());
+            return;
+        }
+        // Opening a file again reloads it, unless that would drop edits.
+        for (int i = 0; i < m_documents->count(); ++i) {
+            const Document& document = viewAt(i).document();
+            if (std::ranges::equal(document.paths(), paths, isSameFile) && !document.hasEditsInNoFile())
+                closeDocument(i--);
+        }
+        auto* view = new DocumentView(*opened, m_menus->actions());
+        add(view);
+        m_documents->setCurrentWidget(view);
+        std::ranges::for_each(paths, [this](const Path& path) { remember(path); });
+        if (then)
+            then(*view);
+    });
 }
 
 void MainWindow::openEach(const std::vector<Path>& paths)
@@ -165,10 +180,7 @@ void MainWindow::reload(DocumentView& view, bool keepEdits, const QString& news)
             auto fresh = std::make_unique<DocumentView>(*opened, m_menus->actions());
             if ((keepEdits && old.hasEditsInNoFile()) || old.recipe() != before) {
                 connect(&fresh->document(), &Document::failed, &old, &Document::failed);
-                if (!fresh->document().edit({tr("Edits before reloading"), [&](RecipeEditor& editor) {
-                                                 editor.restore(old.recipe());
-                                                 return Result<>();
-                                             }}))
+                if (!fresh->document().restoreEdits(old.recipe(), tr("Edits before reloading")))
                     return;
             }
             fresh->continueFrom(view);

@@ -14,6 +14,7 @@ namespace psokiln::ui {
 class Banner;
 class DocumentView;
 class Menus;
+class OpeningPane;
 class StartPage;
 
 /// A tab for each document, or the start page.
@@ -25,7 +26,7 @@ public:
     ~MainWindow() override;
 
     /// As one document.
-    void open(const std::vector<Path>& paths);
+    void open(const std::vector<Path>& paths, const std::function<void(DocumentView&)>& then = {});
     void openEach(const std::vector<Path>& paths);
     void openSample(SampleKind kind);
     /// Reads the document's files again. Its edits are made again if `keepEdits`.
@@ -56,6 +57,7 @@ private:
     Menus* m_menus;
     StartPage* m_start;
     QStackedWidget* m_stack;
+    OpeningPane* m_firstRows;
     Banner* m_banner;
     QLabel* m_summary;
     QLabel* m_fileState;

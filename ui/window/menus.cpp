@@ -5,6 +5,7 @@
 #include "ui/commands/file_commands.h"
 #include "ui/commands/integrity_commands.h"
 #include "ui/commands/variant_commands.h"
+#include "ui/dialogs/manual_window.h"
 #include "ui/dialogs/prompts.h"
 #include "ui/pages/pipeline_pane.h"
 #include "ui/support/previewer.h"
@@ -139,10 +140,8 @@ void Menus::buildFileMenu(QMenu* menu)
     add(menu, tr("Save recipe &as…"), tr("Ctrl+Shift+S"), always,
         [](DocumentView& view) { commands::saveRecipe(view, Destination::ask); });
     add(menu, tr("&Export table as CSV…"), {}, always, [](DocumentView& view) {
-        auto* focused = dynamic_cast<ItemView*>(view.focusWidget());
-        (focused && focused->isVisible() ? focused
-                                         : static_cast<ItemView*>(view.findChild<QTreeView*>(tr("Pipelines"))))
-            ->exportCsv();
+        auto* focused = qobject_cast<QAbstractItemView*>(view.focusWidget());
+        exportCsv(focused && focused->isVisible() ? *focused : *view.findChild<QAbstractItemView*>(tr("Pipelines")));
     });
     add(menu, tr("Re&load"), QKeySequence::Refresh, always,
         [this](DocumentView& view) { m_window.reload(view, true); });
@@ -281,6 +280,7 @@ void Menus::buildArchiveMenu(QMenu* menu)
 
 void Menus::buildHelpMenu(QMenu* menu)
 {
+    add(menu, tr("&Manual"), QKeySequence::HelpContents, [this] { showManual(&m_window); });
     add(menu, tr("&About PSO Kiln"), {}, [this] {
         QMessageBox::about(&m_window, tr("About PSO Kiln"),
                            tr("<b>PSO Kiln %1</b><p>An inspector and editor for archives of GPU pipeline state "

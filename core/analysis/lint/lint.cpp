@@ -2,6 +2,7 @@
 
 #include "analysis/diff.h"
 #include "analysis/lint/rule.h"
+#include "model/parallel.h"
 #include "pso/field_text.h"
 
 namespace psokiln {
@@ -14,14 +15,16 @@ bool isCheckable(const Pipeline& pipeline)
     return isUsable(pipeline.status) && pipeline.kind != PipelineKind::rayTracing;
 }
 
-void findTwins(const Archive& archive, std::vector<Problem>& problems)
+Result<> findTwins(const Archive& archive, std::vector<Problem>& problems, Job& job)
 {
     std::map<SlotComponents, std::vector<PipelineIndex>> families;
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
         if (isCheckable(archive[i]))
             families[familyComponents(archive[i])].push_back(i);
     }
+    std::size_t done = 0;
     for (const auto& [family, members] : families) {
+        KILN_CHECK(job.advance("Looking for twins", done++, families.size()));
         std::unordered_map<ContentId, PipelineIndex> firstWithEffect;
         for (const PipelineIndex member : members.size() > 1 ? std::span(members) : std::span<const PipelineIndex>()) {
             if (const auto [first, isNew] = firstWithEffect.emplace(effectId(archive.state(archive[member])), member);
@@ -31,6 +34,7 @@ void findTwins(const Archive& archive, std::vector<Problem>& problems)
                                                 archive[first->second].name)});
         }
     }
+    return {};
 }
 
 } // namespace
@@ -67,12 +71,14 @@ std::vector<Problem> lintPipeline(const Archive& archive, PipelineIndex pipeline
 
 Result<std::vector<Problem>> lintArchive(const Archive& archive, ReflectionCache& shaders, Job& job)
 {
+    std::vector<std::vector<Problem>> byPipeline(archive.size());
+    KILN_CHECK(forEachInParallel(archive.size(), "Checking state", job, [&] {
+        return [&](std::size_t i) { byPipeline[i] = lintPipeline(archive, static_cast<PipelineIndex>(i), shaders); };
+    }));
     std::vector<Problem> problems;
-    for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        KILN_CHECK(job.advance("Checking state", i, archive.size()));
-        std::ranges::move(lintPipeline(archive, i, shaders), std::back_inserter(problems));
-    }
-    findTwins(archive, problems);
+    for (std::vector<Problem>& its : byPipeline)
+        std::ranges::move(its, std::back_inserter(problems));
+    KILN_CHECK(findTwins(archive, problems, job));
     std::ranges::stable_sort(problems, {}, [](const Problem& problem) {
         return std::pair(-static_cast<int>(problem.severity), problem.pipeline);
     });

@@ -1,5 +1,6 @@
 #include "formats/foz/foz.h"
 
+#include "analysis/archive_diff.h"
 #include "analysis/line_endings.h"
 #include "formats/foz/mapping.h"
 #include "formats/foz/payload.h"
@@ -72,9 +73,11 @@ std::vector<Patch> borrow(const Archive& damaged, const Archive& donor)
     for (const Record& record : own.records) {
         if (record.status == Status::damaged)
             wanted.push_back(record.name());
+        own.forEachNeed(record, [&](const Name& name) {
+            if (!own.find(name))
+                wanted.push_back(name);
+        });
     }
-    for (const auto& [user, needs] : own.needs)
-        std::ranges::copy_if(needs, std::back_inserter(wanted), [&](const Name& name) { return !own.find(name); });
     std::ranges::sort(wanted, std::greater(), [](const Name& name) { return std::pair(name.tag, name.key); });
 
     std::vector<Patch> patches;
@@ -97,8 +100,7 @@ std::vector<Patch> borrow(const Archive& damaged, const Archive& donor)
             patches.push_back({lost->place.offset, lost->place.size, SharedBytes(std::move(record))});
         else
             pso::ByteWriter(added).bytes(record);
-        if (const auto needs = other.needs.find(name); needs != other.needs.end())
-            wanted.insert(wanted.end(), needs->second.begin(), needs->second.end());
+        other.forEachNeed(*match, [&](const Name& needed) { wanted.push_back(needed); });
     }
     if (!added.empty()) // Order is free, and the front is safe from a damaged tail.
         patches.insert(patches.begin(), {headerSize, 0, SharedBytes(std::move(added))});
@@ -119,7 +121,7 @@ const Kept& Kept::of(const Archive& archive)
 
 ContentId fingerprint(const Archive& archive, const Pipeline& pipeline)
 {
-    return pso::contentId(archive.manifest(pipeline).encode());
+    return keyOfSlots(archive, pipeline, everySlot);
 }
 
 std::vector<PipelineIndex> librariesOf(const Archive& archive, const Pipeline& pipeline)

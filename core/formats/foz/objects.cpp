@@ -40,7 +40,8 @@ void Health::include(const Health& other)
 
 Health Objects::need(const Name& name, const Record& user)
 {
-    m_kept.needs[user.name()].push_back(name);
+    const auto added = static_cast<std::uint32_t>(m_kept.needs.size());
+    m_kept.needs.push_back({name.key, name.tag, std::exchange(m_kept.records[m_kept.indexOf(user)].lastNeed, added)});
     return healthOf(name, &user);
 }
 
@@ -53,9 +54,9 @@ Health Objects::healthOf(const Name& name, const Record* user)
 
     // Records follow what they refer to, so a gap before the user is the likely grave of what it misses.
     const auto after =
-        std::ranges::lower_bound(m_gaps, std::pair(user->place.file, user->place.offset), {},
+        std::ranges::lower_bound(m_scan.gaps, std::pair(user->place.file, user->place.offset), {},
                                  [](const Gap& gap) { return std::pair(gap.place.file, gap.place.offset); });
-    if (after != m_gaps.begin() && std::prev(after)->place.file == user->place.file)
+    if (after != m_scan.gaps.begin() && std::prev(after)->place.file == user->place.file)
         return m_unusable[name] = {Status::damaged, {std::prev(after)->cause}};
     const auto cause = m_log.add({
         .code = Code::danglingReference,
@@ -68,7 +69,7 @@ Health Objects::healthOf(const Name& name, const Record* user)
 
 Health Objects::reject(const Record& record)
 {
-    Record& own = m_kept.records[static_cast<std::size_t>(&record - m_kept.records.data())];
+    Record& own = m_kept.records[m_kept.indexOf(record)];
     if (own.status != Status::damaged) {
         own.status = Status::damaged;
         own.cause = m_log.add(
@@ -108,16 +109,10 @@ const Objects::Object& Objects::module(Key key, const Record* user)
     pso::Component content;
     if (isUsable(health.status)) {
         const Record& record = *m_kept.find(name);
-        const SharedBytes stored = record.stored(m_archive.files);
-        const Blob code = moduleCode(m_payloads.read(stored.view(), record.frame.decodedSize).value());
-        if (code.empty())
+        const auto [id, crc, size] = m_scan.survey.moduleOf(m_kept.indexOf(record), record, m_archive.files);
+        if (size == 0)
             health = reject(record);
-        content = {ComponentKind::shader,
-                   pso::contentId(code),
-                   pso::crc32(code),
-                   static_cast<std::uint32_t>(code.size()),
-                   stored,
-                   decodeModule};
+        content = {ComponentKind::shader, id, crc, size, record.stored(m_archive.files), decodeModule};
     }
     return entry->second = store(name, ComponentKind::shader, std::move(content), std::move(health));
 }
@@ -159,10 +154,10 @@ Json Objects::expand(const Name& name, const Record& user, Health& health, std::
     }
 }
 
-const Objects::Object& Objects::layout(const std::vector<Key>& keys, const Record& user)
+const Objects::Object& Objects::layout(std::span<const Key> keys, const Record& user)
 {
     const Name first{Tag::pipelineLayout, keys.front()};
-    Object& object = keys.size() == 1 ? m_objects[first] : m_mergedLayouts[keys];
+    Object& object = keys.size() == 1 ? m_objects[first] : m_mergedLayouts[{keys.begin(), keys.end()}];
     if (object.component != noComponent) {
         need(first, user);
         return object;
@@ -170,7 +165,7 @@ const Objects::Object& Objects::layout(const std::vector<Key>& keys, const Recor
     Health health;
     std::uint64_t size = 0;
     Json merged = expand(first, user, health, size);
-    for (const Key key : std::span(keys).subspan(1)) {
+    for (const Key key : keys.subspan(1)) {
         const Json part = expand({Tag::pipelineLayout, key}, user, health, size);
         if (isUsable(health.status) && merged["setLayouts"].is_array() && part["setLayouts"].is_array())
             mergeLayout(merged, part);
@@ -210,18 +205,18 @@ const Objects::Object& Objects::pass(Key key, const Record& user)
     return object = store(name, ComponentKind::pass, componentOfJson(ComponentKind::pass, json), std::move(health));
 }
 
-void Objects::addTargets(Key pass, PipelineState& state)
+void Objects::addTargets(Key pass, State& targets)
 {
     const std::vector<Subpass>& subpasses = m_subpasses[pass];
-    const std::uint32_t number = state.get("targets.subpass").bits;
+    const std::uint32_t number = targets.get(pso::field("targets.subpass")).bits;
     if (number >= subpasses.size())
         return;
     const Subpass& subpass = subpasses[number];
     const auto setFormat = [&](const Field& field, std::uint32_t format) {
-        state.set(field, Value::of(pso::PixelFormat(Api::vulkan, format).bits()));
+        targets.set(field, Value::of(pso::PixelFormat(Api::vulkan, format).bits()));
     };
     const int count = static_cast<int>(std::min<std::size_t>(subpass.colorFormats.size(), pso::maxTargets));
-    state.set(pso::field("targets.count"), Value::of(static_cast<std::uint32_t>(count)));
+    targets.set(pso::field("targets.count"), Value::of(static_cast<std::uint32_t>(count)));
     for (int i = 0; i < count; ++i)
         setFormat(pso::field("targets.rt#", i), subpass.colorFormats[static_cast<std::size_t>(i)]);
     setFormat(pso::field("targets.depth"), subpass.depthFormat);

@@ -27,8 +27,8 @@ public:
         Health health;
     };
 
-    Objects(Archive& archive, Kept& kept, std::span<const Gap> gaps, DamageLog& log)
-        : m_archive(archive), m_kept(kept), m_gaps(gaps), m_log(log)
+    Objects(Archive& archive, Kept& kept, Scan& scan, DamageLog& log)
+        : m_archive(archive), m_kept(kept), m_scan(scan), m_log(log)
     {
     }
 
@@ -39,11 +39,11 @@ public:
     Health reject(const Record& record);
 
     const Object& module(Key key, const Record* user);
-    const Object& layout(const std::vector<Key>& keys, const Record& user);
+    const Object& layout(std::span<const Key> keys, const Record& user);
     const Object& pass(Key key, const Record& user);
 
     /// Sets the target formats that a subpass draws to.
-    void addTargets(Key pass, PipelineState& state);
+    void addTargets(Key pass, State& targets);
 
     /// The component that a record became, if any.
     ComponentIndex componentOf(const Name& name) const;
@@ -60,7 +60,7 @@ private:
 
     Archive& m_archive;
     Kept& m_kept;
-    std::span<const Gap> m_gaps;
+    Scan& m_scan;
     DamageLog& m_log;
     PayloadReader m_payloads;
     ByName<Object> m_objects;

@@ -1,6 +1,7 @@
 #include "formats/foz/payload.h"
 
 #include "formats/zlib_stream.h"
+#include "shader/spirv.h"
 
 #include <QByteArray>
 
@@ -40,15 +41,6 @@ bool describe(Payload& payload, simdjson::dom::object collection)
     return payload.key && !collection.begin().value().get(payload.body);
 }
 
-std::vector<std::uint32_t> wordsOf(Bytes spirv)
-{
-    std::vector<std::uint32_t> words(spirv.size() / 4);
-    pso::ByteReader in(spirv);
-    for (std::uint32_t& word : words)
-        word = in.u32();
-    return words;
-}
-
 } // namespace
 
 PayloadReader::PayloadReader()
@@ -57,19 +49,41 @@ PayloadReader::PayloadReader()
         throw std::bad_alloc();
 }
 
-std::optional<Payload> PayloadReader::read(Bytes stored, std::uint32_t likelySize)
+std::optional<Name> Payload::nameUnder(std::optional<Key> written, bool frameHasName) const
+{
+    if (key)
+        return Name{tag, *key};
+    if (linkTarget) {
+        const Key canonical = linkKey(linkApplication, *linkTarget);
+        if (!written || !frameHasName || differingDigits(*written, canonical) == 1)
+            return Name{Tag::link, written && differingDigits(*written, canonical) > 1 ? *written : canonical};
+    }
+    return written ? std::optional(Name{tag, *written}) : std::nullopt;
+}
+
+std::uint32_t PayloadReader::encodingOf(Bytes stored)
 {
     constexpr std::uint8_t deflateMethod = 8; // JSON starts with a brace, whose low bits differ.
-    if (stored.empty() || (stored[0] & 0x0f) != deflateMethod)
-        return parse(stored);
+    return !stored.empty() && (stored[0] & 0x0f) == deflateMethod ? Frame::deflated : Frame::plain;
+}
+
+Bytes PayloadReader::decode(Bytes stored, std::uint32_t likelySize)
+{
+    if (encodingOf(stored) == Frame::plain)
+        return stored;
     constexpr std::size_t usualRatioAtMost = 40;
     const std::size_t usual = stored.size() * usualRatioAtMost;
-    if (!inflateZlib(stored, likelySize, m_inflated) &&
-        (likelySize >= usual || !inflateZlib(stored, usual, m_inflated)))
-        return std::nullopt;
-    auto payload = parse(m_inflated);
+    const std::size_t likely = likelySize <= pso::maxComponentSize ? likelySize : 0;
+    const bool inflates =
+        inflateZlib(stored, likely, m_inflated) || (likely < usual && inflateZlib(stored, usual, m_inflated));
+    return inflates ? m_inflated : Bytes();
+}
+
+std::optional<Payload> PayloadReader::read(Bytes stored, std::uint32_t likelySize)
+{
+    auto payload = parse(decode(stored, likelySize));
     if (payload)
-        payload->encoding = Frame::deflated;
+        payload->encoding = encodingOf(stored);
     return payload;
 }
 
@@ -125,12 +139,19 @@ Blob moduleCode(const Payload& payload)
         word |= static_cast<std::uint32_t>(byte & 0x7f) << shift;
         shift += 7;
         if (byte < 0x80) {
-            pso::ByteWriter(std::span(code).subspan(produced)).u32(std::exchange(word, 0));
+            std::memcpy(&code[produced], &word, sizeof(word));
+            word = 0;
             produced += 4;
             shift = 0;
         }
     }
     return produced == code.size() ? code : Blob();
+}
+
+ModuleContent moduleContent(const Payload& payload)
+{
+    const Blob code = moduleCode(payload);
+    return {pso::contentId(code), pso::crc32(code), static_cast<std::uint32_t>(code.size())};
 }
 
 Blob decodeModule(Bytes stored, std::uint32_t size)

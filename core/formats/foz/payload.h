@@ -19,6 +19,9 @@ struct Payload {
     Bytes binary; ///< What follows the JSON.
     std::optional<Name> linkTarget;
     Key linkApplication = 0;
+
+    /// The name that it gives itself, as far as it does, under a frame that has this key.
+    std::optional<Name> nameUnder(std::optional<Key> written, bool frameHasName) const;
 };
 
 /// Decodes payloads, reusing its buffers: a Payload is valid until the next call.
@@ -29,9 +32,13 @@ public:
     /// Works out the encoding and the size for itself, in case the frame has them wrong.
     std::optional<Payload> read(Bytes stored, std::uint32_t likelySize);
 
-private:
+    /// The two steps of read(). The first gives nothing if it fails.
+    Bytes decode(Bytes stored, std::uint32_t likelySize);
     std::optional<Payload> parse(Bytes decoded);
 
+    static std::uint32_t encodingOf(Bytes stored);
+
+private:
     simdjson::dom::parser m_parser;
     Blob m_inflated;
 };
@@ -40,6 +47,15 @@ std::optional<Key> keyIn(simdjson::simdjson_result<simdjson::dom::element> eleme
 
 /// The SPIR-V of a module's payload. Empty if it is malformed.
 Blob moduleCode(const Payload& payload);
+
+/// What a component needs to know of that SPIR-V. Its size is 0 if it is malformed.
+struct ModuleContent {
+    ContentId id;
+    std::uint32_t crc;
+    std::uint32_t size;
+};
+
+ModuleContent moduleContent(const Payload& payload);
 
 /// The pso::Decoder for the stored bytes of a module record.
 Blob decodeModule(Bytes stored, std::uint32_t size);

@@ -1,5 +1,6 @@
 #include "formats/foz/objects.h"
 #include "formats/foz/pipeline_decoder.h"
+#include "model/parallel.h"
 #include "model/regions.h"
 #include "model/wording.h"
 
@@ -12,27 +13,32 @@ constexpr int maxLibraryDepth = 16;
 
 class Reader {
 public:
-    Reader(Archive& archive, Kept& kept, std::span<const Gap> gaps, DamageLog& log)
-        : m_archive(archive), m_kept(kept), m_log(log), m_objects(archive, kept, gaps, log)
+    Reader(Archive& archive, Kept& kept, Scan& scan, DamageLog& log)
+        : m_archive(archive), m_kept(kept), m_survey(scan.survey), m_log(log), m_objects(archive, kept, scan, log)
     {
     }
 
     Result<> run(Job& job)
     {
         indexRecords();
-        std::vector<Region> regions;
+        std::vector<PipelineIndex> listed(m_kept.records.size(), noPipeline);
+        m_kept.needs.reserve(2 * m_kept.records.size());
         for (std::size_t i = 0; i < m_kept.records.size(); ++i) {
-            KILN_CHECK(job.advance("Reading pipelines", i, m_kept.records.size()));
-            Record& record = m_kept.records[i];
-            const bool isListed = isPipeline(record.name().tag) && !record.isShadowed;
-            regions.push_back({record.place, Region::Kind::other, label(record.name().tag),
-                               isListed ? addPipeline(record) : noPipeline});
+            if (i % blockSize == 0)
+                KILN_CHECK(job.advance("Reading pipelines", i, m_kept.records.size()));
+            if (Record& record = m_kept.records[i]; isPipeline(record.name().tag) && !record.isShadowed)
+                listed[i] = addPipeline(record);
         }
         addLooseModules();
-        for (std::size_t i = 0; i < regions.size(); ++i)
-            classify(regions[i], m_kept.records[i]);
-        for (std::uint32_t file = 0; file < m_archive.files.size(); ++file)
+        m_survey = {};
+
+        std::vector<Region> regions;
+        regions.reserve(m_kept.records.size() + m_archive.files.size());
+        for (std::uint32_t file = 0, i = 0; file < m_archive.files.size(); ++file) {
             regions.push_back({{0, headerSize, file}, Region::Kind::structure, "Header"});
+            for (; i < m_kept.records.size() && m_kept.records[i].place.file == file; ++i)
+                regions.push_back(regionOf(m_kept.records[i], listed[i]));
+        }
         m_archive.regions = tile(std::move(regions), m_archive.files);
         if (std::ranges::count(*m_archive.regions, Region::Kind::other, &Region::kind))
             m_archive.onlyInItsFormat.emplace_back("Records that no pipeline uses, such as application details and "
@@ -50,18 +56,21 @@ private:
 
     void indexRecords()
     {
+        m_kept.firstByName.reserve(m_kept.records.size());
         // A record known only from its link counts only if it is nowhere else.
         for (const bool guessed : {false, true}) {
             for (std::size_t i = 0; i < m_kept.records.size(); ++i) {
                 Record& record = m_kept.records[i];
                 if ((record.place.size == 0) != guessed)
                     continue;
-                const auto [first, isNew] = m_kept.firstByName.emplace(record.name(), i);
-                record.isShadowed = !isNew;
-                if (!isNew && !guessed)
-                    noteDuplicate(m_kept.records[first->second], record);
+                const Record* first = m_kept.find(record.name());
+                record.isShadowed = first;
+                if (!first)
+                    m_kept.firstByName.add(Name::Hash()(record.name()), static_cast<std::uint32_t>(i));
+                else if (!guessed)
+                    noteDuplicate(*first, record);
                 m_archive.files[record.place.file].pipelineCount +=
-                    isPipeline(record.name().tag) && (isNew || record.isRepeat);
+                    isPipeline(record.name().tag) && (!first || record.isRepeat);
             }
         }
     }
@@ -76,7 +85,10 @@ private:
             return payload ? simdjson::minify(payload->body) + std::string(pso::asText(payload->binary))
                            : std::string();
         };
-        const bool equal = content(first) == content(again);
+        const bool equal =
+            (first.status != Status::damaged && again.status != Status::damaged &&
+             pso::sameBytes(first.stored(m_archive.files).view(), again.stored(m_archive.files).view())) ||
+            content(first) == content(again);
         if (again.status == Status::damaged || (equal && again.isRepeat))
             return;
         m_log.add({
@@ -120,31 +132,72 @@ private:
         return result;
     }
 
-    void fill(Pipeline& pipeline, DecodedPipeline& decoded, const Record& record, Health& health)
+    static ComponentIndex use(const Objects::Object& object, Health& health)
     {
-        const auto use = [&](const Objects::Object& object) {
-            health.include(object.health);
-            return object.component;
-        };
+        health.include(object.health);
+        return object.component;
+    }
+
+    void addReferences(Pipeline& pipeline, const pso::PerStage<Key>& modules, std::span<const Key> layouts,
+                       Key renderPass, const Record& record, Health& health)
+    {
         for (const Stage stage : pso::allStages) {
-            if (decoded.modules[stage])
+            if (modules[stage])
                 pipeline.components[pso::instructionsSlot(stage)] =
-                    use(m_objects.module(decoded.modules[stage], &record));
+                    use(m_objects.module(modules[stage], &record), health);
         }
-        for (const Key key : decoded.attachedModules)
-            pipeline.attached.push_back(use(m_objects.module(key, &record)));
-        if (!decoded.layouts.empty())
-            pipeline.components[Slot::bindings] = use(m_objects.layout(decoded.layouts, record));
-        if (decoded.renderPass) {
-            pipeline.components[Slot::pass] = use(m_objects.pass(decoded.renderPass, record));
-            m_objects.addTargets(decoded.renderPass, decoded.state);
-        }
+        if (!layouts.empty())
+            pipeline.components[Slot::bindings] = use(m_objects.layout(layouts, record), health);
+        if (renderPass)
+            pipeline.components[Slot::pass] = use(m_objects.pass(renderPass, record), health);
+    }
+
+    Health fillByDecoding(Pipeline& pipeline, const Record& record)
+    {
+        auto [decoded, health] = decode(record, 0);
+        pipeline.isReadable = decoded.has_value();
+        if (!decoded)
+            return health;
+        for (const Key key : decoded->attachedModules)
+            pipeline.attached.push_back(use(m_objects.module(key, &record), health));
+        addReferences(pipeline, decoded->modules, decoded->layouts, decoded->renderPass, record, health);
+        m_objects.addTargets(decoded->renderPass, decoded->state.group(Slot::targets));
         for (const Slot slot : pso::allSlots) {
             if (pso::holdsState(slot))
-                pipeline.components[slot] = m_archive.addState(decoded.state.group(slot));
+                pipeline.components[slot] = m_archive.addState(decoded->state.group(slot));
         }
-        if (!decoded.bakedName.empty())
-            m_archive.storedNames.emplace(decoded.bakedName, pipeline.name);
+        if (!decoded->bakedName.empty())
+            m_archive.storedNames.emplace(decoded->bakedName, pipeline.name);
+        return health;
+    }
+
+    Health fillFromOutline(Pipeline& pipeline, const Outline& outline, const Record& record)
+    {
+        Health health{record.status};
+        addReferences(pipeline, outline.modules, {&outline.layout, outline.layout ? 1U : 0U}, outline.renderPass,
+                      record, health);
+        for (const Slot slot : pso::allSlots) {
+            Group* group = (*outline.groups)[slot];
+            if (slot == Slot::targets && outline.renderPass) {
+                pipeline.components[slot] = targetsInPass(*group, outline.renderPass);
+            } else if (group) {
+                if (!group->component)
+                    group->component = m_archive.addComponent(pso::kindOf(slot), group->encoded);
+                pipeline.components[slot] = *group->component;
+            }
+        }
+        return health;
+    }
+
+    ComponentIndex targetsInPass(const Group& group, Key renderPass)
+    {
+        const auto [known, isNew] = m_targetsInPass.try_emplace({&group, renderPass});
+        if (isNew) {
+            State targets = State::decode(group.encoded.view()).value_or(State(Slot::targets));
+            m_objects.addTargets(renderPass, targets);
+            known->second = m_archive.addState(targets);
+        }
+        return known->second;
     }
 
     PipelineIndex addPipeline(Record& record)
@@ -161,10 +214,9 @@ private:
         };
         if (m_archive.find(pipeline.name) != noPipeline) // Keys are unique only within a tag.
             pipeline.name += fmt::format(" ({})", name(pipeline.kind));
-        auto [decoded, health] = decode(record, 0);
-        pipeline.isReadable = decoded.has_value();
-        if (decoded)
-            fill(pipeline, *decoded, record, health);
+        const Outline* outline =
+            record.cause ? nullptr : m_survey.outlineOf(m_kept.indexOf(record), record, m_archive.files);
+        const Health health = outline ? fillFromOutline(pipeline, *outline, record) : fillByDecoding(pipeline, record);
         pipeline.status = health.status;
         record.fingerprint = fingerprint(m_archive, pipeline);
         for (const DamageLog::Cause cause : health.causes)
@@ -185,17 +237,17 @@ private:
         }
     }
 
-    void classify(Region& region, const Record& record) const
+    Region regionOf(const Record& record, PipelineIndex pipeline) const
     {
-        if (record.isShadowed)
-            return;
-        region.component = m_objects.componentOf(record.name());
-        if (region.pipeline != noPipeline) {
-            region.kind = Region::Kind::pipeline;
-            region.what = "Record";
-        } else if (region.component != noComponent) {
-            region.kind = record.name().tag == Tag::module ? Region::Kind::shader : Region::Kind::state;
-        }
+        const Tag tag = record.name().tag;
+        if (pipeline != noPipeline)
+            return {record.place, Region::Kind::pipeline, "Record", pipeline};
+        const ComponentIndex component =
+            record.isShadowed || tag == Tag::link ? noComponent : m_objects.componentOf(record.name());
+        if (component == noComponent)
+            return {record.place, Region::Kind::other, label(tag)};
+        return {record.place, tag == Tag::module ? Region::Kind::shader : Region::Kind::state, label(tag), noPipeline,
+                component};
     }
 
     /// Links are the only witnesses to an application's key, and to a cut that falls between two records.
@@ -239,10 +291,12 @@ private:
 
     Archive& m_archive;
     Kept& m_kept;
+    Survey& m_survey;
     DamageLog& m_log;
     Objects m_objects;
     PayloadReader m_payloads;
     ByName<Linked> m_libraries;
+    std::map<std::pair<const Group*, Key>, ComponentIndex> m_targetsInPass;
 };
 
 } // namespace
@@ -257,7 +311,7 @@ Result<Archive> read(std::vector<SourceFile> files, Job& job)
         KILN_CHECK(scanFile(archive.files, file, log, scan, job));
 
     const auto kept = std::make_shared<Kept>(Kept{.records = std::move(scan.records), .version = scan.version});
-    KILN_CHECK(Reader(archive, *kept, scan.gaps, log).run(job));
+    KILN_CHECK(Reader(archive, *kept, scan, log).run(job));
     archive.kept[format.name] = std::shared_ptr<const Kept>(kept);
     log.finish(archive);
     return archive;

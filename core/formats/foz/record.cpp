@@ -3,7 +3,6 @@
 #include "formats/zlib_stream.h"
 #include "pso/text.h"
 
-#include <charconv>
 #include <fmt/format.h>
 
 namespace psokiln::foz {
@@ -22,6 +21,34 @@ constexpr TagInfo tags[] = {
 };
 
 constexpr std::string_view namePrefix = "0000000000000000";
+
+/// A digit's value, and 16 for any other character. A large file has millions of keys, and from_chars is slow.
+using DigitTable = std::array<std::uint8_t, 256>;
+
+constexpr DigitTable digitTable(bool takesCapitals)
+{
+    DigitTable table{};
+    table.fill(16);
+    for (std::uint8_t value = 0; value < 16; ++value) {
+        table["0123456789abcdef"[value]] = value;
+        table[(takesCapitals ? "0123456789ABCDEF" : "0123456789abcdef")[value]] = value;
+    }
+    return table;
+}
+
+constexpr DigitTable anyCase = digitTable(true);
+constexpr DigitTable lowerCaseOnly = digitTable(false);
+
+std::optional<Key> parseDigits(std::string_view text, const DigitTable& table)
+{
+    Key key = 0;
+    unsigned seen = 0;
+    for (const unsigned char digit : text.substr(0, 16)) {
+        key = key << 4 | table[digit];
+        seen |= table[digit];
+    }
+    return text.size() == 16 && seen < 16 ? std::optional(key) : std::nullopt;
+}
 
 } // namespace
 
@@ -42,10 +69,7 @@ std::string keyText(Key key)
 
 std::optional<Key> parseKey(std::string_view text)
 {
-    Key key = 0;
-    const char* const end = std::to_address(text.end());
-    const bool ok = text.size() == 16 && std::from_chars(std::to_address(text.begin()), end, key, 16).ptr == end;
-    return ok ? std::optional(key) : std::nullopt;
+    return parseDigits(text, anyCase);
 }
 
 std::string Name::describe() const
@@ -58,8 +82,11 @@ Frame Frame::read(Bytes file, std::uint64_t offset)
     pso::ByteReader in(file, offset);
     const std::string_view text = pso::asText(in.take(nameSize));
     Frame frame{std::nullopt, in.u32(), in.u32(), in.u32(), in.u32()};
-    if (text.starts_with(namePrefix) && text.find_first_not_of("0123456789abcdef") == std::string_view::npos)
-        frame.name = Name{static_cast<Tag>(*parseKey(text.substr(8, 16))), *parseKey(text.substr(24))};
+    if (!text.starts_with(namePrefix))
+        return frame;
+    const auto tag = parseDigits(text.substr(8, 16), lowerCaseOnly);
+    if (const auto key = parseDigits(text.substr(24), lowerCaseOnly); tag && key)
+        frame.name = Name{static_cast<Tag>(*tag), *key};
     return frame;
 }
 
@@ -106,6 +133,14 @@ Key hashWords(std::span<const std::uint32_t> words)
     for (const std::uint32_t word : words)
         state = state * 0x100'0000'01b3 ^ word;
     return state;
+}
+
+int differingDigits(Key a, Key b)
+{
+    int count = 0;
+    for (Key difference = a ^ b; difference != 0; difference >>= 4)
+        count += (difference & 0xf) != 0;
+    return count;
 }
 
 Key linkKey(Key application, const Name& target)

@@ -84,13 +84,14 @@ struct Record {
     Frame frame; ///< With any proved corrections.
     Place place; ///< Frame and payload. Its size is 0 for a record known only from a link to it.
     Status status = Status::good;
+    bool hasMendedFrame = false;
+    bool isShadowed = false;                  ///< An earlier record has its name.
+    bool isRepeat = false;                    ///< Shadowed by a record of another file.
+    std::uint32_t lastNeed = HashIndex::none; ///< In Kept::needs.
     std::optional<std::uint32_t> computedCrc;
     std::optional<DamageLog::Cause> cause; ///< Why it is damaged.
     std::optional<Name> linkTarget;
     Key linkApplication = 0;
-    bool hasMendedFrame = false;
-    bool isShadowed = false; ///< An earlier record has its name.
-    bool isRepeat = false;   ///< Shadowed by a record of another file.
     ContentId fingerprint{}; ///< Of a pipeline's components, which tells a rebake whether it changed.
 
     const Name& name() const { return *frame.name; }
@@ -102,6 +103,7 @@ Blob encodeRecord(const Name& name, Bytes payload);
 
 /// Fossilize's FNV-1 over 32-bit words.
 Key hashWords(std::span<const std::uint32_t> words);
+int differingDigits(Key a, Key b);
 Key linkKey(Key application, const Name& target);
 
 } // namespace psokiln::foz

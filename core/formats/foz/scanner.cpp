@@ -8,14 +8,6 @@
 namespace psokiln::foz {
 namespace {
 
-int differingDigits(Key a, Key b)
-{
-    int count = 0;
-    for (Key difference = a ^ b; difference != 0; difference >>= 4)
-        count += (difference & 0xf) != 0;
-    return count;
-}
-
 Finding foreign(const Name& expected, const Name& found, const Place& place)
 {
     return {Code::foreignComponent,
@@ -47,8 +39,10 @@ public:
     {
         KILN_CHECK(checkHeader());
         KILN_CHECK(refuseOtherDatabases());
-        for (std::uint64_t at = headerSize; at < m_bytes.size(); at = step(at))
-            KILN_CHECK(job.advance("Checking records", at, m_bytes.size()));
+        KILN_TRY(std::uint64_t at, m_scan.survey.addSoundRecords(m_source, m_file, m_scan.records, job));
+        m_decoded = m_scan.records.size() - m_first;
+        for (; at < m_bytes.size(); at = step(at))
+            KILN_CHECK(job.advance("Diagnosing", at, m_bytes.size()));
         if (m_undecodable > 0 && m_decoded == 0 && m_scan.gaps.empty())
             return notPipelines(
                 "one of Fossilize's side files, such as a replay cache or a list of module identifiers");
@@ -160,20 +154,6 @@ private:
         return rest.size() < Frame::size && rest.substr(0, 16).find_first_not_of('0') == std::string_view::npos;
     }
 
-    /// The name that a payload gives itself, as far as it does.
-    static std::optional<Name> ownName(const Payload& payload, const Frame& frame, Bytes frameBytes)
-    {
-        if (payload.key)
-            return Name{payload.tag, *payload.key};
-        const auto written = parseKey(pso::asText(frameBytes.subspan(24, 16)));
-        if (payload.linkTarget) {
-            const Key canonical = linkKey(payload.linkApplication, *payload.linkTarget);
-            if (!written || !frame.name || differingDigits(*written, canonical) == 1)
-                return Name{Tag::link, written && differingDigits(*written, canonical) > 1 ? *written : canonical};
-        }
-        return written ? std::optional(Name{payload.tag, *written}) : std::nullopt;
-    }
-
     /// Takes a record whose payload is sound, and checks its frame against that payload.
     std::uint64_t accept(const Frame& asWritten, const Place& at)
     {
@@ -187,8 +167,8 @@ private:
         const bool isUnknown = frame.name && !isKnown(frame.name->tag);
         if (payload) {
             ++m_decoded;
-            frame = {ownName(*payload, asWritten, frameBytes), frame.storedSize, payload->encoding, frame.crc,
-                     payload->size};
+            frame = {payload->nameUnder(parseKey(pso::asText(frameBytes.subspan(24, 16))), asWritten.name.has_value()),
+                     frame.storedSize, payload->encoding, frame.crc, payload->size};
             record.linkTarget = payload->linkTarget;
             record.linkApplication = payload->linkApplication;
         } else if (frame.name && !isUnknown) {
@@ -196,8 +176,9 @@ private:
             return lose(
                 frame, at,
                 m_log.add({.code = Code::unreadableRecord,
-                           .message = fmt::format("The payload of {} passes its CRC, but is not what Fossilize writes.",
-                                                  frame.name->describe()),
+                           .message = fmt::format("The payload of {} passes its CRC, but is not what Fossilize writes, "
+                                                  "or is past the limits of {} MiB and {} levels.",
+                                                  frame.name->describe(), pso::maxComponentSize >> 20, maxJsonDepth),
                            .place = at}));
         }
         if (!frame.name)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/foz/record.h"
+#include "formats/foz/survey.h"
 
 namespace psokiln::foz {
 
@@ -14,6 +14,7 @@ struct Scan {
     std::vector<Record> records;
     std::vector<Gap> gaps;
     std::uint8_t version = currentVersion;
+    Survey survey;
 };
 
 /// Adds the records of one file, checked and in order. After damage it finds the next frame and goes on.

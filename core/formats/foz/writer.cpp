@@ -19,7 +19,7 @@ Tag tagOf(PipelineKind kind)
                                            : Tag::rayTracing;
 }
 
-Blob recordOf(const Name& name, std::string_view collection, const Json& content)
+Blob jsonRecord(const Name& name, std::string_view collection, const Json& content)
 {
     return encodeRecord(
         name, pso::asBytes(fmt::format(R"({{"version":{},"{}":{}}})", currentVersion, collection, content.dump())));
@@ -37,7 +37,7 @@ public:
         KILN_CHECK(claimRecords());
         if (prunes)
             findNeeded();
-        m_encoded.storedNames.resize(m_archive.size());
+        m_storedKeys.resize(m_archive.size());
         m_encoded.pieces.push_back(
             SharedBytes::copyOf(pso::asBytes(std::string(magic) + static_cast<char>(m_kept.version))));
         for (std::size_t i = 0; i < m_kept.records.size(); ++i) {
@@ -46,7 +46,7 @@ public:
         }
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
             KILN_CHECK(job.advance("Encoding pipelines", i, m_archive.size()));
-            if (m_encoded.storedNames[i].empty())
+            if (!m_storedKeys[i])
                 KILN_CHECK(encode(i));
         }
         for (ComponentIndex i = 0; i < m_archive.components.size(); ++i) {
@@ -55,6 +55,7 @@ public:
                 keyOf(i);
         }
         listLosses();
+        m_encoded.isCopy = m_isVerbatim && m_encoded.losses.empty();
         return std::move(m_encoded);
     }
 
@@ -63,101 +64,119 @@ private:
     Result<> claimRecords()
     {
         m_keys.resize(m_archive.size());
+        m_owners.resize(m_kept.records.size(), noPipeline);
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
             const Pipeline& pipeline = m_archive[i];
             if (pipeline.api != Api::vulkan || m_archive.target != pso::bytecodeTarget)
                 return fail(
                     Code::cannotConvert,
                     fmt::format("A .foz holds only Vulkan pipelines with SPIR-V, and {} is not one.", pipeline.name));
-            const Record* record = recordAt(pipeline.place);
-            const auto key =
-                record && record->name().tag == tagOf(pipeline.kind) ? record->name().key : parseKey(pipeline.name);
-            const Name name{tagOf(pipeline.kind), key.value_or(0)};
-            const bool isOwn =
-                record ? record->name() == name : keyText(name.key) == pipeline.name && !m_kept.find(name);
-            if (name.key != 0 && isOwn && m_owners.emplace(name, i).second)
-                m_keys[i] = name.key;
-        }
-        for (const Record& record : m_kept.records) {
-            if (record.linkTarget && isPipeline(record.linkTarget->tag))
-                m_applications[*record.linkTarget].push_back(record.linkApplication);
+            const Name named{tagOf(pipeline.kind), parseKey(pipeline.name).value_or(0)};
+            if (const Record* record = recordOf(pipeline, named)) {
+                if (PipelineIndex& owner = m_owners[m_kept.indexOf(*record)];
+                    record->name().tag == named.tag && owner == noPipeline) {
+                    owner = i;
+                    m_keys[i] = record->name().key;
+                }
+            } else if (keyText(named.key) == pipeline.name && !isTaken(named)) {
+                m_keys[i] = unusedName(named).key;
+            }
         }
         return {};
     }
 
-    const Record* recordAt(const std::optional<Place>& place) const
+    const Record* recordOf(const Pipeline& pipeline, const Name& likely) const
     {
-        if (!place)
+        if (!pipeline.place)
             return nullptr;
+        if (const Record* named = m_kept.find(likely); named && named->place == *pipeline.place)
+            return named;
         const auto position = [](const Record& record) { return std::pair(record.place.file, record.place.offset); };
-        const auto found =
-            std::ranges::lower_bound(m_kept.records, std::pair(place->file, place->offset), {}, position);
-        return found != m_kept.records.end() && found->place == *place ? &*found : nullptr;
+        const auto found = std::ranges::lower_bound(
+            m_kept.records, std::pair(pipeline.place->file, pipeline.place->offset), {}, position);
+        return found != m_kept.records.end() && found->place == *pipeline.place ? &*found : nullptr;
     }
 
     /// The records that the pipelines lead to. Others that a pipeline could refer to are then dropped.
     void findNeeded()
     {
-        std::vector<Name> waiting;
-        std::ranges::transform(m_owners, std::back_inserter(waiting), [](const auto& entry) { return entry.first; });
-        m_needed.emplace();
+        m_isNeeded.emplace(m_kept.records.size());
+        std::vector<const Record*> waiting;
+        for (std::size_t i = 0; i < m_owners.size(); ++i) {
+            if (m_owners[i] != noPipeline)
+                waiting.push_back(&m_kept.records[i]);
+        }
         while (!waiting.empty()) {
-            const Name name = waiting.back();
+            const Record* user = waiting.back();
             waiting.pop_back();
-            if (const auto needs = m_kept.needs.find(name);
-                m_needed->emplace(name, true).second && needs != m_kept.needs.end())
-                waiting.insert(waiting.end(), needs->second.begin(), needs->second.end());
+            m_kept.forEachNeed(*user, [&](const Name& name) {
+                if (const Record* needed = m_kept.find(name); needed && !isNeeded(*needed)) {
+                    (*m_isNeeded)[m_kept.indexOf(*needed)] = true;
+                    waiting.push_back(needed);
+                }
+            });
         }
         // Equal content may have had several keys, of which not all remain.
         std::erase_if(m_keyById, [&](const auto& entry) {
-            return std::ranges::none_of(std::array{Tag::module, Tag::pipelineLayout, Tag::renderPass},
-                                        [&](Tag tag) { return m_needed->contains({tag, entry.second}); });
+            return std::ranges::none_of(std::array{Tag::module, Tag::pipelineLayout, Tag::renderPass}, [&](Tag tag) {
+                const Record* record = m_kept.find({tag, entry.second});
+                return record && isNeeded(*record);
+            });
         });
     }
 
-    bool isDropped(const Name& name) const
+    bool isNeeded(const Record& record) const { return !m_isNeeded || (*m_isNeeded)[m_kept.indexOf(record)]; }
+
+    /// `record` is the first of its name, or null.
+    bool isDropped(const Record* record) const
     {
-        const Record* record = m_kept.find(name);
-        if (record && m_needed && name.tag >= Tag::sampler && name.tag <= Tag::renderPass && !m_needed->contains(name))
-            return true;
-        return record && (record->status == Status::damaged || (isPipeline(name.tag) && !m_owners.contains(name)));
+        if (!record)
+            return false;
+        const Tag tag = record->name().tag;
+        return record->status == Status::damaged ||
+               (tag >= Tag::sampler && tag <= Tag::renderPass && !isNeeded(*record)) ||
+               (isPipeline(tag) && m_owners[m_kept.indexOf(*record)] == noPipeline);
     }
 
-    bool needsDroppedLibrary(const Name& name) const
+    bool needsDroppedLibrary(const Record& record) const
     {
-        const auto needs = m_kept.needs.find(name);
-        return needs != m_kept.needs.end() && std::ranges::any_of(needs->second, [&](const Name& each) {
-                   return isPipeline(each.tag) && isDropped(each);
-               });
+        bool needsOne = false;
+        m_kept.forEachNeed(record, [&](const Name& each) {
+            needsOne = needsOne || (isPipeline(each.tag) && isDropped(m_kept.find(each)));
+        });
+        return needsOne;
     }
 
     Result<> carryOver(const Record& record)
     {
-        const bool isDamaged = record.status == Status::damaged;
-        const bool followsDamaged = record.isShadowed && m_kept.find(record.name())->status == Status::damaged;
-        if (isDamaged || (record.isRepeat && !followsDamaged) || (!followsDamaged && isDropped(record.name())) ||
-            (record.linkTarget && isDropped(*record.linkTarget)))
+        const Record* first = record.isShadowed ? m_kept.find(record.name()) : &record;
+        const bool followsDamaged = record.isShadowed && first->status == Status::damaged;
+        if (record.status == Status::damaged || (!followsDamaged && (record.isRepeat || isDropped(first))) ||
+            (record.linkTarget && isDropped(m_kept.find(*record.linkTarget))))
             return {};
         if (isPipeline(record.name().tag) && !record.isShadowed) {
-            const PipelineIndex owner = m_owners.at(record.name());
-            if (fingerprint(m_archive, m_archive[owner]) != record.fingerprint || needsDroppedLibrary(record.name()))
+            const PipelineIndex owner = m_owners[m_kept.indexOf(record)];
+            if (fingerprint(m_archive, m_archive[owner]) != record.fingerprint || needsDroppedLibrary(record))
                 return encode(owner);
-            m_encoded.storedNames[owner] = keyText(record.name().key);
+            m_storedKeys[owner] = record.name().key;
         }
-        const SharedBytes& file = m_archive.files[record.place.file].bytes;
+        m_isVerbatim = m_isVerbatim && !record.hasMendedFrame && !followsDamaged;
         if (record.hasMendedFrame) {
-            m_encoded.pieces.emplace_back(record.frame.encode());
-            m_encoded.pieces.push_back(record.stored(m_archive.files));
+            m_encoded.append(SharedBytes(record.frame.encode()));
+            m_encoded.append(record.stored(m_archive.files));
         } else {
-            m_encoded.pieces.push_back(file.slice(record.place.offset, record.place.size));
+            m_encoded.append(m_archive.files[record.place.file].bytes.slice(record.place.offset, record.place.size));
         }
         return {};
     }
 
-    bool isTaken(const Name& name) const
+    void addRecord(Blob record)
     {
-        return name.key == 0 || m_kept.find(name) || m_owners.contains(name) || m_added.contains(name);
+        m_isVerbatim = false;
+        m_encoded.append(SharedBytes(std::move(record)));
     }
+
+    bool isTaken(const Name& name) const { return name.key == 0 || m_kept.find(name) || m_added.contains(name); }
 
     Name unusedName(Name name)
     {
@@ -174,7 +193,7 @@ private:
         const auto [entry, isNew] = m_objects.try_emplace({tag, hashOf(body)});
         if (isNew) {
             entry->second = unusedName(entry->first).key;
-            m_encoded.pieces.emplace_back(recordOf({tag, entry->second}, collection, {{keyText(entry->second), body}}));
+            addRecord(jsonRecord({tag, entry->second}, collection, {{keyText(entry->second), body}}));
         }
         return entry->second;
     }
@@ -210,7 +229,7 @@ private:
         const SharedBytes bytes = component.bytes();
         if (component.kind == ComponentKind::shader) {
             const Name name = unusedName({Tag::module, moduleKey(bytes.view())});
-            m_encoded.pieces.emplace_back(encodeRecord(name, encodeModulePayload(name.key, bytes.view())));
+            addRecord(encodeRecord(name, encodeModulePayload(name.key, bytes.view())));
             return entry->second = name.key;
         }
         Json json = parseJson(pso::asText(bytes.view()));
@@ -255,12 +274,23 @@ private:
         const Name name = m_keys[index] ? Name{tag, m_keys[index]} : unusedName({tag, hashOf(body)});
         if (!m_kept.find(name))
             addLinks(index, name);
-        m_encoded.pieces.emplace_back(recordOf(name, collectionOf(tag), {{keyText(name.key), body}}));
-        m_encoded.storedNames[index] = keyText(name.key);
+        addRecord(jsonRecord(name, collectionOf(tag), {{keyText(name.key), body}}));
+        m_storedKeys[index] = name.key;
         return {};
     } catch (const std::exception& error) {
         return fail(Code::cannotConvert,
                     fmt::format("{} cannot be written to a .foz: {}.", m_archive[index].name, error.what()));
+    }
+
+    const std::vector<Key>& applicationsOf(const Name& pipeline)
+    {
+        if (m_applications.empty()) {
+            for (const Record& record : m_kept.records) {
+                if (record.linkTarget && isPipeline(record.linkTarget->tag))
+                    m_applications[*record.linkTarget].push_back(record.linkApplication);
+            }
+        }
+        return m_applications[pipeline];
     }
 
     /// A variant belongs to the applications of its base, so that pruning by application keeps it.
@@ -268,10 +298,9 @@ private:
     {
         while (m_archive[index].isVariant() && m_keys[index] == 0)
             index = m_archive[index].base;
-        for (const Key application : m_applications[{target.tag, m_keys[index]}]) {
+        for (const Key application : applicationsOf({target.tag, m_keys[index]})) {
             const Json link{{"application", keyText(application)}, {"tag", target.tag}, {"hash", keyText(target.key)}};
-            m_encoded.pieces.emplace_back(
-                recordOf(unusedName({Tag::link, linkKey(application, target)}), collectionOf(Tag::link), link));
+            addRecord(jsonRecord(unusedName({Tag::link, linkKey(application, target)}), collectionOf(Tag::link), link));
         }
     }
 
@@ -281,7 +310,7 @@ private:
         std::uint64_t variants = 0;
         std::uint64_t limited = 0;
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            named += m_archive[i].name != m_encoded.storedNames[i];
+            named += m_archive[i].name != m_encoded.storedNames.emplace_back(keyText(*m_storedKeys[i]));
             variants += m_archive[i].isVariant();
             limited += m_archive[i].components[Slot::limits] != noComponent;
         }
@@ -297,10 +326,12 @@ private:
 
     const Archive& m_archive;
     const Kept& m_kept;
-    std::optional<ByName<bool>> m_needed;
+    std::optional<std::vector<bool>> m_isNeeded; // By record, when pruning.
     std::unordered_map<ContentId, Key> m_keyById;
-    std::vector<Key> m_keys; // By pipeline. 0 where a new one is needed.
-    ByName<PipelineIndex> m_owners;
+    std::vector<Key> m_keys;                      // By pipeline. 0 where a new one is needed.
+    std::vector<std::optional<Key>> m_storedKeys; // By pipeline, once it is written.
+    std::vector<PipelineIndex> m_owners;          // By record.
+    bool m_isVerbatim = true;
     ByName<std::vector<Key>> m_applications;
     ByName<bool> m_added;
     ByName<Key> m_objects; // By hash of their JSON.

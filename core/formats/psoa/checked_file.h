@@ -27,6 +27,12 @@ public:
     bool holds(const Place& place) const { return pso::fits(place.offset, place.size, size()); }
     SharedBytes slice(const Place& place) const { return m_file.bytes.slice(place.offset, place.size); }
 
+    /// Empty unless it holds the place.
+    Bytes viewOf(const Place& place) const
+    {
+        return pso::ByteReader(m_file.bytes.view(), place.offset).take(place.size);
+    }
+
     /// Damage to the front of the file, which keeps any pipeline from loading.
     const Causes& frontDamage() const { return m_frontDamage; }
 

@@ -1,6 +1,7 @@
 #include "formats/psoa/component_reader.h"
 
 #include "formats/zlib_stream.h"
+#include "model/parallel.h"
 #include "model/wording.h"
 #include "pso/text.h"
 
@@ -47,9 +48,13 @@ public:
         for (Place place{table.offset, ComponentRow::size}; place.offset < table.end() && m_file.holds(place);
              place.offset += place.size)
             readRow(place);
+        std::vector<std::uint8_t> isSound(m_rows.size());
+        KILN_CHECK(forEachInParallel(m_rows.size(), "Checking components", job, [&] {
+            return [&](std::size_t i) { isSound[i] = m_rows[i] && hasSoundContent(*m_rows[i]); };
+        }));
         for (std::size_t i = 0; i < m_rows.size(); ++i) {
-            KILN_CHECK(job.advance("Checking components", i, m_rows.size()));
-            readContent(i);
+            KILN_CHECK(job.advance("Reading components", i, m_rows.size()));
+            readContent(i, isSound[i]);
         }
         for (std::size_t i = 0; i < m_rows.size(); ++i) {
             if (!m_rows[i])
@@ -145,6 +150,15 @@ private:
         return swap->second;
     }
 
+    /// Costs one CRC, where checkContent() goes on to ask why.
+    bool hasSoundContent(const ComponentRow& row) const
+    {
+        const Bytes padded = m_file.viewOf(placeOf(row));
+        const std::uint32_t crc = padded.empty() ? 0 : pso::crc32(padded.first(row.storedSize));
+        return !padded.empty() && (row.encoding != Encoding::plain || crc == row.contentCrc) &&
+               pso::crc32(padded.last(row.padding), crc) == row.storedCrc && isContentOf(row, padded);
+    }
+
     /// Why the content is wrong, if it is. Damage to the padding alone is logged, and harms nothing.
     std::optional<Cause> checkContent(const ComponentRow& row, Component& component)
     {
@@ -174,7 +188,7 @@ private:
         return m_file.take(place, row.storedCrc, [&] { return describe(row); }, confirm, row.padding).cause;
     }
 
-    void readContent(std::size_t number)
+    void readContent(std::size_t number, bool isSound)
     {
         auto& entry = m_result.rows[number];
         if (!m_rows[number])
@@ -186,7 +200,11 @@ private:
         component.place = Place{place.offset, row.storedSize};
         m_archive.isCompressed = m_archive.isCompressed || row.encoding == Encoding::zlib;
 
-        if (const auto cause = checkContent(row, component)) {
+        if (isSound)
+            component.checksum.computed = row.encoding == Encoding::plain || row.padding == 0
+                                              ? *component.checksum.stored
+                                              : pso::crc32(m_file.viewOf(*component.place));
+        if (const auto cause = isSound ? std::nullopt : checkContent(row, component)) {
             entry.causes.push_back(*cause);
             m_result.damaged.push_back({place.offset, row});
             component.status = Status::damaged;
@@ -215,6 +233,19 @@ private:
 };
 
 } // namespace
+
+bool giveRole(Pipeline& pipeline, std::uint8_t role, ComponentIndex component)
+{
+    if (role < pso::slotCount)
+        pipeline.components[static_cast<Slot>(role)] = component;
+    else if (role == PipelineDetails::overridesRole)
+        pipeline.overrides = component;
+    else if (role == PipelineDetails::attachedRole)
+        pipeline.attached.push_back(component);
+    else
+        return false;
+    return true;
+}
 
 Result<ReadComponents> readComponents(CheckedFile& file, DamageLog& log, Archive& archive, std::vector<Region>& regions,
                                       Job& job)

@@ -16,6 +16,9 @@ struct ReadComponents {
     std::vector<Kept::DamagedComponent> damaged;
 };
 
+/// False for a role that this version does not know.
+bool giveRole(Pipeline& pipeline, std::uint8_t role, ComponentIndex component);
+
 /// Adds every component to the archive, the damaged ones too, and a region for each.
 Result<ReadComponents> readComponents(CheckedFile& file, DamageLog& log, Archive& archive, std::vector<Region>& regions,
                                       Job& job);

@@ -1,6 +1,8 @@
 #include "formats/psoa/component_reader.h"
+#include "formats/psoa/sound_pipelines.h"
 #include "model/regions.h"
 #include "model/wording.h"
+#include "pso/archive_view.h"
 
 #include <fmt/format.h>
 
@@ -18,14 +20,15 @@ public:
         KILN_TRY(const bool hasDirectory, m_file.open());
         if (hasDirectory) {
             m_archive.target = m_file.directory().header.target;
+            announceNames(job);
             KILN_TRY(m_components, readComponents(m_file, m_log, m_archive, m_regions, job));
-            KILN_CHECK(readPipelines(job));
-            checkNameIndex();
+            KILN_TRY(const bool isSound,
+                     m_log.empty() ? readSoundPipelines(m_file.directory(), m_components, m_archive, job) : false);
+            if (isSound)
+                mapPipelines();
+            else
+                KILN_CHECK(diagnosePipelines(job));
             readOtherSections();
-            for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-                KILN_CHECK(job.advance("Checking pipelines", i, m_archive.size()));
-                complete(i, 0);
-            }
             markLooseComponents();
         }
         m_kept.damagedComponents = std::move(m_components.damaged);
@@ -45,6 +48,45 @@ private:
         int depth = 0;
     };
 
+    void announceNames(Job& job) const
+    {
+        const auto view = pso::ArchiveView::open(m_archive.files[0].bytes.view());
+        for (std::uint32_t i = 0; view && i < view->pipelineCount() && job.wantsNames(); ++i)
+            job.announce(view->nameOf(i).value_or("(unreadable)"));
+    }
+
+    /// In a large, sound table a row is too small to see on a map, and a region for each would outweigh the rows.
+    void mapPipelines()
+    {
+        constexpr PipelineIndex mostMapped = 20'000;
+        const Directory& directory = m_file.directory();
+        if (m_archive.size() > mostMapped) {
+            m_regions.push_back({{directory.pipelines().offset, directory.pipelines().length},
+                                 Region::Kind::pipeline,
+                                 "Pipeline table"});
+            m_regions.push_back(
+                {{directory.details().offset, directory.details().length}, Region::Kind::pipeline, "Component lists"});
+            return;
+        }
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            const Place row = m_archive[i].place.value();
+            m_regions.push_back({row, Region::Kind::pipeline, "Pipeline row", i});
+            m_regions.push_back(
+                {detailsPlace(PipelineRow::read(m_file.viewOf(row))), Region::Kind::pipeline, "Component list", i});
+        }
+    }
+
+    Result<> diagnosePipelines(Job& job)
+    {
+        KILN_CHECK(readPipelines(job));
+        checkNameIndex();
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            KILN_CHECK(job.advance("Checking pipelines", i, m_archive.size()));
+            complete(i, 0);
+        }
+        return {};
+    }
+
     Place detailsPlace(const PipelineRow& row) const
     {
         return {m_file.directory().details().offset + row.detailsOffset, row.detailsSize};
@@ -54,7 +96,7 @@ private:
     {
         return row.detailsOffset >= m_detailsUsed &&
                pso::fits(row.detailsOffset, row.detailsSize, m_file.directory().details().length) &&
-               row.kind <= PipelineKind::rayTracing && row.api <= Api::vulkan;
+               row.hasKnownKinds();
     }
 
     /// True if the name index, where it is sound, gives this pipeline for this name.
@@ -66,7 +108,7 @@ private:
         constexpr std::uint64_t longestSpill = 64;
         for (std::uint64_t step = 0; step < std::min(bucketCount, longestSpill); ++step) {
             const Place place{names.offset + (hash + step) % bucketCount * NameBucket::size, NameBucket::size};
-            const auto bucket = NameBucket::read(m_file.holds(place) ? m_file.slice(place).view() : Bytes());
+            const auto bucket = NameBucket::read(m_file.viewOf(place));
             if (std::ranges::any_of(
                     bucket.used(), [&](const auto& entry) { return entry.hash == hash && entry.pipeline == pipeline; }))
                 return true;
@@ -218,9 +260,9 @@ private:
     /// False if the use cannot be followed.
     bool applyUse(Pipeline& pipeline, Listed& listed, const PipelineDetails::Use& use)
     {
-        const bool isSlot = use.role < pso::slotCount;
+
         ComponentIndex component = noComponent;
-        if (use.component != noComponent || !isSlot) {
+        if (!use.emptiesSlot()) {
             if (use.component >= m_components.rows.size()) {
                 if (m_file.size() < m_file.directory().components().end())
                     listed.causes.push_back(m_file.cut());
@@ -232,15 +274,7 @@ private:
                 return false;
             component = entry.index;
         }
-        if (isSlot)
-            pipeline.components[static_cast<Slot>(use.role)] = component;
-        else if (use.role == PipelineDetails::overridesRole)
-            pipeline.overrides = component;
-        else if (use.role == PipelineDetails::attachedRole)
-            pipeline.attached.push_back(component);
-        else
-            return false;
-        return true;
+        return giveRole(pipeline, use.role, component);
     }
 
     void inherit(PipelineIndex index, int depth)
@@ -295,14 +329,15 @@ private:
 
     void markLooseComponents()
     {
-        if (!std::ranges::all_of(m_archive.pipelines(), &Pipeline::isReadable))
-            return; // The unreadable ones may have used anything.
-        std::vector<bool> used(m_archive.components.size());
+
+        std::vector<std::uint8_t> used(m_archive.components.size());
         const auto use = [&](ComponentIndex component) {
             if (component != noComponent)
                 used[component] = true;
         };
         for (const Pipeline& pipeline : m_archive.pipelines()) {
+            if (!pipeline.isReadable)
+                return; // It may have used anything.
             std::ranges::for_each(pipeline.components, use);
             std::ranges::for_each(pipeline.attached, use);
             use(pipeline.overrides);

@@ -1,5 +1,6 @@
 #include "formats/psoa/psoa.h"
 #include "formats/zlib_stream.h"
+#include "model/parallel.h"
 #include "model/wording.h"
 
 #include <fmt/format.h>
@@ -18,22 +19,19 @@ public:
 
     Result<Encoded> run(Job& job)
     {
-        Encoded encoded;
-        std::vector<std::string_view> names;
-        for (const Pipeline& pipeline : m_archive.pipelines()) {
-            KILN_CHECK(job.advance("Listing pipelines", names.size(), m_archive.size()));
-            addPipeline(pipeline);
-            names.push_back(pipeline.name);
-            encoded.storedNames.push_back(pipeline.name);
-        }
+        auto nameIndex = alongside([this] {
+            std::vector<std::string_view> names(m_archive.size());
+            std::ranges::transform(m_archive.pipelines(), names.begin(), &Pipeline::name);
+            return buildNameIndex(names);
+        });
+        KILN_CHECK(listComponents(job));
+        KILN_CHECK(addRows(job));
         for (ComponentIndex i = 0; i < m_archive.components.size(); ++i) {
             if (m_archive.components[i].isLoose)
                 use(i);
         }
         KILN_CHECK(addComponents(job));
-        encoded.pieces = assemble(buildNameIndex(names));
-
-        return encoded;
+        return Encoded{assemble(nameIndex.get())};
     }
 
 private:
@@ -51,10 +49,28 @@ private:
         return m_rowOf[component];
     }
 
-    void addPipeline(const Pipeline& pipeline)
+    Result<> listComponents(Job& job)
+    {
+        m_details.resize(blockCount(m_archive.size()));
+        m_detailsStarts.reserve(m_archive.size() + 1);
+        PipelineDetails details;
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            if (i % blockSize == 0)
+                KILN_CHECK(job.advance("Listing pipelines", i, m_archive.size()));
+            describe(m_archive[i], details);
+            Blob& block = m_details[i / blockSize];
+            const std::size_t before = block.size();
+            details.appendTo(block);
+            m_detailsStarts.push_back(m_detailsStarts.back() + block.size() - before);
+        }
+        return {};
+    }
+
+    void describe(const Pipeline& pipeline, PipelineDetails& details)
     {
         const SlotComponents& inherited = pipeline.isVariant() ? m_archive[pipeline.base].components : noComponents;
-        PipelineDetails details{pipeline.name, {}};
+        details.name = pipeline.name;
+        details.uses.clear();
         for (const Slot slot : pso::allSlots) {
             if (pipeline.components[slot] != inherited[slot])
                 details.uses.push_back({static_cast<std::uint8_t>(slot), use(pipeline.components[slot])});
@@ -63,26 +79,54 @@ private:
             details.uses.push_back({PipelineDetails::overridesRole, use(pipeline.overrides)});
         for (const ComponentIndex attached : pipeline.attached)
             details.uses.push_back({PipelineDetails::attachedRole, use(attached)});
+    }
 
-        const std::size_t offset = m_details.size();
-        details.appendTo(m_details);
-        const Bytes bytes = Bytes(m_details).subspan(offset);
-        PipelineRow{offset,        static_cast<std::uint32_t>(bytes.size()), pso::crc32(bytes),
-                    pipeline.base, m_archive.manifest(pipeline).crc,         pipeline.kind,
-                    pipeline.api}
-            .appendTo(m_pipelineTable);
+    Result<> addRows(Job& job)
+    {
+        m_pipelineRows.resize(m_details.size());
+        return forEachBlock(m_archive.size(), "Sealing pipelines", job, [&](const Block& block) {
+            m_details[block.number].shrink_to_fit();
+            m_pipelineRows[block.number].reserve(block.size() * PipelineRow::size);
+            for (std::size_t i = block.first; i < block.end; ++i) {
+                const Pipeline& pipeline = m_archive.pipelines()[i];
+                const Bytes details = Bytes(m_details[block.number])
+                                          .subspan(m_detailsStarts[i] - m_detailsStarts[block.first],
+                                                   m_detailsStarts[i + 1] - m_detailsStarts[i]);
+                const PipelineRow row{.detailsOffset = m_detailsStarts[i],
+                                      .detailsSize = static_cast<std::uint32_t>(details.size()),
+                                      .detailsCrc = pso::crc32(details),
+                                      .base = pipeline.base,
+                                      .manifestCrc = m_archive.manifest(pipeline).crc,
+                                      .kind = pipeline.kind,
+                                      .api = pipeline.api};
+                row.appendTo(m_pipelineRows[block.number]);
+            }
+        });
+    }
+
+    struct Packed {
+        SharedBytes stored;
+        Encoding encoding;
+    };
+
+    Packed pack(const Component& component) const
+    {
+        if (SharedBytes stored = m_compress ? storedForm(component, Encoding::zlib) : SharedBytes();
+            m_compress && stored.size() < component.size)
+            return {std::move(stored), Encoding::zlib};
+        return {component.bytes(), Encoding::plain};
     }
 
     Result<> addComponents(Job& job)
     {
         static constexpr std::array<std::uint8_t, instructionAlignment> zeros{};
+        std::vector<Packed> packed(m_order.size());
+        KILN_CHECK(forEachInParallel(m_order.size(), "Packing components", job, [&] {
+            return [&](std::size_t i) { packed[i] = pack(m_archive.components[m_order[i]]); };
+        }));
         for (std::size_t i = 0; i < m_order.size(); ++i) {
-            KILN_CHECK(job.advance("Packing components", i, m_order.size()));
             const Component& component = m_archive.components[m_order[i]];
-            Encoding encoding = m_compress ? Encoding::zlib : Encoding::plain;
-            SharedBytes stored = storedForm(component, encoding);
-            if (m_compress && stored.size() >= component.size)
-                stored = storedForm(component, encoding = Encoding::plain);
+            auto& [stored, encoding] = packed[i];
 
             // Compressed instructions cannot be used in place, so they need no alignment.
             const bool alignNext = !m_compress && i + 1 < m_order.size() &&
@@ -131,10 +175,15 @@ private:
             list(tag, bytes.size(), hasOwnCrcs ? 0 : pso::crc32(bytes.view()));
             pieces.push_back(bytes);
         };
-        add(tags::pipelines, SharedBytes(std::move(m_pipelineTable)), true);
+        const auto addBlocks = [&](std::string_view tag, std::uint64_t length, std::vector<Blob>& blocks) {
+            list(tag, length, 0);
+            for (Blob& block : blocks)
+                pieces.emplace_back(std::move(block));
+        };
+        addBlocks(tags::pipelines, std::uint64_t{m_archive.size()} * PipelineRow::size, m_pipelineRows);
         add(tags::components, SharedBytes(std::move(m_componentTable)), true);
         add(tags::names, SharedBytes(std::move(nameIndex)), true);
-        add(tags::details, SharedBytes(std::move(m_details)), true);
+        addBlocks(tags::details, m_detailsStarts.back(), m_details);
         add(tags::fill, SharedBytes(Blob((0 - position) % instructionAlignment)), false);
         list(tags::data, m_dataSize, 0);
         std::ranges::move(m_data, std::back_inserter(pieces));
@@ -153,9 +202,10 @@ private:
     bool m_compress;
     std::vector<ComponentIndex> m_rowOf;
     std::vector<ComponentIndex> m_order;
-    Blob m_pipelineTable;
+    std::vector<Blob> m_pipelineRows; // By block, like m_details.
+    std::vector<Blob> m_details;
+    std::vector<std::uint64_t> m_detailsStarts{0};
     Blob m_componentTable;
-    Blob m_details;
     std::vector<SharedBytes> m_data;
     std::uint64_t m_dataSize = 0;
 };

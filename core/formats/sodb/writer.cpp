@@ -149,8 +149,8 @@ private:
             };
             PipelineIndex index = source.archive.find(pipeline.name);
             if (index == noPipeline)
-                index = static_cast<PipelineIndex>(std::ranges::find_if(source.archive.pipelines(), isIt) -
-                                                   source.archive.pipelines().begin());
+                index = static_cast<PipelineIndex>(std::ranges::distance(
+                    source.archive.pipelines().begin(), std::ranges::find_if(source.archive.pipelines(), isIt)));
             if (index == source.archive.size() || !isIt(source.archive[index]))
                 continue;
             if ((&source != m_sources.data() || baseImage().empty()) && m_copied.insert(&source).second)

@@ -57,7 +57,7 @@ private Q_SLOTS:
         const Sharing sharing(archive);
         std::uint64_t perPipeline = 0;
         for (PipelineIndex i = 0; i < archive.size(); ++i)
-            perPipeline += sharing.bytes(i).shared + sharing.bytes(i).exclusive;
+            perPipeline += sharing.bytes(archive, i).shared + sharing.bytes(archive, i).exclusive;
         QCOMPARE(perPipeline, sharing.totals().unsharedBytes);
 
         const Sharing small(m_archive);

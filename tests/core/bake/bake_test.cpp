@@ -41,7 +41,7 @@ private Q_SLOTS:
             return !a.isVariant() && !b.isVariant() && !pairs.empty() &&
                    std::ranges::all_of(pairs, [](const FieldPair& pair) { return pair.to.slot == Slot::limits; });
         };
-        const auto pipelines = archive.pipelines();
+        const auto& pipelines = archive.pipelines();
         QVERIFY(std::ranges::adjacent_find(pipelines, differOnlyInLimits) != pipelines.end());
     }
 

@@ -66,8 +66,9 @@ private Q_SLOTS:
                                             {"renderState", {Slot::blend, Slot::rasterizer, Slot::depthStencil}}}) {
             std::map<ContentId, int> users;
             for (const Pipeline& pipeline : archive.pipelines())
-                ++users[keyOfSlots(archive, pipeline,
-                                   [&, &wanted = shared](Slot slot) { return std::ranges::count(wanted, slot) > 0; })];
+                ++users[keyOfSlots(archive, pipeline, slotsWhere([&, &wanted = shared](Slot slot) {
+                                       return std::ranges::count(wanted, slot) > 0;
+                                   }))];
             QCOMPARE(int(users.size()), expected[table]["distinct_contents"].toInt());
             QCOMPARE(std::ranges::max_element(users, {}, [](const auto& entry) { return entry.second; })->second,
                      expected[table]["max_users"].toInt());

@@ -151,7 +151,7 @@ private Q_SLOTS:
         const Path archive = sample("emberfall.psoa");
         const QJsonValue json = cli({"shader", archive, "compute/cull", "--as", "glsl", "--json"}).json();
         QCOMPARE(json["entry"], "cull");
-        QCOMPARE(json["users"].toArray().size(), 3);
+        QCOMPARE(json["users"].toArray(), (QJsonArray{"compute/cull", "compute/cull/throttled"}));
         QVERIFY(json["text"].toString().contains(QString("local_size_x = %1").arg(json["thread_group"][0].toInt())));
         QVERIFY(json["layout"].toString().contains("storage buffer"));
 

@@ -1,4 +1,4 @@
-#include "generator.h"
+#include "support/generator.h"
 
 #include "pso/pixel_formats.h"
 #include "support/fixtures.h"
@@ -6,16 +6,16 @@
 #include <fmt/format.h>
 #include <random>
 
-namespace psokiln::bench {
+namespace psokiln::test {
 
 Archive generateArchive(PipelineIndex pipelines)
 {
-    Archive archive = test::openFile(test::sample("emberfall.psoa"));
-    const std::vector<Pipeline> models(archive.pipelines().begin(), archive.pipelines().begin() + 8);
-    const Pipeline variant = test::pipelineOf(archive, "opaque/rock/wireframe");
+    Archive archive = openFile(sample("emberfall.psoa"));
+    const std::vector<Pipeline> models(archive.pipelines().begin(), std::next(archive.pipelines().begin(), 8));
+    const Pipeline variant = pipelineOf(archive, "opaque/rock/wireframe");
     const std::array blends{models[0].components[Slot::blend],
-                            test::pipelineOf(archive, "glass/window").components[Slot::blend],
-                            test::pipelineOf(archive, "particles/smoke/fire").components[Slot::blend]};
+                            pipelineOf(archive, "glass/window").components[Slot::blend],
+                            pipelineOf(archive, "particles/smoke/fire").components[Slot::blend]};
     archive.removeIf([](PipelineIndex) { return true; });
     archive.files.clear();
 
@@ -23,8 +23,7 @@ Archive generateArchive(PipelineIndex pipelines)
     const auto shaders = [&](Slot slot, std::size_t count) {
         std::vector<ComponentIndex> made(count);
         for (std::uint32_t i = 0; i < count; ++i) {
-            Blob bytes =
-                test::joined(std::array{archive.components[models[i % models.size()].components[slot]].bytes()});
+            Blob bytes = joined(std::array{archive.components[models[i % models.size()].components[slot]].bytes()});
             pso::ByteWriter(std::span(bytes).subspan(8)).u32(i);
             made[i] = archive.addComponent(ComponentKind::shader, SharedBytes(std::move(bytes)));
         }
@@ -54,4 +53,4 @@ Archive generateArchive(PipelineIndex pipelines)
     return archive;
 }
 
-} // namespace psokiln::bench
+} // namespace psokiln::test

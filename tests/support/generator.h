@@ -2,10 +2,10 @@
 
 #include "model/archive.h"
 
-namespace psokiln::bench {
+namespace psokiln::test {
 
 /// A made-up game, the same for the same count: materials of four pipelines that differ in derivable state, one of
 /// them a variant. There is a pixel shader for every 20 pipelines and a vertex shader for every 200.
 Archive generateArchive(PipelineIndex pipelines);
 
-} // namespace psokiln::bench
+} // namespace psokiln::test

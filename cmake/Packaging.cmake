@@ -1,0 +1,22 @@
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(WIN32 AND KILN_WINDOW) # Untried.
+    find_program(WINDEPLOYQT windeployqt HINTS ${QT6_INSTALL_PREFIX}/bin REQUIRED)
+    install(FILES $<TARGET_RUNTIME_DLLS:psokiln> TYPE BIN)
+    install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY
+        COMMAND \"${WINDEPLOYQT}\" --no-translations \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/psokiln.exe\")")
+endif()
+
+set(CPACK_PACKAGE_CONTACT "The PSO Kiln developers")
+set(CPACK_PACKAGE_DESCRIPTION "Browse archives, see what their pipelines share, find out why one fails its CRC,
+compare builds, author variants and rebake.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is loaded or run, and so does not show among the linked libraries.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libqt6svg6, fonts-dejavu-core, mesa-vulkan-drivers | vulkan-icd")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "glslc, vkd3d-compiler, llvm-14 | llvm-15")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libexpected-dev, libfmt-dev, zlib1g-dev, libdeflate-dev")
+include(CPack)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "formats/foz/payload.h"
+
+#include <deque>
+#include <map>
+
+namespace psokiln::foz {
+
+/// One group of state, encoded once for all the records that spell it alike.
+struct Group {
+    SharedBytes encoded;
+    std::optional<ComponentIndex> component; ///< Once the archive has it.
+};
+
+/// Null for a slot that holds no State.
+using Groups = pso::PerSlot<Group*>;
+
+/// A self-contained pipeline record, as its references and its state.
+struct Outline {
+    pso::PerStage<Key> modules{};
+    Key layout = 0;
+    Key renderPass = 0;
+    const Groups* groups = nullptr;
+};
+
+/// Reads pipeline records without decoding most of them. A game's records repeat the same few members with other
+/// shaders, so it hashes each member's text, and decodes only a record that has text which it has not met.
+class Outliner {
+public:
+    /// Null unless `json` is a sound payload for `name`. Also for what needs more than an outline: a linked or a
+    /// ray-tracing pipeline, or one that carries a name. What it gives lives as long as this object.
+    const Outline* outline(Bytes json, const Name& name);
+
+private:
+    const Groups* learn(Bytes json, const pso::PerSlot<ContentId>& keys);
+
+    simdjson::ondemand::parser m_parser;
+    std::string m_padded;
+    PayloadReader m_payloads;
+    std::unordered_map<ContentId, Group> m_groups;
+    std::unordered_map<ContentId, const Groups*> m_byWholeText;
+    std::deque<Groups> m_combinations;
+    std::deque<Outline> m_outlines;
+};
+
+} // namespace psokiln::foz

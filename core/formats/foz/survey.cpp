@@ -1,0 +1,103 @@
+#include "formats/foz/survey.h"
+
+#include "model/parallel.h"
+
+#include <mutex>
+
+namespace psokiln::foz {
+namespace {
+
+/// Follows the lengths for as long as they lead to frames of known kinds.
+void forEachFrame(Bytes file, const auto& visit)
+{
+    for (std::uint64_t at = headerSize; at < file.size();) {
+        const Frame frame = Frame::read(file, at);
+        const std::uint64_t size = Frame::size + frame.storedSize;
+        if (!frame.isPlausible() || !isKnown(frame.name->tag) || !pso::fits(at, size, file.size()))
+            return;
+        visit(frame, at, size);
+        at += size;
+    }
+}
+
+} // namespace
+
+bool Survey::check(Surveyor& surveyor, Bytes stored, Record& record, Learnt& learnt)
+{
+    const Frame& frame = record.frame;
+    record.computedCrc = pso::crc32(stored);
+    record.status = frame.crc ? Status::good : Status::unchecked;
+    if ((frame.crc && frame.crc != record.computedCrc) || PayloadReader::encodingOf(stored) != frame.encoding)
+        return false;
+    const Bytes decoded = surveyor.payloads.decode(stored, frame.decodedSize);
+    if (decoded.size() != frame.decodedSize)
+        return false;
+    learnt.outline = surveyor.outliner.outline(decoded, record.name());
+    if (learnt.outline)
+        return true;
+
+    const auto payload = surveyor.payloads.parse(decoded);
+    if (!payload)
+        return false;
+    record.linkTarget = payload->linkTarget;
+    record.linkApplication = payload->linkApplication;
+    if (payload->tag == Tag::module)
+        learnt.module = &surveyor.modules.emplace_back(moduleContent(*payload));
+    return payload->nameUnder(record.name().key, true) == record.name();
+}
+
+Result<std::uint64_t> Survey::addSoundRecords(const SourceFile& source, std::uint32_t file,
+                                              std::vector<Record>& records, Job& job)
+{
+    const Bytes bytes = source.bytes.view();
+    const std::size_t first = records.size();
+    // Room that is never touched costs nothing, where growing would copy. Few records are smaller than this.
+    constexpr std::size_t smallRecord = 256;
+    if (first == 0)
+        records.reserve(bytes.size() / smallRecord);
+    forEachFrame(bytes, [&](const Frame& frame, std::uint64_t offset, std::uint64_t size) {
+        records.push_back({.frame = frame, .place = {offset, size, file}});
+        if (isPipeline(frame.name->tag) && job.wantsNames())
+            job.announce(keyText(frame.name->key));
+    });
+    m_learnt.resize(records.size());
+
+    std::mutex mutex;
+    std::size_t used = 0;
+    std::atomic<std::size_t> soundEnd = records.size();
+    constexpr std::size_t batch = 256;
+    KILN_CHECK(forEachInParallel((records.size() - first + batch - 1) / batch, "Checking records", job, [&] {
+        const std::scoped_lock lock(mutex);
+        m_surveyors.resize(std::max(m_surveyors.size(), ++used));
+        return [&, surveyor = &m_surveyors[used - 1]](std::size_t number) {
+            for (std::size_t i = first + number * batch; i < std::min(first + (number + 1) * batch, soundEnd.load());
+                 ++i) {
+                const Bytes stored = bytes.subspan(records[i].place.offset + Frame::size, records[i].frame.storedSize);
+                if (!check(*surveyor, stored, records[i], m_learnt[i])) {
+                    const std::scoped_lock lowering(mutex);
+                    soundEnd = std::min(soundEnd.load(), i);
+                }
+            }
+        };
+    }));
+    records.resize(soundEnd);
+    m_learnt.resize(soundEnd);
+    return records.size() > first ? records.back().place.end() : headerSize;
+}
+
+const Outline* Survey::outlineOf(std::size_t index, const Record& record, std::span<const SourceFile> files)
+{
+    if (index < m_learnt.size() && m_learnt[index].outline)
+        return m_learnt[index].outline;
+    return m_latecomers.outliner.outline(
+        m_latecomers.payloads.decode(record.stored(files).view(), record.frame.decodedSize), record.name());
+}
+
+ModuleContent Survey::moduleOf(std::size_t index, const Record& record, std::span<const SourceFile> files)
+{
+    if (index < m_learnt.size() && m_learnt[index].module)
+        return *m_learnt[index].module;
+    return moduleContent(m_latecomers.payloads.read(record.stored(files).view(), record.frame.decodedSize).value());
+}
+
+} // namespace psokiln::foz

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/psoa/component_reader.h"
+
+namespace psokiln::psoa {
+
+/// Reads the pipelines on every core, for the usual file in which nothing is wrong. At the first thing that is, it
+/// gives false and adds none: finding out why takes one pass in order. The components must all be sound.
+Result<bool> readSoundPipelines(const layout::Directory& directory, const ReadComponents& components, Archive& archive,
+                                Job& job);
+
+} // namespace psokiln::psoa

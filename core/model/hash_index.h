@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace psokiln {
+
+/// Finds items that live elsewhere by their hashes. A map would hold every key again, and take a node for each.
+class HashIndex {
+public:
+    static constexpr std::uint32_t none = 0xffff'ffff;
+
+    /// The first item that was added with this hash and that `isIt` accepts.
+    std::uint32_t find(std::uint64_t hash, const auto& isIt) const
+    {
+        const std::uint32_t tag = tagOf(hash);
+        for (std::size_t at = tag & mask(); m_entries[at].item != none; at = (at + 1) & mask()) {
+            if (m_entries[at].tag == tag && isIt(m_entries[at].item))
+                return m_entries[at].item;
+        }
+        return none;
+    }
+
+    void add(std::uint64_t hash, std::uint32_t item)
+    {
+        reserve(++m_count);
+        place({tagOf(hash), item});
+    }
+
+    void reserve(std::size_t count)
+    {
+        if (2 * count <= m_entries.size())
+            return;
+        for (const Entry& entry : std::exchange(m_entries, std::vector<Entry>(std::bit_ceil(2 * count)))) {
+            if (entry.item != none)
+                place(entry);
+        }
+    }
+
+private:
+    struct Entry {
+        std::uint32_t tag = 0;
+        std::uint32_t item = none;
+    };
+
+    /// Spreads keys that merely count up.
+    static std::uint32_t tagOf(std::uint64_t hash)
+    {
+        return static_cast<std::uint32_t>((hash ^ hash >> 32) * 0x9e37'79b9'7f4a'7c15 >> 32);
+    }
+
+    std::size_t mask() const { return m_entries.size() - 1; }
+
+    void place(const Entry& entry)
+    {
+        std::size_t at = entry.tag & mask();
+        while (m_entries[at].item != none)
+            at = (at + 1) & mask();
+        m_entries[at] = entry;
+    }
+
+    std::vector<Entry> m_entries = std::vector<Entry>(2);
+    std::size_t m_count = 0;
+};
+
+} // namespace psokiln

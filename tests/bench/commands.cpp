@@ -1,0 +1,133 @@
+#include "benchmarks.h"
+#include "model/parallel.h"
+#include "support/fixtures.h"
+#include "support/generator.h"
+
+#include <QStandardPaths>
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+namespace psokiln::bench {
+using namespace test;
+namespace {
+
+struct Cost {
+    double seconds = 1e9;
+    double mebibytes = 0; ///< At the peak, with the pages of mapped files.
+};
+
+/// The best of three runs, before each of which `output` is removed.
+Cost costOf(const Path& executable, std::vector<Argument> arguments, const Path& output)
+{
+    const Path notes = Path(output) += ".time";
+    arguments.insert(arguments.begin(), {"-c", R"(exec time -o "$0" -f %M "$@" >/dev/null)", notes, executable});
+    Cost cost;
+    for (int i = 0; i < 3; ++i) {
+        std::filesystem::remove(output);
+        cost.seconds =
+            std::min(cost.seconds, secondsFor(
+                                       [&] {
+                                           if (const Outcome outcome = run("sh", arguments); outcome.exitCode != 0)
+                                               throw std::runtime_error(outcome.errors.toStdString());
+                                       },
+                                       1));
+    }
+    cost.mebibytes = std::stod(std::string(pso::asText(contentOf(notes)))) / 1024;
+    return cost;
+}
+
+double mebibytesOf(const Path& file)
+{
+    return double(std::filesystem::file_size(file)) / (1 << 20);
+}
+
+double secondsForBareCrc(const Path& path)
+{
+    return secondsFor([&] {
+        const SharedBytes file = must(readFile(path, Access::map));
+        const std::size_t part = file.size() / threadCount();
+        std::vector<uLong> crcs(threadCount());
+        Job job;
+        must(forEachInParallel(crcs.size(), "", job, [&] {
+            return [&](std::size_t i) { crcs[i] = crc32_z(0, file.view().subspan(i * part).data(), part); };
+        }));
+    });
+}
+
+} // namespace
+
+void ownFormat()
+{
+    const Scratch scratch;
+    const Path out = scratch / "out.psoa";
+    std::vector<Path> files;
+    for (const PipelineIndex count : {10'000, 100'000, 1'000'000})
+        files.push_back(scratch.write(std::to_string(count) + ".psoa", encoded(generateArchive(count), ".psoa")));
+    const auto commandsOn = [&](const Path& file) {
+        return std::vector<std::vector<Argument>>{
+            {"verify", file},
+            {"info", file},
+            {"list", file, "--where", "fill=wireframe"},
+            {"diff", file, file},
+            {"nearest", file, "--in", file},
+            {"prune", file, "--keep", "level1", "-o", out},
+            {"derive", file, "--base", "level0/material0/pass0", "--preset", "x-ray", "-o", out}};
+    };
+    std::map<std::string, double> seconds;
+    fmt::print("| Command | Seconds for 10,000 | 100,000 | 1,000,000 | Last step: time | memory "
+               "|\n|---|--:|--:|--:|--:|--:|\n");
+    for (std::size_t i = 0; i < commandsOn(out).size(); ++i) {
+        const std::string name = std::get<const char*>(commandsOn(out)[i][0]);
+        std::vector<Cost> costs(files.size());
+        std::ranges::transform(files, costs.begin(), [&](const Path& file) {
+            return costOf(program("psokiln-cli"), commandsOn(file)[i], out);
+        });
+        seconds[name] = costs[2].seconds;
+        fmt::print("| `{}` | {:.2f} | {:.2f} | {:.2f} | {:.1f}× | {:.1f}× |\n", name, costs[0].seconds,
+                   costs[1].seconds, costs[2].seconds, costs[2].seconds / costs[1].seconds,
+                   costs[2].mebibytes / costs[1].mebibytes);
+    }
+    const double copy =
+        costOf("dd", {"if=" + toUtf8(files[2]), "of=" + toUtf8(out), "bs=4M", "conv=fsync"}, out).seconds;
+    fmt::print("\nThe largest file has {:.0f} MiB.\n\n", mebibytesOf(files[2]));
+    printGoals({{"`verify`, over zlib's `crc32` of the file", seconds["verify"] / secondsForBareCrc(files[2]), 2},
+                {"Rebake with one more variant, over copying and syncing", seconds["derive"] / copy, 4}});
+}
+
+void againstFossilize()
+{
+    if (!hasCorpus() || QStandardPaths::findExecutable("fossilize-list").isEmpty()) {
+        fmt::print("This needs the corpus, and Fossilize's tools on PATH.\n");
+        return;
+    }
+    const Scratch scratch;
+    const Path big = scratch / "big.foz";
+    const Path out = scratch / "out.foz";
+    const Path small = corpus("foz/vkcube.foz");
+    run("python3", {"-B", corpus("../tools/foz.py"), "grow", big, "100000", corpus("foz/sascha-willems-2019.foz"),
+                    corpus("foz/qtquick3d.foz")});
+    const std::tuple<std::vector<Argument>, const char*, std::vector<Argument>, double> races[] = {
+        {{"verify", big}, "fossilize-list", {big, "--tag", "6", "--connectivity"}, 5},
+        {{"info", big}, "fossilize-list", {big, "--tag", "6", "--connectivity"}, 4},
+        {{"prune", big, "-o", out}, "fossilize-prune", {"--input-db", big, "--output-db", out}, 4},
+        {{"merge", big, small, "-o", out}, "fossilize-merge-db", {out, big, small}, 2},
+    };
+    double infoMebibytes = 0;
+    fmt::print("| Command | Seconds | Fossilize's | Times faster | Goal | |\n|---|--:|--:|--:|--:|---|\n");
+    for (const auto& [ours, peer, theirs, goal] : races) {
+        const std::string_view name = std::get<const char*>(ours[0]);
+        const Cost own = costOf(program("psokiln-cli"), ours, out);
+        const double other = costOf(peer, theirs, out).seconds;
+        fmt::print("| `{}` | {:.2f} | {:.2f} | {:.1f} | {} | {} |\n", name, own.seconds, other, other / own.seconds,
+                   goal, other / own.seconds >= goal ? "met" : "**missed**");
+        infoMebibytes = name == "info" ? own.mebibytes - mebibytesOf(big) : infoMebibytes;
+    }
+    cli({"bake", big, "-o", scratch / "big.psoa", "--compress"});
+    fmt::print("\n");
+    printGoals({{"MiB that `info` takes beside the mapped file", infoMebibytes, 100},
+                {"Size as a compressed `.psoa`, over the `.foz`", mebibytesOf(scratch / "big.psoa") / mebibytesOf(big),
+                 0.33}});
+}
+
+} // namespace psokiln::bench

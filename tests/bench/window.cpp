@@ -1,0 +1,111 @@
+#include "benchmarks.h"
+#include "support/generator.h"
+#include "ui/window_driver.h"
+
+#include <QElapsedTimer>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QScrollBar>
+#include <QTableView>
+#include <QTest>
+
+#include <fmt/format.h>
+#include <fstream>
+#include <malloc.h>
+
+namespace psokiln::bench {
+using namespace test;
+namespace {
+
+double peakMebibytes()
+{
+    std::ifstream status("/proc/self/status");
+    std::string word;
+    while (status >> word && word != "VmHWM:") {
+    }
+    double kibibytes = 0;
+    status >> kibibytes;
+    return kibibytes / 1024;
+}
+
+/// Prints how long it takes from an action until its result, and the longest that the event loop is held up meanwhile.
+void measure(
+    std::string_view what, const std::function<void()>& act, const std::function<bool()>& isDone = [] { return true; })
+{
+    QElapsedTimer total;
+    QElapsedTimer turn;
+    total.start();
+    turn.start();
+    act();
+    qint64 longest = 0;
+    for (int turnsSinceDone = 0; turnsSinceDone < 2; turnsSinceDone += isDone()) { // The last turn paints.
+        QCoreApplication::processEvents();
+        longest = std::max(longest, turn.restart());
+        QTest::qSleep(1);
+        if (total.hasExpired(120'000))
+            throw std::runtime_error(std::string(what) + " never finished");
+    }
+    fmt::print("| {} | {} | {} |\n", what, total.elapsed(), longest);
+}
+
+} // namespace
+
+void windowAtScale()
+{
+    constexpr int count = 1'000'000;
+    const Scratch scratch;
+    const Path path = scratch.write("large.psoa", encoded(generateArchive(count), ".psoa"));
+    const double fileMebibytes = double(std::filesystem::file_size(path)) / (1 << 20);
+    malloc_trim(0);
+    std::ofstream("/proc/self/clear_refs") << 5; // Forgets the peak so far.
+
+    WindowDriver user;
+    const auto isIdle = [&] { return !user.window().tasks().isBusy(); };
+    const auto press = [&](const char* keys) {
+        return [&user, keys] { QTest::keySequence(&user.window(), QKeySequence(keys)); };
+    };
+    fmt::print("| Action | Milliseconds | Longest stall |\n|---|--:|--:|\n");
+    auto& early = user.find<QAbstractItemView>("First pipelines");
+    measure("Open: first rows", [&] { user.window().open({path}); }, [&] { return early.model()->rowCount() > 0; });
+    measure(
+        "Then until all is checked and listed", [] {},
+        [&] { return isIdle() && user.find<QTableView>("Pipelines").model()->rowCount() == count; });
+
+    auto& list = user.find<QTableView>("Pipelines");
+    user.document().snapshot()->orderByName(); // A user takes longer to reach the header than this does.
+    int resets = 0;
+    QObject::connect(list.model(), &QAbstractItemModel::modelReset, &list, [&] { ++resets; });
+    const auto relist = [&](std::string_view what, const std::function<void()>& act) {
+        measure(what, act, [&, before = resets] { return resets > before; });
+    };
+    const auto search = [&](const char* query) {
+        return [&user, query] { user.find<QLineEdit>("Search").setText(query); };
+    };
+    int step = 0;
+    measure(
+        "Scroll from end to end in 100 steps", [] {},
+        [&] {
+            list.verticalScrollBar()->setValue(step++ * (count / 100));
+            return step > 100;
+        });
+    relist("Query a field", search("fill=wireframe"));
+    relist("Query a name", search("material12"));
+    relist("Clear the query", search(""));
+    relist("Sort by name", [&] { list.sortByColumn(0, Qt::DescendingOrder); });
+    relist("Sort by status", [&] { list.sortByColumn(1, Qt::AscendingOrder); });
+    measure("Select all", press("Ctrl+Shift+A"));
+    measure("Show the treemap", press("Ctrl+2"));
+    measure("Select one", [&] { list.setCurrentIndex(list.model()->index(0, 0)); });
+    measure("Back to the overview", press("Ctrl+1"));
+    relist("Add a variant", press("Ctrl+N"));
+    press("Ctrl+B")();
+    QTest::qWait(300);
+    measure("Cancel a rebake", [&] { WindowDriver::clickButton(user.window(), "Cancel"); }, isIdle);
+    measure("Rebake over the file", press("Ctrl+B"), isIdle);
+    if (user.document().needsRebake())
+        throw std::runtime_error(user.message().toStdString());
+
+    fmt::print("\nPeak memory: {:.0f} MiB, with a file of {:.0f} MiB.\n", peakMebibytes(), fileMebibytes);
+}
+
+} // namespace psokiln::bench

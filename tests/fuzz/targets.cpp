@@ -1,0 +1,232 @@
+#include "targets.h"
+
+#include "analysis/lint/lint.h"
+#include "analysis/query.h"
+#include "bake/repair.h"
+#include "formats/foz/foz.h"
+#include "formats/foz/payload.h"
+#include "pso/archive_view.h"
+#include "report/json_report.h"
+#include "report/text_report.h"
+#include "shader/d3d_container.h"
+#include "shader/root_signature.h"
+#include "shader/vulkan_layout.h"
+#include "support/containers.h"
+#include "support/fixtures.h"
+
+namespace psokiln::fuzz {
+namespace {
+
+using namespace test;
+
+Blob blobOf(std::string_view text)
+{
+    return {text.begin(), text.end()};
+}
+
+const Project& small()
+{
+    static const Project project = openProject(testData("v1/small.psoa"));
+    return project;
+}
+
+/// Does what a user would go on to do with a file.
+bool useArchive(Bytes file)
+{
+    Job job;
+    const SourceFile source{"input", SharedBytes::copyOf(file)};
+    const auto archive = readArchive({source}, job);
+    if (!archive)
+        return false;
+    text::info(*archive, Sharing(*archive));
+    json::findings(archive->findings, archive->files);
+    for (PipelineIndex i = 0; i < std::min(archive->size(), 3U); ++i)
+        json::show(*archive, (*archive)[i]);
+    if (anyErrors(archive->findings))
+        return planRepair(source, &small().archive(), job).has_value();
+    const auto plan = planBake(*archive, {.format = &usualFormatOf(*archive), .prune = file.size() % 2 == 0}, job);
+    return plan && readBytes(joined(plan->encoded.pieces)).has_value();
+}
+
+bool loadAsAnEngine(Bytes file)
+{
+    const auto view = pso::ArchiveView::open(file);
+    for (std::uint32_t i = 0; view && i < std::min(view->pipelineCount(), 8U); ++i) {
+        const auto stored =
+            view->find(view->nameOf(i).value_or("")).and_then([&](std::uint32_t found) { return view->locate(found); });
+        if (const auto loaded = stored.and_then([&](const auto& it) {
+                return pso::BorrowingPipeline::deserialize(it.manifest, it.locations, view->target());
+            });
+            loaded && !loaded->state())
+            return false;
+    }
+    return view.has_value();
+}
+
+/// Makes the CRCs of the tables right again, without which no changed row would ever be parsed.
+void reseal(Blob& file)
+{
+    using namespace pso::layout;
+    const auto directory = Directory::read(
+        Header::read(file), pso::ByteReader(file, Header::size).take(Directory::knownSections * Section::size));
+    if (!directory || directory->header.fileSize > file.size())
+        return;
+    const auto rewrite = [&]<typename Row>(const Section& table, Row, const auto& mend) {
+        for (std::uint64_t at = table.offset; at < table.end(); at += Row::size) {
+            Row row = Row::read(Bytes(file).subspan(at));
+            mend(row);
+            Blob sealed;
+            row.appendTo(sealed);
+            pso::ByteWriter(std::span(file).subspan(at)).bytes(sealed);
+        }
+    };
+    rewrite(directory->pipelines(), PipelineRow(), [&](PipelineRow& row) {
+        row.detailsCrc =
+            pso::crc32(pso::ByteReader(file, directory->details().offset + row.detailsOffset).take(row.detailsSize));
+    });
+    rewrite(directory->components(), ComponentRow(), [](ComponentRow&) {});
+}
+
+bool runPsoa(Bytes input)
+{
+    Blob file(input.begin(), input.end());
+    if (pso::contentId(input) < ContentId{1ULL << 63})
+        reseal(file);
+    const bool loads = loadAsAnEngine(file);
+    return useArchive(file) && loads;
+}
+
+std::vector<Blob> psoaSeeds()
+{
+    return {contentOf(testData("v1/small.psoa")), contentOf(testData("v1/small-compressed.psoa"))};
+}
+
+const Archive& smallFoz()
+{
+    static const Archive archive = [] {
+        Archive graphics = small().archive();
+        graphics.removeIf([&](PipelineIndex i) {
+            return graphics[i].name != "panel" && graphics[i].name != "panel/glow" && graphics[i].name != "count";
+        });
+        return must(readBytes(encoded(graphics, ".foz")));
+    }();
+    return archive;
+}
+
+/// A whole file, or the JSON of one record, which then goes before the records of a sound file with a CRC of its own.
+bool runFoz(Bytes input)
+{
+    foz::PayloadReader payloads;
+    const auto payload = payloads.parse(input);
+    if (!payload)
+        return useArchive(input);
+    const SharedBytes record(foz::encodeRecord({payload->tag, payload->key.value_or(1)}, input));
+    const SharedBytes& sound = smallFoz().files[0].bytes;
+    const Blob file = joined(std::array{sound.slice(0, foz::headerSize), record,
+                                        sound.slice(foz::headerSize, sound.size() - foz::headerSize)});
+    Job job;
+    const auto converted =
+        readBytes(file).and_then([&](const Archive& archive) { return planBake(archive, {.output = "a.psoa"}, job); });
+    return useArchive(file) && (!converted || useArchive(joined(converted->encoded.pieces))) &&
+           (!converted || planBake(must(readBytes(joined(converted->encoded.pieces))), {.output = "a.foz"}, job));
+}
+
+std::vector<Blob> fozSeeds()
+{
+    std::vector<Blob> seeds{joined(std::array{smallFoz().files[0].bytes})};
+    foz::PayloadReader payloads;
+    for (const foz::Record& record : foz::Kept::of(smallFoz()).records)
+        seeds.push_back(
+            blobOf(pso::asText(payloads.decode(record.stored(smallFoz().files).view(), record.frame.decodedSize))));
+    return seeds;
+}
+
+std::vector<Blob> unitySeeds()
+{
+    return {blobOf(unityFile())};
+}
+
+std::vector<Blob> sodbSeeds()
+{
+    const Scratch scratch;
+    scratch.write("vs.cso", madeUpShader(Stage::vs, "POSITION0>SV_Position0>"));
+    scratch.write("ps.cso", madeUpShader(Stage::ps, "SV_Position0>SV_Target0>t0"));
+    scratch.write("root.cso", madeUpRootSignature("t0,flags1"));
+    constexpr std::string_view recipe = R"({"version": 1, "pipelines": [{"name": "a", "root_signature": "root.cso",
+        "shaders": {"vs": "vs.cso", "ps": "ps.cso"}, "state": {"targets.rt0": "R8G8B8A8_UNORM"},
+        "vertex_layout": [{"semantic": "POSITION", "format": "R32G32_FLOAT"}]}]})";
+    return {encoded(openFile(scratch.write("a.pso.json", recipe)), ".sodb")};
+}
+
+/// What people type: a recipe, a query, a setting.
+bool runText(Bytes input)
+{
+    const bool isQuery = Query::parse(pso::asText(input))
+                             .map([](const Query& query) { return query.run(small().archive()); })
+                             .has_value();
+    const bool isSetting = Setting::parse(pso::asText(input)).has_value();
+    auto recipe = parseRecipe(input, "input.pso.json");
+    if (!recipe)
+        return isQuery || isSetting;
+    if (const std::string saved = formatRecipe(*recipe);
+        formatRecipe(must(parseRecipe(pso::asBytes(saved), "input.pso.json"))) != saved)
+        throw std::logic_error("Saving a recipe is not stable");
+    recipe->pipelines.clear(); // They would name files anywhere.
+    const auto project = small().withRecipe(*recipe);
+    Job job;
+    return project && lintArchive(project->archive(), project->shaders(), job);
+}
+
+std::vector<Blob> textSeeds()
+{
+    return {contentOf(testData("v1/small.pso.json")), contentOf(testData("v1/edits.pso.json")),
+            blobOf("panel cull != none \"raster.depth_bias\">=-4 uses=1f status=good extra.flags=2"),
+            blobOf("blend.rt0.write_mask=rgb")};
+}
+
+/// The bytes of one component, or of a manifest.
+bool runComponent(Bytes input)
+{
+    const auto code = pso::inspectBytecode(input);
+    if (code && code->kind != pso::BytecodeKind::spirv) { // SPIR-V goes on to libraries that are not ours.
+        checkDigest(input);
+        reflectContainer(input);
+    }
+    debugName(input);
+    embeddedRootSignature(input);
+    const bool isRoot = RootSignature::decode(input).map(&RootSignature::text).has_value();
+    const bool isLayout = VulkanLayout::decode(input).map(&VulkanLayout::text).has_value();
+    const auto group = State::decode(input);
+    if (group) {
+        PipelineState state;
+        state.group(group->slot()) = *group;
+        effectId(state);
+    }
+    return code || isRoot || isLayout || group || pso::Manifest::decode(input);
+}
+
+std::vector<Blob> componentSeeds()
+{
+    std::vector<Blob> seeds{small().archive().manifest(small().archive()[0]).encode(),
+                            madeUpShader(Stage::ps, "SV_Position0,COLOR0:uint:3>SV_Target0>t0,b1"),
+                            madeUpShader(Stage::cs, ">>u0,8x8x1"), madeUpRootSignature("t0,b1,4,flags1")};
+    for (const Component& component : small().archive().components) {
+        if (component.kind < ComponentKind::overrides)
+            seeds.push_back(joined(std::array{component.bytes()}));
+    }
+    return seeds;
+}
+
+constexpr Target targets[] = {
+    {"psoa", runPsoa, psoaSeeds},    {"foz", runFoz, fozSeeds},    {"unity", useArchive, unitySeeds},
+    {"sodb", useArchive, sodbSeeds}, {"text", runText, textSeeds}, {"component", runComponent, componentSeeds},
+};
+
+} // namespace
+
+std::span<const Target> allTargets()
+{
+    return targets;
+}
+
+} // namespace psokiln::fuzz

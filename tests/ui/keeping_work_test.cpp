@@ -1,0 +1,152 @@
+#include "support/generator.h"
+#include "ui/document/autosave.h"
+#include "ui/support/text.h"
+#include "ui/widgets/banner.h"
+#include "window_driver.h"
+
+#include <QLineEdit>
+#include <QProcess>
+#include <QTest>
+#include <QTextBrowser>
+
+#include <csignal>
+
+using namespace psokiln;
+using namespace psokiln::test;
+
+namespace {
+
+constexpr auto doomedVariable = "KILN_TEST_EDIT_AND_DIE";
+
+} // namespace
+
+class KeepingWorkTest : public QObject {
+    Q_OBJECT
+
+    /// In a process of its own, which is killed once its edit has had time to be kept.
+    static void editElsewhereAndDie(const Path& file)
+    {
+        QProcess window;
+        window.setEnvironment(QProcess::systemEnvironment() << QString(doomedVariable) + '=' + ui::pathText(file));
+        window.start(QCoreApplication::applicationFilePath(), {});
+        QVERIFY(window.waitForFinished(120'000));
+        QCOMPARE(window.exitStatus(), QProcess::CrashExit);
+    }
+
+    const Path m_small = testData("v1/small.psoa");
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        if (!qEnvironmentVariableIsSet(doomedVariable))
+            return;
+        WindowDriver user;
+        user.open(ui::pathOf(qEnvironmentVariable(doomedVariable)));
+        user.press(QKeySequence::New);
+        QTRY_VERIFY(!QDir(ui::Autosave::folder()).entryList({"*.json"}).isEmpty());
+        raise(SIGKILL);
+    }
+
+    void cleanup() { qunsetenv(WindowDriver::homeVariable); }
+
+    void editsComeBackAfterAKill()
+    {
+        const Scratch home;
+        qputenv(WindowDriver::homeVariable, ui::pathText(home.folder()).toUtf8());
+        const Path path = home.copy(m_small);
+        editElsewhereAndDie(path);
+        {
+            WindowDriver user;
+            WindowDriver::clickButton(user.window(), "Restore the edits");
+            user.waitUntilIdle();
+            QCOMPARE(namesOf(user.archive(), "variant"), QStringList{"panel/variant"});
+            QVERIFY(user.document().hasEditsInNoFile() && contentOf(path) == contentOf(m_small));
+            QCOMPARE(QDir(ui::Autosave::folder()).entryList({"*.json"}).size(), 1);
+            user.press(QKeySequence("Ctrl+B"));
+        }
+        WindowDriver later;
+        QVERIFY(later.find<QFrame>("Recovery").isHidden());
+    }
+
+    void editsWhoseFileIsGoneAreKept()
+    {
+        const Scratch home;
+        qputenv(WindowDriver::homeVariable, ui::pathText(home.folder()).toUtf8());
+        editElsewhereAndDie(home.copy(m_small));
+        std::filesystem::remove(home / "small.psoa");
+        WindowDriver user;
+        WindowDriver::clickButton(user.window(), "Restore the edits");
+        user.waitUntilIdle();
+        QVERIFY(user.message().contains("small.psoa"));
+        const QString copy = static_cast<ui::Banner&>(user.find<QFrame>("Recovery")).text().section("recipe: ", 1);
+        QVERIFY(pso::asText(contentOf(ui::pathOf(copy))).find("panel/variant") != std::string::npos);
+    }
+
+    void aSecondWindowAsksBeforeOverwritingTheFirstOnesRebake()
+    {
+        const Scratch scratch;
+        const Path path = scratch.copy(m_small);
+        WindowDriver second;
+        second.open(path);
+        second.select("count");
+        second.press(QKeySequence::New);
+        {
+            WindowDriver first;
+            first.open(path);
+            first.press(QKeySequence::New);
+            first.press(QKeySequence("Ctrl+B"));
+        }
+        second.waitUntilIdle();
+        second.answer("Cancel");
+        second.press(QKeySequence("Ctrl+B"));
+        QCOMPARE(namesOf(openFile(path), "variant"), QStringList{"panel/variant"});
+        second.press(QKeySequence::Refresh);
+        second.press(QKeySequence("Ctrl+B"));
+        QCOMPARE(namesOf(openFile(path), "variant"), (QStringList{"panel/variant", "count/variant"}));
+    }
+
+    void aFileThatIsShortenedWhileOpenCostsNothing()
+    {
+        const Scratch scratch;
+        const Path path = scratch.copy(m_small);
+        WindowDriver user;
+        user.open(path);
+        user.press(QKeySequence::New);
+        std::filesystem::resize_file(path, 100);
+        QTRY_VERIFY(user.message().contains("changed on disk"));
+        user.answer("Overwrite");
+        user.press(QKeySequence("Ctrl+B"));
+        QCOMPARE(openFile(path).size(), 7U);
+        QCOMPARE(contentOf(backupPathOf(path)).size(), 100U);
+    }
+
+    void aLargeArchiveShowsRowsEarlyAndIsListedInTheBackground()
+    {
+        const Scratch scratch;
+        const Path path = scratch.write("large.psoa", encoded(generateArchive(24'000), ".psoa"));
+        WindowDriver user;
+        const QAbstractItemModel& early = *user.find<QAbstractItemView>("First pipelines").model();
+        QString firstRow;
+        const auto watch = connect(&early, &QAbstractItemModel::modelReset, this,
+                                   [&] { firstRow += firstRow.isEmpty() ? early.index(0, 0).data().toString() : ""; });
+        user.open(path);
+        disconnect(watch);
+        QCOMPARE(firstRow, "level0/material0/pass0");
+        auto& list = user.find<QAbstractItemView>("Pipelines");
+        QTRY_COMPARE(list.model()->rowCount(), 24'000);
+        user.type(user.find<QLineEdit>("Search"), "fill=wireframe");
+        QTRY_COMPARE(list.model()->rowCount(), 6000);
+        user.press(QKeySequence("Ctrl+Shift+A"));
+        QVERIFY(user.text("Summary").endsWith("6000 selected"));
+    }
+
+    void theManualOpensInTheWindow()
+    {
+        WindowDriver user;
+        user.chooseMenu({"Help", "Manual"});
+        QVERIFY(user.find<QTextBrowser>("Manual page").toPlainText().contains("Find what makes an archive big"));
+    }
+};
+
+QTEST_MAIN(KeepingWorkTest)
+#include "keeping_work_test.moc"

@@ -1,0 +1,89 @@
+#include "ui/widgets/pipeline_list_view.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace psokiln::ui {
+namespace {
+
+constexpr int indentation = 14;
+
+QRect arrowRect(const QRect& cell, const PipelineRows::Row& row)
+{
+    return {cell.left() + row.depth * indentation, cell.top(), indentation, cell.height()};
+}
+
+class IndentingDelegate : public CellDelegate {
+public:
+    using CellDelegate::CellDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const auto& model = static_cast<const PipelineListModel&>(*index.model());
+        const QStyle* style = option.widget->style();
+        QStyleOptionViewItem part = option;
+        part.rect = arrowRect(option.rect, model.rowAt(index.row()));
+        const QRect arrow = part.rect;
+        part.rect.setLeft(option.rect.left());
+        style->drawPrimitive(QStyle::PE_PanelItemViewItem, &part, painter, option.widget);
+        if (model.rowAt(index.row()).children > 0) {
+            part.rect = arrow;
+            part.state = option.state | QStyle::State_Children |
+                         (model.isOpen(index.row()) ? QStyle::State_Open : QStyle::State_None);
+            style->drawPrimitive(QStyle::PE_IndicatorBranch, &part, painter, option.widget);
+        }
+        part = option;
+        part.rect.setLeft(arrow.right() + 1);
+        CellDelegate::paint(painter, part, index);
+    }
+};
+
+} // namespace
+
+PipelineListView::PipelineListView(PipelineListModel* model) : m_model(model)
+{
+    RowView::setModel(model);
+    setItemDelegateForColumn(PipelineListModel::nameColumn, new IndentingDelegate(this));
+    setSelectionMode(ExtendedSelection);
+}
+
+void PipelineListView::paintEvent(QPaintEvent* event)
+{
+    RowView::paintEvent(event);
+    // Headings take the whole width. Spans would do that too, at a cost for each one, in sight or not.
+    QPainter painter(viewport());
+    for (int row = rowAt(0); row >= 0 && row < m_model->rowCount() && rowViewportPosition(row) < viewport()->height();
+         ++row) {
+        if (!m_model->rowAt(row).isHeading)
+            continue;
+        const QModelIndex index = m_model->index(row, PipelineListModel::nameColumn);
+        QStyleOptionViewItem option;
+        initViewItemOption(&option);
+        option.rect = {0, rowViewportPosition(row), viewport()->width(), rowHeight(row)};
+        option.state.setFlag(QStyle::State_Selected, selectionModel()->isSelected(index));
+        painter.fillRect(option.rect, palette().base());
+        itemDelegateForIndex(index)->paint(&painter, option, index);
+    }
+}
+
+void PipelineListView::mousePressEvent(QMouseEvent* event)
+{
+    const QModelIndex index = indexAt(event->pos()).siblingAtColumn(PipelineListModel::nameColumn);
+    if (index.isValid() && m_model->rowAt(index.row()).children > 0 &&
+        arrowRect(visualRect(index), m_model->rowAt(index.row())).contains(event->pos()))
+        Q_EMIT toggled(index.row());
+    else
+        RowView::mousePressEvent(event);
+}
+
+void PipelineListView::keyPressEvent(QKeyEvent* event)
+{
+    const int row = currentIndex().row();
+    if (row >= 0 && m_model->rowAt(row).children > 0 &&
+        event->key() == (m_model->isOpen(row) ? Qt::Key_Left : Qt::Key_Right))
+        Q_EMIT toggled(row);
+    else
+        RowView::keyPressEvent(event);
+}
+
+} // namespace psokiln::ui

@@ -1,0 +1,58 @@
+#include "ui/window/recovery_banner.h"
+
+#include "ui/dialogs/prompts.h"
+#include "ui/document/autosave.h"
+#include "ui/pages/document_view.h"
+#include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/window/main_window.h"
+
+namespace psokiln::ui {
+
+RecoveryBanner::RecoveryBanner(MainWindow& window)
+    : m_window(window), m_waiting(RecoveryCopy::adoptAbandoned(Autosave::folder()))
+{
+    setParent(&window);
+    offerNext();
+}
+
+void RecoveryBanner::offerNext()
+{
+    if (m_waiting.empty()) {
+        hide();
+        return;
+    }
+    const std::vector<Path> paths = m_waiting.back()->opened();
+    showMessage(
+        iconOf(Severity::note), colors::accent,
+        tr("PSO Kiln ended with unsaved edits to %1.").arg(paths.empty() ? tr("a file") : qs(fileName(paths.front()))));
+    offer(tr("Restore the edits"), [this] { restore(); });
+}
+
+void RecoveryBanner::restore()
+{
+    // This stays if their files are gone, or have changed too much to take them.
+    showMessage(iconOf(Severity::warning), colors::warm,
+                tr("The edits are not restored yet. They are a recipe: %1").arg(pathText(m_waiting.back()->path())));
+    const auto discard = [this] {
+        m_waiting.back()->discard();
+        m_waiting.pop_back();
+        offerNext();
+    };
+    offer(tr("Discard…"), [this, discard] {
+        if (ask(this, tr("Discard the unsaved edits?"), tr("They are in no other file."), {tr("Discard edits")}))
+            discard();
+    });
+    m_window.open(m_waiting.back()->opened(), [this, discard, count = m_waiting.size()](DocumentView& view) {
+        Document& document = view.document();
+        if (m_waiting.size() != count)
+            return;
+        if (const auto recipe = m_waiting.back()->recipe(document.recipe().folder);
+            document.check(recipe) && document.restoreEdits(*recipe, tr("Restored edits"))) {
+            Q_EMIT document.recoveryCopyWanted();
+            discard();
+        }
+    });
+}
+
+} // namespace psokiln::ui
