@@ -95,6 +95,12 @@ Result<> takeLeaveOfOldFile(const BakePlan& plan, const Archive& written, Bytes 
     return replaceFile(report.backup, std::array{old}, job);
 }
 
+std::pair<PipelineCounts, SharingTotals> countsOf(const Archive& archive)
+{
+    const Sharing sharing(archive);
+    return {sharing.counts(), sharing.totals(ComponentKind::shader)};
+}
+
 Finding damageRefusal(const Archive& archive, std::vector<std::string> unusable)
 {
     const auto cause = std::ranges::find(archive.findings, Severity::error, &Finding::severity);
@@ -158,15 +164,13 @@ Result<BakeReport> commitBake(const BakePlan& plan, Job& job)
                       .target = plan.archive->target,
                       .machineCode = plan.target,
                       .shadersCompiled = plan.shadersCompiled};
+    // Mostly the file holds exactly what was planned, and then this is done by the time that it is written.
+    auto planned = alongside([&] { return countsOf(*plan.archive); });
     KILN_CHECK(replaceFile(plan.output, plan.encoded.pieces, job, [&](const SharedBytes& bytes) -> Result<> {
         KILN_TRY(const auto written, readBack(plan, bytes, job));
-        auto sharing = alongside([&] { return Sharing(*written); });
-        KILN_CHECK(takeLeaveOfOldFile(plan, *written, bytes.view(), report, job));
-        const Sharing counted = sharing.get();
+        std::tie(report.pipelines, report.shaders) = written == plan.archive ? planned.get() : countsOf(*written);
         report.fileSize = bytes.size();
-        report.pipelines = counted.counts();
-        report.shaders = counted.totals(ComponentKind::shader);
-        return {};
+        return takeLeaveOfOldFile(plan, *written, bytes.view(), report, job);
     }));
     for (PipelineIndex i = 0; i < plan.encoded.storedNames.size(); ++i) {
         if (const std::string& name = (*plan.archive)[i].name; name != plan.encoded.storedNames[i])

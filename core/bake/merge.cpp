@@ -69,9 +69,9 @@ Result<Pruning> planPruning(const Archive& archive, std::string_view keep, BakeO
     for (ComponentIndex i = 0; i < kept.components.size(); ++i)
         kept.components[i].isLoose = false;
 
-    auto before = alongside([&] { return Sharing(archive).totals().unique; });
-    const std::uint64_t after = Sharing(kept).totals().unique;
-    Pruning pruning{.removedPipelines = archive.size() - kept.size(), .removedComponents = before.get() - after};
+    auto removedComponents =
+        alongside([&] { return Sharing(archive).totals().unique - Sharing(kept).totals().unique; });
+    Pruning pruning{.removedPipelines = archive.size() - kept.size()};
     KILN_TRY(const Format* format, options.format ? options.format : formatForWriting(options.output));
     if (archive.files.size() == 1 && archive.format() == format->name &&
         archive.size() == archive.files[0].pipelineCount) {
@@ -82,6 +82,7 @@ Result<Pruning> planPruning(const Archive& archive, std::string_view keep, BakeO
     }
     options.prune = true;
     KILN_TRY(pruning.plan, planBake(kept, options, job));
+    pruning.removedComponents = removedComponents.get();
     pruning.bytesAfter = pruning.plan.encoded.size();
     return pruning;
 }

@@ -33,6 +33,7 @@ void diagnosisGrowth();
 void previewLatency();
 void engineSide();
 void ownFormat();
+void pastFourGibibytes();
 void againstFossilize();
 void windowAtScale();
 

@@ -1,11 +1,13 @@
 #include "benchmarks.h"
 #include "model/parallel.h"
+#include "pso/archive_view.h"
 #include "support/fixtures.h"
 #include "support/generator.h"
 
 #include <QStandardPaths>
 
 #include <fmt/format.h>
+#include <random>
 #include <zlib.h>
 
 namespace psokiln::bench {
@@ -95,6 +97,29 @@ void ownFormat()
                 {"Rebake with one more variant, over copying and syncing", seconds["derive"] / copy, 4}});
 }
 
+void pastFourGibibytes()
+{
+    constexpr std::size_t shaderSize = 250U << 20;
+    Blob noise(shaderSize + 100);
+    std::ranges::generate(noise, std::minstd_rand());
+    const SharedBytes shared(std::move(noise));
+    Archive archive = generateArchive(24);
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        const Pipeline& base = archive[archive[i].isVariant() ? archive[i].base : i];
+        archive[i].components[Slot::ps] =
+            archive[i].isVariant() ? base.components[Slot::ps]
+                                   : archive.addComponent(ComponentKind::shader, shared.slice(i, shaderSize));
+    }
+    const Scratch scratch;
+    const Path path = scratch / "huge.psoa";
+    must(bakeTo(archive, path));
+    const SharedBytes file = must(readFile(path, Access::map));
+    const auto last = must(must(pso::ArchiveView::open(file.view())).locate(archive.size() - 1));
+    must(pso::BorrowingPipeline::deserialize(last.manifest, last.locations, archive.target));
+    fmt::print("A file of {:.0f} MiB bakes and loads, and `verify` takes {:.1f} seconds.\n", mebibytesOf(path),
+               costOf(program("psokiln-cli"), {"verify", path}, scratch / "none").seconds);
+}
+
 void againstFossilize()
 {
     if (!hasCorpus() || QStandardPaths::findExecutable("fossilize-list").isEmpty()) {
@@ -110,7 +135,10 @@ void againstFossilize()
     const std::tuple<std::vector<Argument>, const char*, std::vector<Argument>, double> races[] = {
         {{"verify", big}, "fossilize-list", {big, "--tag", "6", "--connectivity"}, 5},
         {{"info", big}, "fossilize-list", {big, "--tag", "6", "--connectivity"}, 4},
-        {{"prune", big, "-o", out}, "fossilize-prune", {"--input-db", big, "--output-db", out}, 4},
+        {{"prune", big, "-o", out},
+         "fossilize-prune",
+         {"--input-db", big, "--output-db", out, "--skip-application-info-links"},
+         4},
         {{"merge", big, small, "-o", out}, "fossilize-merge-db", {out, big, small}, 2},
     };
     double infoMebibytes = 0;

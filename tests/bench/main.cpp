@@ -25,8 +25,9 @@ try {
     const Application application(argc, argv);
     const QStringList chosen = QCoreApplication::arguments().mid(1);
     const std::pair<const char*, void (*)()> benchmarks[] = {
-        {"faults", faultCampaign}, {"diagnosis", diagnosisGrowth}, {"preview", previewLatency},
-        {"engine", engineSide},    {"scale", ownFormat},           {"fossilize", againstFossilize},
+        {"faults", faultCampaign},       {"diagnosis", diagnosisGrowth}, {"preview", previewLatency},
+        {"engine", engineSide},          {"scale", ownFormat},           {"huge", pastFourGibibytes},
+        {"fossilize", againstFossilize},
 #ifdef KILN_WINDOW
         {"window", windowAtScale},
 #endif

@@ -95,8 +95,12 @@ void windowAtScale()
     relist("Sort by status", [&] { list.sortByColumn(1, Qt::AscendingOrder); });
     measure("Select all", press("Ctrl+Shift+A"));
     measure("Show the treemap", press("Ctrl+2"));
-    measure("Select one", [&] { list.setCurrentIndex(list.model()->index(0, 0)); });
+    measure("Select one", [&] {
+        list.selectionModel()->select(list.model()->index(0, 0),
+                                      QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    });
     measure("Back to the overview", press("Ctrl+1"));
+    const double browsing = peakMebibytes();
     relist("Add a variant", press("Ctrl+N"));
     press("Ctrl+B")();
     QTest::qWait(300);
@@ -105,7 +109,10 @@ void windowAtScale()
     if (user.document().needsRebake())
         throw std::runtime_error(user.message().toStdString());
 
-    fmt::print("\nPeak memory: {:.0f} MiB, with a file of {:.0f} MiB.\n", peakMebibytes(), fileMebibytes);
+    // A rebake holds the file three times: as it was opened, as it is about to be replaced, and as just written.
+    fmt::print("\n");
+    printGoals({{"MiB beside the file, while browsing", browsing - fileMebibytes, 1024},
+                {"MiB beside the three files of a rebake", peakMebibytes() - 3 * fileMebibytes, 1024}});
 }
 
 } // namespace psokiln::bench

@@ -38,10 +38,15 @@ void Health::include(const Health& other)
     }
 }
 
-Health Objects::need(const Name& name, const Record& user)
+void Objects::noteNeed(const Name& name, const Record& user)
 {
     const auto added = static_cast<std::uint32_t>(m_kept.needs.size());
     m_kept.needs.push_back({name.key, name.tag, std::exchange(m_kept.records[m_kept.indexOf(user)].lastNeed, added)});
+}
+
+Health Objects::need(const Name& name, const Record& user)
+{
+    noteNeed(name, user);
     return healthOf(name, &user);
 }
 
@@ -102,10 +107,12 @@ Objects::Object Objects::store(const Name& name, ComponentKind kind, pso::Compon
 const Objects::Object& Objects::module(Key key, const Record* user)
 {
     const Name name{Tag::module, key};
-    Health health = user ? need(name, *user) : healthOf(name, nullptr);
+    if (user)
+        noteNeed(name, *user);
     const auto [entry, isNew] = m_objects.try_emplace(name);
     if (!isNew)
         return entry->second;
+    Health health = healthOf(name, user);
     pso::Component content;
     if (isUsable(health.status)) {
         const Record& record = *m_kept.find(name);
@@ -159,7 +166,7 @@ const Objects::Object& Objects::layout(std::span<const Key> keys, const Record& 
     const Name first{Tag::pipelineLayout, keys.front()};
     Object& object = keys.size() == 1 ? m_objects[first] : m_mergedLayouts[{keys.begin(), keys.end()}];
     if (object.component != noComponent) {
-        need(first, user);
+        noteNeed(first, user);
         return object;
     }
     Health health;
@@ -179,7 +186,7 @@ const Objects::Object& Objects::pass(Key key, const Record& user)
     const Name name{Tag::renderPass, key};
     Object& object = m_objects[name];
     if (object.component != noComponent) {
-        need(name, user);
+        noteNeed(name, user);
         return object;
     }
     Health health;

@@ -54,6 +54,7 @@ private:
         std::uint32_t depthFormat = 0;
     };
 
+    void noteNeed(const Name& name, const Record& user);
     Health healthOf(const Name& name, const Record* user);
     nlohmann::json expand(const Name& name, const Record& user, Health& health, std::uint64_t& size);
     Object store(const Name& name, ComponentKind kind, pso::Component content, Health health);

@@ -3,7 +3,7 @@
 #include "formats/foz/payload.h"
 
 #include <deque>
-#include <map>
+#include <memory_resource>
 
 namespace psokiln::foz {
 
@@ -41,7 +41,8 @@ private:
     std::unordered_map<ContentId, Group> m_groups;
     std::unordered_map<ContentId, const Groups*> m_byWholeText;
     std::deque<Groups> m_combinations;
-    std::deque<Outline> m_outlines;
+    std::pmr::monotonic_buffer_resource m_memory; // Large blocks, which go back to the system when they are freed.
+    std::pmr::deque<Outline> m_outlines{&m_memory};
 };
 
 } // namespace psokiln::foz

@@ -129,23 +129,24 @@ Blob moduleCode(const Payload& payload)
         codeSize % 4 != 0 || codeSize / 4 > size || codeSize > pso::maxComponentSize)
         return {};
 
-    Blob code(codeSize);
+    // Without a branch on where each word ends, which no processor can predict.
+    Blob code(codeSize + sizeof(std::uint32_t));
+    std::uint8_t* const words = code.data();
     std::size_t produced = 0;
     std::uint32_t word = 0;
-    int shift = 0;
+    std::uint32_t shift = 0;
     for (const std::uint8_t byte : payload.binary.subspan(offset, size)) {
-        if (shift > 28 || produced == code.size())
+        if (shift > 28 || produced == codeSize)
             return {};
         word |= static_cast<std::uint32_t>(byte & 0x7f) << shift;
-        shift += 7;
-        if (byte < 0x80) {
-            std::memcpy(&code[produced], &word, sizeof(word));
-            word = 0;
-            produced += 4;
-            shift = 0;
-        }
+        std::memcpy(words + produced, &word, sizeof(word));
+        const std::uint32_t goesOn = 0U - (byte >> 7); // All ones, or none.
+        produced += sizeof(word) & ~goesOn;
+        word &= goesOn;
+        shift = (shift + 7) & goesOn;
     }
-    return produced == code.size() ? code : Blob();
+    code.resize(produced == codeSize ? codeSize : 0);
+    return code;
 }
 
 ModuleContent moduleContent(const Payload& payload)

@@ -26,25 +26,24 @@ public:
         for (std::size_t i = 0; i < m_kept.records.size(); ++i) {
             if (i % blockSize == 0)
                 KILN_CHECK(job.advance("Reading pipelines", i, m_kept.records.size()));
-            if (Record& record = m_kept.records[i]; isPipeline(record.name().tag) && !record.isShadowed)
+            if (const Record& record = m_kept.records[i]; isPipeline(record.name().tag) && !record.isShadowed)
                 listed[i] = addPipeline(record);
         }
         addLooseModules();
-        m_survey = {};
-
-        std::vector<Region> regions;
-        regions.reserve(m_kept.records.size() + m_archive.files.size());
-        for (std::uint32_t file = 0, i = 0; file < m_archive.files.size(); ++file) {
-            regions.push_back({{0, headerSize, file}, Region::Kind::structure, "Header"});
-            for (; i < m_kept.records.size() && m_kept.records[i].place.file == file; ++i)
-                regions.push_back(regionOf(m_kept.records[i], listed[i]));
-        }
-        m_archive.regions = tile(std::move(regions), m_archive.files);
+        m_survey.forget();
+        auto fingerprinting = alongside([&] {
+            for (std::size_t i = 0; i < listed.size(); ++i) {
+                if (listed[i] != noPipeline)
+                    m_kept.records[i].fingerprint = fingerprint(m_archive, m_archive.pipelines()[listed[i]]);
+            }
+        });
+        m_archive.regions = tile(listRegions(listed), m_archive.files);
         if (std::ranges::count(*m_archive.regions, Region::Kind::other, &Region::kind))
             m_archive.onlyInItsFormat.emplace_back("Records that no pipeline uses, such as application details and "
                                                    "spare samplers, stay in the source file.");
         crossCheckLinks();
         noteMissingCrcs();
+        fingerprinting.get();
         return {};
     }
 
@@ -200,7 +199,7 @@ private:
         return known->second;
     }
 
-    PipelineIndex addPipeline(Record& record)
+    PipelineIndex addPipeline(const Record& record)
     {
         const Tag tag = record.name().tag;
         Pipeline pipeline{
@@ -218,7 +217,7 @@ private:
             record.cause ? nullptr : m_survey.outlineOf(m_kept.indexOf(record), record, m_archive.files);
         const Health health = outline ? fillFromOutline(pipeline, *outline, record) : fillByDecoding(pipeline, record);
         pipeline.status = health.status;
-        record.fingerprint = fingerprint(m_archive, pipeline);
+
         for (const DamageLog::Cause cause : health.causes)
             m_log.takeDown(cause, m_archive.size());
         return m_archive.add(std::move(pipeline));
@@ -235,6 +234,29 @@ private:
                 component >= firstNew)
                 m_archive.components[component].isLoose = true;
         }
+    }
+
+    std::vector<Region> listRegions(std::span<const PipelineIndex> listed) const
+    {
+        std::vector<Region> regions;
+        // In a large file a link is too small to see on a map, so it goes with the record that it announces.
+        constexpr std::size_t mostMapped = 40'000;
+        const auto joinsNext = [&](std::size_t i) {
+            return m_kept.records.size() > mostMapped && i + 1 < m_kept.records.size() &&
+                   m_kept.records[i].linkTarget == m_kept.records[i + 1].name() &&
+                   m_kept.records[i].place.end() == m_kept.records[i + 1].place.offset;
+        };
+        regions.reserve(m_kept.records.size() + m_archive.files.size());
+        for (std::uint32_t file = 0, i = 0; file < m_archive.files.size(); ++file) {
+            regions.push_back({{0, headerSize, file}, Region::Kind::structure, "Header"});
+            for (; i < m_kept.records.size() && m_kept.records[i].place.file == file; ++i) {
+                const std::uint64_t start = m_kept.records[i].place.offset;
+                i += joinsNext(i);
+                Region& region = regions.emplace_back(regionOf(m_kept.records[i], listed[i]));
+                region.place = {start, region.place.end() - start, file};
+            }
+        }
+        return regions;
     }
 
     Region regionOf(const Record& record, PipelineIndex pipeline) const

@@ -3,6 +3,7 @@
 #include "formats/zlib_stream.h"
 #include "pso/text.h"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 namespace psokiln::foz {
@@ -64,7 +65,12 @@ std::string_view label(Tag tag)
 
 std::string keyText(Key key)
 {
-    return fmt::format("{:016x}", key);
+    return fmt::format(FMT_COMPILE("{:016x}"), key);
+}
+
+bool isKeyText(std::string_view text, Key key)
+{
+    return parseDigits(text, lowerCaseOnly) == key;
 }
 
 std::optional<Key> parseKey(std::string_view text)

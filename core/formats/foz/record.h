@@ -42,6 +42,7 @@ std::string_view label(Tag tag);
 using Key = std::uint64_t;
 
 std::string keyText(Key key);
+bool isKeyText(std::string_view text, Key key);
 std::optional<Key> parseKey(std::string_view text);
 
 struct Name {

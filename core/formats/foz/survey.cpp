@@ -7,24 +7,26 @@
 namespace psokiln::foz {
 namespace {
 
-/// Follows the lengths for as long as they lead to frames of known kinds.
-void forEachFrame(Bytes file, const auto& visit)
+/// Where records would lie if every length were right. It looks at nothing else, because no other core can help.
+void forEachPlace(Bytes file, const auto& visit)
 {
     for (std::uint64_t at = headerSize; at < file.size();) {
-        const Frame frame = Frame::read(file, at);
-        const std::uint64_t size = Frame::size + frame.storedSize;
-        if (!frame.isPlausible() || !isKnown(frame.name->tag) || !pso::fits(at, size, file.size()))
+        const std::uint64_t size = Frame::size + pso::ByteReader(file, at + Frame::nameSize).u32();
+        if (size == Frame::size || !pso::fits(at, size, file.size()))
             return;
-        visit(frame, at, size);
+        visit(at, size);
         at += size;
     }
 }
 
 } // namespace
 
-bool Survey::check(Surveyor& surveyor, Bytes stored, Record& record, Learnt& learnt)
+bool Survey::check(Surveyor& surveyor, Bytes file, Record& record, Learnt& learnt)
 {
-    const Frame& frame = record.frame;
+    const Frame& frame = record.frame = Frame::read(file, record.place.offset);
+    if (!frame.isPlausible() || !isKnown(frame.name->tag))
+        return false;
+    const Bytes stored = file.subspan(record.place.offset + Frame::size, frame.storedSize);
     record.computedCrc = pso::crc32(stored);
     record.status = frame.crc ? Status::good : Status::unchecked;
     if ((frame.crc && frame.crc != record.computedCrc) || PayloadReader::encodingOf(stored) != frame.encoding)
@@ -55,10 +57,11 @@ Result<std::uint64_t> Survey::addSoundRecords(const SourceFile& source, std::uin
     constexpr std::size_t smallRecord = 256;
     if (first == 0)
         records.reserve(bytes.size() / smallRecord);
-    forEachFrame(bytes, [&](const Frame& frame, std::uint64_t offset, std::uint64_t size) {
-        records.push_back({.frame = frame, .place = {offset, size, file}});
-        if (isPipeline(frame.name->tag) && job.wantsNames())
-            job.announce(keyText(frame.name->key));
+    forEachPlace(bytes, [&](std::uint64_t offset, std::uint64_t size) {
+        records.push_back({.place = {offset, size, file}});
+        if (const auto name = job.wantsNames() ? Frame::read(bytes, offset).name : std::nullopt;
+            name && isPipeline(name->tag))
+            job.announce(keyText(name->key));
     });
     m_learnt.resize(records.size());
 
@@ -68,12 +71,12 @@ Result<std::uint64_t> Survey::addSoundRecords(const SourceFile& source, std::uin
     constexpr std::size_t batch = 256;
     KILN_CHECK(forEachInParallel((records.size() - first + batch - 1) / batch, "Checking records", job, [&] {
         const std::scoped_lock lock(mutex);
-        m_surveyors.resize(std::max(m_surveyors.size(), ++used));
+        if (++used > m_surveyors.size())
+            m_surveyors.emplace_back();
         return [&, surveyor = &m_surveyors[used - 1]](std::size_t number) {
             for (std::size_t i = first + number * batch; i < std::min(first + (number + 1) * batch, soundEnd.load());
                  ++i) {
-                const Bytes stored = bytes.subspan(records[i].place.offset + Frame::size, records[i].frame.storedSize);
-                if (!check(*surveyor, stored, records[i], m_learnt[i])) {
+                if (!check(*surveyor, bytes, records[i], m_learnt[i])) {
                     const std::scoped_lock lowering(mutex);
                     soundEnd = std::min(soundEnd.load(), i);
                 }
@@ -83,6 +86,12 @@ Result<std::uint64_t> Survey::addSoundRecords(const SourceFile& source, std::uin
     records.resize(soundEnd);
     m_learnt.resize(soundEnd);
     return records.size() > first ? records.back().place.end() : headerSize;
+}
+
+void Survey::forget()
+{
+    m_learnt = std::vector<Learnt>();
+    m_surveyors.clear();
 }
 
 const Outline* Survey::outlineOf(std::size_t index, const Record& record, std::span<const SourceFile> files)

@@ -15,8 +15,10 @@ public:
     const Outline* outlineOf(std::size_t index, const Record& record, std::span<const SourceFile> files);
     ModuleContent moduleOf(std::size_t index, const Record& record, std::span<const SourceFile> files);
 
-private:
-    /// What one thread works with, and owns.
+    /// Frees all that it has learnt.
+    void forget();
+
+private: /// What one thread works with, and owns.
     struct Surveyor {
         PayloadReader payloads;
         Outliner outliner;
@@ -28,7 +30,7 @@ private:
         const ModuleContent* module = nullptr;
     };
 
-    static bool check(Surveyor& surveyor, Bytes stored, Record& record, Learnt& learnt);
+    static bool check(Surveyor& surveyor, Bytes file, Record& record, Learnt& learnt);
 
     std::deque<Surveyor> m_surveyors;
     std::vector<Learnt> m_learnt; // By record.

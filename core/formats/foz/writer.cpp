@@ -2,6 +2,7 @@
 #include "formats/foz/mapping.h"
 #include "formats/foz/payload.h"
 #include "formats/foz/pipeline_encoder.h"
+#include "model/parallel.h"
 #include "model/wording.h"
 
 #include <fmt/format.h>
@@ -40,14 +41,17 @@ public:
         m_storedKeys.resize(m_archive.size());
         m_encoded.pieces.push_back(
             SharedBytes::copyOf(pso::asBytes(std::string(magic) + static_cast<char>(m_kept.version))));
+        KILN_CHECK(findChanged(job));
         for (std::size_t i = 0; i < m_kept.records.size(); ++i) {
-            KILN_CHECK(job.advance("Copying records", i, m_kept.records.size()));
+            if (i % blockSize == 0)
+                KILN_CHECK(job.advance("Copying records", i, m_kept.records.size()));
             KILN_CHECK(carryOver(m_kept.records[i]));
         }
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            if (m_storedKeys[i])
+                continue;
             KILN_CHECK(job.advance("Encoding pipelines", i, m_archive.size()));
-            if (!m_storedKeys[i])
-                KILN_CHECK(encode(i));
+            KILN_CHECK(encode(i));
         }
         for (ComponentIndex i = 0; i < m_archive.components.size(); ++i) {
             if (const Component& component = m_archive.components[i];
@@ -78,7 +82,7 @@ private:
                     owner = i;
                     m_keys[i] = record->name().key;
                 }
-            } else if (keyText(named.key) == pipeline.name && !isTaken(named)) {
+            } else if (isKeyText(pipeline.name, named.key) && !isTaken(named)) {
                 m_keys[i] = unusedName(named).key;
             }
         }
@@ -147,6 +151,18 @@ private:
         return needsOne;
     }
 
+    Result<> findChanged(Job& job)
+    {
+        m_isChanged.resize(m_archive.size());
+        return forEachBlock(m_owners.size(), "Looking for changes", job, [&](const Block& block) {
+            for (std::size_t i = block.first; i < block.end; ++i) {
+                if (const PipelineIndex owner = m_owners[i]; owner != noPipeline)
+                    m_isChanged[owner] = fingerprint(m_archive, m_archive[owner]) != m_kept.records[i].fingerprint ||
+                                         needsDroppedLibrary(m_kept.records[i]);
+            }
+        });
+    }
+
     Result<> carryOver(const Record& record)
     {
         const Record* first = record.isShadowed ? m_kept.find(record.name()) : &record;
@@ -156,7 +172,7 @@ private:
             return {};
         if (isPipeline(record.name().tag) && !record.isShadowed) {
             const PipelineIndex owner = m_owners[m_kept.indexOf(record)];
-            if (fingerprint(m_archive, m_archive[owner]) != record.fingerprint || needsDroppedLibrary(record))
+            if (m_isChanged[owner])
                 return encode(owner);
             m_storedKeys[owner] = record.name().key;
         }
@@ -310,10 +326,13 @@ private:
         std::uint64_t variants = 0;
         std::uint64_t limited = 0;
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            named += m_archive[i].name != m_encoded.storedNames.emplace_back(keyText(*m_storedKeys[i]));
+            named += !isKeyText(m_archive[i].name, *m_storedKeys[i]);
             variants += m_archive[i].isVariant();
             limited += m_archive[i].components[Slot::limits] != noComponent;
         }
+        if (named > 0)
+            std::ranges::transform(m_storedKeys, std::back_inserter(m_encoded.storedNames),
+                                   [](const auto& key) { return keyText(*key); });
         const auto lose = [&](std::uint64_t count, std::string_view noun, std::string_view sentence) {
             if (count > 0)
                 m_encoded.losses.push_back(fmt::format(fmt::runtime(sentence), counted(count, noun)));
@@ -331,6 +350,7 @@ private:
     std::vector<Key> m_keys;                      // By pipeline. 0 where a new one is needed.
     std::vector<std::optional<Key>> m_storedKeys; // By pipeline, once it is written.
     std::vector<PipelineIndex> m_owners;          // By record.
+    std::vector<std::uint8_t> m_isChanged;        // By pipeline.
     bool m_isVerbatim = true;
     ByName<std::vector<Key>> m_applications;
     ByName<bool> m_added;

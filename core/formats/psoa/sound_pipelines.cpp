@@ -1,8 +1,7 @@
 #include "formats/psoa/sound_pipelines.h"
 
+#include "formats/psoa/manifest_crcs.h"
 #include "model/parallel.h"
-
-#include <future>
 
 namespace psokiln::psoa {
 namespace {
@@ -13,12 +12,14 @@ class SoundTables {
 public:
     SoundTables(const Directory& directory, const ReadComponents& components, const Archive& archive)
         : m_archive(archive),
-          m_components(components),
+          m_byRow(components.rows.size()),
+          m_crcs(archive),
           m_tableOffset(directory.pipelines().offset),
           m_rows(bytesOf(directory.pipelines())),
           m_details(bytesOf(directory.details())),
           m_names(bytesOf(directory.names()))
     {
+        std::ranges::transform(components.rows, m_byRow.begin(), &ReadComponents::Entry::index);
     }
 
     std::size_t size() const { return m_rows.size() / PipelineRow::size; }
@@ -36,7 +37,7 @@ public:
         pipeline.api = row.api;
         pipeline.base = row.base;
         pipeline.place = Place{m_tableOffset + index * PipelineRow::size, PipelineRow::size};
-        pipeline.checksum = {row.manifestCrc, m_archive.manifest(pipeline).crc};
+        pipeline.checksum = {row.manifestCrc, m_crcs.of(pipeline)};
         return pipeline.checksum.stored == pipeline.checksum.computed;
     }
 
@@ -68,14 +69,15 @@ private:
         pipeline.attached.clear();
         return details.readFrom(detailsOf(row)) &&
                std::ranges::all_of(details.uses, [&](const PipelineDetails::Use& use) {
-                   const bool isListed = use.component < m_components.rows.size();
+                   const bool isListed = use.component < m_byRow.size();
                    return (isListed || use.emptiesSlot()) &&
-                          giveRole(pipeline, use.role, isListed ? m_components.rows[use.component].index : noComponent);
+                          giveRole(pipeline, use.role, isListed ? m_byRow[use.component] : noComponent);
                });
     }
 
     const Archive& m_archive;
-    const ReadComponents& m_components;
+    std::vector<ComponentIndex> m_byRow;
+    ManifestCrcs m_crcs;
     std::uint64_t m_tableOffset;
     Bytes m_rows;
     Bytes m_details;

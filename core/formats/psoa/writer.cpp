@@ -1,3 +1,4 @@
+#include "formats/psoa/manifest_crcs.h"
 #include "formats/psoa/psoa.h"
 #include "formats/zlib_stream.h"
 #include "model/parallel.h"
@@ -38,9 +39,9 @@ private:
     /// Numbers components in order of first use. Damaged provenance is left out; it is no part of any pipeline.
     ComponentIndex use(ComponentIndex component)
     {
-        if (component == noComponent || !isUsable(m_archive.components[component].status))
+        if (component == noComponent)
             return noComponent;
-        if (m_rowOf[component] == noComponent) {
+        if (m_rowOf[component] == noComponent && isUsable(m_archive.components[component].status)) {
             m_rowOf[component] = static_cast<ComponentIndex>(m_order.size());
             m_order.push_back(component);
             use(m_archive.components[component].provenance);
@@ -84,6 +85,7 @@ private:
     Result<> addRows(Job& job)
     {
         m_pipelineRows.resize(m_details.size());
+        const ManifestCrcs crcs(m_archive);
         return forEachBlock(m_archive.size(), "Sealing pipelines", job, [&](const Block& block) {
             m_details[block.number].shrink_to_fit();
             m_pipelineRows[block.number].reserve(block.size() * PipelineRow::size);
@@ -96,7 +98,7 @@ private:
                                       .detailsSize = static_cast<std::uint32_t>(details.size()),
                                       .detailsCrc = pso::crc32(details),
                                       .base = pipeline.base,
-                                      .manifestCrc = m_archive.manifest(pipeline).crc,
+                                      .manifestCrc = crcs.of(pipeline),
                                       .kind = pipeline.kind,
                                       .api = pipeline.api};
                 row.appendTo(m_pipelineRows[block.number]);
