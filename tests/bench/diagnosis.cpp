@@ -1,7 +1,8 @@
-#include "bake/recipe_editor.h"
 #include "benchmarks.h"
+#include "model/wording.h"
 #include "support/faults.h"
 #include "support/fixtures.h"
+#include "support/generator.h"
 
 #include <fmt/format.h>
 
@@ -34,23 +35,20 @@ void faultCampaign()
 
 void diagnosisGrowth()
 {
-    const Scratch scratch;
-    const Project project = openProject(scratch.write("drawing.psoa", encoded(drawingSample(), ".psoa")));
-    const auto secondsAt = [&](std::string_view extension, int variants, std::size_t stride) {
-        RecipeEditor editor(project);
-        for (int i = 1; i <= variants; ++i)
-            must(editor.createVariant("opaque/rock", fmt::format("v{}", i),
-                                      settings(fmt::format("raster.depth_bias={}", i))));
-        Blob bytes = encoded(must(editor.finish()).archive(), extension);
-        for (std::size_t at = 300; at < bytes.size(); at += stride)
+    const auto secondsToRead = [](Blob bytes, std::size_t stride) {
+        for (std::size_t at = 300; at < bytes.size() - 300; at += stride)
             bytes[at] ^= 0x21;
-        return secondsFor([&] { must(readBytes(bytes)); });
+        const SharedBytes damaged(std::move(bytes));
+        Job job;
+        return secondsFor([&] { must(readArchive({{"memory", damaged}}, job)); }, 2);
     };
-    fmt::print("| Format | A wrong byte in every | Time for 40,000 pipelines over time for 4,000 |\n|---|--:|--:|\n");
-    for (const auto* extension : {".psoa", ".foz"}) {
-        for (const std::size_t stride : {997, 97, 29})
-            fmt::print("| {} | {} bytes | {:.1f} |\n", extension, stride,
-                       secondsAt(extension, 40'000, stride) / secondsAt(extension, 4'000, stride));
+    fmt::print("| Format | A wrong byte in every | Pipelines | Time for ten times as many |\n|---|--:|--:|--:|\n");
+    for (const auto& [extension, count] : {std::pair(".psoa", 20'000U), std::pair(".foz", 4'000U)}) {
+        const Blob small = encoded(generateArchive(count), extension);
+        const Blob large = encoded(generateArchive(10 * count), extension);
+        for (const std::size_t stride : {997, 97})
+            fmt::print("| `{}` | {} bytes | {} | {:.1f}× |\n", extension, stride, grouped(count),
+                       secondsToRead(large, stride) / secondsToRead(small, stride));
     }
 }
 
