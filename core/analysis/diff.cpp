@@ -1,5 +1,6 @@
 #include "analysis/diff.h"
 
+#include "analysis/materials.h"
 #include "model/combine.h"
 #include "model/wording.h"
 #include "pso/text.h"
@@ -89,7 +90,7 @@ std::string describeDerivability(const Pipeline& a, const Pipeline& b)
         return "Neither can be derived from the other: one draws and one computes.";
     std::vector<std::string> labels;
     for (const Slot slot : slotsNeedingRecompile(a, b))
-        labels.push_back(pso::lowerCase(label(slot)));
+        labels.push_back(a.api == Api::unity && slot == materialSlot ? "shader variant" : pso::lowerCase(label(slot)));
     if (labels.empty())
         return "Either can be derived from the other, with no recompile.";
     return fmt::format("Neither can be derived from the other: they differ in {}.", listed(labels, 5));

@@ -7,9 +7,22 @@
 #include "pso/text.h"
 
 #include <fmt/format.h>
+#include <set>
+#include <unordered_set>
 
 namespace psokiln {
 namespace {
+
+/// None if the pipeline cannot take the settings.
+std::optional<ContentId> effectWith(const Archive& archive, PipelineIndex base, const Settings& settings)
+{
+    PipelineState state = archive.state(archive[base]);
+    const auto overrides = overridesFor(state, settings);
+    if (!overrides)
+        return std::nullopt;
+    applyOverrides(state, *overrides);
+    return effectId(state);
+}
 
 Result<std::vector<PipelineIndex>> basesFor(const Archive& archive, const DeriveRequest& request,
                                             const Settings& settings)
@@ -21,11 +34,7 @@ Result<std::vector<PipelineIndex>> basesFor(const Archive& archive, const Derive
     if (bases.empty())
         return fail(Code::invalidRequest, fmt::format("No pipeline matches \"{}\".", *request.where));
     std::erase_if(bases, [&](PipelineIndex index) {
-        const PipelineState before = archive.state(archive[index]);
-        const auto overrides = overridesFor(before, settings);
-        PipelineState after = before;
-        applyOverrides(after, overrides.value_or(pso::FieldValues()));
-        return overrides && effectId(after) == effectId(before);
+        return effectWith(archive, index, settings) == effectId(archive.state(archive[index]));
     });
     if (bases.empty())
         return fail(Code::invalidRequest, "Every pipeline that matches is like that already.");
@@ -33,6 +42,22 @@ Result<std::vector<PipelineIndex>> basesFor(const Archive& archive, const Derive
 }
 
 } // namespace
+
+void dropRedundantBases(const Archive& archive, std::vector<PipelineIndex>& bases, const Settings& settings)
+{
+    std::set<SlotComponents> families;
+    for (const PipelineIndex base : bases)
+        families.insert(familyComponents(archive[base]));
+    std::unordered_set<ContentId> effects;
+    for (const Pipeline& pipeline : archive.pipelines()) {
+        if (isUsable(pipeline.status) && families.contains(familyComponents(pipeline)))
+            effects.insert(effectId(archive.state(pipeline)));
+    }
+    std::erase_if(bases, [&](PipelineIndex index) {
+        const auto effect = effectWith(archive, index, settings);
+        return effect && !effects.insert(*effect).second;
+    });
+}
 
 Result<Derived> deriveVariants(const Project& project, const DeriveRequest& request)
 {

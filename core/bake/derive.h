@@ -18,6 +18,10 @@ struct Derived {
     std::vector<std::string> names;
 };
 
+/// Drops the bases whose variant with `settings` would have the same effect as a pipeline that exists, or as an
+/// earlier one of these variants.
+void dropRedundantBases(const Archive& archive, std::vector<PipelineIndex>& bases, const Settings& settings);
+
 /// With a query, bases that are already as asked are passed over.
 Result<Derived> deriveVariants(const Project& project, const DeriveRequest& request);
 

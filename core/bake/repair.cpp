@@ -55,7 +55,7 @@ public:
 
     Result<RepairPlan> run()
     {
-        std::vector<std::string> unusable = unusableNames();
+        const Archive before = m_archive;
         KILN_CHECK(applyProved());
         if (m_donor && hasDamage(m_archive) && isSameFileUndamaged(m_archive, *m_donor)) {
             m_plan.steps.push_back(
@@ -83,24 +83,16 @@ public:
         }
         std::ranges::copy_if(m_archive.findings, std::back_inserter(m_plan.unrepaired),
                              [](const Finding& it) { return it.severity() == Severity::error; });
-        std::ranges::copy_if(unusable, std::back_inserter(m_plan.repaired), [&](const std::string& name) {
-            return m_archive.find(name) != noPipeline && isUsable(m_archive[m_archive.find(name)].status);
-        });
+        for (const Pipeline& pipeline : m_archive.pipelines()) { // Damage may have hidden even its name.
+            const PipelineIndex earlier = before.find(pipeline.name);
+            if (isUsable(pipeline.status) && (earlier == noPipeline || !isUsable(before[earlier].status)))
+                m_plan.repaired.push_back(pipeline.name);
+        }
         return std::move(m_plan);
     }
 
 private:
     const Format& format() const { return *formatNamed(m_archive.format()); }
-
-    std::vector<std::string> unusableNames() const
-    {
-        std::vector<std::string> names;
-        for (const Pipeline& pipeline : m_archive.pipelines()) {
-            if (!isUsable(pipeline.status))
-                names.push_back(pipeline.name);
-        }
-        return names;
-    }
 
     /// Every change is judged by reading the result afresh.
     Result<> reread(SharedBytes bytes)

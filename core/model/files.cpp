@@ -110,8 +110,8 @@ Result<> replaceFile(const Path& path, std::span<const SharedBytes> pieces, Job&
     for (const SharedBytes& piece : pieces) {
         for (std::size_t offset = 0; offset < piece.size(); offset += mostAtOnce) {
             KILN_CHECK(job.advance("Writing", static_cast<std::uint64_t>(file.pos()), total));
-            const std::string_view part = pso::asText(piece.view()).substr(offset, mostAtOnce);
-            if (file.write(part.data(), std::ssize(part)) != std::ssize(part))
+            const QByteArrayView part(piece.view().subspan(offset, std::min(mostAtOnce, piece.size() - offset)));
+            if (file.write(part.data(), part.size()) != part.size())
                 return shortWrite();
         }
     }

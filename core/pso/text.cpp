@@ -96,8 +96,9 @@ std::string nearestSpelling(std::string_view word, std::span<const std::string> 
     std::size_t fewestEdits = std::numeric_limits<std::size_t>::max();
     for (const std::string_view candidate : candidates) {
         // "cull" is nearer to "raster.cull" than its length suggests.
-        const bool isLastPart = equalIgnoringCase(word, candidate.substr(candidate.rfind('.') + 1));
-        const std::size_t edits = isLastPart ? 0 : editDistance(word, candidate.substr(0, longestCompared));
+        std::size_t edits = editDistance(word, candidate.substr(0, longestCompared));
+        if (const std::size_t dot = candidate.rfind('.'); dot != std::string_view::npos)
+            edits = std::min(edits, editDistance(word, candidate.substr(dot + 1, longestCompared)));
         if (edits < fewestEdits) {
             fewestEdits = edits;
             nearest = candidate;

@@ -37,10 +37,28 @@ std::string materialTables(const MaterialCounts& counts)
                              listed(counts.withoutState));
 }
 
+std::string largestShaders(const Archive& archive, const Sharing& sharing)
+{
+    constexpr std::size_t mostRows = 5;
+    std::vector<std::pair<std::uint32_t, ComponentIndex>> shaders;
+    for (const ComponentIndex each : sharing.components()) {
+        if (archive.components[each].kind == ComponentKind::shader && archive.components[each].size > 0)
+            shaders.emplace_back(archive.components[each].size, each);
+    }
+    std::ranges::stable_sort(shaders, std::greater(), [](const auto& shader) { return shader.first; });
+    Rows table{{"Largest", "Size", "Users"}};
+    for (const auto& [size, shader] : std::span(shaders).first(std::min(mostRows, shaders.size())))
+        table.push_back({archive.describe(shader), byteSize(size), grouped(sharing.users(shader).size())});
+    return shaders.empty() ? "" : '\n' + alignedText(table, "lrr");
+}
+
 std::string namesLine(std::string_view heading, std::span<const std::string> names)
 {
-    return names.empty() ? ""
-                         : fmt::format("{} {}: {}.\n", heading, counted(names.size(), "pipeline"), listed(names, 8));
+    constexpr std::size_t roomForNames = 240;
+    return names.empty()
+               ? ""
+               : fmt::format("{} {}: {}.\n", heading, counted(names.size(), "pipeline"),
+                             listed(names, std::clamp<std::size_t>(roomForNames / (names[0].size() + 1), 1, 8)));
 }
 
 } // namespace
@@ -80,6 +98,7 @@ std::string info(const Archive& archive, const Sharing& sharing)
     text += fmt::format("{}\nSharing saves {} %.\n", alignedText(table, "lrrrr"), sharing.totals().percentSaved());
     if (counts.couldBeVariants > 0)
         text += fmt::format("{} could be variants of others.\n", counted(counts.couldBeVariants, "pipeline"));
+    text += largestShaders(archive, sharing);
     for (const Finding& finding : archive.findings)
         text += finding.severity() == Severity::note ? finding.message + '\n' : "";
     return text + materialTables(countMaterials(archive, sharing));
@@ -160,13 +179,14 @@ std::string bake(const BakeReport& report, std::span<const std::string> names)
     text += report.previousSize && report.previousSize != report.fileSize
                 ? fmt::format(" (it was {}).\n", byteSize(*report.previousSize))
                 : ".\n";
+    if (!report.backup.empty())
+        text += fmt::format("The old file is kept as {}.\n", fileName(report.backup));
     if (report.previousSize && report.changes.empty())
         text += "No pipeline changed.\n";
     else if (report.previousSize)
         text += namesLine("Added", report.changes.added) + namesLine("Changed", report.changes.changed) +
                 namesLine("Removed", report.changes.removed);
-    if (!report.backup.empty())
-        text += fmt::format("The old file is kept as {}.\n", fileName(report.backup));
+
     if (!report.shadersCompiled.empty())
         text += fmt::format("Compiled {}: {}.\n", counted(report.shadersCompiled.size(), "shader"),
                             listed(report.shadersCompiled, 4));

@@ -1,6 +1,6 @@
 #include "targets.h"
 
-#include "analysis/lint/lint.h"
+#include "analysis/diff.h"
 #include "analysis/query.h"
 #include "bake/repair.h"
 #include "formats/foz/foz.h"
@@ -172,9 +172,7 @@ bool runText(Bytes input)
         formatRecipe(must(parseRecipe(pso::asBytes(saved), "input.pso.json"))) != saved)
         throw std::logic_error("Saving a recipe is not stable");
     recipe->pipelines.clear(); // They would name files anywhere.
-    const auto project = small().withRecipe(*recipe);
-    Job job;
-    return project && lintArchive(project->archive(), project->shaders(), job);
+    return small().withRecipe(*recipe).has_value();
 }
 
 std::vector<Blob> textSeeds()

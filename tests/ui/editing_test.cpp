@@ -158,6 +158,31 @@ private Q_SLOTS:
         QCOMPARE(user.document().undoStack().count(), 1);
     }
 
+    void aPresetOnManyAddsOnlyTheVariantsThatAreMissing()
+    {
+        WindowDriver user;
+        user.open(testData("v1/small.psoa"));
+        user.type(user.find<QLineEdit>("Search"), "kind=graphics");
+        user.press(QKeySequence("Ctrl+Shift+A"));
+        user.chooseMenu({"Variant", "New variant from preset", "Two-sided"});
+        QCOMPARE(namesOf(user.archive(), "cull=none"), (QStringList{"panel/two-sided", "panel/glow/two-sided"}));
+        QVERIFY(user.message().startsWith("Added 1 variant. Passed over 3"));
+    }
+
+    void enterInTheSearchSelectsWhatItFound()
+    {
+        WindowDriver user;
+        user.open(testData("v1/small.psoa"));
+        auto& search = user.find<QLineEdit>("Search");
+        user.type(search, "slow");
+        QCOMPARE(user.text("Search result"), "1 of 6 pipelines; 1 selected but hidden");
+        QTest::keyClick(&search, Qt::Key_Return);
+        user.press(QKeySequence::Delete);
+        QCOMPARE(user.message(), "Deleted count/slow. Undo takes that back.");
+        user.type(search, "cul=none");
+        QVERIFY(user.text("Search result").contains("\"raster.cull\""));
+    }
+
     void stateIsPastedBetweenDocuments()
     {
         WindowDriver user;

@@ -52,6 +52,7 @@ WindowDriver::Home::Home()
 WindowDriver::WindowDriver()
 {
     ui::Menus::applySavedTheme();
+    m_window.resize(1366, 768);
     m_window.show();
     require(QTest::qWaitForWindowActive(&m_window), "The window did not open");
     auto* watch = new QTimer(&m_window);

@@ -1,5 +1,6 @@
 #include "ui/commands/variant_commands.h"
 
+#include "bake/derive.h"
 #include "bake/new_pipeline.h"
 #include "model/wording.h"
 #include "ui/dialogs/matrix_dialog.h"
@@ -24,16 +25,18 @@ QString tr(const char* text)
     return QObject::tr(text);
 }
 
-/// Runs `each` on every selected pipeline. Those that refuse are passed over and reported, unless all do.
-void editSelection(DocumentView& view, const QString& text,
-                   const std::function<Result<std::string>(RecipeEditor&, const Pipeline&)>& each)
+using EachEdit = std::function<Result<std::string>(RecipeEditor&, const Pipeline&)>;
+
+/// Runs `each` on every pipeline. Those that refuse are passed over and reported, unless all do. True if none did.
+bool editPipelines(DocumentView& view, std::span<const PipelineIndex> pipelines, const QString& text,
+                   const EachEdit& each)
 {
     Document& document = view.document();
     const SnapshotPtr before = document.snapshot();
     std::vector<std::string> results;
     std::vector<Finding> refusals;
     const auto apply = [&](RecipeEditor& editor) -> Result<> {
-        for (const PipelineIndex pipeline : document.selection().pipelines()) {
+        for (const PipelineIndex pipeline : pipelines) {
             if (auto result = each(editor, before->archive()[pipeline]))
                 results.push_back(std::move(*result));
             else
@@ -41,10 +44,17 @@ void editSelection(DocumentView& view, const QString& text,
         }
         return results.empty() && !refusals.empty() ? tl::unexpected(refusals.front()) : Result<>();
     };
-    if (document.edit({text, apply, [&] { return results; }}) && !refusals.empty())
+    const bool isEdited = document.edit({text, apply, [&] { return results; }});
+    if (isEdited && !refusals.empty())
         Q_EMIT document.failed({Code::invalidRequest, "Done for " + counted(results.size(), "pipeline") +
                                                           ", but not for " + grouped(refusals.size()) + ". " +
                                                           refusals.front().message});
+    return isEdited && refusals.empty();
+}
+
+void editSelection(DocumentView& view, const QString& text, const EachEdit& each)
+{
+    editPipelines(view, view.document().selection().pipelines(), text, each);
 }
 
 /// The dialog comes back, as it was filled in, for as long as its shaders do not compile.
@@ -81,12 +91,28 @@ void applySettings(DocumentView& view, const QString& text, const Settings& sett
 void newVariant(DocumentView& view, const Preset* preset)
 {
     const int before = view.document().undoStack().index();
-    editSelection(view, tr("New variant"), [&](RecipeEditor& editor, const Pipeline& base) {
+    const Archive& archive = view.document().archive();
+    std::vector<PipelineIndex> bases = view.document().selection().pipelines();
+    const std::size_t selected = bases.size();
+    if (preset && selected > 1)
+        dropRedundantBases(archive, bases, preset->state);
+    if (bases.empty()) {
+        Q_EMIT view.document().succeeded(tr("Each of these is like that already, or has a variant that is."));
+        return;
+    }
+    const std::size_t redundant = selected - bases.size();
+    const bool isDone = editPipelines(view, bases, tr("New variant"), [&](RecipeEditor& editor, const Pipeline& base) {
         const std::string name = editor.unusedName(base.name + '/' + (preset ? preset->name : "variant"));
         return editor.createVariant(base.name, name, preset ? preset->state : Settings()).map([&] { return name; });
     });
     if (view.document().undoStack().index() != before)
         view.showPage(DocumentView::PageId::variant);
+    if (isDone && selected > 1)
+        Q_EMIT view.document().succeeded(
+            tr("Added %1.").arg(qs(counted(bases.size(), "variant"))) +
+            (redundant > 0 ? tr(" Passed over %1 that would have had the same effect as an existing pipeline.")
+                                 .arg(qs(grouped(redundant)))
+                           : ""));
 }
 
 void newPipeline(DocumentView& view, Tasks& tasks)
@@ -110,10 +136,12 @@ void remove(DocumentView& view)
     const std::vector<std::string> next = first.isVariant() ? std::vector{document.archive()[first.base].name} : names;
     const PipelineIndex before = document.archive().size();
     if (document.edit(
-            {tr("Delete"), [&](RecipeEditor& editor) { return editor.remove(names); }, [&] { return next; }}) &&
-        before - document.archive().size() > names.size())
-        Q_EMIT document.succeeded(tr("Deleted %1, counting variants of the selection. Undo brings them back.")
-                                      .arg(qs(counted(before - document.archive().size(), "pipeline"))));
+            {tr("Delete"), [&](RecipeEditor& editor) { return editor.remove(names); }, [&] { return next; }})) {
+        const std::size_t variants = before - document.archive().size() - names.size();
+        Q_EMIT document.succeeded(
+            tr("Deleted %1%2. Undo takes that back.")
+                .arg(qs(listed(names)), variants > 0 ? tr(", with ") + qs(counted(variants, "variant")) : QString()));
+    }
 }
 
 void rebase(DocumentView& view)

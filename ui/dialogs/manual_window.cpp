@@ -2,9 +2,12 @@
 
 #include "ui/support/layouts.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QDialog>
 #include <QLayout>
 #include <QPushButton>
+#include <QScrollBar>
+#include <QTextBlock>
 #include <QTextBrowser>
 
 namespace psokiln::ui {
@@ -12,6 +15,16 @@ namespace {
 
 class ManualBrowser : public QTextBrowser {
 public:
+    /// Qt gives the headings of Markdown no anchors.
+    void doSetSource(const QUrl& name, QTextDocument::ResourceType type) override
+    {
+        QTextBrowser::doSetSource(name, type);
+        for (QTextBlock block = document()->begin(); block.isValid() && name.hasFragment(); block = block.next()) {
+            if (block.blockFormat().headingLevel() > 0 && block.text().toLower().replace(' ', '-') == name.fragment())
+                verticalScrollBar()->setValue(qRound(document()->documentLayout()->blockBoundingRect(block).top()));
+        }
+    }
+
     /// Markdown has no way to fit a picture to the page.
     QVariant loadResource(int type, const QUrl& name) override
     {

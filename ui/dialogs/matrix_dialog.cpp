@@ -28,6 +28,7 @@ MatrixDialog::MatrixDialog(SnapshotPtr snapshot, std::vector<std::string> select
       m_names(new TableView({tr("New variants")}, {0}, tr("Tick values in one or more columns."))),
       m_sheet(new PreviewPanel(previewer))
 {
+    m_names->setTextElideMode(Qt::ElideLeft);
     auto* useSelection = new QRadioButton(tr("The selection: %1").arg(qs(counted(m_selected.size(), "pipeline"))));
     useSelection->setEnabled(!m_selected.empty());
     (m_selected.empty() || (m_selected.size() == 1 && !query.isEmpty()) ? m_useQuery : useSelection)->setChecked(true);

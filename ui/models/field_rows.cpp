@@ -163,6 +163,21 @@ QString followersText(std::span<const pso::FieldValues> variants, const Field& f
                : tr("Set here; %1 of %2 follow").arg(following).arg(qs(counted(variants.size(), "variant")));
 }
 
+/// Lists of keywords are long, and mostly alike.
+void showOnlyDifferingWords(Cell& left, Cell& right)
+{
+    const QStringList inLeft = left.text.split(' ');
+    const QStringList inRight = right.text.split(' ');
+    for (Cell* cell : {&left, &right}) {
+        QStringList words = cell->text.split(' ');
+        const qsizetype common =
+            words.removeIf([&](const QString& word) { return inLeft.contains(word) && inRight.contains(word); });
+        if (common > 0)
+            cell->toolTip =
+                std::exchange(cell->text, (words.join(' ') + QObject::tr(" (%1 in both)").arg(common)).trimmed());
+    }
+}
+
 } // namespace
 
 std::vector<FieldRow> inspectorRows(const Snapshot& snapshot, const Pipeline& pipeline)
@@ -280,6 +295,8 @@ std::vector<FieldRow> comparisonRows(const Archive& archive, const Pipeline& fro
         FieldRow& row = rows.add(pair.to);
         row.cells[1] = valueCell(archive, from, pair.from);
         row.cells[2] = valueCell(archive, to, pair.to);
+        if (pair.to.path == "material.keywords" && pair.differs(comparison))
+            showOnlyDifferingWords(row.cells[1], row.cells[2]);
         if (!pair.from.hasEffect() && !pair.to.hasEffect())
             row.cells[0].style = Cell::dim | Cell::italic;
         if (pair.differs(comparison)) {

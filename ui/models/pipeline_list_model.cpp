@@ -92,7 +92,7 @@ QVariant PipelineListModel::headerData(int section, Qt::Orientation orientation,
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("Pipeline"), tr("Status"), tr("Stages"), tr("Debug name")}.value(section);
+    return QStringList{tr("Pipeline"), tr("Status"), tr("Stages"), tr("Label")}.value(section);
 }
 
 } // namespace psokiln::ui

@@ -46,7 +46,11 @@ PipelinePane::PipelinePane(Document& document, const Actions& actions)
     setLayout(column({m_search, m_searchNote, {m_view, 1}, row({new QLabel(tr("Group by")), {m_grouping, 1}})}, 4));
 
     connect(m_search, &QLineEdit::textChanged, this, &PipelinePane::showArchive);
-    connect(m_search, &QLineEdit::returnPressed, m_view, qOverload<>(&QWidget::setFocus));
+    connect(m_search, &QLineEdit::returnPressed, this, [this] {
+        m_view->setFocus();
+        if (!m_view->selectionModel()->hasSelection())
+            m_view->selectRow(m_model->rowCount() > 0 && m_model->rowAt(0).isHeading ? 1 : 0);
+    });
     connect(m_grouping, &QComboBox::currentIndexChanged, this, &PipelinePane::showArchive);
     connect(m_view->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &PipelinePane::relist);
     connect(m_view, &PipelineListView::toggled, this, &PipelinePane::toggle);
@@ -68,7 +72,7 @@ void PipelinePane::chooseColumns()
     bool hasLabels = false;
     for (PipelineIndex i = 0; i < std::min(archive.size(), sampled) && !hasLabels; ++i)
         hasLabels = !debugLabel(archive, archive[i]).empty();
-    m_view->setColumnWidths({hasLabels ? 20 : 0, hasLabels ? 10 : 12, 7, 0});
+    m_view->setColumnWidths({hasLabels ? 19 : 0, hasLabels ? 10 : 12, 7, 0});
     m_view->hideColumn(hasLabels ? PipelineListModel::stagesColumn : PipelineListModel::labelColumn);
 }
 
@@ -149,12 +153,9 @@ void PipelinePane::relist()
 
 void PipelinePane::showListing(PipelineListing listing)
 {
-    const PipelineIndex total = m_document.archive().size();
-    const auto parsed = Query::parse(query().toStdString());
-    m_searchNote->setText(parsed ? tr("%1 of %2").arg(qs(grouped(listing.matches)), qs(counted(total, "pipeline")))
-                                 : qs(parsed.error().message));
-    m_searchNote->setVisible(!query().isEmpty());
-    m_view->setPlaceholder(total == 0 ? tr("This archive has no pipelines.") : tr("No pipeline matches."));
+
+    m_view->setPlaceholder(m_document.archive().size() == 0 ? tr("This archive has no pipelines.")
+                                                            : tr("No pipeline matches."));
 
     const int scrolled = m_view->verticalScrollBar()->value();
     {
@@ -170,6 +171,18 @@ void PipelinePane::showListing(PipelineListing listing)
     }
 }
 
+void PipelinePane::describeSearch(std::size_t hiddenSelected)
+{
+    const auto parsed = Query::parse(query().toStdString());
+    const QString count =
+        tr("%1 of %2")
+            .arg(qs(grouped(m_model->listing().matches)), qs(counted(m_document.archive().size(), "pipeline")));
+    m_searchNote->setText(
+        !parsed ? qs(parsed.error().message)
+                : count + (hiddenSelected > 0 ? tr("; %1 selected but hidden").arg(qs(grouped(hiddenSelected))) : ""));
+    m_searchNote->setVisible(!query().isEmpty());
+}
+
 void PipelinePane::showSelection()
 {
     if (m_isSyncing || !isCurrent())
@@ -177,12 +190,15 @@ void PipelinePane::showSelection()
     const QScopedValueRollback syncing(m_isSyncing, true);
     std::vector<bool> isSelected(m_model->rowCount() + 1);
     QModelIndex current;
+    std::size_t hidden = selection().pipelines().size();
     for (const PipelineIndex pipeline : selection().pipelines()) {
         if (const auto row = m_model->listing().rows.rowOf(pipeline)) {
             isSelected[*row] = true;
+            --hidden;
             current = current.isValid() ? current : m_model->index(static_cast<int>(*row), 0);
         }
     }
+    describeSearch(hidden);
     if (current.isValid())
         m_view->selectionModel()->setCurrentIndex(current, QItemSelectionModel::NoUpdate);
 
@@ -210,6 +226,7 @@ void PipelinePane::takeSelectionFromView()
         }
     }
     selection().select(std::move(pipelines));
+    describeSearch(0);
 }
 
 } // namespace psokiln::ui

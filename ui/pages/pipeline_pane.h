@@ -32,6 +32,7 @@ private:
     void toggle(int row);
     void relist();
     void showListing(PipelineListing listing);
+    void describeSearch(std::size_t hiddenSelected);
     bool isCurrent() const { return m_model->listing().request.snapshot == m_document.snapshot(); }
     void takeSelectionFromView();
 

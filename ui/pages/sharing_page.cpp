@@ -65,7 +65,13 @@ void SharingPage::showArchive()
             : tr("%1 could be derived from others.").arg(qs(counted(counts.couldBeVariants, "full pipeline")));
     m_summary->setText(tr("Area is bytes; colour is reuse. ") + folding);
     m_treemap->refresh();
-    listPipelines(*m_bytes, firstItems(m_document.archive().size()));
+    std::vector<PipelineIndex> pipelines = firstItems(m_document.archive().size());
+    if (constexpr std::size_t mostPresorted = 20'000; pipelines.size() <= mostPresorted)
+        std::ranges::stable_sort(pipelines, std::greater(), [&](PipelineIndex each) {
+            const PipelineBytes bytes = m_document.snapshot()->sharing.bytes(m_document.archive(), each);
+            return std::pair(bytes.exclusive, bytes.shared);
+        });
+    listPipelines(*m_bytes, std::move(pipelines));
     m_listed.reset();
 }
 

@@ -53,7 +53,7 @@ VariantPage::VariantPage(Document& document, const Actions& actions)
     setLayout(column({buttons,
                       row({new QLabel(tr("Name")), {m_name, 1}, {m_note, 1}}),
                       m_role,
-                      {splitter(Qt::Vertical, {{m_preview, 33}, {column({m_problem, {m_fields, 1}}), 67}}), 1}},
+                      {splitter(Qt::Vertical, {{m_preview, 40}, {column({m_problem, {m_fields, 1}}), 60}}), 1}},
                      8));
 
     m_wholeFamily->setToolTip(tr("A contact sheet of the base and all its variants"));
@@ -71,6 +71,8 @@ QString VariantPage::describeRole(const Pipeline& pipeline) const
 {
     if (pipeline.status == Status::damaged)
         return tr("This pipeline is damaged. Repair the archive before building on it.");
+    if (isLibrary(m_document.archive().state(pipeline)))
+        return tr("A library: a part of other pipelines. Make a variant of one that links it.");
     std::vector<std::string> variants;
     for (const Pipeline& other : m_document.archive().pipelines()) {
         if (other.base == selection().current())

@@ -1,8 +1,33 @@
 #include "ui/support/theme.h"
 
 #include <QApplication>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace psokiln::ui {
+namespace {
+
+/// Fusion outlines a check box in a shade of the background, which vanishes in a dark theme.
+class KilnStyle : public QProxyStyle {
+public:
+    KilnStyle() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element != PE_IndicatorCheckBox)
+            return;
+        painter->save();
+        painter->setPen(mixed(option->palette.color(QPalette::Text), option->palette.color(QPalette::Base), 0.55));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
+};
+
+} // namespace
 
 void applyTheme(Theme theme)
 {
@@ -16,12 +41,12 @@ void applyTheme(Theme theme)
     palette.setColor(QPalette::Highlight, QColor(0x2f, 0x6f, 0xc0));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::Link, dark ? QColor(0x7d, 0xb4, 0xf5) : QColor(0x1a, 0x5f, 0xb4));
-    palette.setColor(QPalette::PlaceholderText, mixed(text, base, 0.42));
+    palette.setColor(QPalette::PlaceholderText, mixed(text, base, dark ? 0.3 : 0.42));
     for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText}) {
         palette.setColor(role, text);
         palette.setColor(QPalette::Disabled, role, mixed(text, base, 0.58));
     }
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new KilnStyle);
     QApplication::setPalette(palette);
 }
 

@@ -45,6 +45,7 @@ PipelineListView::PipelineListView(PipelineListModel* model) : m_model(model)
     RowView::setModel(model);
     setItemDelegateForColumn(PipelineListModel::nameColumn, new IndentingDelegate(this));
     setSelectionMode(ExtendedSelection);
+    setTextElideMode(Qt::ElideMiddle); // Names differ most at their ends.
 }
 
 void PipelineListView::paintEvent(QPaintEvent* event)
@@ -60,7 +61,8 @@ void PipelineListView::paintEvent(QPaintEvent* event)
         QStyleOptionViewItem option;
         initViewItemOption(&option);
         option.rect = {0, rowViewportPosition(row), viewport()->width(), rowHeight(row)};
-        option.state.setFlag(QStyle::State_Selected, selectionModel()->isSelected(index));
+        option.state.setFlag(QStyle::State_Selected,
+                             selectionModel()->isSelected(index) || (hasFocus() && currentIndex().row() == row));
         painter.fillRect(option.rect, palette().base());
         itemDelegateForIndex(index)->paint(&painter, option, index);
     }
@@ -80,10 +82,17 @@ void PipelineListView::keyPressEvent(QKeyEvent* event)
 {
     const int row = currentIndex().row();
     if (row >= 0 && m_model->rowAt(row).children > 0 &&
-        event->key() == (m_model->isOpen(row) ? Qt::Key_Left : Qt::Key_Right))
+        event->key() == (m_model->isOpen(row) ? Qt::Key_Left : Qt::Key_Right)) {
         Q_EMIT toggled(row);
-    else
+    } else if (row >= 0 && event->key() == Qt::Key_Left && m_model->rowAt(row).depth > 0) {
+        int parent = row;
+        while (m_model->rowAt(parent).depth >= m_model->rowAt(row).depth)
+            --parent;
+        selectionModel()->setCurrentIndex(m_model->index(parent, 0),
+                                          QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    } else {
         RowView::keyPressEvent(event);
+    }
 }
 
 } // namespace psokiln::ui

@@ -63,9 +63,16 @@ void PreviewPanel::request()
         m_scene->currentIndex() == 0 ? std::nullopt : std::optional(static_cast<Scene>(m_scene->currentIndex() - 1));
     m_view.backdrop = static_cast<Backdrop>(m_backdrop->currentIndex());
     m_view.channel = static_cast<Channel>(m_channel->currentIndex());
-    m_view.size = m_pictures->pictureSize(pictureCount(m_subjects));
-    m_previewer.draw(this, m_subjects, m_view, [this](const Result<Preview>& preview) {
+    const int smallestUseful = qRound(64 * devicePixelRatioF());
+    std::vector<Subject> fitting = m_subjects;
+    while (fitting.size() > 2 && m_pictures->pictureSize(pictureCount(fitting)) < smallestUseful)
+        fitting.pop_back();
+    m_view.size = m_pictures->pictureSize(pictureCount(fitting));
+    const std::size_t shown = fitting.size();
+    m_previewer.draw(this, fitting, m_view, [this, shown](Result<Preview> preview) {
         m_isDrawing = false;
+        if (preview && shown < m_subjects.size())
+            preview->notes.insert(preview->notes.begin(), tr("Only the first %1 fit here.").arg(shown).toStdString());
         if (!m_subjects.empty())
             present(preview);
         if (m_isStale)

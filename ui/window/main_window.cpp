@@ -17,6 +17,7 @@
 #include <QLabel>
 #include <QMimeData>
 #include <QProgressBar>
+#include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QStandardPaths>
@@ -52,7 +53,7 @@ MainWindow::MainWindow()
     setWindowIcon(icon("psokiln"));
     setAcceptDrops(true);
     buildStatusBar();
-    resize(1366, 768);
+    resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
 
     m_start->setRecentFiles(recentFiles());
