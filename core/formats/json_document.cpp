@@ -127,7 +127,7 @@ std::uint32_t JsonNode::number(std::uint32_t maximum) const
 
 std::int64_t JsonNode::integer() const
 {
-    if (real() != std::floor(real()) || std::abs(real()) > INT32_MAX / 2)
+    if (real() != std::floor(real()) || std::abs(real()) > 1e9F)
         refuse("This should be a small whole number.");
     return m_json->get<std::int64_t>();
 }
