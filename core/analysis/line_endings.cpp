@@ -2,7 +2,8 @@
 
 namespace psokiln {
 
-LineEndingRestorer::LineEndingRestorer(Bytes converted) : m_budget(256 * std::uint64_t{converted.size()} + (64U << 20))
+LineEndingRestorer::LineEndingRestorer(Bytes converted)
+    : m_budget(256 * std::uint64_t{converted.size()} + std::min<std::uint64_t>(4096 * converted.size(), 64U << 20))
 {
     m_plain.reserve(converted.size());
     for (std::size_t i = 0; i < converted.size(); ++i) {
@@ -15,6 +16,8 @@ std::optional<LineEndingRestorer::Stretch> LineEndingRestorer::restore(std::size
                                                                        const Check& isRight)
 {
     constexpr int mostReturns = 4;
+    if (!pso::fits(position, size, m_plain.size() + mostReturns))
+        return std::nullopt;
     for (int returns = 0; returns <= mostReturns; ++returns) {
         Stretch stretch{{}, position};
         if (search(stretch, size, returns, isRight))

@@ -16,7 +16,7 @@ private Q_SLOTS:
     {
         QTest::addColumn<int>("index");
         for (int i = 0; const fuzz::Target& target : fuzz::allTargets())
-            QTest::newRow(target.name.data()) << i++;
+            QTest::newRow(std::string(target.name).c_str()) << i++;
     }
 
     void seedsAreAcceptedAndSomeChangesToThemAreRefused()

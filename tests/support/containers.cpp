@@ -56,7 +56,7 @@ Blob signatureOf(const QString& list, bool isOutput)
 Blob madeUpShader(Stage stage, std::string_view description)
 {
     constexpr pso::PerStage<std::uint32_t> kinds{{1, 3, 4, 2, 0, 14, 13, 5}};
-    const QStringList parts = QString::fromUtf8(description.data(), std::ssize(description)).split('>');
+    const QStringList parts = QString::fromStdString(std::string(description)).split('>');
     Words code{kinds[stage] << 16 | 0x50, 0};
     for (const QString& each : parts.value(2).split(',', Qt::SkipEmptyParts)) {
         if (const QStringList sizes = each.split('x'); sizes.size() == 3)

@@ -189,7 +189,10 @@ std::vector<FieldRow> inspectorRows(const Snapshot& snapshot, const Pipeline& pi
         [&](FieldRow& heading) {
             heading.startsOpen = isShader(heading.slot) || pso::isDerivable(pipeline.kind, heading.slot) ||
                                  !pso::holdsState(heading.slot);
-            if (isShader(heading.slot) || (heading.component = pipeline.components[heading.slot]) == noComponent)
+            if (isShader(heading.slot))
+                return;
+            heading.component = pipeline.components[heading.slot];
+            if (heading.component == noComponent)
                 return;
             const QString presets = qs(presetNames(snapshot.presets, state, heading.slot));
             const QString users = usersText(snapshot, heading.component);

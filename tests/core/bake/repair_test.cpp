@@ -1,3 +1,4 @@
+#include "analysis/line_endings.h"
 #include "analysis/staleness.h"
 #include "bake/repair.h"
 #include "support/faults.h"
@@ -35,6 +36,20 @@ class RepairTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aSmallFileOfLineEndingsGetsOnlyASmallSearch()
+    {
+        const Blob file(900, '\n');
+        std::uint64_t checked = 0;
+        const auto count = [&](const LineEndingRestorer::Stretch& trial) {
+            checked += trial.bytes.size();
+            return false;
+        };
+        QVERIFY(!LineEndingRestorer(file).restore(0, 1000, count));
+        QCOMPARE(checked, 0U);
+        QVERIFY(!LineEndingRestorer(file).restore(0, 800, count));
+        QVERIFY(checked > 0 && checked < 5000 * file.size());
+    }
+
     void restoresTheCorpusExactly_data()
     {
         QTest::addColumn<QString>("code");

@@ -78,9 +78,10 @@ private Q_SLOTS:
              "INSERT INTO stream_output_desc_to_stream_output_decl_associations VALUES (x'02', x'09'), (x'02', x'08')",
              "UPDATE rasterizer_descs SET LineRasterizationMode = 3, DepthBias = -2.5",
              "UPDATE groups SET Version = 4 WHERE rowid = 1",
-             "UPDATE pipeline_states SET ViewInstancingDesc = x'01', StreamOutDesc = x'02', SampleMask = -2, "
-             "ByteCode_MS = ByteCode_VS, ByteCode_AS = ByteCode_VS, ByteCode_VS = NULL, BlendDesc = NULL WHERE rowid = "
-             "1"})));
+             "UPDATE pipeline_states SET ViewInstancingDesc = x'01', StreamOutDesc = x'02' WHERE rowid = 1",
+             "UPDATE pipeline_states SET SampleMask = -2 WHERE rowid = 1",
+             "UPDATE pipeline_states SET ByteCode_MS = ByteCode_VS, ByteCode_AS = ByteCode_VS WHERE rowid = 1",
+             "UPDATE pipeline_states SET ByteCode_VS = NULL, BlendDesc = NULL WHERE rowid = 1"})));
         const std::string& name = archive[0].name;
         QCOMPARE(valueOf(archive, name, "views.view1.layer"), "5");
         QCOMPARE(valueOf(archive, name, "samples.mask"), "0xfffffffe");

@@ -62,7 +62,7 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("target");
         for (const MachineTarget& target : machineTargets)
-            QTest::newRow(target.name.data()) << target.name.data();
+            QTest::newRow(std::string(target.name).c_str()) << QString::fromStdString(std::string(target.name));
     }
 
     void everyPipelineBakesTwiceToTheSameBytes()

@@ -58,7 +58,7 @@ private Q_SLOTS:
         const Blob bytes = contentOf(corpus("d3d") / QTest::currentDataTag());
         QCOMPARE(int(bytes.size()), expected["size"].toInt());
         QCOMPARE(checkDigest(bytes), expected["hash"] == "retail-ok" ? DigestStatus::retail : DigestStatus::debug);
-        for (const QJsonValue& part : expected["parts"].toArray())
+        for (const auto& part : expected["parts"].toArray())
             QVERIFY(!pso::containerPart(bytes, part.toString().toStdString()).empty());
 
         const auto root = RootSignature::decode(bytes);
