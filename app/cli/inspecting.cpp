@@ -14,6 +14,32 @@
 
 namespace psokiln::cli {
 
+namespace {
+
+ExitCode reportHealth(const Arguments& arguments, const PipelineCounts& counts, std::span<const Finding> findings = {},
+                      std::span<const SourceFile> files = {})
+{
+    report(
+        arguments, [&] { return json::findings(findings, files); },
+        [&] {
+            return fmt::format("{}{}. {}\n", text::findings(findings, files), text::health(counts),
+                               findings.empty() ? "Nothing is wrong." : counted(findings.size(), "finding") + '.');
+        });
+    return anyErrors(findings) ? foundSomething : fine;
+}
+
+/// For a `verify` that asks nothing more of the archive than whether it is sound.
+Result<Skimmed> skimIfEnough(const Arguments& arguments, Job& job)
+{
+    if (arguments.files.size() != 1 || arguments.target || !arguments.source.empty() || !arguments.report.empty())
+        return Skimmed();
+    const Path path = toPath(arguments.files[0]);
+    KILN_TRY(const SharedBytes bytes, readFile(path, Access::map));
+    return skimArchive({path, bytes}, job);
+}
+
+} // namespace
+
 ExitCode info(const Arguments& arguments)
 {
     return run(arguments, [&](Job& job) -> Outcome {
@@ -90,6 +116,9 @@ ExitCode shader(const Arguments& arguments)
 ExitCode verify(const Arguments& arguments)
 {
     return run(arguments, [&](Job& job) -> Outcome {
+        KILN_TRY(const Skimmed sound, skimIfEnough(arguments, job));
+        if (sound)
+            return reportHealth(arguments, {.total = *sound});
         KILN_TRY(const Project project, open(arguments.files, job));
         const Archive& archive = project.archive();
         std::vector<Finding> findings = archive.findings;
@@ -101,14 +130,7 @@ ExitCode verify(const Arguments& arguments)
         }
         if (!arguments.report.empty())
             KILN_CHECK(saveIntegrityReport(archive, findings, toPath(arguments.report)));
-        report(
-            arguments, [&] { return json::findings(findings, archive.files); },
-            [&] {
-                return fmt::format("{}{}. {}\n", text::findings(findings, archive.files),
-                                   text::health(countByStatus(archive)),
-                                   findings.empty() ? "Nothing is wrong." : counted(findings.size(), "finding") + '.');
-            });
-        return anyErrors(findings) ? foundSomething : fine;
+        return reportHealth(arguments, countByStatus(archive), findings, archive.files);
     });
 }
 

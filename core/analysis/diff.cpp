@@ -1,7 +1,6 @@
 #include "analysis/diff.h"
 
 #include "analysis/materials.h"
-#include "model/combine.h"
 #include "model/wording.h"
 #include "pso/text.h"
 
@@ -107,27 +106,6 @@ ContentId effectId(const PipelineState& state)
         }
     }
     return pso::contentId(effect);
-}
-
-ArchiveChanges changesBetween(const Archive& from, const Archive& to)
-{
-    ArchiveChanges changes;
-    std::vector<bool> stays(from.size());
-    for (PipelineIndex i = 0; i < to.size(); ++i) {
-        const PipelineIndex before = from.find(to[i].name, i);
-        if (before == noPipeline) {
-            changes.added.push_back(to[i].name);
-            continue;
-        }
-        stays[before] = true;
-        if (!sameComponents(from, from[before], to, to[i]))
-            changes.changed.push_back(to[i].name);
-    }
-    for (PipelineIndex i = 0; i < from.size(); ++i) {
-        if (!stays[i])
-            changes.removed.push_back(from[i].name);
-    }
-    return changes;
 }
 
 } // namespace psokiln

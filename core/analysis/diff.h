@@ -35,16 +35,4 @@ SlotComponents familyComponents(const Pipeline& pipeline);
 /// Equal for two pipelines exactly when they have the same effect.
 ContentId effectId(const PipelineState& state);
 
-/// The names of the pipelines that differ between two archives, paired by name.
-struct ArchiveChanges {
-    std::vector<std::string> added;
-    std::vector<std::string> removed;
-    std::vector<std::string> changed;
-
-    bool empty() const { return added.empty() && removed.empty() && changed.empty(); }
-};
-
-/// Compares stored bytes.
-ArchiveChanges changesBetween(const Archive& from, const Archive& to);
-
 } // namespace psokiln

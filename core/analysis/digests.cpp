@@ -6,6 +6,11 @@
 
 namespace psokiln {
 
+bool failsDigest(const Component& component)
+{
+    return isUsable(component.status) && checkDigest(component.bytes().view()) == DigestStatus::mismatch;
+}
+
 void checkContainerDigests(Archive& archive)
 {
     constexpr std::size_t sound = SIZE_MAX;
@@ -13,7 +18,7 @@ void checkContainerDigests(Archive& archive)
     const auto check = [&](ComponentIndex index) {
         Component& component = archive.components[index];
         const auto [known, isNew] = findingOf.try_emplace(index, sound);
-        if (isNew && isUsable(component.status) && checkDigest(component.bytes().view()) == DigestStatus::mismatch) {
+        if (isNew && failsDigest(component)) {
             known->second = archive.findings.size();
             archive.findings.push_back(
                 {.code = Code::damagedShader,

@@ -4,6 +4,9 @@
 
 namespace psokiln {
 
+/// True for a DXBC or DXIL container that does not match its own digest.
+bool failsDigest(const Component& component);
+
 /// Checks each DXBC or DXIL container against its own digest, and marks those that fail with their users.
 void checkContainerDigests(Archive& archive);
 

@@ -21,7 +21,7 @@ struct PipelineCounts {
     std::uint64_t variants = 0;
     std::uint64_t families = 0;
     std::uint64_t couldBeVariants = 0; ///< Full pipelines that another of their family could derive.
-    pso::EnumArray<Status, std::uint64_t, 4> byStatus{};
+    pso::EnumArray<Status, std::uint64_t, statusCount> byStatus{};
 };
 
 /// Only the total and the statuses, which is much less work than Sharing.

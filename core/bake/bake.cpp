@@ -1,5 +1,6 @@
 #include "bake/bake.h"
 
+#include "analysis/diff.h"
 #include "model/combine.h"
 #include "model/parallel.h"
 #include "model/wording.h"
@@ -12,7 +13,6 @@ namespace {
 /// True if what was read back has the shaders and the derivable state that were meant.
 bool hasSameEffect(const Archive& meant, const Pipeline& pipeline, const Archive& written, const Pipeline& stored)
 {
-
     return std::ranges::none_of(diffFields(meant.state(pipeline), written.state(stored), Comparison::effect),
                                 [](const FieldPair& pair) {
                                     return pso::kindOf(pair.to.slot) == ComponentKind::shader ||
@@ -56,6 +56,16 @@ Result<bool> checkWritten(const BakePlan& plan, const Archive& written, Job& job
     return isExact.load();
 }
 
+/// As checkWritten() giving true, but without a second archive in memory.
+Result<bool> skimsAsPlanned(const Archive& meant, const SourceFile& file, Job& job)
+{
+    const auto isAsMeant = [&](const Archive& holder, PipelineIndex index, const Pipeline& stored) {
+        return index < meant.size() && stored.name == meant[index].name && stored.base == meant[index].base &&
+               sameComponents(meant, meant[index], holder, stored);
+    };
+    return skimArchive(file, job, isAsMeant).map([&](const Skimmed& count) { return count == meant.size(); });
+}
+
 /// What the file holds, once that is shown to be what was planned.
 Result<std::shared_ptr<const Archive>> readBack(const BakePlan& plan, const SharedBytes& bytes, Job& job)
 {
@@ -68,9 +78,26 @@ Result<std::shared_ptr<const Archive>> readBack(const BakePlan& plan, const Shar
             return misread(plan, "its bytes differ.");
         return plan.archive;
     }
+    KILN_TRY(const bool isAsPlanned, skimsAsPlanned(*plan.archive, {plan.output, bytes}, job));
+    if (isAsPlanned)
+        return plan.archive;
     KILN_TRY(Archive written, readArchive({{plan.output, bytes}}, job));
     KILN_TRY(const bool isExact, checkWritten(plan, written, job));
     return isExact ? plan.archive : std::make_shared<const Archive>(std::move(written));
+}
+
+/// Nothing if the old file is no archive.
+std::optional<ArchiveChanges> changesSince(const SourceFile& old, const Archive& written, Job& job)
+{
+    ChangeTally tally(written);
+    const auto meet = [&](const Archive& holder, PipelineIndex index, const Pipeline& pipeline) {
+        tally.meet(holder, index, pipeline);
+        return true;
+    };
+    if (skimArchive(old, job, meet).value_or(Skimmed()))
+        return tally.changes();
+    const auto previous = readArchive({old}, job);
+    return previous ? std::optional(changesBetween(*previous, written)) : std::nullopt;
 }
 
 /// Notes what changes against the file that is about to be replaced, and keeps that file.
@@ -85,10 +112,10 @@ Result<> takeLeaveOfOldFile(const BakePlan& plan, const Archive& written, Bytes 
         report.previousSize = old.size();
         return {};
     }
-    const auto previous = readArchive({{plan.output, old}}, job);
-    if (previous)
+    auto changes = changesSince({plan.output, old}, written, job);
+    if (changes)
         report.previousSize = old.size();
-    report.changes = previous ? changesBetween(*previous, written) : changesBetween(Archive(), written);
+    report.changes = changes ? std::move(*changes) : changesBetween(Archive(), written);
     if (!plan.keepsBackup)
         return {};
     report.backup = backupPathOf(plan.output);

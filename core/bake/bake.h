@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/diff.h"
+#include "analysis/changes.h"
 #include "analysis/sharing.h"
 #include "bake/retarget.h"
 #include "formats/format.h"

@@ -1,5 +1,6 @@
 #include "bake/recipe_editor.h"
 
+#include "analysis/changes.h"
 #include "analysis/diff.h"
 #include "bake/presets.h"
 #include "model/combine.h"

@@ -162,4 +162,10 @@ Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job
     return readArchive(std::move(files), job);
 }
 
+Result<Skimmed> skimArchive(const SourceFile& file, Job& job, const PipelineVisitor& visit)
+{
+    const auto format = recognise(file);
+    return format && (*format)->skim ? (*format)->skim(file, visit, job) : Skimmed();
+}
+
 } // namespace psokiln

@@ -28,6 +28,12 @@ struct TextModeDamage {
     std::optional<Blob> original; ///< If every checksum confirms it.
 };
 
+/// Is shown each pipeline, on any thread, and gives false to stop. `holder` has its components, but no pipelines.
+using PipelineVisitor = std::function<bool(const Archive& holder, PipelineIndex index, const Pipeline& pipeline)>;
+
+/// How many pipelines a file has. Nothing unless all is well with it, and then only a full read can say more.
+using Skimmed = std::optional<PipelineIndex>;
+
 /// Translates between one kind of file and the model.
 struct Format {
     std::string_view name;
@@ -51,6 +57,9 @@ struct Format {
 
     /// Patches for the one file of `damaged`, from what `donor` provably holds of it.
     std::vector<Patch> (*borrow)(const Archive& damaged, const Archive& donor) = nullptr;
+
+    /// Checks all that read() does, without the cost of keeping the pipelines.
+    Result<Skimmed> (*skim)(const SourceFile& file, const PipelineVisitor& visit, Job& job) = nullptr;
 };
 
 std::span<const Format* const> allFormats();
@@ -65,5 +74,8 @@ Result<const Format*> formatForWriting(const Path& path);
 /// Reads files as one set. Their content decides their formats.
 Result<Archive> readArchive(std::vector<SourceFile> files, Job& job);
 Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job);
+
+/// A short cut past readArchive() for a sound file, in the formats that have one.
+Result<Skimmed> skimArchive(const SourceFile& file, Job& job, const PipelineVisitor& visit = {});
 
 } // namespace psokiln

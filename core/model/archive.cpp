@@ -59,21 +59,15 @@ PipelineIndex Archive::add(Pipeline pipeline)
     return size() - 1;
 }
 
-bool Archive::assign(ChunkedVector<Pipeline> pipelines)
+void Archive::assign(ChunkedVector<Pipeline> pipelines)
 {
     m_pipelines = std::move(pipelines);
     m_byName = {};
     m_byName.reserve(size());
     std::vector<std::size_t> hashes(size()); // Ahead of their use, so that misses of the cache overlap.
     std::ranges::transform(m_pipelines, hashes.begin(), hashOf, &Pipeline::name);
-    bool areUnique = true;
-    for (PipelineIndex i = 0; i < hashes.size(); ++i) {
-        const auto isTwin = [&](PipelineIndex other) { return m_pipelines[other].name == m_pipelines[i].name; };
-        areUnique = areUnique && m_byName.find(hashes[i], isTwin) == HashIndex::none;
-        if (areUnique)
-            m_byName.add(hashes[i], i);
-    }
-    return areUnique;
+    for (PipelineIndex i = 0; i < hashes.size(); ++i)
+        m_byName.add(hashes[i], i);
 }
 
 void Archive::rename(PipelineIndex index, std::string name)

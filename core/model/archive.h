@@ -18,6 +18,8 @@ enum class Status : std::uint8_t {
     damaged,
 };
 
+inline constexpr std::size_t statusCount = 4;
+
 std::string_view name(Status status);
 constexpr bool isUsable(Status status)
 {
@@ -140,8 +142,8 @@ public:
 
     /// The name must be unused.
     PipelineIndex add(Pipeline pipeline);
-    /// Replaces every pipeline. False if two have one name.
-    bool assign(ChunkedVector<Pipeline> pipelines);
+    /// Replaces every pipeline. No two may have one name.
+    void assign(ChunkedVector<Pipeline> pipelines);
     void rename(PipelineIndex index, std::string name);
 
     /// Renumbers the rest. No pipeline that stays may have a base that goes.

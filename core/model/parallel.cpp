@@ -42,4 +42,15 @@ Result<> forEachBlock(std::size_t items, std::string_view step, Job& job, const 
                              [&] { return [&](std::size_t number) { work(Block::of(number, items)); }; });
 }
 
+Result<bool> allBlocks(std::size_t items, std::string_view step, Job& job,
+                       const std::function<bool(const Block&)>& holds)
+{
+    std::atomic<bool> allHold = true;
+    KILN_CHECK(forEachBlock(items, step, job, [&](const Block& block) {
+        if (allHold && !holds(block))
+            allHold = false;
+    }));
+    return allHold.load();
+}
+
 } // namespace psokiln

@@ -37,6 +37,10 @@ struct Block {
 Result<> forEachBlock(std::size_t items, std::string_view step, Job& job,
                       const std::function<void(const Block&)>& work);
 
+/// True if `holds` for every block. Stops soon after the first for which it does not.
+Result<bool> allBlocks(std::size_t items, std::string_view step, Job& job,
+                       const std::function<bool(const Block&)>& holds);
+
 /// Starts `work` on another core, if there is one. Otherwise it runs when its result is asked for.
 auto alongside(auto work)
 {

@@ -199,8 +199,7 @@ std::uint32_t nameHash(std::string_view name)
 
 Blob buildNameIndex(std::span<const std::string_view> names)
 {
-    constexpr std::size_t namesPerBucket = 4; // Of seven, so that few buckets spill.
-    std::vector<NameBucket> buckets(names.size() / namesPerBucket + 1);
+    std::vector<NameBucket> buckets(NameBucket::countFor(names.size()));
     std::vector<std::uint32_t> hashes(names.size()); // Ahead of their use, so that misses of the cache overlap.
     std::ranges::transform(names, hashes.begin(), nameHash);
     for (std::uint32_t pipeline = 0; pipeline < names.size(); ++pipeline) {

@@ -136,6 +136,9 @@ struct NameBucket {
     std::uint32_t count = 0;
     std::array<Entry, capacity> entries{};
 
+    /// Four names to a bucket of seven, so that few buckets spill.
+    static std::size_t countFor(std::size_t names) { return names / 4 + 1; }
+
     std::span<const Entry> used() const { return std::span(entries).first(std::min<std::size_t>(count, capacity)); }
     void appendTo(Blob& out) const;
     static NameBucket read(Bytes bytes);

@@ -99,6 +99,12 @@ void windowAtScale()
         list.selectionModel()->select(list.model()->index(0, 0),
                                       QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     });
+    auto& bytes = user.find<QTableView>("Bytes by pipeline");
+    const QVariant first = bytes.model()->index(0, 0).data();
+    measure(
+        "Sort by shared bytes", [&] { bytes.sortByColumn(2, Qt::DescendingOrder); },
+        [&] { return bytes.model()->index(0, 0).data() != first; });
+    measure("Show every CRC", press("Ctrl+3"));
     measure("Back to the overview", press("Ctrl+1"));
     const double browsing = peakMebibytes();
     relist("Add a variant", press("Ctrl+N"));

@@ -92,6 +92,10 @@ bool runPsoa(Bytes input)
     Blob file(input.begin(), input.end());
     if (pso::contentId(input) < ContentId{1ULL << 63})
         reseal(file);
+    if (const Skimmed count = skimmed(file)) {
+        if (const Archive archive = must(readBytes(file)); !archive.findings.empty() || archive.size() != count)
+            throw std::logic_error("A skim passed what a full read does not.");
+    }
     const bool loads = loadAsAnEngine(file);
     return useArchive(file) && loads;
 }

@@ -119,6 +119,12 @@ Result<Archive> readBytes(Blob bytes)
     return readArchive({{"memory", SharedBytes(std::move(bytes))}}, job);
 }
 
+Skimmed skimmed(Bytes file)
+{
+    Job job;
+    return must(skimArchive({"skimmed", SharedBytes(nullptr, file)}, job));
+}
+
 Blob encoded(const Archive& archive, std::string_view extension, bool compress)
 {
     Job job;

@@ -20,8 +20,20 @@ struct Snapshot {
     /// Worked out by whichever thread first asks.
     std::span<const PipelineIndex> orderByName() const
     {
-        std::call_once(m_sorted, [this] { m_byName = psokiln::orderByName(archive()); });
+        std::call_once(m_sorted, [this] {
+            m_byName = psokiln::orderByName(archive());
+            m_ranks.resize(m_byName.size());
+            for (std::uint32_t rank = 0; rank < m_byName.size(); ++rank)
+                m_ranks[m_byName[rank]] = rank;
+        });
         return m_byName;
+    }
+
+    /// Where each pipeline stands in that order.
+    std::span<const std::uint32_t> ranksByName() const
+    {
+        orderByName();
+        return m_ranks;
     }
 
     Project project;
@@ -31,6 +43,7 @@ struct Snapshot {
 private:
     mutable std::once_flag m_sorted;
     mutable std::vector<PipelineIndex> m_byName;
+    mutable std::vector<std::uint32_t> m_ranks;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

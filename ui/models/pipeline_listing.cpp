@@ -44,7 +44,7 @@ void sort(const Snapshot& snapshot, SortKey key, std::vector<PipelineIndex>& pip
     case SortKey::name: pipelines = inOrderOfName(snapshot, pipelines); break;
     case SortKey::label: sortByLabel(archive, pipelines); break;
     case SortKey::status:
-        sortByRank(pipelines, static_cast<std::size_t>(Status::damaged) + 1,
+        sortByRank(pipelines, statusCount,
                    [&](PipelineIndex each) { return static_cast<std::uint32_t>(archive[each].status); });
         break;
     case SortKey::stages:

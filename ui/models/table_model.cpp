@@ -4,14 +4,59 @@
 
 namespace psokiln::ui {
 
-void TableModel::setItems(std::vector<Item> items, CellMaker cells)
+namespace {
+
+using Item = TableModel::Item;
+
+std::vector<Item> inOrderOfRank(std::span<const Item> items, const TableModel::Ranker& ranks, int column,
+                                Qt::SortOrder order)
 {
+    using Ranked = std::pair<std::uint64_t, Item>;
+    std::vector<Ranked> ranked(items.size());
+    std::ranges::transform(items, ranked.begin(), [&](Item item) {
+        return Ranked(order == Qt::AscendingOrder ? ranks(item, column) : ~ranks(item, column), item);
+    });
+    std::ranges::stable_sort(ranked, {}, &Ranked::first);
+    std::vector<Item> sorted(items.size());
+    std::ranges::transform(ranked, sorted.begin(), &Ranked::second);
+    return sorted;
+}
+
+} // namespace
+
+void TableModel::setItems(std::vector<Item> items, CellMaker cells, Ranker ranks)
+{
+    constexpr std::size_t mostSortedAtOnce = 20'000;
     beginResetModel();
+    ++m_edition;
     m_items = std::move(items);
     m_cells = std::move(cells);
-    if (m_sortColumn >= 0)
-        sortByCell(m_items, m_sortOrder, [this](Item item) { return m_cells(item, m_sortColumn); });
+    m_ranks = std::move(ranks);
+    if (m_sortColumn >= 0) {
+        if (!m_ranks)
+            sortByCell(m_items, m_sortOrder, [this](Item item) { return m_cells(item, m_sortColumn); });
+        else if (m_items.size() <= mostSortedAtOnce)
+            m_items = inOrderOfRank(m_items, m_ranks, m_sortColumn, m_sortOrder);
+        else
+            sortInBackground();
+    }
     endResetModel();
+}
+
+void TableModel::sortInBackground()
+{
+    m_sorting.run(
+        this,
+        [items = m_items, ranks = m_ranks, column = m_sortColumn, order = m_sortOrder](Job&) {
+            return Result<std::vector<Item>>(inOrderOfRank(items, ranks, column, order));
+        },
+        [this, edition = m_edition](Result<std::vector<Item>> sorted) {
+            if (!sorted || edition != m_edition)
+                return;
+            beginResetModel();
+            m_items = std::move(*sorted);
+            endResetModel();
+        });
 }
 
 QModelIndex TableModel::indexOf(Item item) const
@@ -35,7 +80,17 @@ void TableModel::sort(int column, Qt::SortOrder order)
 {
     m_sortColumn = column;
     m_sortOrder = order;
-    setItems(m_items, m_cells);
+    setItems(m_items, m_cells, m_ranks);
+}
+
+TableModel::Ranker pipelineRanks(SnapshotPtr snapshot, TableModel::Ranker others)
+{
+    return
+        [snapshot = std::move(snapshot), others = std::move(others)](PipelineIndex index, int column) -> std::uint64_t {
+            if (column == 0)
+                return snapshot->ranksByName()[index];
+            return column == 1 ? static_cast<std::uint64_t>(snapshot->archive()[index].status) : others(index, column);
+        };
 }
 
 std::vector<TableModel::Item> firstItems(std::size_t count)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/models/cell.h"
+#include "ui/support/tasks.h"
 
 #include <QAbstractTableModel>
 
@@ -12,10 +13,13 @@ public:
     using Item = std::uint32_t;
     using CellMaker = std::function<Cell(Item item, int column)>;
 
+    /// What a column sorts by, where there may be too many items to make a cell for each. Any thread may call it.
+    using Ranker = std::function<std::uint64_t(Item item, int column)>;
+
     TableModel(QStringList headers, QObject* parent) : QAbstractTableModel(parent), m_headers(std::move(headers)) {}
 
-    /// `cells` must keep alive whatever it reads.
-    void setItems(std::vector<Item> items, CellMaker cells);
+    /// `cells` and `ranks` must keep alive whatever they read.
+    void setItems(std::vector<Item> items, CellMaker cells, Ranker ranks = {});
     Item itemAt(const QModelIndex& index) const { return m_items[static_cast<std::size_t>(index.row())]; }
     QModelIndex indexOf(Item item) const;
 
@@ -32,12 +36,20 @@ public:
     void sort(int column, Qt::SortOrder order) override;
 
 private:
+    void sortInBackground();
+
     QStringList m_headers;
     std::vector<Item> m_items;
     CellMaker m_cells;
+    Ranker m_ranks;
     int m_sortColumn = -1;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
+    std::uint64_t m_edition = 0; // Tells a sort that it has been outrun.
+    Tasks m_sorting;
 };
+
+/// For a table of pipelines whose first two columns are their names and statuses. `others` ranks the rest.
+TableModel::Ranker pipelineRanks(SnapshotPtr snapshot, TableModel::Ranker others = {});
 
 /// 0, 1, ... up to `count`.
 std::vector<TableModel::Item> firstItems(std::size_t count);

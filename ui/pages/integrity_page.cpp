@@ -136,13 +136,20 @@ void IntegrityPage::listChecksums()
     });
     std::vector<PipelineIndex> pipelines = firstItems(archive.size());
     if (snapshot->sharing.counts().byStatus[Status::good] < archive.size())
-        std::ranges::stable_sort(pipelines, std::greater(), [&](PipelineIndex each) { return archive[each].status; });
-    m_pipelines->table().setItems(std::move(pipelines), [snapshot](PipelineIndex index, int column) {
+        sortByRank(pipelines, statusCount, [&](PipelineIndex each) {
+            return static_cast<std::uint32_t>(Status::damaged) - static_cast<std::uint32_t>(archive[each].status);
+        });
+    const auto cells = [snapshot](PipelineIndex index, int column) {
         const Pipeline& pipeline = snapshot->archive()[index];
         if (column != 1)
             return column == 0 ? Cell::pipeline(pipeline) : checksumCell(pipeline.checksum, column == 3);
         return statusCell(pipeline.status, pipeline.checksum, tr("New or edited"));
-    });
+    };
+    const auto crcIn = [snapshot](PipelineIndex index, int column) {
+        const Checksum& checksum = snapshot->archive()[index].checksum;
+        return (column == 3 ? checksum.computed : checksum.stored).value_or(0);
+    };
+    m_pipelines->table().setItems(std::move(pipelines), cells, pipelineRanks(snapshot, crcIn));
 }
 
 void IntegrityPage::showSelection()
@@ -178,11 +185,11 @@ void IntegrityPage::showFinding(std::size_t index)
             affected.push_back(pipeline);
     }
     m_tabs->setTabText(affectedTab, tr("Taken down (%1)").arg(qs(grouped(affected.size()))));
-    m_affected->table().setItems(std::move(affected),
-                                 [snapshot = m_document.snapshot()](PipelineIndex pipeline, int column) {
-                                     return column == 0 ? Cell::pipeline(snapshot->archive()[pipeline])
-                                                        : Cell::status(snapshot->archive()[pipeline].status);
-                                 });
+    const auto cells = [snapshot = m_document.snapshot()](PipelineIndex pipeline, int column) {
+        return column == 0 ? Cell::pipeline(snapshot->archive()[pipeline])
+                           : Cell::status(snapshot->archive()[pipeline].status);
+    };
+    m_affected->table().setItems(std::move(affected), cells, pipelineRanks(m_document.snapshot()));
     showPlace(finding.place);
     if (!finding.place)
         m_tabs->setCurrentIndex(affectedTab);

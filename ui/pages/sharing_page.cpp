@@ -47,13 +47,18 @@ SharingPage::SharingPage(Document& document, const Actions& actions)
 
 void SharingPage::listPipelines(TableView& table, std::vector<PipelineIndex> pipelines) const
 {
-    table.table().setItems(std::move(pipelines), [snapshot = m_document.snapshot()](PipelineIndex index, int column) {
-        const Pipeline& pipeline = snapshot->archive()[index];
+    const SnapshotPtr snapshot = m_document.snapshot();
+    const auto bytesIn = [snapshot](PipelineIndex index, int column) {
         const PipelineBytes bytes = snapshot->sharing.bytes(snapshot->archive(), index);
+        return column == 2 ? bytes.shared : bytes.exclusive;
+    };
+    const auto cells = [snapshot, bytesIn](PipelineIndex index, int column) {
+        const Pipeline& pipeline = snapshot->archive()[index];
         if (column < 2)
             return column == 0 ? Cell::pipeline(pipeline) : Cell::status(pipeline.status);
-        return Cell::bytes(column == 2 ? bytes.shared : bytes.exclusive);
-    });
+        return Cell::bytes(bytesIn(index, column));
+    };
+    table.table().setItems(std::move(pipelines), cells, pipelineRanks(snapshot, bytesIn));
 }
 
 void SharingPage::showArchive()

@@ -58,7 +58,8 @@ void Treemap::refresh()
     m_largest.clear();
     std::ranges::copy_if(m_snapshot->sharing.components(), std::back_inserter(m_largest),
                          [&](ComponentIndex each) { return sizeOf(each) > 0; });
-    std::ranges::stable_sort(m_largest, std::greater(), sizeOf);
+    std::ranges::partial_sort(m_largest, m_largest.begin() + std::min(m_largest.size(), mostTiles), {},
+                              [&](ComponentIndex each) { return std::pair(-sizeOf(each), each); });
     m_sizes.assign(std::min(m_largest.size(), mostTiles + 1), 0);
     for (std::size_t i = 0; i < m_largest.size(); ++i)
         m_sizes[std::min(i, mostTiles)] += sizeOf(m_largest[i]);

@@ -32,7 +32,7 @@ std::vector<Patch> borrow(const Archive& damaged, const Archive& donor)
 
 } // namespace
 
-constinit const Format format{"psoa",     "PSO Kiln archive", ".psoa", false, false,
-                              recognises, checkTextMode,      read,    write, borrow};
+constinit const Format format{
+    "psoa", "PSO Kiln archive", ".psoa", false, false, recognises, checkTextMode, read, write, borrow, skim};
 
 } // namespace psokiln::psoa

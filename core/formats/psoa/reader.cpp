@@ -1,4 +1,6 @@
+#include "analysis/digests.h"
 #include "formats/psoa/component_reader.h"
+#include "formats/psoa/name_index.h"
 #include "formats/psoa/sound_pipelines.h"
 #include "model/regions.h"
 #include "model/wording.h"
@@ -35,6 +37,28 @@ public:
         m_archive.kept[format.name] = std::move(m_kept);
         m_archive.regions = tile(std::move(m_regions), m_archive.files);
         return {};
+    }
+
+    Result<Skimmed> skim(const PipelineVisitor& visit, Job& job)
+    {
+        if (!m_file.open().value_or(false))
+            return Skimmed();
+        m_archive.target = m_file.directory().header.target;
+        KILN_TRY(m_components, readComponents(m_file, m_log, m_archive, m_regions, job));
+        readOtherSections();
+        if (!m_log.empty())
+            return Skimmed();
+        std::atomic<bool> hasDigests = false;
+        const auto noteAndVisit = [&](const Archive& holder, PipelineIndex index, const Pipeline& pipeline) {
+            if (pipeline.api == Api::d3d12 && !hasDigests)
+                hasDigests = true;
+            return !visit || visit(holder, index, pipeline);
+        };
+        KILN_TRY(const bool isSound,
+                 skimSoundPipelines(m_file.directory(), m_components, m_archive, noteAndVisit, job));
+        if (!isSound || (hasDigests && std::ranges::any_of(m_archive.components, failsDigest)))
+            return Skimmed();
+        return static_cast<PipelineIndex>(m_file.directory().pipelines().length / PipelineRow::size);
     }
 
 private:
@@ -105,8 +129,7 @@ private:
         const Section& names = m_file.directory().names();
         const std::uint64_t bucketCount = names.length / NameBucket::size;
         const std::uint32_t hash = nameHash(name);
-        constexpr std::uint64_t longestSpill = 64;
-        for (std::uint64_t step = 0; step < std::min(bucketCount, longestSpill); ++step) {
+        for (std::uint64_t step = 0; step < std::min<std::uint64_t>(bucketCount, longestSpill); ++step) {
             const Place place{names.offset + (hash + step) % bucketCount * NameBucket::size, NameBucket::size};
             const auto bucket = NameBucket::read(m_file.viewOf(place));
             if (std::ranges::any_of(
@@ -260,7 +283,6 @@ private:
     /// False if the use cannot be followed.
     bool applyUse(Pipeline& pipeline, Listed& listed, const PipelineDetails::Use& use)
     {
-
         ComponentIndex component = noComponent;
         if (!use.emptiesSlot()) {
             if (use.component >= m_components.rows.size()) {
@@ -329,7 +351,6 @@ private:
 
     void markLooseComponents()
     {
-
         std::vector<std::uint8_t> used(m_archive.components.size());
         const auto use = [&](ComponentIndex component) {
             if (component != noComponent)
@@ -370,6 +391,14 @@ Result<Archive> read(std::vector<SourceFile> files, Job& job)
     KILN_CHECK(Reader(archive, log).run(job));
     log.finish(archive);
     return archive;
+}
+
+Result<Skimmed> skim(const SourceFile& file, const PipelineVisitor& visit, Job& job)
+{
+    Archive archive;
+    archive.files = {file};
+    DamageLog log(archive.files);
+    return Reader(archive, log).skim(visit, job);
 }
 
 } // namespace psokiln::psoa

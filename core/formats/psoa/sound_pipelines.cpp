@@ -1,6 +1,7 @@
 #include "formats/psoa/sound_pipelines.h"
 
 #include "formats/psoa/manifest_crcs.h"
+#include "formats/psoa/name_index.h"
 #include "model/parallel.h"
 
 namespace psokiln::psoa {
@@ -24,15 +25,37 @@ public:
 
     std::size_t size() const { return m_rows.size() / PipelineRow::size; }
 
+    /// Calls `take` on every core, for one pipeline after another of a block. False if anything is wrong, or if it says
+    /// so.
+    Result<bool> readAll(Job& job, const auto& take) const
+    {
+        std::vector<std::uint32_t> hashes(size());
+        KILN_TRY(const bool areSound, allBlocks(size(), "Checking pipelines", job, [&](const Block& block) {
+                     PipelineDetails scratch;
+                     Pipeline pipeline;
+                     for (auto i = static_cast<PipelineIndex>(block.first); i < block.end; ++i) {
+                         if (!read(i, pipeline, scratch) || !take(block, i, pipeline))
+                             return false;
+                         hashes[i] = nameHash(pipeline.name);
+                     }
+                     return true;
+                 }));
+        const auto nameOf = [&](PipelineIndex index) { return pso::ByteReader(detailsOf(rowAt(index))).text(); };
+        const auto haveOneName = [&](PipelineIndex a, PipelineIndex b) { return nameOf(a) == nameOf(b); };
+        return areSound ? isSoundNameIndex(m_names, hashes, haveOneName, job) : false;
+    }
+
+private:
     bool read(std::size_t index, Pipeline& pipeline, PipelineDetails& scratch) const
     {
+        pipeline.components = noComponents;
         const PipelineRow row = rowAt(index);
         const PipelineRow before = index > 0 ? rowAt(index - 1) : PipelineRow();
         if (!isSealed(m_rows.subspan(index * PipelineRow::size, PipelineRow::size)) || !row.hasKnownKinds() ||
             row.detailsOffset < before.detailsOffset + before.detailsSize ||
             pso::crc32(detailsOf(row)) != row.detailsCrc || !applyUses(row, pipeline, scratch, 0))
             return false;
-        pipeline.name = scratch.name;
+        pipeline.name.swap(scratch.name);
         pipeline.kind = row.kind;
         pipeline.api = row.api;
         pipeline.base = row.base;
@@ -41,14 +64,6 @@ public:
         return pipeline.checksum.stored == pipeline.checksum.computed;
     }
 
-    bool indexes(const ChunkedVector<Pipeline>& pipelines) const
-    {
-        std::vector<std::string_view> names(pipelines.size());
-        std::ranges::transform(pipelines, names.begin(), &Pipeline::name);
-        return pso::sameBytes(buildNameIndex(names), m_names);
-    }
-
-private:
     Bytes bytesOf(const Section& section) const
     {
         return m_archive.files[0].bytes.view().subspan(section.offset, section.length);
@@ -92,25 +107,23 @@ Result<bool> readSoundPipelines(const Directory& directory, const ReadComponents
     static_assert(blockSize == ChunkedVector<Pipeline>::chunkSize);
     const SoundTables tables(directory, components, archive);
     std::vector<std::vector<Pipeline>> chunks(blockCount(tables.size()));
-    std::atomic<bool> isSound = true;
-    KILN_CHECK(forEachBlock(tables.size(), "Checking pipelines", job, [&](const Block& block) {
-        std::vector<Pipeline>& chunk = chunks[block.number];
-        chunk.reserve(block.size());
-        PipelineDetails scratch;
-        for (std::size_t i = block.first; i < block.end && isSound; ++i) {
-            if (!tables.read(i, chunk.emplace_back(), scratch))
-                isSound = false;
-        }
-    }));
-    if (!isSound)
-        return false;
-
-    const ChunkedVector<Pipeline> pipelines(std::move(chunks));
-    auto isIndexed = alongside([&] { return tables.indexes(pipelines); });
-    if (archive.assign(pipelines) && isIndexed.get())
+    KILN_TRY(const bool isSound, tables.readAll(job, [&](const Block& block, PipelineIndex, const Pipeline& pipeline) {
+        chunks[block.number].reserve(block.size());
+        chunks[block.number].push_back(pipeline);
         return true;
-    archive.assign({});
-    return false;
+    }));
+    if (isSound)
+        archive.assign(ChunkedVector<Pipeline>(std::move(chunks)));
+    return isSound;
+}
+
+Result<bool> skimSoundPipelines(const Directory& directory, const ReadComponents& components, const Archive& archive,
+                                const PipelineVisitor& visit, Job& job)
+{
+    return SoundTables(directory, components, archive)
+        .readAll(job, [&](const Block&, PipelineIndex index, const Pipeline& pipeline) {
+            return visit(archive, index, pipeline);
+        });
 }
 
 } // namespace psokiln::psoa

@@ -9,4 +9,8 @@ namespace psokiln::psoa {
 Result<bool> readSoundPipelines(const layout::Directory& directory, const ReadComponents& components, Archive& archive,
                                 Job& job);
 
+/// The same checks, but it only shows each pipeline to `visit`.
+Result<bool> skimSoundPipelines(const layout::Directory& directory, const ReadComponents& components,
+                                const Archive& archive, const PipelineVisitor& visit, Job& job);
+
 } // namespace psokiln::psoa

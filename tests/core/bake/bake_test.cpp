@@ -80,6 +80,17 @@ private Q_SLOTS:
         QCOMPARE(pso::asText(contentOf(path)), "the old file");
     }
 
+    void aSoundFileOfOtherPipelinesIsDiscardedToo()
+    {
+        const Scratch scratch;
+        Archive archive = openFile(testData("v1/small.psoa"));
+        Job job;
+        BakePlan plan = must(planBake(archive, {scratch / "game.psoa"}, job));
+        archive[0].components[Slot::ps] = archive[0].components[Slot::vs];
+        plan.encoded.pieces = {SharedBytes(encoded(archive, ".psoa"))};
+        QVERIFY(errorOf(commitBake(plan, job)).contains("panel is missing or different"));
+    }
+
     void damagedBytesNeverGetAFreshCrc()
     {
         Blob bytes = contentOf(testData("v1/small.psoa"));

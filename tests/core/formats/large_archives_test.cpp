@@ -4,6 +4,7 @@
 #include "formats/foz/foz.h"
 #include "formats/foz/outliner.h"
 #include "formats/foz/pipeline_decoder.h"
+#include "formats/psoa/name_index.h"
 #include "model/combine.h"
 #include "support/fixtures.h"
 #include "support/generator.h"
@@ -90,6 +91,64 @@ private Q_SLOTS:
         const Archive diagnosed = must(readBytes(file));
         QCOMPARE(codesOf(diagnosed.findings), QStringList{"trailing_bytes"});
         QVERIFY(sound.findings.empty() && areAlike(sound, diagnosed));
+    }
+
+    void aNameIndexIsSoundOnlyAsItWouldBeBuilt()
+    {
+        using pso::layout::NameBucket;
+        std::mt19937 random(1);
+        std::vector<std::string_view> names(400);
+        const auto isSound = [&](Bytes index) {
+            std::vector<std::uint32_t> hashes(names.size());
+            std::ranges::transform(names, hashes.begin(), pso::layout::nameHash);
+            Job job;
+            return must(psoa::isSoundNameIndex(
+                index, hashes, [&](PipelineIndex a, PipelineIndex b) { return names[a] == names[b]; }, job));
+        };
+        for (int trial = 0; trial < 2000; ++trial) {
+            for (PipelineIndex next = random() % 4000; std::string_view & name : names)
+                name = m_archive[next++].name;
+            const Blob built = pso::layout::buildNameIndex(names);
+            QVERIFY(isSound(built));
+
+            // Exchanges or copies an entry between neighbours, or miscounts, and makes the CRCs right again.
+            const std::size_t at = random() % (built.size() / NameBucket::size - 1) * NameBucket::size;
+            std::array buckets{NameBucket::read(Bytes(built).subspan(at)),
+                               NameBucket::read(Bytes(built).subspan(at + NameBucket::size))};
+            const auto anyEntry = [&]() -> auto& {
+                return buckets[random() % 2].entries[random() % NameBucket::capacity];
+            };
+            if (trial % 3 == 0)
+                std::swap(anyEntry(), anyEntry());
+            else if (trial % 3 == 1)
+                anyEntry() = anyEntry();
+            else
+                buckets[0].count = random() % 9;
+            Blob sealed;
+            for (const NameBucket& bucket : buckets)
+                bucket.appendTo(sealed);
+            const Blob changed = patched(built, {{at, sealed.size(), SharedBytes(sealed)}});
+            QCOMPARE(isSound(changed), changed == built);
+
+            names[random() % 200] = names[200 + random() % 200];
+            QVERIFY(!isSound(pso::layout::buildNameIndex(names)));
+        }
+    }
+
+    void aRebakeNamesWhatChangedWhetherOrNotTheOldFileIsSound()
+    {
+        Archive edited = m_archive;
+        edited.rename(4000, "renamed");
+        edited[2000].components[Slot::blend] = m_archive[2001].components[Slot::blend];
+        for (const std::size_t trailingBytes : {0, 1}) {
+            const Scratch scratch;
+            Blob old = encoded(m_archive, ".psoa");
+            old.resize(old.size() + trailingBytes);
+            const ArchiveChanges changes = must(bakeTo(edited, scratch.write("game.psoa", old))).changes;
+            QCOMPARE(changes.added, std::vector<std::string>{"renamed"});
+            QCOMPARE(changes.removed, std::vector{m_archive[4000].name});
+            QCOMPARE(changes.changed, std::vector{m_archive[2000].name});
+        }
     }
 
     void outliningAgreesWithDecodingEvenOnMangledText()

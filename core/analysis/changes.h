@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/archive.h"
+
+#include <mutex>
+
+namespace psokiln {
+
+/// The names of the pipelines that differ between two archives, paired by name.
+struct ArchiveChanges {
+    std::vector<std::string> added;
+    std::vector<std::string> removed;
+    std::vector<std::string> changed;
+
+    bool empty() const { return added.empty() && removed.empty() && changed.empty(); }
+};
+
+/// Works out the changes from an earlier archive that is seen one pipeline at a time, in any order and on any thread.
+class ChangeTally {
+public:
+    explicit ChangeTally(const Archive& now) : m_now(now), m_fates(now.size(), Fate::added) {}
+
+    void meet(const Archive& earlier, PipelineIndex index, const Pipeline& pipeline);
+    ArchiveChanges changes() const;
+
+private:
+    enum class Fate : std::uint8_t { added, same, changed };
+
+    const Archive& m_now;
+    std::vector<Fate> m_fates;
+    std::mutex m_removing;
+    std::map<PipelineIndex, std::string> m_removed;
+};
+
+/// Compares stored bytes.
+ArchiveChanges changesBetween(const Archive& from, const Archive& to);
+
+} // namespace psokiln
