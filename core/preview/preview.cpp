@@ -46,7 +46,7 @@ QCborArray arrayOf(std::span<const std::string> texts)
 
 void addUnlisted(std::vector<std::string>& texts, const QCborValue& more)
 {
-    for (const QCborValue& each : more.toArray()) {
+    for (const auto& each : more.toArray()) {
         if (std::string text = each.toString().toStdString(); !std::ranges::count(texts, text))
             texts.push_back(std::move(text));
     }

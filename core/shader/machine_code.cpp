@@ -104,7 +104,7 @@ MachineRequest machineRequestFromCbor(const QCborMap& message)
     MachineRequest request{stateFromCbor(parts[0]), {}, bytesIn(parts[2]), {}, parts[4].toBool()};
     for (const Stage stage : pso::allStages)
         request.spirv[stage] = bytesIn(parts[1][static_cast<int>(stage)]);
-    for (const QCborValue& state : parts[3].toArray())
+    for (const auto& state : parts[3].toArray())
         request.dynamicStates.push_back(static_cast<std::uint32_t>(state.toInteger()));
     return request;
 }

@@ -145,7 +145,7 @@ Result<CompiledShader> compileShader(const SourceShader& shader)
     const DiskCache cache("shaders");
     const QCborMap known = cache.find(key);
     CompiledShader cached{SharedBytes::copyOf(bytesOf(known[spirvKey].toByteArray())), {}, {}, compiler, true};
-    for (const QCborValue& source : known[sourcesKey].toArray())
+    for (const auto& source : known[sourcesKey].toArray())
         cached.sources.push_back(toPath(source.toString().toStdString()));
     cached.sourceId = idOf(cached.sources);
     if (!cached.sources.empty() && static_cast<qint64>(cached.sourceId) == known[sourceIdKey].toInteger())

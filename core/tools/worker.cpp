@@ -37,7 +37,7 @@ std::optional<QCborMap> receive(const std::function<QByteArray(qint64)>& read)
 
 } // namespace
 
-Worker::Worker(QProcessEnvironment environment) : m_environment(std::move(environment)) {}
+Worker::Worker(const QProcessEnvironment& environment) : m_environment(environment) {}
 
 Worker::~Worker()
 {
@@ -116,7 +116,7 @@ void serveRequests(const std::map<QString, Operation>& operations)
 
 QByteArray toByteArray(Bytes bytes)
 {
-    return {pso::asText(bytes).data(), std::ssize(bytes)};
+    return QByteArrayView(bytes).toByteArray();
 }
 
 Bytes bytesOf(const QByteArray& array)

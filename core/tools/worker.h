@@ -14,7 +14,7 @@ namespace psokiln {
 /// Use an object from one thread only.
 class Worker {
 public:
-    explicit Worker(QProcessEnvironment environment = QProcessEnvironment::systemEnvironment());
+    explicit Worker(const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
     ~Worker();
 
     /// Fails with Code::unavailable if the worker cannot start, dies or takes too long, and with the worker's own

@@ -102,7 +102,7 @@ void newVariant(DocumentView& view, const Preset* preset)
     }
     const std::size_t redundant = selected - bases.size();
     const bool isDone = editPipelines(view, bases, tr("New variant"), [&](RecipeEditor& editor, const Pipeline& base) {
-        const std::string name = editor.unusedName(base.name + '/' + (preset ? preset->name : "variant"));
+        std::string name = editor.unusedName(base.name + '/' + (preset ? preset->name : "variant"));
         return editor.createVariant(base.name, name, preset ? preset->state : Settings()).map([&] { return name; });
     });
     if (view.document().undoStack().index() != before)
@@ -123,7 +123,7 @@ void newPipeline(DocumentView& view, Tasks& tasks)
 void duplicate(DocumentView& view)
 {
     editSelection(view, tr("Duplicate"), [](RecipeEditor& editor, const Pipeline& source) {
-        const std::string name = editor.unusedName(source.name + (source.isVariant() ? "-copy" : "/copy"));
+        std::string name = editor.unusedName(source.name + (source.isVariant() ? "-copy" : "/copy"));
         return editor.duplicate(source.name, name).map([&] { return name; });
     });
 }
@@ -133,7 +133,7 @@ void remove(DocumentView& view)
     Document& document = view.document();
     const std::vector<std::string> names = document.selection().names();
     const Pipeline& first = *document.currentPipeline();
-    const std::vector<std::string> next = first.isVariant() ? std::vector{document.archive()[first.base].name} : names;
+    std::vector<std::string> next = first.isVariant() ? std::vector{document.archive()[first.base].name} : names;
     const PipelineIndex before = document.archive().size();
     if (document.edit(
             {tr("Delete"), [&](RecipeEditor& editor) { return editor.remove(names); }, [&] { return next; }})) {

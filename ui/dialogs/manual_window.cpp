@@ -29,7 +29,7 @@ public:
     QVariant loadResource(int type, const QUrl& name) override
     {
         constexpr int pageWidth = 820;
-        const QVariant content = QTextBrowser::loadResource(type, name);
+        QVariant content = QTextBrowser::loadResource(type, name);
         if (type != QTextDocument::ImageResource)
             return content;
         return QImage::fromData(content.toByteArray()).scaledToWidth(pageWidth, Qt::SmoothTransformation);

@@ -250,7 +250,7 @@ Path logPathOf(const Path& database)
     return Path(database).concat("-wal");
 }
 
-Result<Archive> readImage(SourceFile file, Job& job)
+Result<Archive> readImage(const SourceFile& file, Job& job)
 try {
     const Bytes bytes = file.bytes.view();
     if (bytes.size() < headerSize)

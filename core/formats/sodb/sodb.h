@@ -18,7 +18,7 @@ Path logPathOf(const Path& database);
 
 Result<Archive> read(std::vector<SourceFile> files, Job& job);
 /// Takes the file's bytes as they are, without looking for a log.
-Result<Archive> readImage(SourceFile file, Job& job);
+Result<Archive> readImage(const SourceFile& file, Job& job);
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job);
 
 } // namespace psokiln::sodb
