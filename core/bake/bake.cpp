@@ -101,21 +101,19 @@ std::optional<ArchiveChanges> changesSince(const SourceFile& old, const Archive&
 }
 
 /// Notes what changes against the file that is about to be replaced, and keeps that file.
-Result<> takeLeaveOfOldFile(const BakePlan& plan, const Archive& written, Bytes newBytes, BakeReport& report, Job& job)
+Result<> takeLeaveOfOldFile(const BakePlan& plan, Bytes newBytes, BakeReport& report, Job& job)
 {
-    if (std::error_code ignored; !std::filesystem::exists(plan.output, ignored)) {
-        report.changes = changesBetween(Archive(), written);
+    if (std::error_code ignored; !std::filesystem::exists(plan.output, ignored))
         return {};
-    }
     KILN_TRY(const SharedBytes old, readFile(plan.output));
     if (pso::sameBytes(old.view(), newBytes)) { // The backup of the last real change is worth more.
         report.previousSize = old.size();
         return {};
     }
-    auto changes = changesSince({plan.output, old}, written, job);
-    if (changes)
+    if (auto changes = changesSince({plan.output, old}, *report.written, job)) {
         report.previousSize = old.size();
-    report.changes = changes ? std::move(*changes) : changesBetween(Archive(), written);
+        report.changes = std::move(*changes);
+    }
     if (!plan.keepsBackup)
         return {};
     report.backup = backupPathOf(plan.output);
@@ -194,10 +192,11 @@ Result<BakeReport> commitBake(const BakePlan& plan, Job& job)
     // Mostly the file holds exactly what was planned, and then this is done by the time that it is written.
     auto planned = alongside([&] { return countsOf(*plan.archive); });
     KILN_CHECK(replaceFile(plan.output, plan.encoded.pieces, job, [&](const SharedBytes& bytes) -> Result<> {
-        KILN_TRY(const auto written, readBack(plan, bytes, job));
-        std::tie(report.pipelines, report.shaders) = written == plan.archive ? planned.get() : countsOf(*written);
+        KILN_TRY(report.written, readBack(plan, bytes, job));
+        std::tie(report.pipelines, report.shaders) =
+            report.written == plan.archive ? planned.get() : countsOf(*report.written);
         report.fileSize = bytes.size();
-        return takeLeaveOfOldFile(plan, *written, bytes.view(), report, job);
+        return takeLeaveOfOldFile(plan, bytes.view(), report, job);
     }));
     for (PipelineIndex i = 0; i < plan.encoded.storedNames.size(); ++i) {
         if (const std::string& name = (*plan.archive)[i].name; name != plan.encoded.storedNames[i])

@@ -35,8 +35,9 @@ struct BakeReport {
     std::uint64_t fileSize = 0;
     PipelineCounts pipelines;
     SharingTotals shaders;
+    std::shared_ptr<const Archive> written;
     std::optional<std::uint64_t> previousSize; ///< If it replaced a readable archive.
-    ArchiveChanges changes;                    ///< Against that, in stored names.
+    ArchiveChanges changes;                    ///< Against that, if so, in stored names.
     std::vector<std::string> leftOut;
     std::vector<std::string> losses;
     std::string target;

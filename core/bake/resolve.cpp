@@ -4,6 +4,7 @@
 #include "bake/presets.h"
 #include "bake/recipe_editor.h"
 #include "model/combine.h"
+#include "model/parallel.h"
 #include "pso/archive_layout.h"
 
 #include <fmt/format.h>
@@ -193,7 +194,8 @@ private:
         for (Notes& notes : m_notes)
             notes.isSettled = false;
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            KILN_CHECK(m_job.advance("Deriving variants", i, m_archive.size()));
+            if (i % blockSize == 0)
+                KILN_CHECK(m_job.advance("Deriving variants", i, m_archive.size()));
             if (m_notes[i].pending || shared(i).isVariant())
                 KILN_CHECK(settle(i, 0, basesMustExist));
         }

@@ -24,9 +24,9 @@ Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
 
     std::vector<Problem> errors;
     for (PipelineIndex i = 0; i < archive.size() && &archive != &imported; ++i) {
-        KILN_CHECK(job.advance("Checking state", i, archive.size()));
         if (i < imported.size() && &archive[i] == &imported[i])
             continue; // Untouched, and so still shared.
+        KILN_CHECK(job.advance("Checking state", i, archive.size()));
         const PipelineIndex origin = originOf(i);
         if (origin != noPipeline && imported[origin].components == archive[i].components)
             continue;

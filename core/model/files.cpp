@@ -8,6 +8,12 @@
 #include <fmt/format.h>
 #include <numeric>
 
+#ifdef Q_OS_UNIX
+#include <fcntl.h>
+#include <thread>
+#include <unistd.h>
+#endif
+
 namespace psokiln {
 namespace {
 
@@ -35,6 +41,17 @@ Result<SharedBytes> contentOf(std::shared_ptr<QFile> file, const Path& path, Acc
     if (file->error() != QFile::NoError)
         return fileError(Code::cannotRead, path, file->errorString().toStdString());
     return SharedBytes(content, pso::asBytes({content->constData(), static_cast<std::size_t>(content->size())}));
+}
+
+/// Sets the disk to work, so that the sync in QSaveFile::commit() has less left to do. Not even a cancel waits for it.
+void startSyncing([[maybe_unused]] const QFileDevice& file)
+{
+#ifdef Q_OS_UNIX
+    std::thread([handle = fcntl(file.handle(), F_DUPFD_CLOEXEC, 0)] {
+        fsync(handle);
+        close(handle);
+    }).detach();
+#endif
 }
 
 } // namespace
@@ -118,6 +135,8 @@ Result<> replaceFile(const Path& path, std::span<const SharedBytes> pieces, Job&
     if (!file.flush())
         return shortWrite();
     if (verify) {
+        if (total > mostAtOnce)
+            startSyncing(file);
         auto readBack = std::make_shared<QFile>();
         if (!readBack->open(file.handle(), QIODevice::ReadOnly))
             return fileError(Code::cannotWrite, path, readBack->errorString().toStdString());

@@ -134,8 +134,11 @@ bool PipelineDetails::readFrom(Bytes bytes)
     if (!in.ok() || count * useSize > in.remaining())
         return false;
     uses.resize(count);
-    for (Use& use : uses)
-        use = {in.u8(), in.u32()};
+    for (Bytes rest = in.take(count * useSize); Use & use : uses) {
+        ByteReader one(rest.first<useSize>()); // Of a known size, so the compiler drops its checks.
+        use = {one.u8(), one.u32()};
+        rest = rest.subspan(useSize);
+    }
     return true;
 }
 

@@ -158,7 +158,7 @@ std::string bake(const BakeReport& report, std::span<const std::string> names)
                   {"names", stored},
                   {"pipelines", countsJson(report.pipelines)},
                   {"shaders", totalsJson(report.shaders)},
-                  {"added", report.changes.added},
+                  {"added", report.previousSize ? report.changes.added : changesBetween({}, *report.written).added},
                   {"removed", report.changes.removed},
                   {"changed", report.changes.changed},
                   {"backup", toUtf8(report.backup)},

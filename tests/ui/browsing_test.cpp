@@ -1,3 +1,4 @@
+#include "support/generator.h"
 #include "ui/widgets/canvas.h"
 #include "window_driver.h"
 
@@ -134,6 +135,32 @@ private Q_SLOTS:
                 QVERIFY2(user.window().width() <= 1366 && user.window().height() <= 768, file);
             }
         }
+    }
+
+    void aLongTableSortsByTheLastClick_data()
+    {
+        QTest::addColumn<int>("count");
+        QTest::newRow("at once") << 400;
+        QTest::newRow("on another thread") << 24'000;
+    }
+
+    void aLongTableSortsByTheLastClick()
+    {
+        QFETCH(const int, count);
+        WindowDriver user;
+        const Scratch scratch;
+        user.open(scratch.write("long.psoa", encoded(generateArchive(count), ".psoa")));
+        user.showPage("Integrity");
+        user.find<QTabWidget>("Integrity details").setCurrentIndex(3);
+        auto& table = user.find<QTableView>("Pipeline CRCs");
+        for (const int column : {2, 0, 0}) {
+            const QHeaderView& header = *table.horizontalHeader();
+            QTest::mouseClick(header.viewport(), Qt::LeftButton, {}, {header.sectionViewportPosition(column) + 20, 8});
+        }
+        QStringList names = namesOf(user.archive());
+        std::ranges::sort(names, std::greater());
+        QTRY_COMPARE(table.model()->index(0, 0).data().toString(), names.front());
+        QCOMPARE(WindowDriver::leaves(table), names);
     }
 
     void markupInANameStaysText()

@@ -1,5 +1,7 @@
 #include "ui/models/table_model.h"
 
+#include "model/parallel.h"
+
 #include <numeric>
 
 namespace psokiln::ui {
@@ -13,8 +15,10 @@ std::vector<Item> inOrderOfRank(std::span<const Item> items, const TableModel::R
 {
     using Ranked = std::pair<std::uint64_t, Item>;
     std::vector<Ranked> ranked(items.size());
-    std::ranges::transform(items, ranked.begin(), [&](Item item) {
-        return Ranked(order == Qt::AscendingOrder ? ranks(item, column) : ~ranks(item, column), item);
+    Job uncancellable;
+    forEachBlock(items.size(), {}, uncancellable, [&](const Block& block) {
+        for (std::size_t i = block.first; i < block.end; ++i)
+            ranked[i] = {order == Qt::AscendingOrder ? ranks(items[i], column) : ~ranks(items[i], column), items[i]};
     });
     std::ranges::stable_sort(ranked, {}, &Ranked::first);
     std::vector<Item> sorted(items.size());
@@ -26,20 +30,18 @@ std::vector<Item> inOrderOfRank(std::span<const Item> items, const TableModel::R
 
 void TableModel::setItems(std::vector<Item> items, CellMaker cells, Ranker ranks)
 {
-    constexpr std::size_t mostSortedAtOnce = 20'000;
     beginResetModel();
-    ++m_edition;
     m_items = std::move(items);
     m_cells = std::move(cells);
     m_ranks = std::move(ranks);
-    if (m_sortColumn >= 0) {
-        if (!m_ranks)
-            sortByCell(m_items, m_sortOrder, [this](Item item) { return m_cells(item, m_sortColumn); });
-        else if (m_items.size() <= mostSortedAtOnce)
-            m_items = inOrderOfRank(m_items, m_ranks, m_sortColumn, m_sortOrder);
-        else
-            sortInBackground();
-    }
+    endResetModel();
+    sort(m_sortColumn, m_sortOrder);
+}
+
+void TableModel::reorder(std::vector<Item> items)
+{
+    beginResetModel();
+    m_items = std::move(items);
     endResetModel();
 }
 
@@ -51,11 +53,8 @@ void TableModel::sortInBackground()
             return Result<std::vector<Item>>(inOrderOfRank(items, ranks, column, order));
         },
         [this, edition = m_edition](Result<std::vector<Item>> sorted) {
-            if (!sorted || edition != m_edition)
-                return;
-            beginResetModel();
-            m_items = std::move(*sorted);
-            endResetModel();
+            if (sorted && edition == m_edition)
+                reorder(std::move(*sorted));
         });
 }
 
@@ -78,9 +77,21 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
 
 void TableModel::sort(int column, Qt::SortOrder order)
 {
+    constexpr std::size_t mostSortedAtOnce = 20'000;
     m_sortColumn = column;
     m_sortOrder = order;
-    setItems(m_items, m_cells, m_ranks);
+    ++m_edition;
+    if (column < 0)
+        return;
+    if (!m_ranks) {
+        std::vector<Item> items = m_items;
+        sortByCell(items, order, [&](Item item) { return m_cells(item, column); });
+        reorder(std::move(items));
+    } else if (m_items.size() <= mostSortedAtOnce) {
+        reorder(inOrderOfRank(m_items, m_ranks, column, order));
+    } else {
+        sortInBackground();
+    }
 }
 
 TableModel::Ranker pipelineRanks(SnapshotPtr snapshot, TableModel::Ranker others)

@@ -36,6 +36,7 @@ public:
     void sort(int column, Qt::SortOrder order) override;
 
 private:
+    void reorder(std::vector<Item> items);
     void sortInBackground();
 
     QStringList m_headers;

@@ -220,6 +220,8 @@ void PipelinePane::takeSelectionFromView()
     const QScopedValueRollback syncing(m_isSyncing, true);
     std::vector<PipelineIndex> pipelines;
     for (const QItemSelectionRange& range : m_view->selectionModel()->selection()) {
+        if (pipelines.empty())
+            pipelines.reserve(range.height());
         for (const PipelineRows::Row& row : m_model->listing().rows.rows().subspan(range.top(), range.height())) {
             if (!row.isHeading && range.left() == 0)
                 pipelines.push_back(row.pipeline);

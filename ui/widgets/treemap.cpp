@@ -83,8 +83,8 @@ void Treemap::drawTile(QPainter& painter, const QRectF& tile, ComponentIndex ind
     // A label is drawn whole or not at all.
     const QRectF inside = tile.adjusted(3, 2, -3, -2);
     const auto fits = [&](const QString& text, int line) {
-        return painter.fontMetrics().horizontalAdvance(text) <= inside.width() &&
-               line * painter.fontMetrics().height() <= inside.height();
+        return line * painter.fontMetrics().height() <= inside.height() && // First, because it costs far less.
+               painter.fontMetrics().horizontalAdvance(text) <= inside.width();
     };
     QString name = component.kind == ComponentKind::shader ? description.section(' ', 1).section(':', -1)
                                                            : qs(label(component.kind));

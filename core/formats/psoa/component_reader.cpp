@@ -52,8 +52,11 @@ public:
         KILN_CHECK(forEachInParallel(m_rows.size(), "Checking components", job, [&] {
             return [&](std::size_t i) { isSound[i] = m_rows[i] && hasSoundContent(*m_rows[i]); };
         }));
+        if (std::ranges::count(isSound, false) > 0)
+            indexByStoredCrc();
         for (std::size_t i = 0; i < m_rows.size(); ++i) {
-            KILN_CHECK(job.advance("Reading components", i, m_rows.size()));
+            if (i % blockSize == 0)
+                KILN_CHECK(job.advance("Reading components", i, m_rows.size()));
             readContent(i, isSound[i]);
         }
         for (std::size_t i = 0; i < m_rows.size(); ++i) {
@@ -98,13 +101,19 @@ private:
         if (const auto candidate = ComponentRow::read(taken.bytes->view()); isPlausible(candidate)) {
             row = candidate;
             m_dataUsed = row->offset + placeOf(*row).size;
-            m_rowByStoredCrc.emplace(row->encoding == Encoding::plain ? row->contentCrc : row->storedCrc,
-                                     m_rows.size() - 1);
         } else {
             entry.causes.push_back(
                 m_log.add({.code = Code::unreadableRecord,
                            .message = "A row of the component table passes its CRC but makes no sense.",
                            .place = place}));
+        }
+    }
+
+    void indexByStoredCrc()
+    {
+        for (std::size_t i = 0; i < m_rows.size(); ++i) {
+            if (const auto& row = m_rows[i])
+                m_rowByStoredCrc.emplace(row->encoding == Encoding::plain ? row->contentCrc : row->storedCrc, i);
         }
     }
 
@@ -233,19 +242,6 @@ private:
 };
 
 } // namespace
-
-bool giveRole(Pipeline& pipeline, std::uint8_t role, ComponentIndex component)
-{
-    if (role < pso::slotCount)
-        pipeline.components[static_cast<Slot>(role)] = component;
-    else if (role == PipelineDetails::overridesRole)
-        pipeline.overrides = component;
-    else if (role == PipelineDetails::attachedRole)
-        pipeline.attached.push_back(component);
-    else
-        return false;
-    return true;
-}
 
 Result<ReadComponents> readComponents(CheckedFile& file, DamageLog& log, Archive& archive, std::vector<Region>& regions,
                                       Job& job)

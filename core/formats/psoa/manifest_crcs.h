@@ -4,30 +4,21 @@
 
 namespace psokiln::psoa {
 
-/// Archive::manifest(pipeline).crc for many pipelines. It keeps just what manifests need of each component, which
-/// then fits the processor's cache.
+/// Archive::manifest(pipeline).crc for many pipelines, without encoding their manifests. A CRC is linear, so what a
+/// component's record adds to it is worked out once, and the records before it only have to be carried past it.
 class ManifestCrcs {
 public:
-    explicit ManifestCrcs(const Archive& archive) : m_target(archive.target)
-    {
-        m_records.reserve(archive.components.size() + 1);
-        for (const Component& component : archive.components)
-            m_records.push_back({component.size, component.crc, component.id});
-        m_records.emplace_back(); // For noComponent.
-    }
+    explicit ManifestCrcs(const Archive& archive);
 
-    std::uint32_t of(const Pipeline& pipeline) const
-    {
-        pso::Manifest manifest{pipeline.kind, pipeline.api, m_target};
-        std::ranges::transform(pipeline.components, manifest.records.begin(), [&](ComponentIndex each) {
-            return m_records[std::min<std::size_t>(each, m_records.size() - 1)];
-        });
-        return manifest.computeCrc();
-    }
+    std::uint32_t of(const Pipeline& pipeline) const;
 
 private:
-    std::string m_target;
-    std::vector<pso::SlotRecord> m_records;
+    std::uint32_t carried(std::uint32_t crc) const;
+
+    std::array<std::array<std::uint32_t, 256>, 4> m_carriedByByte;
+    pso::EnumArray<PipelineKind, pso::EnumArray<Api, std::uint32_t, 3>, 3> m_withoutRecords;
+    pso::PerSlot<std::uint32_t> m_bySlot;
+    std::vector<std::optional<std::uint32_t>> m_byComponent; // An empty component has no record.
 };
 
 } // namespace psokiln::psoa

@@ -4,6 +4,7 @@
 #include "formats/foz/foz.h"
 #include "formats/foz/outliner.h"
 #include "formats/foz/pipeline_decoder.h"
+#include "formats/psoa/manifest_crcs.h"
 #include "formats/psoa/name_index.h"
 #include "model/combine.h"
 #include "support/fixtures.h"
@@ -91,6 +92,18 @@ private Q_SLOTS:
         const Archive diagnosed = must(readBytes(file));
         QCOMPARE(codesOf(diagnosed.findings), QStringList{"trailing_bytes"});
         QVERIFY(sound.findings.empty() && areAlike(sound, diagnosed));
+    }
+
+    void combinedCrcsAreThoseOfTheManifests()
+    {
+        std::mt19937 random(1);
+        const psoa::ManifestCrcs crcs(m_archive);
+        for (int trial = 0; trial < 2000; ++trial) {
+            Pipeline pipeline{.kind = static_cast<PipelineKind>(random() % 3), .api = static_cast<Api>(random() % 3)};
+            for (ComponentIndex& component : pipeline.components)
+                component = random() % 2 ? random() % m_archive.components.size() : noComponent;
+            QCOMPARE(crcs.of(pipeline), m_archive.manifest(pipeline).crc);
+        }
     }
 
     void aNameIndexIsSoundOnlyAsItWouldBeBuilt()
