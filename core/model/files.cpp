@@ -54,6 +54,24 @@ void startSyncing([[maybe_unused]] const QFileDevice& file)
 #endif
 }
 
+/// Gathers small pieces and splits large ones. Qt's own buffer makes writes of 16 KiB, which are slower.
+Result<> inEvenParts(std::span<const SharedBytes> pieces, std::size_t size, const std::function<Result<>(Bytes)>& take)
+{
+    Blob gathered;
+    for (const SharedBytes& piece : pieces) {
+        for (pso::ByteReader rest(piece.view()); rest.remaining() > 0;) {
+            const Bytes part = rest.take(std::min(rest.remaining(), size - gathered.size()));
+            if (part.size() < size)
+                pso::ByteWriter(gathered).bytes(part);
+            if (part.size() == size || gathered.size() == size) {
+                KILN_CHECK(take(gathered.empty() ? part : gathered));
+                gathered.clear();
+            }
+        }
+    }
+    return take(gathered);
+}
+
 } // namespace
 
 Path toPath(std::string_view utf8)
@@ -122,16 +140,20 @@ Result<> replaceFile(const Path& path, std::span<const SharedBytes> pieces, Job&
     const auto shortWrite = [&] { return fileError(Code::cannotWrite, path, qt_error_string().toStdString()); };
     if (!file.open(QIODevice::WriteOnly))
         return failure();
-    constexpr std::size_t mostAtOnce = 4U << 20; // So that a cancel is noticed.
+    constexpr std::size_t mostAtOnce = 1U << 20; // So that a cancel is noticed.
+    constexpr std::uint64_t syncedEvery = 64 * mostAtOnce;
     const std::uint64_t total = totalSize(pieces);
-    for (const SharedBytes& piece : pieces) {
-        for (std::size_t offset = 0; offset < piece.size(); offset += mostAtOnce) {
-            KILN_CHECK(job.advance("Writing", static_cast<std::uint64_t>(file.pos()), total));
-            const QByteArrayView part(piece.view().subspan(offset, std::min(mostAtOnce, piece.size() - offset)));
-            if (file.write(part.data(), part.size()) != part.size())
-                return shortWrite();
-        }
-    }
+    std::uint64_t done = 0;
+    const auto write = [&](Bytes part) -> Result<> {
+        KILN_CHECK(job.advance("Writing", done, total));
+        if (file.write(QByteArrayView(part).data(), std::ssize(part)) != std::ssize(part))
+            return shortWrite();
+        if ((done + part.size()) / syncedEvery > done / syncedEvery)
+            startSyncing(file);
+        done += part.size();
+        return {};
+    };
+    KILN_CHECK(inEvenParts(pieces, mostAtOnce, write));
     if (!file.flush())
         return shortWrite();
     if (verify) {

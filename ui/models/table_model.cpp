@@ -20,7 +20,11 @@ std::vector<Item> inOrderOfRank(std::span<const Item> items, const TableModel::R
         for (std::size_t i = block.first; i < block.end; ++i)
             ranked[i] = {order == Qt::AscendingOrder ? ranks(items[i], column) : ~ranks(items[i], column), items[i]};
     });
-    std::ranges::stable_sort(ranked, {}, &Ranked::first);
+    const auto middle = ranked.begin() + std::ssize(ranked) / 2;
+    auto firstHalf = alongside([&] { std::ranges::stable_sort(ranked.begin(), middle, {}, &Ranked::first); });
+    std::ranges::stable_sort(middle, ranked.end(), {}, &Ranked::first);
+    firstHalf.get();
+    std::ranges::inplace_merge(ranked, middle, {}, &Ranked::first);
     std::vector<Item> sorted(items.size());
     std::ranges::transform(ranked, sorted.begin(), &Ranked::second);
     return sorted;

@@ -45,20 +45,14 @@ public:
     Result<ReadComponents> run(Job& job)
     {
         const Section& table = m_file.directory().components();
+        const std::size_t count = std::min(table.length, m_file.size()) / ComponentRow::size;
+        m_rows.reserve(count);
+        m_result.rows.reserve(count);
+        m_regions.reserve(count);
         for (Place place{table.offset, ComponentRow::size}; place.offset < table.end() && m_file.holds(place);
              place.offset += place.size)
             readRow(place);
-        std::vector<std::uint8_t> isSound(m_rows.size());
-        KILN_CHECK(forEachInParallel(m_rows.size(), "Checking components", job, [&] {
-            return [&](std::size_t i) { isSound[i] = m_rows[i] && hasSoundContent(*m_rows[i]); };
-        }));
-        if (std::ranges::count(isSound, false) > 0)
-            indexByStoredCrc();
-        for (std::size_t i = 0; i < m_rows.size(); ++i) {
-            if (i % blockSize == 0)
-                KILN_CHECK(job.advance("Reading components", i, m_rows.size()));
-            readContent(i, isSound[i]);
-        }
+        KILN_CHECK(readContents(job));
         for (std::size_t i = 0; i < m_rows.size(); ++i) {
             if (!m_rows[i])
                 continue;
@@ -72,6 +66,38 @@ public:
     }
 
 private:
+    /// Components are added one at a time, so that starts while they are still being checked, and is undone if need be.
+    Result<> readContents(Job& job)
+    {
+        std::atomic<bool> seemsSound = m_log.empty();
+        auto hoping = alongside([&] {
+            for (std::size_t i = 0; i < m_rows.size() && seemsSound; ++i)
+                readContent(i, true);
+        });
+        std::vector<std::uint8_t> isSound(m_rows.size());
+        Result<> checked = forEachInParallel(m_rows.size(), "Checking components", job, [&] {
+            return [&](std::size_t i) {
+                isSound[i] = m_rows[i] && hasSoundContent(*m_rows[i]);
+                if (!isSound[i])
+                    seemsSound = false;
+            };
+        });
+        if (!checked)
+            seemsSound = false;
+        hoping.get();
+        if (seemsSound || !checked)
+            return checked;
+
+        m_archive.components = {};
+        m_regions.clear();
+        indexByStoredCrc();
+        for (std::size_t i = 0; i < m_rows.size(); ++i) {
+            KILN_CHECK(job.advance("Reading components", i, m_rows.size()));
+            readContent(i, isSound[i]);
+        }
+        return {};
+    }
+
     Place placeOf(const ComponentRow& row) const
     {
         return {m_file.directory().data().offset + row.offset, std::uint64_t{row.storedSize} + row.padding};
