@@ -11,6 +11,11 @@ else()
     target_link_libraries(kiln_pso PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
 endif()
 
+# Traced, the search for a near spelling leaves a few inputs a second. What it does not inline is linked as traced.
+if(KILN_FUZZ)
+    set_source_files_properties(text.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=fuzzer-no-link;-O3;-mllvm;-inline-threshold=2000")
+endif()
+
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/psokiln)
 set_target_properties(kiln_pso PROPERTIES EXPORT_NAME pso OUTPUT_NAME psokiln-pso)
 install(TARGETS kiln_pso EXPORT psokilnTargets)

@@ -94,15 +94,21 @@ std::string nearestSpelling(std::string_view word, std::span<const std::string> 
     word = word.substr(0, longestCompared);
     std::string_view nearest;
     std::size_t fewestEdits = std::numeric_limits<std::size_t>::max();
-    for (const std::string_view candidate : candidates) {
-        // "cull" is nearer to "raster.cull" than its length suggests.
-        std::size_t edits = editDistance(word, candidate.substr(0, longestCompared));
-        if (const std::size_t dot = candidate.rfind('.'); dot != std::string_view::npos)
-            edits = std::min(edits, editDistance(word, candidate.substr(dot + 1, longestCompared)));
-        if (edits < fewestEdits) {
+    const auto consider = [&](std::string_view candidate, std::string_view part) {
+        part = part.substr(0, longestCompared);
+        const auto [shorter, longer] = std::minmax({word.size(), part.size()});
+        if (longer - shorter >= fewestEdits) // It takes at least that many.
+            return;
+        if (const std::size_t edits = editDistance(word, part); edits < fewestEdits) {
             fewestEdits = edits;
             nearest = candidate;
         }
+    };
+    for (const std::string_view candidate : candidates) {
+        consider(candidate, candidate);
+        // "cull" is nearer to "raster.cull" than its length suggests.
+        if (const std::size_t dot = candidate.rfind('.'); dot != std::string_view::npos)
+            consider(candidate, candidate.substr(dot + 1));
     }
     return std::string(nearest);
 }

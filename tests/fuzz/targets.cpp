@@ -165,13 +165,13 @@ std::vector<Blob> sodbSeeds()
 /// What people type: a recipe, a query, a setting.
 bool runText(Bytes input)
 {
-    const bool isQuery = Query::parse(pso::asText(input))
-                             .map([](const Query& query) { return query.run(small().archive()); })
-                             .has_value();
-    const bool isSetting = Setting::parse(pso::asText(input)).has_value();
+    if (const std::string_view text = pso::asText(input); text.find('{') == std::string_view::npos) {
+        const auto matches = Query::parse(text).map([](const Query& query) { return query.run(small().archive()); });
+        return Setting::parse(text) || matches;
+    }
     auto recipe = parseRecipe(input, "input.pso.json");
     if (!recipe)
-        return isQuery || isSetting;
+        return false;
     if (const std::string saved = formatRecipe(*recipe);
         formatRecipe(must(parseRecipe(pso::asBytes(saved), "input.pso.json"))) != saved)
         throw std::logic_error("Saving a recipe is not stable");
