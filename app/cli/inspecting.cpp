@@ -34,6 +34,8 @@ Result<Skimmed> skimIfEnough(const Arguments& arguments, Job& job)
     if (arguments.files.size() != 1 || arguments.target || !arguments.source.empty() || !arguments.report.empty())
         return Skimmed();
     const Path path = toPath(arguments.files[0]);
+    if (isRecipePath(path))
+        return Skimmed();
     KILN_TRY(const SharedBytes bytes, readFile(path, Access::map));
     return skimArchive({path, bytes}, job);
 }
