@@ -79,14 +79,18 @@ ExitCode merge(const Arguments& arguments)
         const Preference preference = arguments.preference.empty()      ? Preference::neither
                                       : arguments.preference == "first" ? Preference::first
                                                                         : Preference::last;
-        KILN_TRY(const Merger merger, mergeFiles(pathsOf(arguments.files), preference, Access::map, job));
-        const Result<> settled = requireSettled(merger, preference);
-        std::optional<BakeReport> baked;
-        if (!settled) {
-            complain(settled.error());
-        } else if (!arguments.dryRun) {
-            KILN_TRY(baked, psokiln::bake(merger.archive, bakeOptionsOf(arguments), job));
+        const std::vector<Path> paths = pathsOf(arguments.files);
+        auto& merger = neverFreed<BakedMerger>();
+        if (arguments.dryRun) {
+            KILN_TRY(const MergeCounts& counts, mergeFiles(paths, preference, Access::map, job));
+            merger = {counts};
+        } else {
+            KILN_TRY(merger, mergeAndBake(paths, preference, Access::map, bakeOptionsOf(arguments), job));
         }
+        const std::optional<BakeReport>& baked = merger.baked;
+        const Result<> settled = requireSettled(merger, preference);
+        if (!settled)
+            complain(settled.error());
         report(
             arguments, [&] { return json::merger(merger, baked ? &*baked : nullptr); },
             [&] { return text::summary(merger) + '\n' + (baked ? text::bake(*baked) : ""); });

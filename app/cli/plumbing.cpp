@@ -64,10 +64,8 @@ BakeOptions bakeOptionsOf(const Arguments& arguments)
 
 Result<Project> open(const std::vector<std::string>& files, Job& job)
 {
-    // Ending the process frees a million pipelines faster than their destructors would.
-    static auto* const neverFreed = new std::vector<Project>;
     return Project::open(pathsOf(files), Access::map, job).map([](const Project& project) {
-        return neverFreed->emplace_back(project);
+        return neverFreed<Project>() = project;
     });
 }
 

@@ -5,6 +5,7 @@
 #include "commands.h"
 
 #include <cstdio>
+#include <deque>
 
 /// What the commands have in common.
 namespace psokiln::cli {
@@ -21,6 +22,13 @@ ExitCode run(const Arguments& arguments, const std::function<Outcome(Job&)>& com
 
 std::vector<Path> pathsOf(const std::vector<std::string>& files);
 BakeOptions bakeOptionsOf(const Arguments& arguments);
+/// Ending the process frees a million pipelines faster than their destructors would.
+template <typename T> T& neverFreed()
+{
+    static auto* const kept = new std::deque<T>;
+    return kept->emplace_back();
+}
+
 Result<Project> open(const std::vector<std::string>& files, Job& job);
 Result<std::vector<PipelineIndex>> select(const Archive& archive, const std::string& query);
 Result<const Pipeline*> pipelineNamed(const Archive& archive, const std::string& name);

@@ -107,14 +107,15 @@ DamageLog::Diagnosis DamageLog::diagnose(const Mismatch& mismatch)
     return {cause, std::nullopt};
 }
 
-DamageLog::Entry DamageLog::merge(std::span<Entry> entries) const
+DamageLog::Entry DamageLog::merge(std::span<Entry* const> entries) const
 {
-    Entry merged = std::move(entries.front());
+    Entry merged = std::move(*entries.front());
     Finding& finding = merged.finding;
     const Place first = *finding.place;
     std::vector<std::string> whats{merged.what};
     bool allProved = !finding.patches.empty();
-    for (Entry& next : entries.subspan(1)) {
+    for (Entry* const each : entries.subspan(1)) {
+        Entry& next = *each;
         finding.place->size = std::max(finding.place->end(), next.finding.place->end()) - first.offset;
         finding.expected = finding.actual = "";
         allProved = allProved && !next.finding.patches.empty();
@@ -127,7 +128,7 @@ DamageLog::Entry DamageLog::merge(std::span<Entry> entries) const
     // Zeros are the cause only if one run of them reaches from the first thing hit to the last.
     Place zeros = longestZeroRun(bytesAt(*finding.place));
     zeros.offset += first.offset;
-    const std::uint64_t lastStart = entries.size() > 1 ? entries.back().finding.place->offset : first.offset;
+    const std::uint64_t lastStart = entries.size() > 1 ? entries.back()->finding.place->offset : first.offset;
     const bool isZeroed =
         zeros.size >= shortestZeroedRange && zeros.offset < first.end() - merged.padding && zeros.end() > lastStart;
     finding.code = isZeroed ? Code::zeroedRange : Code::overwrittenRange;
@@ -141,27 +142,33 @@ DamageLog::Entry DamageLog::merge(std::span<Entry> entries) const
 
 void DamageLog::finish(Archive& archive)
 {
-    const auto position = [](const Entry& entry) {
-        const auto& place = entry.finding.place;
-        return std::tuple(entry.what.empty(), !place, place ? place->file : 0, place ? place->offset : 0);
-    };
-    std::ranges::stable_sort(m_entries, {}, position);
+    // Entries are large, and a file damaged throughout has millions, so they stay where they are.
+    using Position = std::tuple<bool, bool, std::uint32_t, std::uint64_t>;
+    std::vector<std::pair<Position, Entry*>> positions;
+    positions.reserve(m_entries.size());
+    for (Entry& entry : m_entries) {
+        const Place place = entry.finding.place.value_or(Place());
+        positions.emplace_back(Position(entry.what.empty(), !entry.finding.place, place.file, place.offset), &entry);
+    }
+    std::ranges::stable_sort(positions, {}, &std::pair<Position, Entry*>::first);
+    std::vector<Entry*> sorted(positions.size());
+    std::ranges::transform(positions, sorted.begin(), &std::pair<Position, Entry*>::second);
 
-    for (std::size_t first = 0, end = 0; first < m_entries.size(); first = end) {
+    for (std::size_t first = 0, end = 0; first < sorted.size(); first = end) {
         bool hasRange = false;
-        for (end = first + 1; end < m_entries.size() && !m_entries[end].what.empty(); ++end) {
+        for (end = first + 1; end < sorted.size() && !sorted[end]->what.empty(); ++end) {
             // Right values that a range happens to leave may part it from a correction; two corrections stay apart.
-            const Finding& last = m_entries[end - 1].finding;
-            const Finding& next = m_entries[end].finding;
+            const Finding& last = sorted[end - 1]->finding;
+            const Finding& next = sorted[end]->finding;
             hasRange = hasRange || last.code == Code::overwrittenRange;
             const bool isProved = !last.patches.empty() || !next.patches.empty();
             const std::uint64_t reach = isProved && (hasRange || next.code == Code::overwrittenRange) ? 64 : 0;
             if (next.place->file != last.place->file || next.place->offset > last.place->end() + reach)
                 break;
         }
-        const bool isRange = end - first > 1 || (m_entries[first].finding.code == Code::overwrittenRange &&
-                                                 !m_entries[first].what.empty());
-        Entry entry = isRange ? merge(std::span(m_entries).subspan(first, end - first)) : std::move(m_entries[first]);
+        const bool isRange =
+            end - first > 1 || (sorted[first]->finding.code == Code::overwrittenRange && !sorted[first]->what.empty());
+        Entry entry = isRange ? merge(std::span(sorted).subspan(first, end - first)) : std::move(*sorted[first]);
         std::ranges::sort(entry.pipelines);
         entry.pipelines.erase(std::ranges::unique(entry.pipelines).begin(), entry.pipelines.end());
         for (const PipelineIndex pipeline : entry.pipelines)
@@ -169,7 +176,7 @@ void DamageLog::finish(Archive& archive)
         archive.findings.push_back(std::move(entry.finding));
     }
     m_entries.clear();
-    std::ranges::stable_sort(archive.findings, std::greater(), &Finding::severity);
+    putWorstFirst(archive.findings);
 }
 
 } // namespace psokiln

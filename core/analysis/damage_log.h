@@ -3,6 +3,8 @@
 #include "analysis/crc_forensics.h"
 #include "model/archive.h"
 
+#include <deque>
+
 namespace psokiln {
 
 /// Collects what a reader finds wrong, and turns it into one finding for each cause.
@@ -57,10 +59,10 @@ private:
     };
 
     Bytes bytesAt(const Place& place) const;
-    Entry merge(std::span<Entry> entries) const;
+    Entry merge(std::span<Entry* const> entries) const;
 
     std::span<const SourceFile> m_files;
-    std::vector<Entry> m_entries;
+    std::deque<Entry> m_entries;
 };
 
 } // namespace psokiln

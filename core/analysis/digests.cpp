@@ -44,7 +44,7 @@ void checkContainerDigests(Archive& archive)
             }
         });
     }
-    std::ranges::stable_sort(archive.findings, std::greater(), &Finding::severity);
+    putWorstFirst(archive.findings);
 }
 
 } // namespace psokiln

@@ -19,7 +19,7 @@ struct Tree {
     };
 
     std::vector<Node> nodes;
-    Node root;
+    std::vector<std::uint32_t> roots; // Not chained like the others: following a million links is slow.
 
     void prepend(Node& parent, std::uint32_t child)
     {
@@ -38,8 +38,12 @@ Tree treeByBase(const Archive& archive, std::span<const PipelineIndex> shown)
     std::ranges::transform(archive.pipelines(), bases.begin(), &Pipeline::base);
     for (auto pipeline = shown.rbegin(); pipeline != shown.rend(); ++pipeline) {
         const PipelineIndex base = bases[*pipeline];
-        tree.prepend(base != noPipeline && isShown[base] ? tree.nodes[base] : tree.root, *pipeline);
+        if (base != noPipeline && isShown[base])
+            tree.prepend(tree.nodes[base], *pipeline);
+        else
+            tree.roots.push_back(*pipeline);
     }
+    std::ranges::reverse(tree.roots);
     return tree;
 }
 
@@ -58,8 +62,8 @@ Tree treeByHeading(const Archive& archive, const Sharing& sharing, std::span<con
     Tree tree{std::vector<Tree::Node>(count)};
     for (auto pipeline = shown.rbegin(); pipeline != shown.rend(); ++pipeline)
         tree.prepend(tree.nodes[headings[keys[*pipeline]]], *pipeline);
-    while (count > archive.size())
-        tree.prepend(tree.root, --count);
+    tree.roots.resize(count - archive.size());
+    std::iota(tree.roots.begin(), tree.roots.end(), archive.size());
     return tree;
 }
 
@@ -75,24 +79,25 @@ PipelineRows::PipelineRows(const Archive& archive, const Sharing& sharing, std::
             m_rowOf[row.pipeline] = static_cast<std::uint32_t>(m_rows.size());
         m_rows.push_back(row);
     };
-    if (grouping == Grouping::none) {
+    if (grouping == Grouping::none || (grouping == Grouping::base && sharing.counts().variants == 0)) {
         for (const PipelineIndex pipeline : shown)
             add({pipeline});
         return;
     }
     const Tree tree =
         grouping == Grouping::base ? treeByBase(archive, shown) : treeByHeading(archive, sharing, shown, grouping);
-    const auto addChildren = [&](const auto& recurse, const Tree::Node& parent, std::uint8_t depth) -> void {
-        for (std::uint32_t child = parent.firstChild; child != none; child = tree.nodes[child].nextSibling) {
-            const Tree::Node& node = tree.nodes[child];
-            const bool isHeading = child >= archive.size();
-            add({isHeading ? node.firstChild : child, node.children, depth, isHeading});
-            if (node.children > 0 &&
-                (collapsed.empty() || !collapsed.contains(keyOf(archive, sharing, m_rows.back().pipeline, grouping))))
-                recurse(recurse, node, depth + 1);
-        }
+    const auto addNode = [&](const auto& recurse, std::uint32_t number, std::uint8_t depth) -> void {
+        const Tree::Node& node = tree.nodes[number];
+        const bool isHeading = number >= archive.size();
+        add({isHeading ? node.firstChild : number, node.children, depth, isHeading});
+        if (node.children == 0 ||
+            (!collapsed.empty() && collapsed.contains(keyOf(archive, sharing, m_rows.back().pipeline, grouping))))
+            return;
+        for (std::uint32_t child = node.firstChild; child != none; child = tree.nodes[child].nextSibling)
+            recurse(recurse, child, depth + 1);
     };
-    addChildren(addChildren, tree.root, 0);
+    for (const std::uint32_t root : tree.roots)
+        addNode(addNode, root, 0);
 }
 
 std::optional<std::size_t> PipelineRows::rowOf(PipelineIndex pipeline) const
@@ -125,6 +130,14 @@ std::vector<PipelineIndex> orderByName(const Archive& archive)
     return order;
 }
 
+std::vector<std::uint32_t> ranksIn(std::span<const PipelineIndex> order)
+{
+    std::vector<std::uint32_t> ranks(order.size());
+    for (std::uint32_t rank = 0; rank < order.size(); ++rank)
+        ranks[order[rank]] = rank;
+    return ranks;
+}
+
 void sortByRank(std::vector<PipelineIndex>& pipelines, std::size_t ranks,
                 const std::function<std::uint32_t(PipelineIndex)>& rankOf)
 {
@@ -138,6 +151,35 @@ void sortByRank(std::vector<PipelineIndex>& pipelines, std::size_t ranks,
     for (std::size_t i = 0; i < pipelines.size(); ++i)
         sorted[starts[rankAt[i]]++] = pipelines[i];
     pipelines = std::move(sorted);
+}
+
+void sortByKeys(std::vector<std::uint32_t>& items, std::vector<std::uint64_t> keys)
+{
+    std::uint64_t differing = 0;
+    for (const std::uint64_t key : keys)
+        differing |= key ^ keys.front();
+
+    // A digit at a time from the lowest, passing over bits in which all keys agree.
+    constexpr std::uint64_t digits = 1U << 16;
+    std::vector<std::uint32_t> sortedItems(items.size());
+    std::vector<std::uint64_t> sortedKeys;
+    while (differing != 0) {
+        const int shift = std::countr_zero(differing);
+        differing &= ~((digits - 1) << shift);
+        sortedKeys.resize(differing == 0 ? 0 : keys.size());
+        std::vector<std::uint32_t> starts(digits);
+        for (const std::uint64_t key : keys)
+            ++starts[(key >> shift) % digits];
+        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            const std::uint32_t at = starts[(keys[i] >> shift) % digits]++;
+            sortedItems[at] = items[i];
+            if (differing != 0)
+                sortedKeys[at] = keys[i];
+        }
+        items.swap(sortedItems);
+        keys.swap(sortedKeys);
+    }
 }
 
 } // namespace psokiln

@@ -7,6 +7,33 @@
 #include <set>
 
 namespace psokiln {
+namespace {
+
+bool hasFamily(const Pipeline& pipeline)
+{
+    return pipeline.kind == PipelineKind::graphics && pipeline.isReadable;
+}
+
+bool areKin(const Pipeline& a, const Pipeline& b)
+{
+    return hasFamily(a) == hasFamily(b) && (!hasFamily(a) || familyComponents(a) == familyComponents(b));
+}
+
+/// The pipelines that may differ from those of `earlier`, or that it lacks.
+std::vector<PipelineIndex> unsharedPipelines(const Archive& archive, const Archive& earlier)
+{
+    constexpr PipelineIndex chunkSize = ChunkedVector<Pipeline>::chunkSize;
+    std::vector<PipelineIndex> unshared;
+    for (PipelineIndex first = 0; first < archive.size(); first += chunkSize) {
+        if (first < earlier.size() && &archive[first] == &earlier[first])
+            continue;
+        for (PipelineIndex i = first; i < std::min(first + chunkSize, archive.size()); ++i)
+            unshared.push_back(i);
+    }
+    return unshared;
+}
+
+} // namespace
 
 PipelineCounts countByStatus(const Archive& archive)
 {
@@ -29,38 +56,106 @@ Sharing::Sharing(const Archive& archive)
     counting.get();
 }
 
-std::span<const PipelineIndex> Sharing::users(ComponentIndex component) const
+Sharing::Sharing(const Archive& archive, const Archive& earlier, const Sharing& ofEarlier) : Sharing(ofEarlier)
 {
-    return std::span(m_users).subspan(m_firstUser[component], m_firstUser[component + 1] - m_firstUser[component]);
+    const std::vector<PipelineIndex> changed = unsharedPipelines(archive, earlier);
+    if (archive.size() < earlier.size() || changed.size() > std::max<std::size_t>(archive.size() / 4, 4 * blockSize)) {
+        *this = Sharing(archive);
+        return;
+    }
+    updateUsers(archive, earlier, changed);
+    sumComponents(archive);
+    if (!updateCounts(archive, earlier, changed))
+        countPipelines(archive);
 }
 
 void Sharing::indexUsers(const Archive& archive)
 {
-    m_firstUser.resize(archive.components.size() + 1);
+    std::vector<std::size_t> next(archive.components.size() + 1);
     for (const Pipeline& pipeline : archive.pipelines())
-        pipeline.forEachComponent([&](ComponentIndex component) { ++m_firstUser[component + 1]; });
-    std::partial_sum(m_firstUser.begin(), m_firstUser.end(), m_firstUser.begin());
+        pipeline.forEachComponent([&](ComponentIndex component) { ++next[component + 1]; });
+    std::partial_sum(next.begin(), next.end(), next.begin());
 
-    m_users.resize(m_firstUser.back());
-    std::vector<std::size_t> next = m_firstUser;
+    const auto all = std::make_shared<std::vector<PipelineIndex>>(next.back());
+    m_lists = {all};
+    m_users.resize(archive.components.size());
+    for (std::size_t i = 0; i < m_users.size(); ++i)
+        m_users[i] = std::span(*all).subspan(next[i], next[i + 1] - next[i]);
     for (PipelineIndex pipeline = 0; pipeline < archive.size(); ++pipeline)
-        archive[pipeline].forEachComponent([&](ComponentIndex component) { m_users[next[component]++] = pipeline; });
+        archive[pipeline].forEachComponent([&](ComponentIndex component) { (*all)[next[component]++] = pipeline; });
+}
+
+void Sharing::updateUsers(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed)
+{
+    struct Move {
+        PipelineIndex pipeline;
+        bool joins;
+    };
+    std::map<ComponentIndex, std::vector<Move>> moves;
+    for (const PipelineIndex i : changed) {
+        const bool isOld = i < earlier.size();
+        if (isOld && earlier[i].components == archive[i].components && earlier[i].attached == archive[i].attached)
+            continue;
+        const auto note = [&](ComponentIndex component, bool joins) {
+            std::vector<Move>& its = moves[component];
+            if (joins && !its.empty() && its.back().pipeline == i && !its.back().joins)
+                its.pop_back(); // It stays.
+            else
+                its.push_back({i, joins});
+        };
+        if (isOld)
+            earlier[i].forEachComponent([&](ComponentIndex component) { note(component, false); });
+        archive[i].forEachComponent([&](ComponentIndex component) { note(component, true); });
+    }
+
+    m_users.resize(archive.components.size());
+    for (const auto& [component, its] : moves) {
+        if (its.empty() || component >= m_users.size())
+            continue;
+        const auto list = std::make_shared<std::vector<PipelineIndex>>();
+        list->reserve(m_users[component].size() + its.size());
+        auto rest = m_users[component];
+        for (const auto& [pipeline, joins] : its) {
+            const auto at = std::ranges::lower_bound(rest, pipeline);
+            list->insert(list->end(), rest.begin(), at);
+            rest = {joins ? at : std::next(at), rest.end()};
+            if (joins)
+                list->push_back(pipeline);
+        }
+        list->insert(list->end(), rest.begin(), rest.end());
+        m_users[component] = *m_lists.emplace_back(list);
+    }
 }
 
 PipelineBytes Sharing::bytes(const Archive& archive, PipelineIndex pipeline) const
 {
     PipelineBytes sum;
     archive[pipeline].forEachComponent([&](ComponentIndex component) {
-        (users(component).size() == 1 ? sum.exclusive : sum.shared) += archive.components[component].size;
+        (users(component).size() == 1 ? sum.exclusive : sum.shared) += m_sizes[component];
     });
     return sum;
 }
 
+std::vector<PipelineIndex> Sharing::variantsOf(PipelineIndex base) const
+{
+    std::vector<PipelineIndex> variants;
+    for (PipelineIndex i = 0; i < m_bases.size(); ++i) {
+        if (m_bases[i] == base)
+            variants.push_back(i);
+    }
+    return variants;
+}
+
 void Sharing::sumComponents(const Archive& archive)
 {
+    m_components.clear();
+    m_sizes.resize(archive.components.size());
+    m_byKind = {};
+    m_totals = {};
 
     for (ComponentIndex index = 0; index < archive.components.size(); ++index) {
         const Component& component = archive.components[index];
+        m_sizes[index] = component.size;
         const auto its = users(index);
         if (its.empty() && !component.isLoose)
             continue;
@@ -89,21 +184,48 @@ void Sharing::countPipelines(const Archive& archive)
         firstMembers.add(hash, static_cast<PipelineIndex>(m_families.size()));
         return static_cast<std::uint32_t>(m_counts.families++);
     };
+    m_counts = {};
+    m_fullMembers = 0;
+    m_bases.clear();
+    m_bases.reserve(archive.size());
+    m_families.clear();
     m_families.reserve(archive.size());
-    std::uint64_t fullMembers = 0;
     for (const Pipeline& pipeline : archive.pipelines()) {
-        m_counts.graphics += pipeline.kind == PipelineKind::graphics;
-        m_counts.compute += pipeline.kind == PipelineKind::compute;
-        m_counts.rayTracing += pipeline.kind == PipelineKind::rayTracing;
-        m_counts.variants += pipeline.isVariant();
-        m_counts.byStatus[pipeline.status] += 1;
-        const bool hasFamily = pipeline.kind == PipelineKind::graphics && pipeline.isReadable;
-        fullMembers += hasFamily && !pipeline.isVariant();
-        m_families.push_back(hasFamily ? familyOf(pipeline) : noFamily);
+        m_families.push_back(hasFamily(pipeline) ? familyOf(pipeline) : noFamily);
+        m_bases.push_back(pipeline.base);
+        tally(pipeline, 1);
     }
-    m_counts.total = archive.size();
+}
 
-    m_counts.couldBeVariants = fullMembers - std::min(fullMembers, m_counts.families);
+/// False if a family may have come or gone, which renumbers the others.
+bool Sharing::updateCounts(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed)
+{
+    m_bases.resize(archive.size());
+    for (const PipelineIndex i : changed) {
+        const Pipeline& pipeline = archive[i];
+        m_bases[i] = pipeline.base;
+        if (i < earlier.size() && areKin(earlier[i], pipeline))
+            tally(earlier[i], -1);
+        else if (i >= earlier.size() && pipeline.base < i && areKin(archive[pipeline.base], pipeline))
+            m_families.push_back(m_families[pipeline.base]);
+        else
+            return false;
+        tally(pipeline, 1);
+    }
+    return true;
+}
+
+void Sharing::tally(const Pipeline& pipeline, int step)
+{
+    const auto countIf = [step](std::uint64_t& count, bool counts) { count += counts ? step : 0; };
+    countIf(m_counts.total, true);
+    countIf(m_counts.graphics, pipeline.kind == PipelineKind::graphics);
+    countIf(m_counts.compute, pipeline.kind == PipelineKind::compute);
+    countIf(m_counts.rayTracing, pipeline.kind == PipelineKind::rayTracing);
+    countIf(m_counts.variants, pipeline.isVariant());
+    countIf(m_counts.byStatus[pipeline.status], true);
+    countIf(m_fullMembers, hasFamily(pipeline) && !pipeline.isVariant());
+    m_counts.couldBeVariants = m_fullMembers - std::min(m_fullMembers, m_counts.families);
 }
 
 std::vector<PipelineIndex> closestBySharedBytes(const Archive& archive, const Sharing& sharing,

@@ -38,8 +38,10 @@ public:
     static constexpr std::uint32_t noFamily = 0xffff'ffff;
 
     explicit Sharing(const Archive& archive);
+    /// The same, but quick for an edited copy of `earlier`: it looks only at pipelines that the two do not share.
+    Sharing(const Archive& archive, const Archive& earlier, const Sharing& ofEarlier);
 
-    std::span<const PipelineIndex> users(ComponentIndex component) const;
+    std::span<const PipelineIndex> users(ComponentIndex component) const { return m_users[component]; }
 
     /// The components that pipelines use, and the loose ones. Leaves out what edits have left behind.
     std::span<const ComponentIndex> components() const { return m_components; }
@@ -49,22 +51,31 @@ public:
     const PipelineCounts& counts() const { return m_counts; }
     PipelineBytes bytes(const Archive& archive, PipelineIndex pipeline) const;
 
+    std::vector<PipelineIndex> variantsOf(PipelineIndex base) const;
+
     /// Families are numbered in order of their first member. Only graphics pipelines have one.
     std::uint32_t family(PipelineIndex pipeline) const { return m_families[pipeline]; }
 
 private:
     void indexUsers(const Archive& archive);
+    void updateUsers(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed);
     void sumComponents(const Archive& archive);
     void countPipelines(const Archive& archive);
+    bool updateCounts(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed);
+    void tally(const Pipeline& pipeline, int step);
 
-    std::vector<std::size_t> m_firstUser; // Where each component's users start in m_users.
-    std::vector<PipelineIndex> m_users;
+    std::vector<std::span<const PipelineIndex>> m_users; // By component, in m_lists.
+    std::vector<std::shared_ptr<const std::vector<PipelineIndex>>> m_lists;
     std::vector<ComponentIndex> m_components;
 
+    std::vector<std::uint32_t> m_sizes; // By component. This and m_bases repeat the archive, in less of the cache.
+
+    std::vector<PipelineIndex> m_bases;
     std::vector<std::uint32_t> m_families;
     pso::PerKind<SharingTotals> m_byKind{};
     SharingTotals m_totals;
     PipelineCounts m_counts;
+    std::uint64_t m_fullMembers = 0; // Of families.
 };
 
 /// The other pipelines that have the most bytes in common with these, closest first.

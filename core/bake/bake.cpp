@@ -1,6 +1,6 @@
 #include "bake/bake.h"
 
-#include "analysis/diff.h"
+#include "bake/read_back.h"
 #include "model/combine.h"
 #include "model/parallel.h"
 #include "model/wording.h"
@@ -10,85 +10,12 @@
 namespace psokiln {
 namespace {
 
-/// True if what was read back has the shaders and the derivable state that were meant.
-bool hasSameEffect(const Archive& meant, const Pipeline& pipeline, const Archive& written, const Pipeline& stored)
-{
-    return std::ranges::none_of(diffFields(meant.state(pipeline), written.state(stored), Comparison::effect),
-                                [](const FieldPair& pair) {
-                                    return pso::kindOf(pair.to.slot) == ComponentKind::shader ||
-                                           pso::isDerivable(PipelineKind::graphics, pair.to.slot);
-                                });
-}
-
-tl::unexpected<Finding> misread(const BakePlan& plan, std::string_view problem)
-{
-    return fail(Code::cannotWrite,
-                fmt::format("What was written for {} did not read back right, so it was discarded: {}",
-                            fileName(plan.output), problem));
-}
-
-/// True if it is the plan's archive in every name, base and component, and not only in effect.
-Result<bool> checkWritten(const BakePlan& plan, const Archive& written, Job& job)
-{
-    if (const auto damage = std::ranges::find_if(written.findings, isDamage, &Finding::code);
-        damage != written.findings.end())
-        return misread(plan, damage->message);
-    const Archive& meant = *plan.archive;
-    std::atomic<bool> isExact = written.size() == meant.size();
-    std::vector<PipelineIndex> firstWrong(blockCount(meant.size()), noPipeline);
-    KILN_CHECK(forEachBlock(meant.size(), "Comparing", job, [&](const Block& block) {
-        for (auto i = static_cast<PipelineIndex>(block.first); i < block.end; ++i) {
-            const Pipeline& pipeline = meant[i];
-            // A name in a format with keys is unique only within a kind of pipeline.
-            PipelineIndex stored =
-                written.find(plan.encoded.storedNames.empty() ? pipeline.name : plan.encoded.storedNames[i], i);
-            if (stored != noPipeline && written[stored].kind != pipeline.kind)
-                stored = written.find(pipeline.name);
-            const bool isSame = stored != noPipeline && sameComponents(meant, pipeline, written, written[stored]);
-            if (!isSame && (stored == noPipeline || !hasSameEffect(meant, pipeline, written, written[stored])))
-                firstWrong[block.number] = std::min(firstWrong[block.number], i);
-            if (!isSame || written[stored].name != pipeline.name || written[stored].base != pipeline.base)
-                isExact = false;
-        }
-    }));
-    if (const auto wrong = std::ranges::min_element(firstWrong); wrong != firstWrong.end() && *wrong != noPipeline)
-        return misread(plan, fmt::format("{} is missing or different.", meant[*wrong].name));
-    return isExact.load();
-}
-
-/// As checkWritten() giving true, but without a second archive in memory.
-Result<bool> skimsAsPlanned(const Archive& meant, const SourceFile& file, Job& job)
-{
-    const auto isAsMeant = [&](const Archive& holder, PipelineIndex index, const Pipeline& stored) {
-        return index < meant.size() && stored.name == meant[index].name && stored.base == meant[index].base &&
-               sameComponents(meant, meant[index], holder, stored);
-    };
-    return skimArchive(file, job, isAsMeant).map([&](const Skimmed& count) { return count == meant.size(); });
-}
-
-/// What the file holds, once that is shown to be what was planned.
-Result<std::shared_ptr<const Archive>> readBack(const BakePlan& plan, const SharedBytes& bytes, Job& job)
-{
-    if (plan.encoded.isCopy) {
-        pso::ByteReader written(bytes.view());
-        const auto isNext = [&](const SharedBytes& piece) {
-            return pso::sameBytes(written.take(piece.size()), piece.view());
-        };
-        if (!std::ranges::all_of(plan.encoded.pieces, isNext) || !written.finished())
-            return misread(plan, "its bytes differ.");
-        return plan.archive;
-    }
-    KILN_TRY(const bool isAsPlanned, skimsAsPlanned(*plan.archive, {plan.output, bytes}, job));
-    if (isAsPlanned)
-        return plan.archive;
-    KILN_TRY(Archive written, readArchive({{plan.output, bytes}}, job));
-    KILN_TRY(const bool isExact, checkWritten(plan, written, job));
-    return isExact ? plan.archive : std::make_shared<const Archive>(std::move(written));
-}
-
 /// Nothing if the old file is no archive.
-std::optional<ArchiveChanges> changesSince(const SourceFile& old, const Archive& written, Job& job)
+std::optional<ArchiveChanges> changesSince(const SourceFile& old, const std::optional<KnownFile>& known,
+                                           const Archive& written, Job& job)
 {
+    if (known && known->id == pso::contentId(old.bytes.view()))
+        return changesBetween(*known->archive, written);
     ChangeTally tally(written);
     const auto meet = [&](const Archive& holder, PipelineIndex index, const Pipeline& pipeline) {
         tally.meet(holder, index, pipeline);
@@ -105,12 +32,12 @@ Result<> takeLeaveOfOldFile(const BakePlan& plan, Bytes newBytes, BakeReport& re
 {
     if (std::error_code ignored; !std::filesystem::exists(plan.output, ignored))
         return {};
-    KILN_TRY(const SharedBytes old, readFile(plan.output));
+    KILN_TRY(const SharedBytes old, readFile(plan.output, Access::copy, job));
     if (pso::sameBytes(old.view(), newBytes)) { // The backup of the last real change is worth more.
         report.previousSize = old.size();
         return {};
     }
-    if (auto changes = changesSince({plan.output, old}, *report.written, job)) {
+    if (auto changes = changesSince({plan.output, old}, plan.previous, *report.written, job)) {
         report.previousSize = old.size();
         report.changes = std::move(*changes);
     }
@@ -156,7 +83,8 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
     for (PipelineIndex i = 0; i < archive.size(); ++i)
         goes[i] = isLeftOut(i);
     includeVariants(archive, goes);
-    BakePlan plan{.output = options.output, .format = format, .keepsBackup = options.keepsBackup};
+    BakePlan plan{
+        .output = options.output, .format = format, .keepsBackup = options.keepsBackup, .previous = options.previous};
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
         if (goes[i])
             plan.leftOut.push_back(archive[i].name);
@@ -180,28 +108,44 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
     return plan;
 }
 
+Result<StagedFile> stageBake(const Path& output, const Encoded& encoded, Job& job)
+{
+    KILN_TRY(StagedFile file, StagedFile::write(output, encoded.pieces, job));
+    KILN_CHECK(checkCopied(output, encoded, file));
+    return file;
+}
+
 Result<BakeReport> commitBake(const BakePlan& plan, Job& job)
+{
+    return commitBake(plan, [&] { return stageBake(plan.output, plan.encoded, job); }, job);
+}
+
+Result<BakeReport> commitBake(const BakePlan& plan, const std::function<Result<StagedFile>()>& stage, Job& job)
 {
     BakeReport report{.output = plan.output,
                       .format = std::string(plan.format->name),
                       .leftOut = plan.leftOut,
-                      .losses = plan.encoded.losses,
+
                       .target = plan.archive->target,
                       .machineCode = plan.target,
                       .shadersCompiled = plan.shadersCompiled};
     // Mostly the file holds exactly what was planned, and then this is done by the time that it is written.
     auto planned = alongside([&] { return countsOf(*plan.archive); });
-    KILN_CHECK(replaceFile(plan.output, plan.encoded.pieces, job, [&](const SharedBytes& bytes) -> Result<> {
+    KILN_TRY(StagedFile file, stage());
+    report.losses = plan.encoded.losses;
+    {
+        KILN_TRY(const SharedBytes bytes, file.readBack());
         KILN_TRY(report.written, readBack(plan, bytes, job));
         std::tie(report.pipelines, report.shaders) =
             report.written == plan.archive ? planned.get() : countsOf(*report.written);
         report.fileSize = bytes.size();
-        return takeLeaveOfOldFile(plan, bytes.view(), report, job);
-    }));
-    for (PipelineIndex i = 0; i < plan.encoded.storedNames.size(); ++i) {
-        if (const std::string& name = (*plan.archive)[i].name; name != plan.encoded.storedNames[i])
-            report.storedNames.emplace(name, plan.encoded.storedNames[i]);
+        if (plan.previous && (plan.encoded.isCopy || plan.encoded.excerpt))
+            report.known = {pso::contentId(bytes.view()), report.written};
+        KILN_CHECK(takeLeaveOfOldFile(plan, bytes.view(), report, job));
     }
+    KILN_CHECK(file.commit(job));
+    for (const auto& [index, name] : plan.encoded.storedNames)
+        report.storedNames.emplace((*plan.archive)[index].name, name);
     return report;
 }
 

@@ -4,8 +4,15 @@
 #include "analysis/sharing.h"
 #include "bake/retarget.h"
 #include "formats/format.h"
+#include "model/staged_file.h"
 
 namespace psokiln {
+
+/// What a file with this content holds, so that it need not be read to say what a bake changes.
+struct KnownFile {
+    ContentId id{};
+    std::shared_ptr<const Archive> archive;
+};
 
 struct BakeOptions {
     Path output; ///< Its extension picks the format.
@@ -15,6 +22,7 @@ struct BakeOptions {
     const Format* format = nullptr; ///< Overrides the extension.
     bool prune = false;
     bool keepsBackup = true;
+    std::optional<KnownFile> previous; ///< What the output may hold.
 };
 
 /// A bake that is encoded but not yet written, so that what it loses can be shown first.
@@ -22,6 +30,7 @@ struct BakePlan {
     Path output;
     const Format* format = nullptr;
     bool keepsBackup = true;
+    std::optional<KnownFile> previous;
     std::shared_ptr<const Archive> archive; ///< Without what is left out.
     Encoded encoded;
     std::vector<std::string> leftOut;
@@ -45,6 +54,7 @@ struct BakeReport {
     std::vector<std::string> shadersCompiled;
     std::map<std::string, std::string> storedNames; ///< Where they differ from the pipelines' own.
     Path backup;                                    ///< Of the file that it replaced, if that differed.
+    std::optional<KnownFile> known;                 ///< For the next bake over this file, where that saves time.
 };
 
 Path backupPathOf(const Path& output);
@@ -54,6 +64,11 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
 
 /// Writes the plan, reads it back and compares, and only then replaces the output.
 Result<BakeReport> commitBake(const BakePlan& plan, Job& job);
+
+/// The writing of commitBake(). It needs no archive, so it can start while that is still being read.
+Result<StagedFile> stageBake(const Path& output, const Encoded& encoded, Job& job);
+/// `stage` gives what stageBake() has made of `plan.encoded`, which is not read before that.
+Result<BakeReport> commitBake(const BakePlan& plan, const std::function<Result<StagedFile>()>& stage, Job& job);
 
 Result<BakeReport> bake(const Archive& archive, const BakeOptions& options, Job& job);
 

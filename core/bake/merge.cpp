@@ -5,43 +5,122 @@
 #include "model/parallel.h"
 #include "model/wording.h"
 
+#include <QScopeGuard>
+
 #include <fmt/format.h>
 #include <set>
 
 namespace psokiln {
 
-Result<Merger> mergeFiles(std::vector<Path> paths, Preference preference, Access access, Job& job)
+namespace {
+
+/// The winner of a conflict comes first.
+Result<std::vector<SourceFile>> readByPreference(std::vector<Path> paths, Preference preference, Access access,
+                                                 Job& job)
 {
-    const Path first = paths.front();
     if (preference == Preference::last)
         std::ranges::reverse(paths);
-    KILN_TRY(Archive archive, openArchive(paths, access, job));
+    return readFiles(paths, access, job);
+}
 
-    Merger merger{std::move(archive)};
+MergeCounts countsOf(const Archive& archive, std::uint64_t total, const Path& first)
+{
+    MergeCounts counts{.total = total,
+                       .added = total - std::ranges::find(archive.files, first, &SourceFile::path)->pipelineCount};
     std::set<std::string> conflicts;
-    for (const Finding& finding : merger.archive.findings) {
+    for (const Finding& finding : archive.findings) {
         if (finding.code == Code::duplicateKey && finding.isAcrossFiles) {
-            merger.duplicates -= !finding.pipelines.empty();
+            counts.duplicates -= !finding.pipelines.empty();
             conflicts.insert(finding.pipelines.empty() ? finding.actual : finding.pipelines.front());
         }
     }
-    merger.conflicts.assign(conflicts.begin(), conflicts.end());
-    for (const SourceFile& file : merger.archive.files)
-        merger.duplicates += file.pipelineCount;
-    merger.duplicates -= merger.archive.size();
-    merger.added =
-        merger.archive.size() - std::ranges::find(merger.archive.files, first, &SourceFile::path)->pipelineCount;
-    return merger;
+    counts.conflicts.assign(conflicts.begin(), conflicts.end());
+    for (const SourceFile& file : archive.files)
+        counts.duplicates += file.pipelineCount;
+    counts.duplicates -= total;
+    return counts;
 }
 
-Result<> requireSettled(const Merger& merger, Preference preference)
+bool isDamaged(const Archive& archive)
 {
-    if (merger.conflicts.empty() || preference != Preference::neither)
+    return std::ranges::any_of(archive.findings, isDamage, &Finding::code);
+}
+
+/// It reads the pipelines too where they are needed: to name the damaged ones, or to say what changes in the output.
+Result<Census> checkForJoining(const Format& format, const std::vector<SourceFile>& files, const Path& output, Job& job)
+{
+    if (std::error_code ignored; !std::filesystem::exists(output, ignored)) {
+        if (auto census = format.takeCensus(files, job); census && !isDamaged(census->holder))
+            return census;
+    }
+    KILN_TRY(Archive archive, readArchive(files, job));
+    const PipelineIndex pipelines = archive.size();
+    return Census{std::move(archive), pipelines};
+}
+
+/// The format that can write these files' records as they are, if any.
+const Format* joinerOf(std::span<const SourceFile> files, const BakeOptions& options)
+{
+    const Format* format = options.format ? options.format : formatForWriting(options.output).value_or(nullptr);
+    const bool joins = format && format->join && !options.target.name && !options.prune &&
+                       std::ranges::all_of(files, [&](const SourceFile& file) { return formatOf(file) == format; });
+    return joins ? format : nullptr;
+}
+
+Result<BakedMerger> bakeIfSettled(const MergeCounts& counts, Preference preference,
+                                  const std::function<Result<BakeReport>()>& write)
+{
+    if (!requireSettled(counts, preference))
+        return BakedMerger{counts};
+    return write().map([&](BakeReport report) { return BakedMerger{counts, std::move(report)}; });
+}
+
+} // namespace
+
+Result<Merger> mergeFiles(const std::vector<Path>& paths, Preference preference, Access access, Job& job)
+{
+    KILN_TRY(auto files, readByPreference(paths, preference, access, job));
+    KILN_TRY(Archive archive, readArchive(std::move(files), job));
+    return Merger{countsOf(archive, archive.size(), paths.front()), std::move(archive)};
+}
+
+Result<BakedMerger> mergeAndBake(const std::vector<Path>& paths, Preference preference, Access access,
+                                 const BakeOptions& options, Job& job)
+{
+    KILN_TRY(const auto files, readByPreference(paths, preference, access, job));
+    BakePlan plan{.output = options.output, .format = joinerOf(files, options), .keepsBackup = options.keepsBackup};
+    if (!plan.format) {
+        KILN_TRY(const Archive archive, readArchive(files, job));
+        return bakeIfSettled(countsOf(archive, archive.size(), paths.front()), preference,
+                             [&] { return bake(archive, options, job); });
+    }
+
+    Job staging;
+    auto staged = alongside([&] {
+        plan.encoded = plan.format->join(files);
+        return stageBake(plan.output, plan.encoded, staging);
+    });
+    const auto stopStaging = qScopeGuard([&] { staging.cancel(); });
+    KILN_TRY(Census census, checkForJoining(*plan.format, files, plan.output, job));
+    plan.archive = std::make_shared<Archive>(std::move(census.holder));
+    return bakeIfSettled(countsOf(*plan.archive, census.pipelines, paths.front()), preference,
+                         [&]() -> Result<BakeReport> {
+                             if (isDamaged(*plan.archive))
+                                 return bake(*plan.archive, options, job);
+                             KILN_TRY(BakeReport report, commitBake(plan, [&] { return staged.get(); }, job));
+                             report.pipelines.total = census.pipelines;
+                             return report;
+                         });
+}
+
+Result<> requireSettled(const MergeCounts& counts, Preference preference)
+{
+    if (counts.conflicts.empty() || preference != Preference::neither)
         return {};
     return tl::unexpected(Finding{
         .code = Code::mergeConflict,
-        .message = fmt::format("Nothing was written: the files disagree about {}.", listed(merger.conflicts, 10)),
-        .pipelines = merger.conflicts});
+        .message = fmt::format("Nothing was written: the files disagree about {}.", listed(counts.conflicts, 10)),
+        .pipelines = counts.conflicts});
 }
 
 Result<Pruning> planPruning(const Archive& archive, std::string_view keep, BakeOptions options, Job& job)

@@ -7,16 +7,29 @@ namespace psokiln {
 /// Which pipeline stays where one name stands for two.
 enum class Preference : std::uint8_t { neither, first, last };
 
-struct Merger {
-    Archive archive;         ///< To be baked.
+struct MergeCounts {
+    std::uint64_t total = 0;
     std::uint64_t added = 0; ///< Pipelines that the first file lacks.
     std::uint64_t duplicates = 0;
     std::vector<std::string> conflicts;
 };
 
-Result<Merger> mergeFiles(std::vector<Path> paths, Preference preference, Access access, Job& job);
+struct Merger : MergeCounts {
+    Archive archive; ///< To be baked.
+};
+
+Result<Merger> mergeFiles(const std::vector<Path>& paths, Preference preference, Access access, Job& job);
 /// Fails with Code::mergeConflict if there are conflicts and no preference.
-Result<> requireSettled(const Merger& merger, Preference preference);
+Result<> requireSettled(const MergeCounts& counts, Preference preference);
+
+struct BakedMerger : MergeCounts {
+    std::optional<BakeReport>
+        baked; ///< None unless it is settled. Of its pipelines, only the total is sure to be counted.
+};
+
+/// mergeFiles() and bake() in one, which is faster: where records can be copied, it writes them while it checks.
+Result<BakedMerger> mergeAndBake(const std::vector<Path>& paths, Preference preference, Access access,
+                                 const BakeOptions& options, Job& job);
 
 struct Pruning {
     BakePlan plan;

@@ -15,8 +15,10 @@ namespace {
 class Resolver {
 public:
     Resolver(const Recipe& recipe, Archive imported, PipelineFactory& factory, Job& job)
-        : m_recipe(recipe), m_archive(std::move(imported)), m_factory(factory), m_job(job), m_notes(m_archive.size())
+        : m_recipe(recipe), m_archive(std::move(imported)), m_factory(factory), m_job(job)
     {
+        m_notes.reserve(m_importCount + recipe.pipelines.size() + recipe.variants.size());
+        m_notes.resize(m_importCount);
     }
 
     Result<Archive> run()
@@ -97,6 +99,7 @@ private:
         } else if (m_archive[index].name != name) {
             m_archive.rename(index, name);
         }
+        m_changesImports = m_changesImports || index < m_importCount;
         m_archive[index] = {.name = name, .place = m_archive[index].place};
         m_notes[index] = {.isDefined = true, .isChanged = true};
         return index;
@@ -180,6 +183,7 @@ private:
             pipeline.overrides = m_archive.addOverrides(overrides);
         }
         m_notes[index].isChanged = true;
+        m_changesImports = m_changesImports || index < m_importCount;
         return {};
     }
 
@@ -191,9 +195,10 @@ private:
 
     Result<> deriveAll(bool basesMustExist)
     {
-        for (Notes& notes : m_notes)
+        const PipelineIndex first = m_changesImports ? 0 : m_importCount;
+        for (Notes& notes : std::span(m_notes).subspan(first))
             notes.isSettled = false;
-        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+        for (PipelineIndex i = first; i < m_archive.size(); ++i) {
             if (i % blockSize == 0)
                 KILN_CHECK(m_job.advance("Deriving variants", i, m_archive.size()));
             if (m_notes[i].pending || shared(i).isVariant())
@@ -294,6 +299,8 @@ private:
     Archive m_archive;
     PipelineFactory& m_factory;
     Job& m_job;
+    PipelineIndex m_importCount = m_archive.size();
+    bool m_changesImports = false; // Otherwise no imported variant has to follow its base.
     std::vector<Notes> m_notes;
     std::unordered_map<std::string, std::string> m_renamed;
 };

@@ -16,25 +16,6 @@ namespace {
 
 constexpr std::array formats{&psoa::format, &foz::format, &sodb::format, &unity::format};
 
-Result<const Format*> recognise(const SourceFile& file)
-{
-    const std::string_view text = pso::asText(file.bytes.view());
-    const auto refuse = [&](Code code, std::string_view what) {
-        return fail(code, fmt::format("{} {}", fileName(file.path), what));
-    };
-    if (text.empty())
-        return refuse(Code::emptyFile, "is empty.");
-    if (text.starts_with("version https://git-lfs."))
-        return refuse(Code::lfsPointer, "is a Git LFS pointer: the archive itself was never downloaded.");
-    if (text.starts_with("PK\x03\x04") || text.starts_with("PK\x05\x06"))
-        return refuse(Code::zipFile, "is a zip file, not a pipeline archive.");
-    for (const Format* format : formats) {
-        if (format->recognises(file.bytes.view()))
-            return format;
-    }
-    return refuse(Code::notAnArchive, "is not a pipeline archive in any format that PSO Kiln reads.");
-}
-
 /// The archive shows what the file held, but nothing in the file as it stands would load.
 void reportTextMode(Archive& archive, std::uint32_t index, const SourceFile& asFound, bool restored)
 {
@@ -128,11 +109,48 @@ Result<const Format*> formatForWriting(const Path& path)
                                                   fmt::join(extensions, " or ")));
 }
 
+Result<const Format*> formatOf(const SourceFile& file)
+{
+    const std::string_view text = pso::asText(file.bytes.view());
+    const auto refuse = [&](Code code, std::string_view what) {
+        return fail(code, fmt::format("{} {}", fileName(file.path), what));
+    };
+    if (text.empty())
+        return refuse(Code::emptyFile, "is empty.");
+    if (text.starts_with("version https://git-lfs."))
+        return refuse(Code::lfsPointer, "is a Git LFS pointer: the archive itself was never downloaded.");
+    if (text.starts_with("PK\x03\x04") || text.starts_with("PK\x05\x06"))
+        return refuse(Code::zipFile, "is a zip file, not a pipeline archive.");
+    for (const Format* format : formats) {
+        if (format->recognises(file.bytes.view()))
+            return format;
+    }
+    return refuse(Code::notAnArchive, "is not a pipeline archive in any format that PSO Kiln reads.");
+}
+
+Result<std::vector<SourceFile>> readFiles(std::span<const Path> paths, Access access, Job& job)
+{
+    std::vector<SourceFile> files;
+    for (const Path& path : paths) {
+        std::optional<const Format*> format;
+        std::uint64_t position = 0;
+        const auto announce = [&](const SharedBytes& start) {
+            if (!format)
+                format = job.wantsNames() ? formatOf({path, start}).value_or(nullptr) : nullptr;
+            if (*format && (*format)->glimpse)
+                job.announce((*format)->glimpse(start, position));
+        };
+        KILN_TRY(SharedBytes bytes, readFile(path, access, job, announce));
+        files.push_back({path, std::move(bytes)});
+    }
+    return files;
+}
+
 Result<Archive> readArchive(std::vector<SourceFile> files, Job& job)
 {
     std::vector<std::vector<SourceFile>> groups;
     for (SourceFile& file : files) {
-        KILN_TRY(const Format* format, recognise(file));
+        KILN_TRY(const Format* format, formatOf(file));
         file.format = format->name;
         auto group = std::ranges::find_if(
             groups, [&](const auto& each) { return format->readsTogether && each[0].format == file.format; });
@@ -154,17 +172,13 @@ Result<Archive> readArchive(std::vector<SourceFile> files, Job& job)
 
 Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job)
 {
-    std::vector<SourceFile> files;
-    for (const Path& path : paths) {
-        KILN_TRY(SharedBytes bytes, readFile(path, access));
-        files.push_back({path, std::move(bytes)});
-    }
+    KILN_TRY(std::vector<SourceFile> files, readFiles(paths, access, job));
     return readArchive(std::move(files), job);
 }
 
 Result<Skimmed> skimArchive(const SourceFile& file, Job& job, const PipelineVisitor& visit)
 {
-    const auto format = recognise(file);
+    const auto format = formatOf(file);
     return format && (*format)->skim ? (*format)->skim(file, visit, job) : Skimmed();
 }
 

@@ -10,14 +10,22 @@ struct WriteOptions {
     bool prune = false;           ///< Leave out even what is kept only because it is not understood to be used.
 };
 
+/// A small file that holds the records which were encoded anew, and all that they need.
+struct Excerpt {
+    std::vector<SharedBytes> pieces;
+    std::vector<PipelineIndex> pipelines;
+};
+
 /// A file's bytes, mostly as views of what is already in memory.
 struct Encoded {
     std::vector<SharedBytes> pieces;
-    std::vector<std::string> storedNames; ///< What each pipeline is called in the file. Empty: its own name.
-    std::vector<std::string> losses;      ///< A sentence for each thing that the file will not keep.
+    std::unordered_map<PipelineIndex, std::string> storedNames; ///< Where the file has other names.
+    std::vector<std::string> losses; ///< A sentence for each thing that the file will not keep.
 
     /// It holds only records that have been checked, as they were, so there is no need to decode it to verify it.
     bool isCopy = false;
+    /// If all but this is such a copy, and the file keeps all its shaders.
+    std::optional<Excerpt> excerpt;
 
     void append(SharedBytes piece);
     std::uint64_t size() const { return totalSize(pieces); }
@@ -33,6 +41,12 @@ using PipelineVisitor = std::function<bool(const Archive& holder, PipelineIndex 
 
 /// How many pipelines a file has. Nothing unless all is well with it, and then only a full read can say more.
 using Skimmed = std::optional<PipelineIndex>;
+
+/// Files that are checked, but whose pipelines are only counted.
+struct Census {
+    Archive holder; ///< Has their shaders and a finding for any damage, but no pipelines.
+    PipelineIndex pipelines = 0;
+};
 
 /// Translates between one kind of file and the model.
 struct Format {
@@ -60,6 +74,15 @@ struct Format {
 
     /// Checks all that read() does, without the cost of keeping the pipelines.
     Result<Skimmed> (*skim)(const SourceFile& file, const PipelineVisitor& visit, Job& job) = nullptr;
+
+    /// What write() makes of these files as one set, provided that they are sound. It does not check that.
+    Encoded (*join)(std::span<const SourceFile> files) = nullptr;
+    /// The checks that join() leaves out.
+    Result<Census> (*takeCensus)(std::vector<SourceFile> files, Job& job) = nullptr;
+
+    /// The pipelines that the start of a file names, past those that it gave for a shorter start. It keeps its place
+    /// in `position`, which is 0 at first.
+    EarlyNames (*glimpse)(const SharedBytes& start, std::uint64_t& position) = nullptr;
 };
 
 std::span<const Format* const> allFormats();
@@ -70,6 +93,11 @@ const Format* formatNamed(std::string_view name);
 const Format& usualFormatOf(const Archive& archive);
 /// By the path's extension.
 Result<const Format*> formatForWriting(const Path& path);
+
+/// By its content.
+Result<const Format*> formatOf(const SourceFile& file);
+
+Result<std::vector<SourceFile>> readFiles(std::span<const Path> paths, Access access, Job& job);
 
 /// Reads files as one set. Their content decides their formats.
 Result<Archive> readArchive(std::vector<SourceFile> files, Job& job);

@@ -1,75 +1,41 @@
 #include "model/files.h"
 
+#include "model/staged_file.h"
+
 #include <QFile>
-#include <QFileInfo>
-#include <QSaveFile>
 #include <QStringDecoder>
 
 #include <fmt/format.h>
 #include <numeric>
 
-#ifdef Q_OS_UNIX
-#include <fcntl.h>
-#include <thread>
-#include <unistd.h>
-#endif
-
 namespace psokiln {
 namespace {
 
-tl::unexpected<Finding> fileError(Code code, const Path& path, std::string_view cause)
+tl::unexpected<Finding> cannotRead(const Path& path, const QString& cause)
 {
-    return fail(code,
-                fmt::format("Cannot {} {}: {}.", code == Code::cannotRead ? "read" : "write", toUtf8(path), cause));
+    return fail(Code::cannotRead, fmt::format("Cannot read {}: {}.", toUtf8(path), cause.toStdString()));
 }
 
-Result<SharedBytes> contentOf(std::shared_ptr<QFile> file, const Path& path, Access access)
+/// Gives less than `size` if the file is shortened meanwhile.
+Result<SharedBytes> copyOf(QFile& file, std::size_t size, const Path& path, Job& job,
+                           const std::function<void(const SharedBytes&)>& watch)
 {
-    const auto size = static_cast<std::size_t>(file->size());
-    if (size == 0)
-        return SharedBytes();
-    if (constexpr std::uint64_t largest = 64ULL << 30; size > largest)
-        return fail(Code::overLimit,
-                    fmt::format("{} is larger than the {} GiB that a file may have.", toUtf8(path), largest >> 30));
-    if (access == Access::map) {
-        const uchar* mapped = file->map(0, file->size());
-        if (!mapped)
-            return fileError(Code::cannotRead, path, file->errorString().toStdString());
-        return SharedBytes(std::move(file), Bytes(mapped, size));
+    constexpr std::size_t mostAtOnce = 4U << 20; // So that a cancel is noticed.
+    const auto content = std::make_shared<QByteArray>(static_cast<qsizetype>(size), Qt::Uninitialized);
+    const SharedBytes whole(content, pso::asBytes({content->constData(), size}));
+    std::size_t done = 0;
+    for (std::size_t watched = 0; done < size;) {
+        KILN_CHECK(job.advance("Reading", done, size));
+        const qint64 got = file.read(content->data() + done, static_cast<qint64>(std::min(mostAtOnce, size - done)));
+        if (got < 0)
+            return cannotRead(path, file.errorString());
+        if (got == 0)
+            break;
+        done += static_cast<std::size_t>(got);
+        if (watch && (done - watched > watched / 8 || done == size))
+            watch(whole.slice(0, watched = done));
     }
-    const auto content = std::make_shared<const QByteArray>(file->readAll());
-    if (file->error() != QFile::NoError)
-        return fileError(Code::cannotRead, path, file->errorString().toStdString());
-    return SharedBytes(content, pso::asBytes({content->constData(), static_cast<std::size_t>(content->size())}));
-}
-
-/// Sets the disk to work, so that the sync in QSaveFile::commit() has less left to do. Not even a cancel waits for it.
-void startSyncing([[maybe_unused]] const QFileDevice& file)
-{
-#ifdef Q_OS_UNIX
-    std::thread([handle = fcntl(file.handle(), F_DUPFD_CLOEXEC, 0)] {
-        fsync(handle);
-        close(handle);
-    }).detach();
-#endif
-}
-
-/// Gathers small pieces and splits large ones. Qt's own buffer makes writes of 16 KiB, which are slower.
-Result<> inEvenParts(std::span<const SharedBytes> pieces, std::size_t size, const std::function<Result<>(Bytes)>& take)
-{
-    Blob gathered;
-    for (const SharedBytes& piece : pieces) {
-        for (pso::ByteReader rest(piece.view()); rest.remaining() > 0;) {
-            const Bytes part = rest.take(std::min(rest.remaining(), size - gathered.size()));
-            if (part.size() < size)
-                pso::ByteWriter(gathered).bytes(part);
-            if (part.size() == size || gathered.size() == size) {
-                KILN_CHECK(take(gathered.empty() ? part : gathered));
-                gathered.clear();
-            }
-        }
-    }
-    return take(gathered);
+    return whole.slice(0, done);
 }
 
 } // namespace
@@ -104,13 +70,31 @@ bool isSameFile(const Path& a, const Path& b)
 
 Result<SharedBytes> readFile(const Path& path, Access access)
 {
+    Job job;
+    return readFile(path, access, job);
+}
+
+Result<SharedBytes> readFile(const Path& path, Access access, Job& job,
+                             const std::function<void(const SharedBytes&)>& watch)
+{
     std::error_code ignored;
     if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored))
-        return fileError(Code::cannotRead, path, "it is a folder or a device, not a file");
+        return cannotRead(path, "it is a folder or a device, not a file");
     auto file = std::make_shared<QFile>(path);
     if (!file->open(QIODevice::ReadOnly))
-        return fileError(Code::cannotRead, path, file->errorString().toStdString());
-    return contentOf(std::move(file), path, access);
+        return cannotRead(path, file->errorString());
+    const auto size = static_cast<std::size_t>(file->size());
+    if (size == 0)
+        return SharedBytes();
+    if (constexpr std::uint64_t largest = 64ULL << 30; size > largest)
+        return fail(Code::overLimit,
+                    fmt::format("{} is larger than the {} GiB that a file may have.", toUtf8(path), largest >> 30));
+    if (access == Access::copy)
+        return copyOf(*file, size, path, job, watch);
+    const uchar* mapped = file->map(0, file->size());
+    if (!mapped)
+        return cannotRead(path, file->errorString());
+    return SharedBytes(std::move(file), Bytes(mapped, size));
 }
 
 std::optional<std::string> decodeText(Bytes bytes)
@@ -130,45 +114,10 @@ std::uint64_t totalSize(std::span<const SharedBytes> pieces)
 Result<> replaceFile(const Path& path, std::span<const SharedBytes> pieces, Job& job,
                      const std::function<Result<>(const SharedBytes& written)>& verify)
 {
-    // Version control marks files so, and not even an administrator means to write over one.
-    if (const QFileInfo existing(path); existing.exists() && !existing.permission(QFile::WriteOwner))
-        return fileError(Code::cannotWrite, path,
-                         "it is read-only. If it is under version control, check it out first");
-    QSaveFile file(QString::fromStdString(toUtf8(path)));
-    const auto failure = [&] { return fileError(Code::cannotWrite, path, file.errorString().toStdString()); };
-    // Of a write that only partly fits, Qt says "Unknown error".
-    const auto shortWrite = [&] { return fileError(Code::cannotWrite, path, qt_error_string().toStdString()); };
-    if (!file.open(QIODevice::WriteOnly))
-        return failure();
-    constexpr std::size_t mostAtOnce = 1U << 20; // So that a cancel is noticed.
-    constexpr std::uint64_t syncedEvery = 64 * mostAtOnce;
-    const std::uint64_t total = totalSize(pieces);
-    std::uint64_t done = 0;
-    const auto write = [&](Bytes part) -> Result<> {
-        KILN_CHECK(job.advance("Writing", done, total));
-        if (file.write(QByteArrayView(part).data(), std::ssize(part)) != std::ssize(part))
-            return shortWrite();
-        if ((done + part.size()) / syncedEvery > done / syncedEvery)
-            startSyncing(file);
-        done += part.size();
-        return {};
-    };
-    KILN_CHECK(inEvenParts(pieces, mostAtOnce, write));
-    if (!file.flush())
-        return shortWrite();
-    if (verify) {
-        if (total > mostAtOnce)
-            startSyncing(file);
-        auto readBack = std::make_shared<QFile>();
-        if (!readBack->open(file.handle(), QIODevice::ReadOnly))
-            return fileError(Code::cannotWrite, path, readBack->errorString().toStdString());
-        KILN_TRY(const SharedBytes written, contentOf(std::move(readBack), path, Access::map));
-        KILN_CHECK(verify(written));
-    }
-    KILN_CHECK(job.advance("Finishing", 1, 1));
-    if (!file.commit())
-        return failure();
-    return {};
+    KILN_TRY(StagedFile file, StagedFile::write(path, pieces, job));
+    if (verify)
+        KILN_CHECK(file.readBack().and_then(verify));
+    return file.commit(job);
 }
 
 Result<> replaceFile(const Path& path, Bytes content)

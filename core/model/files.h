@@ -22,13 +22,16 @@ enum class Access : std::uint8_t {
 };
 
 Result<SharedBytes> readFile(const Path& path, Access access = Access::copy);
+/// While it copies, `watch` is shown the start of the file each time that has grown by a good part.
+Result<SharedBytes> readFile(const Path& path, Access access, Job& job,
+                             const std::function<void(const SharedBytes& start)>& watch = {});
 
 /// Text in UTF-8, or in whichever Unicode encoding its byte order mark names, as UTF-8.
 std::optional<std::string> decodeText(Bytes bytes);
 
 std::uint64_t totalSize(std::span<const SharedBytes> pieces);
 
-/// Writes a temporary file beside `path`, hands `verify` what the disk now holds, and only then renames it.
+/// Writes a StagedFile, hands `verify` what the disk now holds, and only then commits it.
 /// If anything fails or the job is cancelled, `path` is as it was.
 Result<> replaceFile(const Path& path, std::span<const SharedBytes> pieces, Job& job,
                      const std::function<Result<>(const SharedBytes& written)>& verify = {});

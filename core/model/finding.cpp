@@ -106,6 +106,12 @@ std::string_view Finding::nextStep() const
     return isRepairable() ? repairIt : info(code).nextStep;
 }
 
+void putWorstFirst(std::span<Finding> findings)
+{
+    if (!std::ranges::is_sorted(findings, std::greater(), &Finding::severity)) // Sorting would move them even so.
+        std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+}
+
 bool anyErrors(std::span<const Finding> findings)
 {
     return std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity() == error; });

@@ -108,6 +108,8 @@ struct Finding {
 };
 
 bool anyErrors(std::span<const Finding> findings);
+/// Those of one severity keep their order.
+void putWorstFirst(std::span<Finding> findings);
 
 template <typename T = void> using Result = tl::expected<T, Finding>;
 

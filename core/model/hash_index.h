@@ -32,9 +32,10 @@ public:
 
     void reserve(std::size_t count)
     {
-        if (2 * count <= m_entries.size())
+        const std::size_t needed = count + count / 2 + 1;
+        if (needed <= m_entries.size())
             return;
-        for (const Entry& entry : std::exchange(m_entries, std::vector<Entry>(std::bit_ceil(2 * count)))) {
+        for (const Entry& entry : std::exchange(m_entries, std::vector<Entry>(std::bit_ceil(needed)))) {
             if (entry.item != none)
                 place(entry);
         }

@@ -8,28 +8,26 @@
 
 namespace psokiln {
 
+/// Names of pipelines whose file is still being read. They are not checked yet.
+struct EarlyNames {
+    std::size_t count = 0;
+    std::function<std::string(std::size_t index)> at; ///< Keeps alive whatever it reads.
+};
+
 /// Lets slow work report its progress, and lets another thread cancel it.
 class Job {
 public:
     /// Called on the working thread whenever the step or the percentage changes.
     using Observer = std::function<void(std::string_view step, int percent)>;
+    using NameObserver = std::function<void(EarlyNames more)>;
 
     Job() = default;
     explicit Job(Observer observer) : m_observer(std::move(observer)) {}
 
-    void cancel() { m_cancelled = true; }
-
-    /// For showing the first pipelines of a large file while the rest is read. They are not checked yet.
-    using NameObserver = std::function<void(std::vector<std::string> names)>;
-    void observeNames(NameObserver observer) { m_nameObserver = std::move(observer); }
-    bool wantsNames() const { return m_nameObserver && m_announced < mostAnnounced; }
-
-    void announce(std::string name)
-    {
-        m_names.push_back(std::move(name));
-        if (++m_announced % namesAtOnce == 0)
-            m_nameObserver(std::exchange(m_names, {}));
-    }
+    /// True if the work will now change no file, however long it takes to notice. False if it is too late.
+    bool cancel() { return settle(Fate::cancelled); }
+    bool isCancelled() const { return m_fate == Fate::cancelled; }
+    static tl::unexpected<Finding> cancellation() { return fail(Code::cancelled, "Cancelled. Nothing was changed."); }
 
     /// `step` must be a literal. Fails once the job is cancelled.
     Result<> advance(std::string_view step, std::uint64_t done, std::uint64_t total)
@@ -37,20 +35,28 @@ public:
         const int percent = total ? static_cast<int>(100 * done / total) : 100;
         if (m_observer && (percent != m_percent || step != m_step))
             m_observer(m_step = step, m_percent = percent);
-        if (m_cancelled)
-            return fail(Code::cancelled, "Cancelled. Nothing was changed.");
-        return {};
+        return isCancelled() ? cancellation() : Result<>();
     }
 
+    /// Comes before the first change to a user's file. Unless it fails, the job can no longer be cancelled.
+    Result<> passPointOfNoReturn() { return settle(Fate::committed) ? Result<>() : cancellation(); }
+
+    void observeNames(NameObserver observer) { m_nameObserver = std::move(observer); }
+    bool wantsNames() const { return m_nameObserver != nullptr; }
+    void announce(EarlyNames more) const { m_nameObserver(std::move(more)); }
+
 private:
-    static constexpr std::size_t namesAtOnce = 500;
-    static constexpr std::size_t mostAnnounced = 20 * namesAtOnce;
+    enum class Fate : std::uint8_t { open, cancelled, committed };
+
+    bool settle(Fate fate)
+    {
+        Fate found = Fate::open;
+        return m_fate.compare_exchange_strong(found, fate) || found == fate;
+    }
 
     Observer m_observer;
     NameObserver m_nameObserver;
-    std::vector<std::string> m_names;
-    std::size_t m_announced = 0;
-    std::atomic<bool> m_cancelled = false;
+    std::atomic<Fate> m_fate = Fate::open;
     std::string_view m_step;
     int m_percent = -1;
 };

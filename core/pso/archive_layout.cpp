@@ -15,6 +15,12 @@ void appendSealed(Blob& out, std::size_t size, const auto& write)
     ByteWriter(record.last(4)).u32(crc32(record.first(size - 4)));
 }
 
+/// A whole record has a length that the compiler knows, so that it can drop the check of each field.
+template <typename Record> Record readFields(Bytes bytes, const auto& read)
+{
+    return bytes.size() >= Record::size ? read(ByteReader(bytes.first<Record::size>())) : read(ByteReader(bytes));
+}
+
 } // namespace
 
 bool isSealed(Bytes record)
@@ -97,14 +103,15 @@ void PipelineRow::appendTo(Blob& out) const
 
 PipelineRow PipelineRow::read(Bytes bytes)
 {
-    ByteReader in(bytes);
-    return {in.u64(),
-            in.u32(),
-            in.u32(),
-            in.u32(),
-            in.u32(),
-            static_cast<PipelineKind>(in.u8()),
-            static_cast<Api>(in.u8())};
+    return readFields<PipelineRow>(bytes, [](ByteReader in) -> PipelineRow {
+        return {in.u64(),
+                in.u32(),
+                in.u32(),
+                in.u32(),
+                in.u32(),
+                static_cast<PipelineKind>(in.u8()),
+                static_cast<Api>(in.u8())};
+    });
 }
 
 void PipelineDetails::appendTo(Blob& out) const
@@ -161,18 +168,19 @@ void ComponentRow::appendTo(Blob& out) const
 
 ComponentRow ComponentRow::read(Bytes bytes)
 {
-    ByteReader in(bytes);
-    return {in.u64(),
-            in.u32(),
-            in.u32(),
-            ContentId{in.u64()},
-            in.u32(),
-            in.u32(),
-            in.u32(),
-            in.u32(),
-            static_cast<ComponentKind>(in.u8()),
-            static_cast<Encoding>(in.u8()),
-            in.u8()};
+    return readFields<ComponentRow>(bytes, [](ByteReader in) -> ComponentRow {
+        return {in.u64(),
+                in.u32(),
+                in.u32(),
+                ContentId{in.u64()},
+                in.u32(),
+                in.u32(),
+                in.u32(),
+                in.u32(),
+                static_cast<ComponentKind>(in.u8()),
+                static_cast<Encoding>(in.u8()),
+                in.u8()};
+    });
 }
 
 void NameBucket::appendTo(Blob& out) const
@@ -188,11 +196,12 @@ void NameBucket::appendTo(Blob& out) const
 
 NameBucket NameBucket::read(Bytes bytes)
 {
-    ByteReader in(bytes);
-    NameBucket bucket{in.u32()};
-    for (Entry& entry : bucket.entries)
-        entry = {in.u32(), in.u32()};
-    return bucket;
+    return readFields<NameBucket>(bytes, [](ByteReader in) -> NameBucket {
+        NameBucket bucket{in.u32()};
+        for (Entry& entry : bucket.entries)
+            entry = {in.u32(), in.u32()};
+        return bucket;
+    });
 }
 
 std::uint32_t nameHash(std::string_view name)

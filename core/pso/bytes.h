@@ -122,7 +122,7 @@ public:
         if (m_blob) {
             append(bytes);
         } else {
-            std::ranges::copy(bytes, m_rest.begin());
+            std::copy_n(bytes.data(), bytes.size(), m_rest.data()); // In g++ 12, ranges::copy goes byte by byte.
             m_rest = m_rest.subspan(bytes.size());
         }
     }

@@ -88,9 +88,9 @@ std::string json::coverage(const Archive& shipped, const Archive& capture, const
     return print(report);
 }
 
-std::string json::merger(const Merger& merger, const BakeReport* baked)
+std::string json::merger(const MergeCounts& merger, const BakeReport* baked)
 {
-    return withBake({{"total", merger.archive.size()},
+    return withBake({{"total", merger.total},
                      {"new", merger.added},
                      {"duplicate", merger.duplicates},
                      {"conflicting", merger.conflicts.size()},
@@ -125,10 +125,10 @@ std::string text::summary(const Coverage& coverage)
                        counted(coverage.counts[Verdict::needsCompile], "needs", "need"));
 }
 
-std::string text::summary(const Merger& merger)
+std::string text::summary(const MergeCounts& merger)
 {
     return fmt::format("{} in all: {} new to the first file, {} duplicate, {} conflicting{}.",
-                       counted(merger.archive.size(), "pipeline"), grouped(merger.added), grouped(merger.duplicates),
+                       counted(merger.total, "pipeline"), grouped(merger.added), grouped(merger.duplicates),
                        grouped(merger.conflicts.size()),
                        merger.conflicts.empty() ? "" : fmt::format(" ({})", listed(merger.conflicts, 8)));
 }

@@ -11,7 +11,7 @@ std::string diff(const Archive& from, const Archive& to, const ArchiveDiff& diff
 std::string nearest(const Archive& shipped, std::span<const Neighbour> neighbours);
 std::string coverage(const Archive& shipped, const Archive& capture, const Coverage& coverage);
 /// `baked` is null if nothing was written.
-std::string merger(const Merger& merger, const BakeReport* baked);
+std::string merger(const MergeCounts& merger, const BakeReport* baked);
 std::string pruning(const Pruning& pruning, const BakeReport* baked);
 
 } // namespace psokiln::json
@@ -21,7 +21,7 @@ namespace psokiln::text {
 /// "2 added, 1 changed, 58 unchanged. A patch has to carry 4.1 KiB."
 std::string summary(const ArchiveDiff& diff);
 std::string summary(const Coverage& coverage);
-std::string summary(const Merger& merger);
+std::string summary(const MergeCounts& merger);
 std::string summary(const Pruning& pruning);
 /// "raster.cull: back -> none, and 2 more".
 std::string summary(std::span<const FieldPair> fields);

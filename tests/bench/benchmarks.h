@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <string_view>
 
@@ -27,6 +28,9 @@ struct Goal {
 
 void printGoals(std::initializer_list<Goal> goals);
 
+/// A .foz of real pipelines, varied until there are this many. It needs the corpus.
+void growCapture(const std::filesystem::path& path, int pipelines);
+
 /// Each prints its figures as Markdown.
 void faultCampaign();
 void diagnosisGrowth();
@@ -36,5 +40,6 @@ void ownFormat();
 void pastFourGibibytes();
 void againstFossilize();
 void windowAtScale();
+void windowOnCapture();
 
 } // namespace psokiln::bench

@@ -59,6 +59,12 @@ double secondsForBareCrc(const Path& path)
 
 } // namespace
 
+void growCapture(const Path& path, int pipelines)
+{
+    run("python3", {"-B", corpus("../tools/foz.py"), "grow", path, std::to_string(pipelines),
+                    corpus("foz/sascha-willems-2019.foz"), corpus("foz/qtquick3d.foz")});
+}
+
 void ownFormat()
 {
     const Scratch scratch;
@@ -130,8 +136,7 @@ void againstFossilize()
     const Path big = scratch / "big.foz";
     const Path out = scratch / "out.foz";
     const Path small = corpus("foz/vkcube.foz");
-    run("python3", {"-B", corpus("../tools/foz.py"), "grow", big, "100000", corpus("foz/sascha-willems-2019.foz"),
-                    corpus("foz/qtquick3d.foz")});
+    growCapture(big, 100'000);
     const std::tuple<std::vector<Argument>, const char*, std::vector<Argument>, double> races[] = {
         {{"verify", big}, "fossilize-list", {big, "--tag", "6", "--connectivity"}, 5},
         {{"info", big}, "fossilize-list", {big, "--tag", "6", "--connectivity"}, 4},

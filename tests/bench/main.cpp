@@ -29,7 +29,7 @@ try {
         {"engine", engineSide},          {"scale", ownFormat},           {"huge", pastFourGibibytes},
         {"fossilize", againstFossilize},
 #ifdef KILN_WINDOW
-        {"window", windowAtScale},
+        {"window", windowAtScale},       {"capture", windowOnCapture},
 #endif
     };
     for (const auto& [name, run] : benchmarks) {

@@ -1,5 +1,6 @@
 #include "benchmarks.h"
 #include "support/generator.h"
+#include "ui/commands/variant_commands.h"
 #include "ui/window_driver.h"
 
 #include <QElapsedTimer>
@@ -48,13 +49,10 @@ void measure(
     fmt::print("| {} | {} | {} |\n", what, total.elapsed(), longest);
 }
 
-} // namespace
+constexpr int count = 1'000'000;
 
-void windowAtScale()
+void workOn(const Path& path, const char* partOfNames)
 {
-    constexpr int count = 1'000'000;
-    const Scratch scratch;
-    const Path path = scratch.write("large.psoa", encoded(generateArchive(count), ".psoa"));
     const double fileMebibytes = double(std::filesystem::file_size(path)) / (1 << 20);
     malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << 5; // Forgets the peak so far.
@@ -66,6 +64,10 @@ void windowAtScale()
     };
     fmt::print("| Action | Milliseconds | Longest stall |\n|---|--:|--:|\n");
     auto& early = user.find<QAbstractItemView>("First pipelines");
+    user.window().open({path});
+    QTest::qWait(600);
+    measure("Cancel opening", [&] { WindowDriver::clickButton(user.window(), "Cancel"); }, isIdle);
+    QTest::qWait(1000); // The cancelled work winds down.
     measure("Open: first rows", [&] { user.window().open({path}); }, [&] { return early.model()->rowCount() > 0; });
     measure(
         "Then until all is checked and listed", [] {},
@@ -88,8 +90,8 @@ void windowAtScale()
             list.verticalScrollBar()->setValue(step++ * (count / 100));
             return step > 100;
         });
-    relist("Query a field", search("fill=wireframe"));
-    relist("Query a name", search("material12"));
+    relist("Query a field", search("cull=none"));
+    relist("Query a name", search(partOfNames));
     relist("Clear the query", search(""));
     relist("Sort by name", [&] { list.sortByColumn(0, Qt::DescendingOrder); });
     relist("Sort by status", [&] { list.sortByColumn(1, Qt::AscendingOrder); });
@@ -107,10 +109,16 @@ void windowAtScale()
     measure("Show every CRC", press("Ctrl+3"));
     measure("Back to the overview", press("Ctrl+1"));
     const double browsing = peakMebibytes();
-    relist("Add a variant", press("Ctrl+N"));
+    const auto presets = user.document().snapshot()->presets;
+    const Preset& xRay = *std::ranges::find(presets, "x-ray", &Preset::name);
+    relist("Add a variant", [&] { ui::commands::newVariant(*user.window().currentView(), &xRay); });
+    relist("Undo that", press("Ctrl+Z"));
+    relist("Redo it", [&] { user.document().undoStack().redo(); });
+    must(user.document().saveRecipe(path.parent_path() / "large.pso.json")); // Or a .foz asks about what it loses.
     press("Ctrl+B")();
     QTest::qWait(300);
     measure("Cancel a rebake", [&] { WindowDriver::clickButton(user.window(), "Cancel"); }, isIdle);
+    QTest::qWait(1000); // The cancelled work winds down.
     measure("Rebake over the file", press("Ctrl+B"), isIdle);
     if (user.document().needsRebake())
         throw std::runtime_error(user.message().toStdString());
@@ -119,6 +127,26 @@ void windowAtScale()
     fmt::print("\n");
     printGoals({{"MiB beside the file, while browsing", browsing - fileMebibytes, 1024},
                 {"MiB beside the three files of a rebake", peakMebibytes() - 3 * fileMebibytes, 1024}});
+}
+
+} // namespace
+
+void windowAtScale()
+{
+    const Scratch scratch;
+    const Path path = scratch.write("large.psoa", encoded(generateArchive(count), ".psoa"));
+    workOn(path, "material12");
+}
+
+void windowOnCapture()
+{
+    if (!hasCorpus()) {
+        fmt::print("This needs the corpus.\n");
+        return;
+    }
+    const Scratch scratch;
+    growCapture(scratch / "large.foz", count);
+    workOn(scratch / "large.foz", "a7");
 }
 
 } // namespace psokiln::bench

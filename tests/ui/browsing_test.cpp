@@ -92,7 +92,8 @@ private Q_SLOTS:
         auto& treemap = static_cast<ui::Canvas&>(user.find<QWidget>("Treemap"));
         treemap.repaint();
         const auto tileOf = [&](const QString& name) {
-            return std::ranges::find_if(treemap.areas(), [&](const auto& area) { return area.toolTip.contains(name); })
+            return std::ranges::find_if(treemap.areas(),
+                                        [&](const auto& area) { return area.toolTip().contains(name); })
                 ->rect;
         };
         const auto bytesOf = [](const char* file) { return double(contentOf(testData("v1") / file).size()); };

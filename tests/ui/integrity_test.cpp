@@ -74,7 +74,7 @@ private Q_SLOTS:
         auto& map = static_cast<ui::Canvas&>(user.find<QWidget>("File map"));
         map.repaint();
         const auto shader = std::ranges::find_if(map.areas(), [](const auto& area) {
-            return area.toolTip.contains("count.cs.spv") && area.rect.width() > 20;
+            return area.toolTip().contains("count.cs.spv") && area.rect.width() > 20;
         });
         QTest::mouseClick(&map, Qt::LeftButton, {}, shader->rect.center().toPoint());
         QVERIFY(user.text("Bytes title").contains("count.cs.spv"));

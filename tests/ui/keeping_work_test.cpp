@@ -6,6 +6,8 @@
 
 #include <QLineEdit>
 #include <QProcess>
+#include <QSemaphore>
+#include <QTableView>
 #include <QTest>
 #include <QTextBrowser>
 
@@ -126,18 +128,50 @@ private Q_SLOTS:
         const Path path = scratch.write("large.psoa", encoded(generateArchive(24'000), ".psoa"));
         WindowDriver user;
         const QAbstractItemModel& early = *user.find<QAbstractItemView>("First pipelines").model();
-        QString firstRow;
-        const auto watch = connect(&early, &QAbstractItemModel::modelReset, this,
-                                   [&] { firstRow += firstRow.isEmpty() ? early.index(0, 0).data().toString() : ""; });
+        QString lastRow;
+        const auto watch = connect(&early, &QAbstractItemModel::rowsInserted, this,
+                                   [&] { lastRow = early.index(23'999, 0).data().toString(); });
         user.open(path);
         disconnect(watch);
-        QCOMPARE(firstRow, "level0/material0/pass0");
+        QCOMPARE(lastRow, QString::fromStdString(user.archive()[23'999].name));
         auto& list = user.find<QAbstractItemView>("Pipelines");
         QTRY_COMPARE(list.model()->rowCount(), 24'000);
         user.type(user.find<QLineEdit>("Search"), "fill=wireframe");
         QTRY_COMPARE(list.model()->rowCount(), 6000);
         user.press(QKeySequence("Ctrl+Shift+A"));
         QVERIFY(user.text("Summary").endsWith("6000 selected"));
+    }
+
+    void aTableSortedInTheBackgroundKeepsItsCurrentRow()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.open(scratch.write("large.psoa", encoded(generateArchive(24'000), ".psoa")));
+        user.showPage("Sharing");
+        auto& bytes = user.find<QTableView>("Bytes by pipeline");
+        bytes.sortByColumn(0, Qt::DescendingOrder);
+        QTRY_COMPARE(bytes.model()->index(23'999, 0).data().toString(), "level0/material0/pass0");
+        QCOMPARE(bytes.currentIndex().row(), 23'999);
+    }
+
+    void cancelDoesNotWaitForTheWorkToNotice()
+    {
+        const Scratch scratch;
+        QSemaphore mayGoOn;
+        QStringList outcomes;
+        {
+            WindowDriver user;
+            const auto work = [&](Job& job) {
+                mayGoOn.acquire();
+                return replaceFile(scratch / "late", {}, job);
+            };
+            user.window().tasks().run(this, work, [&](const Result<>& result) { outcomes.append(errorOf(result)); });
+            const QSemaphoreReleaser releaser(mayGoOn);
+            WindowDriver::clickButton(user.window(), "Cancel");
+            QVERIFY(!user.window().tasks().isBusy());
+        }
+        QCOMPARE(outcomes, QStringList{"Cancelled. Nothing was changed."});
+        QVERIFY(std::filesystem::is_empty(scratch.folder()));
     }
 
     void theManualOpensInTheWindow()

@@ -32,6 +32,7 @@ public:
           m_options(std::move(options)),
           m_openResult(std::move(openResult))
     {
+        m_options.previous = view.document().lastBaked();
     }
 
     void plan()
@@ -114,26 +115,29 @@ private:
 
     void commit(const std::shared_ptr<BakePlan>& plan)
     {
-        const auto write = [plan](Job& job) {
-            const auto describe = [](BakeReport report) {
-                report.output = report.output.filename();
-                return text::bake(report);
-            };
-            auto summary = commitBake(*plan, job).map(describe);
-            plan->encoded = {}; // Freeing it takes a while.
-            return summary;
+        struct Baked {
+            std::string summary;
+            std::optional<KnownFile> file;
         };
-        m_tasks.run(&m_view, write, [self = shared_from_this(), plan](const Result<std::string>& summary) {
+        const auto write = [plan](Job& job) {
+            auto baked = commitBake(*plan, job).map([](BakeReport report) {
+                report.output = report.output.filename();
+                return Baked{text::bake(report), report.known};
+            });
+            plan->encoded = {}; // Freeing it takes a while.
+            return baked;
+        };
+        m_tasks.run(&m_view, write, [self = shared_from_this(), plan](const Result<Baked>& baked) {
             Document& document = self->m_view.document();
-            if (!document.check(summary))
+            if (!document.check(baked))
                 return;
             if (self->m_openResult)
                 self->m_openResult({plan->output});
             else
-                document.noteBaked(self->m_snapshot->project.recipe(), *plan);
+                document.noteBaked(self->m_snapshot->project.recipe(), *plan, baked->file);
             if (self->m_savesRecipe && !saveRecipe(self->m_view, Destination::usual))
                 return;
-            Q_EMIT document.succeeded(qs(*summary).simplified());
+            Q_EMIT document.succeeded(qs(baked->summary).simplified());
         });
     }
 

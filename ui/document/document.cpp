@@ -44,7 +44,7 @@ private:
         // Both recipes have resolved before, from the same inputs.
         Project project =
             m_ready ? *std::exchange(m_ready, {}) : m_document.m_snapshot->project.withRecipe(side.recipe).value();
-        m_document.show(std::make_shared<Snapshot>(std::move(project)), side.selected);
+        m_document.show(std::make_shared<Snapshot>(std::move(project), *m_document.m_asOpened), side.selected);
     }
 
     Document& m_document;
@@ -70,7 +70,8 @@ Result<Document::Opened> Document::open(const std::vector<Path>& paths, Job& job
 }
 
 Document::Document(const Opened& opened)
-    : m_paths(opened.paths),
+    : m_asOpened(opened.snapshot),
+      m_paths(opened.paths),
       m_recipePath(opened.snapshot->project.recipePath()),
       m_output(opened.snapshot->project.defaultOutput()),
       m_saved(opened.snapshot->project.recipe())
@@ -154,8 +155,9 @@ Result<> Document::saveRecipe(const Path& path)
     return {};
 }
 
-void Document::noteBaked(const Recipe& baked, const BakePlan& plan)
+void Document::noteBaked(const Recipe& baked, const BakePlan& plan, std::optional<KnownFile> written)
 {
+    m_lastBaked = std::move(written);
     m_baked = baked;
     m_output = plan.output;
     m_watcher.noteWritten(plan.output);

@@ -67,7 +67,8 @@ public:
     /// The recipe that gives this document from the files as they now are.
     Recipe recipeToSave() const;
     Result<> saveRecipe(const Path& path);
-    void noteBaked(const Recipe& recipe, const BakePlan& plan);
+    void noteBaked(const Recipe& recipe, const BakePlan& plan, std::optional<KnownFile> written);
+    const std::optional<KnownFile>& lastBaked() const { return m_lastBaked; }
 
     /// The archive's findings, and any from checking it against a recipe.
     const std::vector<Finding>& findings() const { return m_findings; }
@@ -88,6 +89,7 @@ private:
 
     void show(SnapshotPtr snapshot, const std::vector<std::string>& selected);
 
+    SnapshotPtr m_asOpened;
     SnapshotPtr m_snapshot;
     Selection m_selection;
     std::vector<Path> m_paths;
@@ -96,6 +98,7 @@ private:
     Recipe m_saved;
     std::optional<Recipe> m_baked;
     std::shared_ptr<const Archive> m_bakedOverImport; // What an import now holds on disk, if a rebake replaced it.
+    std::optional<KnownFile> m_lastBaked;
     std::vector<Finding> m_staleness;
     std::vector<Finding> m_findings;
     DiskWatcher m_watcher;

@@ -15,6 +15,14 @@ struct Snapshot {
     {
     }
 
+    /// For an edit of `origin`'s project.
+    Snapshot(Project of, const Snapshot& origin)
+        : project(std::move(of)),
+          sharing(project.archive(), origin.archive(), origin.sharing),
+          presets(presetsOf(project.recipe()))
+    {
+    }
+
     const Archive& archive() const { return project.archive(); }
 
     /// Worked out by whichever thread first asks.
@@ -22,9 +30,7 @@ struct Snapshot {
     {
         std::call_once(m_sorted, [this] {
             m_byName = psokiln::orderByName(archive());
-            m_ranks.resize(m_byName.size());
-            for (std::uint32_t rank = 0; rank < m_byName.size(); ++rank)
-                m_ranks[m_byName[rank]] = rank;
+            m_ranks = ranksIn(m_byName);
         });
         return m_byName;
     }

@@ -238,10 +238,8 @@ std::vector<FieldRow> editorRows(const Snapshot& snapshot, PipelineIndex index, 
     const PipelineState base = pipeline.isVariant() ? archive.state(archive[pipeline.base]) : state;
     const pso::FieldValues own = ownValues(snapshot.project, pipeline);
     std::vector<pso::FieldValues> variants;
-    for (const Pipeline& other : archive.pipelines()) {
-        if (other.base == index)
-            variants.push_back(archive.overrides(other));
-    }
+    for (const PipelineIndex variant : snapshot.sharing.variantsOf(index))
+        variants.push_back(archive.overrides(archive[variant]));
     const auto offerReset = [](FieldRow& row, const QString& toolTip) {
         row.canReset = true;
         row.cells[3] = {.icon = icon("reset"), .toolTip = toolTip};

@@ -23,6 +23,7 @@ void PipelineListModel::setListing(PipelineListing listing)
 {
     beginResetModel();
     m_listing = std::move(listing);
+    m_labels.clear();
     endResetModel();
 }
 
@@ -35,6 +36,13 @@ PipelineRows::Key PipelineListModel::keyAt(int row) const
 int PipelineListModel::rowCount(const QModelIndex& parent) const
 {
     return parent.isValid() ? 0 : static_cast<int>(m_listing.rows.rows().size());
+}
+
+QString PipelineListModel::labelOf(PipelineIndex pipeline) const
+{
+    if (!m_labels.contains(pipeline))
+        m_labels.insert(pipeline, new QString(qs(debugLabel(archive(), archive()[pipeline]))));
+    return *m_labels[pipeline];
 }
 
 QString PipelineListModel::headingOf(int row) const
@@ -69,7 +77,7 @@ Cell PipelineListModel::cell(int row, int column) const
     }
     const Pipeline& pipeline = archive()[rowAt(row).pipeline];
     if (column == labelColumn)
-        return {qs(debugLabel(archive(), pipeline)), Cell::dim};
+        return {labelOf(rowAt(row).pipeline), Cell::dim};
     if (column == statusColumn)
         return Cell::status(pipeline.status);
     return column == stagesColumn ? Cell{stagesOf(pipeline), Cell::dim}

@@ -4,6 +4,7 @@
 #include "ui/models/pipeline_listing.h"
 
 #include <QAbstractTableModel>
+#include <QCache>
 
 namespace psokiln::ui {
 
@@ -28,10 +29,12 @@ public:
 private:
     const Archive& archive() const { return m_listing.request.snapshot->archive(); }
     Cell cell(int row, int column) const;
+    QString labelOf(PipelineIndex pipeline) const;
     QString headingOf(int row) const;
     QString sharedPrefixOf(int row) const;
 
     PipelineListing m_listing;
+    mutable QCache<PipelineIndex, QString> m_labels{1000}; // Each takes reading a shader, and a view asks often.
 };
 
 } // namespace psokiln::ui

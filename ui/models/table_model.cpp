@@ -10,24 +10,17 @@ namespace {
 
 using Item = TableModel::Item;
 
-std::vector<Item> inOrderOfRank(std::span<const Item> items, const TableModel::Ranker& ranks, int column,
+std::vector<Item> inOrderOfRank(std::vector<Item> items, const TableModel::Ranker& ranks, int column,
                                 Qt::SortOrder order)
 {
-    using Ranked = std::pair<std::uint64_t, Item>;
-    std::vector<Ranked> ranked(items.size());
+    std::vector<std::uint64_t> keys(items.size());
     Job uncancellable;
     forEachBlock(items.size(), {}, uncancellable, [&](const Block& block) {
         for (std::size_t i = block.first; i < block.end; ++i)
-            ranked[i] = {order == Qt::AscendingOrder ? ranks(items[i], column) : ~ranks(items[i], column), items[i]};
+            keys[i] = order == Qt::AscendingOrder ? ranks(items[i], column) : ~ranks(items[i], column);
     });
-    const auto middle = ranked.begin() + std::ssize(ranked) / 2;
-    auto firstHalf = alongside([&] { std::ranges::stable_sort(ranked.begin(), middle, {}, &Ranked::first); });
-    std::ranges::stable_sort(middle, ranked.end(), {}, &Ranked::first);
-    firstHalf.get();
-    std::ranges::inplace_merge(ranked, middle, {}, &Ranked::first);
-    std::vector<Item> sorted(items.size());
-    std::ranges::transform(ranked, sorted.begin(), &Ranked::second);
-    return sorted;
+    sortByKeys(items, std::move(keys));
+    return items;
 }
 
 } // namespace
@@ -44,9 +37,14 @@ void TableModel::setItems(std::vector<Item> items, CellMaker cells, Ranker ranks
 
 void TableModel::reorder(std::vector<Item> items)
 {
-    beginResetModel();
-    m_items = std::move(items);
-    endResetModel();
+    Q_EMIT layoutAboutToBeChanged({}, VerticalSortHint);
+    const std::vector<Item> before = std::exchange(m_items, std::move(items));
+    const QModelIndexList held = persistentIndexList();
+    QModelIndexList moved;
+    for (const QModelIndex& old : held)
+        moved.append(indexOf(before[static_cast<std::size_t>(old.row())]).siblingAtColumn(old.column()));
+    changePersistentIndexList(held, moved);
+    Q_EMIT layoutChanged({}, VerticalSortHint);
 }
 
 void TableModel::sortInBackground()

@@ -35,6 +35,7 @@ struct BuildsPage::Report {
     Project other;
     ArchiveDiff diff;
     Coverage coverage;
+    std::vector<std::uint32_t> otherRanksByName = ranksIn(orderByName(other.archive()));
 };
 
 BuildsPage::BuildsPage(Document& document)
@@ -147,6 +148,20 @@ void BuildsPage::listChanges(const ReportPtr& report)
             return {column == 0   ? tr("Removed")
                     : column == 1 ? qs(report->other.archive()[diff.removed[index - diff.added.size()]].name)
                                   : QString()};
+        },
+        [report, &diff](std::size_t index, int column) -> std::uint64_t {
+            const auto ranks = report->own->ranksByName();
+            if (index < diff.changed.size())
+                return column == 0   ? 1
+                       : column == 1 ? ranks[diff.changed[index].to]
+                                     : diff.changed[index].fields.size();
+            index -= diff.changed.size();
+            if (index < diff.added.size())
+                return column == 1 ? ranks[diff.added[index]] : 0;
+            // Names that only the other build has come last.
+            return column == 0   ? 2
+                   : column == 1 ? ranks.size() + report->otherRanksByName[diff.removed[index - diff.added.size()]]
+                                 : 0;
         });
     m_fields->table().setItems({}, {});
     m_shaders->table().setItems(firstItems(diff.shaders.size()),
@@ -190,10 +205,16 @@ void BuildsPage::listMisses(const ReportPtr& report)
     std::vector<PipelineIndex> misses = firstItems(coverage.closest.size());
     std::erase_if(misses, [&](PipelineIndex index) { return coverage.closest[index].verdict == Verdict::covered; });
     const PipelineIndex first = misses.empty() ? noPipeline : misses.front();
-    m_misses->table().setItems(std::move(misses), [report](PipelineIndex index, int column) {
-        return column == 0 ? Cell{qs(report->other.archive()[index].name)}
-                           : verdictCell(report->coverage.closest[index].verdict);
-    });
+    m_misses->table().setItems(
+        std::move(misses),
+        [report](PipelineIndex index, int column) {
+            return column == 0 ? Cell{qs(report->other.archive()[index].name)}
+                               : verdictCell(report->coverage.closest[index].verdict);
+        },
+        [report](PipelineIndex index, int column) {
+            return column == 0 ? report->otherRanksByName[index]
+                               : static_cast<std::uint32_t>(report->coverage.closest[index].verdict);
+        });
     m_causes->table().setItems(
         firstItems(coverage.causes.size()), [report, &coverage](std::size_t index, int column) -> Cell {
             const Coverage::Cause& cause = coverage.causes[index];

@@ -29,21 +29,12 @@ constexpr auto splitterKey = "layout/panes";
 
 DocumentView::DocumentView(const Document::Opened& opened, const Actions& actions)
     : m_document(std::make_unique<Document>(opened)),
+      m_actions(actions),
       m_banner(named(tr("Message"), new Banner)),
       m_pipelines(new PipelinePane(*m_document, actions)),
       m_pages(named(tr("Pages"), new QTabWidget))
 {
-    auto* overview = new OverviewPage(*m_document);
-    connect(overview, &OverviewPage::queryChosen, m_pipelines, &PipelinePane::setQuery);
-    m_pages->addTab(overview, tr("Overview"));
-    m_pages->addTab(new SharingPage(*m_document, actions), tr("Sharing"));
-    m_pages->addTab(new IntegrityPage(*m_document, actions), tr("Integrity"));
-    m_pages->addTab(new ComparePage(*m_document), tr("Compare"));
-    m_pages->addTab(new VariantPage(*m_document, actions), tr("Variant"));
-    m_pages->addTab(new ProblemsPage(*m_document), tr("Problems"));
-    m_pages->addTab(new ShaderPage(*m_document), tr("Shader"));
-    m_pages->addTab(new BuildsPage(*m_document), tr("Builds"));
-    m_splitter = splitter(Qt::Horizontal, {{m_pipelines, 24}, {m_pages, 50}, {new InspectorPane(*m_document), 26}});
+    m_splitter = splitter(Qt::Horizontal, {{m_pipelines, 24}, {m_pages, 50}, {column({}), 26}});
     m_splitter->restoreState(QSettings().value(splitterKey).toByteArray());
     setLayout(column({m_banner, {m_splitter, 1}}));
 
@@ -57,7 +48,29 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
             page != PageId::integrity && !(page == PageId::shader && isShader))
             showPage(PageId::sharing);
     });
+}
+
+bool DocumentView::buildNextPage()
+{
+    Document& document = *m_document;
+    switch (static_cast<PageId>(m_pages->count())) {
+    case PageId::overview: {
+        auto* overview = new OverviewPage(document);
+        connect(overview, &OverviewPage::queryChosen, m_pipelines, &PipelinePane::setQuery);
+        m_pages->addTab(overview, tr("Overview"));
+        return true;
+    }
+    case PageId::sharing: m_pages->addTab(new SharingPage(document, m_actions), tr("Sharing")); return true;
+    case PageId::integrity: m_pages->addTab(new IntegrityPage(document, m_actions), tr("Integrity")); return true;
+    case PageId::compare: m_pages->addTab(new ComparePage(document), tr("Compare")); return true;
+    case PageId::variant: m_pages->addTab(new VariantPage(document, m_actions), tr("Variant")); return true;
+    case PageId::problems: m_pages->addTab(new ProblemsPage(document), tr("Problems")); return true;
+    case PageId::shader: m_pages->addTab(new ShaderPage(document), tr("Shader")); return true;
+    case PageId::builds: m_pages->addTab(new BuildsPage(document), tr("Builds")); return true;
+    }
+    m_splitter->widget(2)->layout()->addWidget(new InspectorPane(document)); // Last, as the Tab key meets it.
     announceDamage();
+    return false;
 }
 
 DocumentView::~DocumentView()

@@ -23,6 +23,9 @@ public:
     DocumentView(const Document::Opened& opened, const Actions& actions);
     ~DocumentView() override;
 
+    /// Building all at once would hold up the window. Call it until it gives false, and only then use the view.
+    bool buildNextPage();
+
     Document& document() { return *m_document; }
     PipelinePane& pipelines() { return *m_pipelines; }
     Banner& banner() { return *m_banner; }
@@ -41,6 +44,7 @@ private:
     void announceDamage();
 
     std::unique_ptr<Document> m_document;
+    const Actions& m_actions;
     Banner* m_banner;
     PipelinePane* m_pipelines;
     QTabWidget* m_pages;

@@ -12,6 +12,24 @@
 
 namespace psokiln::ui {
 
+struct ProblemsPage::Listing {
+    Listing() = default;
+    explicit Listing(std::vector<Problem> found) : problems(std::move(found)), summary(text::problemCounts(problems))
+    {
+        std::map<std::string_view, std::uint32_t> ranks;
+        for (const Problem& problem : problems)
+            ranks.try_emplace(problem.message);
+        for (std::uint32_t next = 0; auto& [message, rank] : ranks)
+            rank = next++;
+        for (const Problem& problem : problems)
+            ranksByMessage.push_back(ranks.at(problem.message));
+    }
+
+    std::vector<Problem> problems;
+    std::string summary;
+    std::vector<std::uint32_t> ranksByMessage;
+};
+
 ProblemsPage::ProblemsPage(Document& document)
     : Page(document),
       m_summary(named(tr("Problem count"), headingLabel())),
@@ -23,7 +41,7 @@ ProblemsPage::ProblemsPage(Document& document)
     setLayout(column({m_summary, {m_table, 1}, m_detail, row({m_fix, m_fixAll, {}})}, 8));
     connect(m_table, &TableView::chosen, this, [this](std::size_t index) {
         showProblem(index);
-        selection().selectPipeline(m_problems[index].pipeline);
+        selection().selectPipeline(m_listing->problems[index].pipeline);
     });
     connect(m_fix, &QPushButton::clicked, this, [this] { fix(false); });
     connect(m_fixAll, &QPushButton::clicked, this, [this] { fix(true); });
@@ -31,34 +49,42 @@ ProblemsPage::ProblemsPage(Document& document)
 
 void ProblemsPage::showArchive()
 {
-    list({});
+    list(std::make_shared<Listing>());
     m_summary->setText(tr("Checking…"));
     m_table->setPlaceholder({});
     m_linting.cancelAll();
     const SnapshotPtr snapshot = m_document.snapshot();
-    m_linting.run(
-        this, [snapshot](Job& job) { return lintArchive(snapshot->archive(), snapshot->project.shaders(), job); },
-        [this, snapshot](Result<std::vector<Problem>> problems) {
-            if (snapshot != m_document.snapshot() || !problems)
-                return;
-            m_summary->setText(qs(text::problemCounts(*problems)));
-            m_table->setPlaceholder(tr("Every pipeline passes every rule."));
-            list(std::move(*problems));
+    const auto work = [snapshot](Job& job) {
+        return lintArchive(snapshot->archive(), snapshot->project.shaders(), job).map([](std::vector<Problem> found) {
+            return std::make_shared<const Listing>(std::move(found));
         });
+    };
+    m_linting.run(this, work, [this, snapshot](const Result<std::shared_ptr<const Listing>>& listing) {
+        if (snapshot != m_document.snapshot() || !listing)
+            return;
+        m_summary->setText(qs((*listing)->summary));
+        m_table->setPlaceholder(tr("Every pipeline passes every rule."));
+        list(*listing);
+    });
 }
 
-void ProblemsPage::list(std::vector<Problem> problems)
+void ProblemsPage::list(const std::shared_ptr<const Listing>& listing)
 {
-    m_table->table().setItems({}, {});
-    m_problems = std::move(problems);
-    m_table->table().setItems(
-        firstItems(m_problems.size()), [this, snapshot = m_document.snapshot()](std::size_t index, int column) -> Cell {
-            const Problem& problem = m_problems[index];
-            if (column == 0)
-                return {
-                    .text = wordFor(problem.severity), .icon = iconOf(problem.severity), .toolTip = qs(problem.code)};
-            return column == 1 ? Cell::pipeline(snapshot->archive()[problem.pipeline]) : Cell{qs(problem.message)};
-        });
+    m_listing = listing;
+    const SnapshotPtr snapshot = m_document.snapshot();
+    const auto cells = [listing, snapshot](std::size_t index, int column) -> Cell {
+        const Problem& problem = listing->problems[index];
+        if (column == 0)
+            return {.text = wordFor(problem.severity), .icon = iconOf(problem.severity), .toolTip = qs(problem.code)};
+        return column == 1 ? Cell::pipeline(snapshot->archive()[problem.pipeline]) : Cell{qs(problem.message)};
+    };
+    const auto ranks = [listing, snapshot](std::size_t index, int column) {
+        const Problem& problem = listing->problems[index];
+        if (column == 0)
+            return static_cast<std::uint32_t>(Severity::error) - static_cast<std::uint32_t>(problem.severity);
+        return column == 1 ? snapshot->ranksByName()[problem.pipeline] : listing->ranksByMessage[index];
+    };
+    m_table->table().setItems(firstItems(listing->problems.size()), cells, ranks);
     m_table->showItem(0);
     showProblem(0);
 }
@@ -66,7 +92,7 @@ void ProblemsPage::list(std::vector<Problem> problems)
 void ProblemsPage::showProblem(std::size_t index)
 {
     m_current = index;
-    const Problem* problem = index < m_problems.size() ? &m_problems[index] : nullptr;
+    const Problem* problem = index < m_listing->problems.size() ? &m_listing->problems[index] : nullptr;
     for (QPushButton* button : {m_fix, m_fixAll})
         button->setVisible(problem && problem->hasFix());
     m_detail->setText(!problem ? QString()
@@ -77,10 +103,11 @@ void ProblemsPage::showProblem(std::size_t index)
 
 void ProblemsPage::fix(bool everywhere)
 {
+    const std::vector<Problem>& problems = m_listing->problems;
     m_document.edit({tr("Fix"), [&](RecipeEditor& editor) -> Result<> {
-                         for (const Problem& problem : m_problems) {
-                             if (everywhere ? problem.hasFix() && problem.code == m_problems[m_current].code
-                                            : &problem == &m_problems[m_current])
+                         for (const Problem& problem : problems) {
+                             if (everywhere ? problem.hasFix() && problem.code == problems[m_current].code
+                                            : &problem == &problems[m_current])
                                  KILN_CHECK(applyFix(editor, m_document.archive()[problem.pipeline].name, problem));
                          }
                          return {};

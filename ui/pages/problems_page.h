@@ -19,7 +19,9 @@ protected:
     void showArchive() override;
 
 private:
-    void list(std::vector<Problem> problems);
+    struct Listing;
+
+    void list(const std::shared_ptr<const Listing>& listing);
     void showProblem(std::size_t index);
     void fix(bool everywhere);
 
@@ -28,7 +30,7 @@ private:
     QLabel* m_detail;
     QPushButton* m_fix;
     QPushButton* m_fixAll;
-    std::vector<Problem> m_problems;
+    std::shared_ptr<const Listing> m_listing;
     std::size_t m_current = 0;
     Tasks m_linting;
 };

@@ -74,10 +74,8 @@ QString VariantPage::describeRole(const Pipeline& pipeline) const
     if (isLibrary(m_document.archive().state(pipeline)))
         return tr("A library: a part of other pipelines. Make a variant of one that links it.");
     std::vector<std::string> variants;
-    for (const Pipeline& other : m_document.archive().pipelines()) {
-        if (other.base == selection().current())
-            variants.push_back(other.name);
-    }
+    for (const PipelineIndex variant : m_document.snapshot()->sharing.variantsOf(selection().current()))
+        variants.push_back(m_document.archive()[variant].name);
     const QString followers =
         variants.empty() ? ""
                          : tr(" Changes here reach %1.")

@@ -2,45 +2,96 @@
 
 #include "ui/support/text.h"
 
-#include <QPointer>
+#include <QDeadlineTimer>
 #include <QThread>
+#include <QTimer>
+
+#ifdef Q_OS_LINUX
+#include <unistd.h>
+#endif
 
 namespace psokiln::ui {
+namespace {
+
+/// Work on every core would slow the window. Linux ignores QThread's priority, but lets one thread be nice.
+void giveWayToWindow()
+{
+#ifdef Q_OS_LINUX
+    std::ignore = nice(5);
+#endif
+}
+
+} // namespace
 
 Tasks::~Tasks()
 {
-    cancelAll();
-    for (QThread* thread : m_running.keys())
+    for (const Running& running : std::as_const(m_running))
+        running.job->cancel();
+    for (QThread* thread : findChildren<QThread*>())
         thread->wait();
 }
 
 void Tasks::cancelAll()
 {
-    for (const auto& job : std::as_const(m_running))
-        job->cancel();
+    // All are stopped before any is told, because being told may open a dialog.
+    QList<QThread*> stopped = m_running.keys();
+    stopped.removeIf([this](QThread* thread) { return !m_running[thread].job->cancel(); });
+    for (QThread* thread : stopped)
+        finish(thread, true);
 }
 
-void Tasks::start(QObject* context, std::function<void(Job&)> work, std::function<void()> done)
+void Tasks::start(QObject* context, std::function<void(Job&)> work, std::function<void(bool)> done)
 {
-    const auto job =
-        std::make_shared<Job>([this](std::string_view step, int percent) { Q_EMIT progressed(qs(step), percent); });
+    // A progress bar paints at once for each value, and a quick step has a hundred.
+    const auto report = [this, shown = std::string_view(), next = QDeadlineTimer()](std::string_view step,
+                                                                                    int percent) mutable {
+        if (std::exchange(shown, step) == step && !next.hasExpired())
+            return;
+        next.setRemainingTime(std::chrono::milliseconds(50));
+        Q_EMIT progressed(qs(step), percent);
+    };
+    const auto job = std::make_shared<Job>(report);
     QThread* thread = QThread::create([job, work = std::move(work)] {
+        giveWayToWindow();
         try {
             work(*job);
         } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): the outcome says so until it is replaced
         }
     });
     thread->setParent(this);
-    m_running.insert(thread, job);
-    connect(thread, &QThread::finished, this, [this, thread, alive = QPointer(context), done = std::move(done)] {
-        m_running.remove(thread);
-        Q_EMIT busyChanged(isBusy());
-        if (alive)
-            done();
+    m_running.insert(thread, {job, context, std::move(done)});
+    connect(thread, &QThread::finished, this, [this, thread] {
+        finish(thread, false);
         thread->deleteLater();
     });
     Q_EMIT busyChanged(true);
-    thread->start();
+    thread->start(QThread::LowPriority);
+}
+
+void Tasks::finish(QThread* thread, bool wasCancelled)
+{
+    if (!m_running.contains(thread))
+        return;
+    const Running ended = m_running.take(thread);
+    Q_EMIT busyChanged(isBusy());
+    if (ended.context)
+        ended.done(wasCancelled);
+}
+
+void Tasks::spread(std::function<bool()> step)
+{
+    auto* turns = new QTimer(this);
+    connect(turns, &QTimer::timeout, this, [this, turns, step = std::move(step)] {
+        if (step())
+            return;
+        turns->stop();
+        turns->deleteLater();
+        --m_spreading;
+        Q_EMIT busyChanged(isBusy());
+    });
+    ++m_spreading;
+    Q_EMIT busyChanged(true);
+    turns->start();
 }
 
 } // namespace psokiln::ui

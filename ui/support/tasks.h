@@ -4,6 +4,7 @@
 
 #include <QHash>
 #include <QObject>
+#include <QPointer>
 
 class QThread;
 
@@ -23,11 +24,23 @@ public:
         using Outcome = std::invoke_result_t<Work, Job&>;
         const auto outcome = std::make_shared<Outcome>(fail(Code::overLimit, "There is not enough memory for this."));
         start(
-            context, [outcome, work = std::move(work)](Job& job) { *outcome = work(job); },
-            [outcome, done = std::move(done)] { done(std::move(*outcome)); });
+            context,
+            [outcome, work = std::move(work)](Job& job) {
+                if (Outcome result = work(job); !job.isCancelled()) // Otherwise it is freed here, out of the way.
+                    *outcome = std::move(result);
+            },
+            [outcome, done = std::move(done)](bool wasCancelled) {
+                done(wasCancelled ? Outcome(Job::cancellation()) : std::move(*outcome));
+            });
     }
 
-    bool isBusy() const { return !m_running.empty(); }
+    /// For work that only the GUI thread may do: calls `step` once in each turn of the event loop, until it gives
+    /// false.
+    void spread(std::function<bool()> step);
+
+    bool isBusy() const { return !m_running.empty() || m_spreading > 0; }
+
+    /// Ends each task at once, unless it has begun to replace a file. Its thread winds down unseen.
     void cancelAll();
 
 Q_SIGNALS:
@@ -35,9 +48,17 @@ Q_SIGNALS:
     void busyChanged(bool busy);
 
 private:
-    void start(QObject* context, std::function<void(Job&)> work, std::function<void()> done);
+    struct Running {
+        std::shared_ptr<Job> job;
+        QPointer<QObject> context;
+        std::function<void(bool wasCancelled)> done;
+    };
 
-    QHash<QThread*, std::shared_ptr<Job>> m_running;
+    void start(QObject* context, std::function<void(Job&)> work, std::function<void(bool wasCancelled)> done);
+    void finish(QThread* thread, bool wasCancelled);
+
+    QHash<QThread*, Running> m_running;
+    int m_spreading = 0;
 };
 
 } // namespace psokiln::ui

@@ -27,7 +27,7 @@ bool Canvas::event(QEvent* event)
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
         const Area* area = areaAt(help->pos());
-        QToolTip::showText(help->globalPos(), area ? asToolTip(area->toolTip) : QString(), this);
+        QToolTip::showText(help->globalPos(), area ? asToolTip(area->toolTip()) : QString(), this);
         return true;
     }
     if (event->type() == QEvent::MouseMove || event->type() == QEvent::MouseButtonPress) {

@@ -9,7 +9,7 @@ class Canvas : public QWidget {
 public:
     struct Area {
         QRectF rect;
-        QString toolTip; ///< Plain text.
+        std::function<QString()> toolTip; ///< Plain text.
         std::function<void()> activate;
     };
 
@@ -21,6 +21,10 @@ public:
 protected:
     virtual void draw(QPainter& painter) = 0;
     void addArea(Area area) { m_areas.push_back(std::move(area)); }
+    void addArea(const QRectF& rect, const QString& toolTip, std::function<void()> activate = {})
+    {
+        addArea({rect, [toolTip] { return toolTip; }, std::move(activate)});
+    }
 
     void drawPlaceholder(QPainter& painter, const QString& text) const;
 

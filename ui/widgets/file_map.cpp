@@ -81,7 +81,7 @@ void FileMap::draw(QPainter& painter)
                                    std::to_string(region->place.offset));
         for (const QRectF& rect : rectsOf(region->place, 1)) {
             painter.fillRect(rect, kindLooks[static_cast<int>(region->kind)].color.lighter(alternate ? 113 : 100));
-            addArea({rect, toolTip, [this, offset = region->place.offset] { Q_EMIT offsetChosen(offset); }});
+            addArea(rect, toolTip, [this, offset = region->place.offset] { Q_EMIT offsetChosen(offset); });
         }
         region =
             regionAt(archive, m_file,
@@ -93,8 +93,7 @@ void FileMap::draw(QPainter& painter)
         for (const QRectF& rect : rectsOf(*finding.place, 5)) {
             painter.fillRect(rect, colors::bad);
             painter.fillRect(rect, QBrush(Qt::white, Qt::BDiagPattern));
-            addArea(
-                {rect, qs(finding.message), [this, offset = finding.place->offset] { Q_EMIT offsetChosen(offset); }});
+            addArea(rect, qs(finding.message), [this, offset = finding.place->offset] { Q_EMIT offsetChosen(offset); });
         }
     }
     for (const QRectF& rect : m_mark && m_mark->file == m_file ? rectsOf(*m_mark, 5) : std::vector<QRectF>())

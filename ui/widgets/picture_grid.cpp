@@ -67,7 +67,7 @@ void PictureGrid::draw(QPainter& painter)
         painter.drawImage(QRect(cell.center().x() - side / 2, cell.top(), side, side), m_images[i]);
         painter.drawText(cell, Qt::AlignHCenter | Qt::AlignBottom,
                          fontMetrics().elidedText(m_captions[i], Qt::ElideLeft, cell.width()));
-        addArea({cell, m_captions[i] + '\n' + tr("Drag to orbit.")});
+        addArea(cell, m_captions[i] + '\n' + tr("Drag to orbit."));
     }
     if (hasFocus())
         drawSelectionMark(painter, rect());

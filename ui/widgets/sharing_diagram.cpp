@@ -85,8 +85,8 @@ void SharingDiagram::drawPipelines(QPainter& painter, int column, std::span<cons
                 column == 0 ? palette().color(QPalette::Highlight)
                             : mixed(palette().color(QPalette::Window), colors::neutral, 0.35),
                 qs(pipeline.name));
-        addArea({boxes[i], qs(pipeline.name),
-                 [this, index = pipelines[i]] { m_document.selection().selectPipeline(index); }});
+        addArea(boxes[i], qs(pipeline.name),
+                [this, index = pipelines[i]] { m_document.selection().selectPipeline(index); });
     }
 }
 
@@ -116,9 +116,8 @@ void SharingDiagram::draw(QPainter& painter)
             component.kind == ComponentKind::shader ? description.section(' ', 1) : qs(label(component.kind));
         drawBox(painter, boxes[i], isUsable(component.status) ? reuseSteps()[reuseStepOf(users)].color : colors::bad,
                 name + qs(" × " + grouped(users)));
-        addArea({boxes[i],
-                 description + '\n' + qs(byteSize(component.size) + ", used by " + counted(users, "pipeline")),
-                 [this, index] { m_document.selection().selectComponent(index); }});
+        addArea(boxes[i], description + '\n' + qs(byteSize(component.size) + ", used by " + counted(users, "pipeline")),
+                [this, index] { m_document.selection().selectComponent(index); });
         if (index == m_document.selection().component())
             drawSelectionMark(painter, boxes[i]);
     }

@@ -38,13 +38,13 @@ void StageStrip::draw(QPainter& painter)
             drawBox(painter, box, mixed(palette().color(QPalette::Window), colors::neutral, 0.25), {});
             painter.setPen(dimText(palette()));
             painter.drawText(box, Qt::AlignCenter, qs(name(stage)));
-            addArea({box, tr("%1: not used").arg(qs(label(stage)))});
+            addArea(box, tr("%1: not used").arg(qs(label(stage))));
         } else {
             const bool isSound = isUsable(archive.components[shader].status);
             drawBox(painter, box, isSound ? palette().color(QPalette::Highlight) : colors::bad,
                     qs(name(stage)).toUpper() + (isSound ? "" : " ✕"));
-            addArea({box, qs(archive.describe(shader) + ", " + byteSize(archive.components[shader].size)),
-                     [this, shader] { m_document.selection().selectComponent(shader); }});
+            addArea(box, qs(archive.describe(shader) + ", " + byteSize(archive.components[shader].size)),
+                    [this, shader] { m_document.selection().selectComponent(shader); });
         }
         painter.setPen(dimText(palette()));
         painter.drawText(QRectF(box.right(), 0, gap, height()), Qt::AlignCenter, "›");

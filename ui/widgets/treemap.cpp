@@ -73,17 +73,22 @@ void Treemap::drawTile(QPainter& painter, const QRectF& tile, ComponentIndex ind
     const Component& component = archive.components[index];
     const std::size_t users = m_snapshot->sharing.users(index).size();
     const QColor fill = isUsable(component.status) ? reuseSteps()[reuseStepOf(users)].color : colors::bad;
+    painter.fillRect(tile.adjusted(0, 0, tile.width() > 3 ? -1 : 0, tile.height() > 3 ? -1 : 0), fill);
+    const auto toolTip = [snapshot = m_snapshot, index, size = component.size, users] {
+        return qs(snapshot->archive().describe(index) + '\n' + byteSize(size) + ", used by " +
+                  counted(users, "pipeline"));
+    };
+    addArea({tile, toolTip, [this, index] { m_document.selection().selectComponent(index); }});
+
+    // A label is drawn whole or not at all. Most tiles have room for none, and making one takes longer than the rest.
+    const QRectF inside = tile.adjusted(3, 2, -3, -2);
+    if (std::min(inside.width(), inside.height()) < painter.fontMetrics().height())
+        return;
     const QString description = qs(archive.describe(index));
     const QString facts =
         isUsable(component.status) ? qs(byteSize(component.size) + " × " + grouped(users)) : wordFor(component.status);
-    painter.fillRect(tile.adjusted(0, 0, tile.width() > 3 ? -1 : 0, tile.height() > 3 ? -1 : 0), fill);
-    addArea({tile, description + '\n' + qs(byteSize(component.size) + ", used by " + counted(users, "pipeline")),
-             [this, index] { m_document.selection().selectComponent(index); }});
-
-    // A label is drawn whole or not at all.
-    const QRectF inside = tile.adjusted(3, 2, -3, -2);
     const auto fits = [&](const QString& text, int line) {
-        return line * painter.fontMetrics().height() <= inside.height() && // First, because it costs far less.
+        return line * painter.fontMetrics().height() <= inside.height() &&
                painter.fontMetrics().horizontalAdvance(text) <= inside.width();
     };
     QString name = component.kind == ComponentKind::shader ? description.section(' ', 1).section(':', -1)

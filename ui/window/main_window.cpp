@@ -23,6 +23,7 @@
 #include <QStandardPaths>
 #include <QStatusBar>
 #include <QTabWidget>
+#include <QTimer>
 #include <QToolButton>
 
 namespace psokiln::ui {
@@ -105,34 +106,58 @@ void MainWindow::open(const std::vector<Path>& paths, const std::function<void(D
     m_banner->hide();
     m_opening.push_back(paths);
     const auto work = [this, paths](Job& job) {
-        job.observeNames([this, &paths](std::vector<std::string> names) {
-            QMetaObject::invokeMethod(this, [this, paths, names = std::move(names)] {
+        job.observeNames([this, &paths, &job](const EarlyNames& names) {
+            if (job.isCancelled())
+                return;
+            QMetaObject::invokeMethod(this, [this, paths, names] {
                 if (!m_opening.empty() && m_opening.front() == paths)
                     m_firstRows->add(qs(fileName(paths.front())), names);
             });
         });
         return Document::open(paths, job);
     };
-    m_tasks.run(this, work, [this, paths, then](const Result<Document::Opened>& opened) {
+    const auto endOpening = [this, paths] {
         if (m_opening.front() == paths)
             m_firstRows->finish();
         std::erase(m_opening, paths);
-        if (!opened) {
-            m_banner->showError(opened.error());
-            return;
-        }
+    };
+    const auto present = [this, paths, then, endOpening](std::unique_ptr<DocumentView> built) {
+        endOpening();
         // Opening a file again reloads it, unless that would drop edits.
         for (int i = 0; i < m_documents->count(); ++i) {
             const Document& document = viewAt(i).document();
             if (std::ranges::equal(document.paths(), paths, isSameFile) && !document.hasEditsInNoFile())
                 closeDocument(i--);
         }
-        auto* view = new DocumentView(*opened, m_menus->actions());
+        DocumentView* view = built.release();
+        view->setUpdatesEnabled(false); // Laying it out is enough for one turn of the event loop.
+        QTimer::singleShot(0, view, [view] { view->setUpdatesEnabled(true); });
         add(view);
         m_documents->setCurrentWidget(view);
         std::ranges::for_each(paths, [this](const Path& path) { remember(path); });
         if (then)
             then(*view);
+    };
+    m_tasks.run(this, work, [this, present, endOpening](const Result<Document::Opened>& opened) {
+        if (opened) {
+            buildView(*opened, present);
+        } else {
+            endOpening();
+            m_banner->showError(opened.error());
+        }
+    });
+}
+
+void MainWindow::buildView(const Document::Opened& opened,
+                           const std::function<void(std::unique_ptr<DocumentView>)>& take)
+{
+    const auto view =
+        std::make_shared<std::unique_ptr<DocumentView>>(std::make_unique<DocumentView>(opened, m_menus->actions()));
+    m_tasks.spread([view, take] {
+        if ((*view)->buildNextPage())
+            return true;
+        take(std::move(*view));
+        return false;
     });
 }
 
@@ -172,33 +197,35 @@ void MainWindow::handleChangeOnDisk(DocumentView& view, const std::vector<Path>&
 void MainWindow::reload(DocumentView& view, bool keepEdits, const QString& news)
 {
     const auto work = [paths = view.document().paths()](Job& job) { return Document::open(paths, job); };
-    m_tasks.run(
-        &view, work,
-        [this, &view, keepEdits, news, before = view.document().recipe()](const Result<Document::Opened>& opened) {
-            Document& old = view.document();
-            if (!old.check(opened) || m_documents->indexOf(&view) < 0)
+    const auto replace = [this, shown = QPointer(&view), keepEdits, news,
+                          before = view.document().recipe()](std::unique_ptr<DocumentView> fresh) {
+        if (!shown || m_documents->indexOf(shown) < 0)
+            return;
+        Document& old = shown->document();
+        if ((keepEdits && old.hasEditsInNoFile()) || old.recipe() != before) {
+            connect(&fresh->document(), &Document::failed, &old, &Document::failed);
+            if (!fresh->document().restoreEdits(old.recipe(), tr("Edits before reloading")))
                 return;
-            auto fresh = std::make_unique<DocumentView>(*opened, m_menus->actions());
-            if ((keepEdits && old.hasEditsInNoFile()) || old.recipe() != before) {
-                connect(&fresh->document(), &Document::failed, &old, &Document::failed);
-                if (!fresh->document().restoreEdits(old.recipe(), tr("Edits before reloading")))
-                    return;
-            }
-            fresh->continueFrom(view);
-            if (!news.isEmpty() && !anyErrors(fresh->document().findings())) {
-                fresh->banner().showMessage(iconOf(Severity::note), colors::accent, news + tr(" Reloaded."));
-                if (fresh->document().needsRebake())
-                    fresh->banner().offer(tr("Rebake"), [this, shown = fresh.get()] {
-                        commands::rebake(*shown, m_tasks, commands::Destination::usual);
-                    });
-            }
-            const int index = m_documents->indexOf(&view);
-            const int current = m_documents->currentIndex();
-            add(fresh.release(), index);
-            m_documents->removeTab(index + 1);
-            m_documents->setCurrentIndex(current);
-            view.deleteLater();
-        });
+        }
+        fresh->continueFrom(*shown);
+        if (!news.isEmpty() && !anyErrors(fresh->document().findings())) {
+            fresh->banner().showMessage(iconOf(Severity::note), colors::accent, news + tr(" Reloaded."));
+            if (fresh->document().needsRebake())
+                fresh->banner().offer(tr("Rebake"), [this, reloaded = fresh.get()] {
+                    commands::rebake(*reloaded, m_tasks, commands::Destination::usual);
+                });
+        }
+        const int index = m_documents->indexOf(shown);
+        const int current = m_documents->currentIndex();
+        add(fresh.release(), index);
+        m_documents->removeTab(index + 1);
+        m_documents->setCurrentIndex(current);
+        shown->deleteLater();
+    };
+    m_tasks.run(&view, work, [this, &view, replace](const Result<Document::Opened>& opened) {
+        if (view.document().check(opened))
+            buildView(*opened, replace);
+    });
 }
 
 void MainWindow::add(DocumentView* view, int index)

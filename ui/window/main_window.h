@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bake/sample.h"
+#include "ui/document/document.h"
 #include "ui/support/tasks.h"
 
 #include <QMainWindow>
@@ -47,6 +48,7 @@ protected:
 private:
     DocumentView& viewAt(int index) const;
     void buildStatusBar();
+    void buildView(const Document::Opened& opened, const std::function<void(std::unique_ptr<DocumentView>)>& take);
     void add(DocumentView* view, int index = -1);
     void handleChangeOnDisk(DocumentView& view, const std::vector<Path>& paths);
     void remember(const Path& path);

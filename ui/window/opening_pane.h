@@ -1,25 +1,26 @@
 #pragma once
 
+#include "model/job.h"
+
 #include <QWidget>
 
 class QLabel;
 
 namespace psokiln::ui {
 
-class TableView;
-
-/// Lists the first pipelines of a large file while the rest is read and checked.
+/// Lists the pipelines of a large file while it is still being read and checked.
 class OpeningPane : public QWidget {
 public:
     OpeningPane();
 
-    void add(const QString& file, const std::vector<std::string>& names);
+    void add(const QString& file, EarlyNames more);
     void finish();
 
 private:
+    class Model;
+
     QLabel* m_title;
-    TableView* m_list;
-    std::vector<std::string> m_names;
+    Model* m_model;
 };
 
 } // namespace psokiln::ui

@@ -107,10 +107,36 @@ std::vector<Patch> borrow(const Archive& damaged, const Archive& donor)
     return patches;
 }
 
+EarlyNames glimpse(const SharedBytes& start, std::uint64_t& position)
+{
+    std::vector<Key> keys;
+    const auto meet = [&](std::uint64_t offset, std::uint64_t size) {
+        if (const auto name = Frame::read(start.view(), offset).name; name && isPipeline(name->tag))
+            keys.push_back(name->key);
+        position = offset + size;
+    };
+    forEachPlace(start.view(), meet, std::max<std::uint64_t>(position, headerSize));
+    const std::size_t count = keys.size();
+    return {count, [keys = std::move(keys)](std::size_t index) { return keyText(keys[index]); }};
+}
+
 } // namespace
 
-constinit const Format format{"foz",      "Fossilize archive", ".foz", true,  true,
-                              recognises, checkTextMode,       read,   write, borrow};
+constinit const Format format{
+    .name = "foz",
+    .label = "Fossilize archive",
+    .extension = ".foz",
+    .readsTogether = true,
+    .spansFiles = true,
+    .recognises = recognises,
+    .checkTextMode = checkTextMode,
+    .read = read,
+    .write = write,
+    .borrow = borrow,
+    .join = join,
+    .takeCensus = takeCensus,
+    .glimpse = glimpse,
+};
 
 const Kept& Kept::of(const Archive& archive)
 {

@@ -49,5 +49,7 @@ std::vector<PipelineIndex> librariesOf(const Archive& archive, const Pipeline& p
 
 Result<Archive> read(std::vector<SourceFile> files, Job& job);
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job);
+Result<Census> takeCensus(std::vector<SourceFile> files, Job& job);
+Encoded join(std::span<const SourceFile> files);
 
 } // namespace psokiln::foz

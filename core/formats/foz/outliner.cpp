@@ -33,8 +33,9 @@ void mix(ContentId& hash, std::string_view text)
 class Skimmer {
 public:
     Outline outline;
+    KeyOffsets offsets;
 
-    Skimmer(ondemand::document& document, const Name& name) : m_name(name)
+    Skimmer(ondemand::document& document, const char* text, const Name& name) : m_text(text), m_name(name)
     {
         mix(m_hashes.common, static_cast<std::uint64_t>(name.tag));
         int members = 0;
@@ -80,8 +81,11 @@ private:
                                                   : value.raw_json_token();
     }
 
-    static Key keyOf(ondemand::value value)
+    std::uint32_t offsetOf(const char* position) const { return static_cast<std::uint32_t>(position - m_text); }
+
+    Key keyOf(ondemand::value value, std::uint32_t& offset) const
     {
+        offset = offsetOf(value.raw_json_token().data()) + 1;
         const auto key = parseKey(value.get_string());
         expect(key.has_value());
         return *key;
@@ -90,6 +94,7 @@ private:
     void skimCollection(ondemand::object collection)
     {
         for (ondemand::field entry : collection) {
+            offsets.own = offsetOf(entry.key().raw());
             expect(parseKey(entry.unescaped_key()) == m_name.key);
             ++m_bodies;
             for (ondemand::field field : entry.value().get_object()) {
@@ -102,9 +107,9 @@ private:
     void skimMember(std::string_view member, ondemand::value value)
     {
         if (member == "layout") {
-            expect(std::exchange(outline.layout, keyOf(value)) == 0);
+            expect(std::exchange(outline.layout, keyOf(value, offsets.layout)) == 0);
         } else if (member == "renderPass") {
-            outline.renderPass = keyOf(value);
+            outline.renderPass = keyOf(value, offsets.renderPass);
         } else if (member == "stage" && m_name.tag == Tag::compute) {
             skimStage(value.get_object());
         } else if (member == "stages") {
@@ -124,11 +129,12 @@ private:
     {
         std::optional<Stage> stage;
         std::optional<Key> module;
+        std::uint32_t offset = 0;
         for (ondemand::field field : json) {
             const std::string_view member = field.unescaped_key();
             mix(m_hashes.stages, member);
             if (member == "module") {
-                expect(!std::exchange(module, keyOf(field.value())));
+                expect(!std::exchange(module, keyOf(field.value(), offset)));
             } else if (member == "stage") {
                 const std::uint64_t bit = field.value().get_uint64();
                 expect(!std::exchange(stage, stageOfBit(bit)));
@@ -139,9 +145,11 @@ private:
         }
         expect(stage && module);
         outline.modules[*stage] = *module;
+        offsets.modules[*stage] = offset;
         mix(m_hashes.stages, "}");
     }
 
+    const char* m_text;
     Name m_name;
     int m_bodies = 0;
     struct {
@@ -158,16 +166,72 @@ try {
     constexpr std::size_t largestWorthIt = 1U << 20;
     if ((name.tag != Tag::graphics && name.tag != Tag::compute) || json.size() > largestWorthIt)
         return nullptr;
+    if (const Outline* known = recognise(json, name))
+        return known;
     m_padded.assign(pso::asText(json)).append(simdjson::SIMDJSON_PADDING, ' ');
     ondemand::document document = m_parser.iterate(m_padded.data(), json.size(), m_padded.size());
-    Skimmer skimmed(document, name);
+    Skimmer skimmed(document, m_padded.data(), name);
     const auto [known, isNew] = m_byWholeText.try_emplace(skimmed.wholeKey());
     if (isNew)
         known->second = learn(json, skimmed.slotKeys());
+    if (!known->second)
+        return nullptr;
     skimmed.outline.groups = known->second;
-    return known->second ? &m_outlines.emplace_back(skimmed.outline) : nullptr;
+    remember({name.tag, skimmed.offsets}, json, name.key, skimmed.outline);
+    return &m_outlines.emplace_back(skimmed.outline);
 } catch (const simdjson::simdjson_error&) {
     return nullptr;
+}
+
+/// Takes the keys from where the stencil has them, and hashes the rest.
+std::optional<ContentId> Outliner::lift(const Stencil& stencil, Bytes json, Key key, Outline& outline)
+{
+    constexpr std::size_t digits = 16;
+    if (parseKey(pso::asText(json).substr(stencil.offsets.own, digits)) != key)
+        return std::nullopt;
+    m_padded.assign(pso::asText(json));
+    const auto take = [&](std::uint32_t offset, Key& taken) {
+        const auto parsed = offset == 0 ? Key() : parseKey(pso::asText(json).substr(offset, digits));
+        if (offset != 0 && parsed)
+            std::fill_n(m_padded.begin() + offset, digits, '0');
+        taken = parsed.value_or(0);
+        return parsed.has_value();
+    };
+    const auto takeModule = [&](Stage stage) { return take(stencil.offsets.modules[stage], outline.modules[stage]); };
+    if (!take(stencil.offsets.own, key) || !take(stencil.offsets.layout, outline.layout) ||
+        !take(stencil.offsets.renderPass, outline.renderPass) || !std::ranges::all_of(pso::allStages, takeModule))
+        return std::nullopt;
+    ContentId hash = pso::contentIdOf(std::span(&stencil, 1));
+    mix(hash, m_padded);
+    return hash;
+}
+
+const Outline* Outliner::recognise(Bytes json, const Name& name)
+{
+    for (const Stencil& stencil : m_stencilsBySize[json.size()]) {
+        Outline outline;
+        const auto rest = stencil.tag == name.tag ? lift(stencil, json, name.key, outline) : std::nullopt;
+        if (const auto known = rest ? m_byTextWithoutKeys.find(*rest) : m_byTextWithoutKeys.end();
+            known != m_byTextWithoutKeys.end()) {
+            outline.groups = known->second;
+            return &m_outlines.emplace_back(outline);
+        }
+    }
+    return nullptr;
+}
+
+void Outliner::remember(const Stencil& stencil, Bytes json, Key key, const Outline& outline)
+{
+    constexpr std::size_t mostTried = 8;
+    Outline lifted;
+    const auto rest = lift(stencil, json, key, lifted);
+    if (!rest) // Its keys are spelled with escapes.
+        return;
+    m_byTextWithoutKeys.emplace(*rest, outline.groups);
+    std::vector<Stencil>& stencils = m_stencilsBySize[json.size()];
+    std::erase(stencils, stencil);
+    stencils.insert(stencils.begin(), stencil);
+    stencils.resize(std::min(stencils.size(), mostTried));
 }
 
 const Groups* Outliner::learn(Bytes json, const pso::PerSlot<ContentId>& keys)

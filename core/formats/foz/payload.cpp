@@ -108,6 +108,29 @@ std::optional<Payload> PayloadReader::parse(Bytes decoded)
     return std::nullopt;
 }
 
+std::optional<Payload> parseUsualLink(std::string_view text)
+{
+    const auto skip = [&](std::string_view expected) {
+        const bool follows = text.starts_with(expected);
+        text.remove_prefix(follows ? expected.size() : 0);
+        return follows;
+    };
+    const auto takeKey = [&](Key& key) {
+        const auto parsed = parseKey(text.substr(0, 16));
+        key = parsed.value_or(0);
+        text.remove_prefix(parsed ? 16 : 0);
+        return parsed.has_value();
+    };
+    Payload link{.tag = Tag::link, .size = static_cast<std::uint32_t>(text.size()), .linkTarget = Name()};
+    if (!skip(R"({"version":6,"link":{"application":")") || !takeKey(link.linkApplication) || !skip(R"(","tag":)") ||
+        text.empty() || text[0] < '0' || text[0] > '9')
+        return std::nullopt;
+    link.linkTarget->tag = static_cast<Tag>(text[0] - '0');
+    text.remove_prefix(1);
+    return skip(R"(,"hash":")") && takeKey(link.linkTarget->key) && text == R"("}})" ? std::optional(link)
+                                                                                     : std::nullopt;
+}
+
 std::optional<Key> keyIn(simdjson::simdjson_result<simdjson::dom::element> element)
 {
     std::string_view text;

@@ -43,6 +43,9 @@ private:
     Blob m_inflated;
 };
 
+/// Half of a capture's records are links, which Fossilize always spells alike. Gives no `body`.
+std::optional<Payload> parseUsualLink(std::string_view text);
+
 std::optional<Key> keyIn(simdjson::simdjson_result<simdjson::dom::element> element);
 
 /// The SPIR-V of a module's payload. Empty if it is malformed.

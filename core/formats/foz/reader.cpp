@@ -31,20 +31,39 @@ public:
         }
         addLooseModules();
         m_survey.forget();
-        auto fingerprinting = alongside([&] {
+        auto finishing = alongside([&] {
             for (std::size_t i = 0; i < listed.size(); ++i) {
                 if (listed[i] != noPipeline)
                     m_kept.records[i].fingerprint = fingerprint(m_archive, m_archive.pipelines()[listed[i]]);
             }
+            crossCheckLinks();
+            noteMissingCrcs();
         });
-        m_archive.regions = tile(listRegions(listed), m_archive.files);
-        if (std::ranges::count(*m_archive.regions, Region::Kind::other, &Region::kind))
+        if (mapRecords(listed))
             m_archive.onlyInItsFormat.emplace_back("Records that no pipeline uses, such as application details and "
                                                    "spare samplers, stay in the source file.");
-        crossCheckLinks();
-        noteMissingCrcs();
-        fingerprinting.get();
+        finishing.get();
         return {};
+    }
+
+    /// Meets all the damage that run() does, but keeps no pipelines. Gives their count.
+    Result<PipelineIndex> count(Job& job)
+    {
+        indexRecords();
+        PipelineIndex pipelines = 0;
+        for (std::size_t i = 0; i < m_kept.records.size(); ++i) {
+            if (i % blockSize == 0)
+                KILN_CHECK(job.advance("Counting pipelines", i, m_kept.records.size()));
+            if (const Record& record = m_kept.records[i]; isPipeline(record.name().tag) && !record.isShadowed) {
+                check(record);
+                ++pipelines;
+            }
+        }
+        addLooseModules();
+        for (ComponentIndex i = 0; i < m_archive.components.size(); ++i)
+            m_archive.components[i].isLoose = true;
+        crossCheckLinks();
+        return pipelines;
     }
 
 private:
@@ -199,6 +218,26 @@ private:
         return known->second;
     }
 
+    const Outline* outlineOf(const Record& record)
+    {
+        return record.cause ? nullptr : m_survey.outlineOf(m_kept.indexOf(record), record, m_archive.files);
+    }
+
+    /// Its shaders are left to addLooseModules().
+    void check(const Record& record)
+    {
+        const Outline* outline = outlineOf(record);
+        if (!outline) {
+            Pipeline unkept;
+            fillByDecoding(unkept, record);
+            return;
+        }
+        if (outline->layout && m_objects.componentOf({Tag::pipelineLayout, outline->layout}) == noComponent)
+            m_objects.layout({&outline->layout, 1}, record);
+        if (outline->renderPass && m_objects.componentOf({Tag::renderPass, outline->renderPass}) == noComponent)
+            m_objects.pass(outline->renderPass, record);
+    }
+
     PipelineIndex addPipeline(const Record& record)
     {
         const Tag tag = record.name().tag;
@@ -213,8 +252,7 @@ private:
         };
         if (m_archive.find(pipeline.name) != noPipeline) // Keys are unique only within a tag.
             pipeline.name += fmt::format(" ({})", name(pipeline.kind));
-        const Outline* outline =
-            record.cause ? nullptr : m_survey.outlineOf(m_kept.indexOf(record), record, m_archive.files);
+        const Outline* outline = outlineOf(record);
         const Health health = outline ? fillFromOutline(pipeline, *outline, record) : fillByDecoding(pipeline, record);
         pipeline.status = health.status;
 
@@ -236,27 +274,41 @@ private:
         }
     }
 
-    std::vector<Region> listRegions(std::span<const PipelineIndex> listed) const
+    /// True if any record is of no use to a pipeline.
+    bool mapRecords(std::span<const PipelineIndex> listed)
     {
-        std::vector<Region> regions;
+        const std::vector<Record>& records = m_kept.records;
         // In a large file a link is too small to see on a map, so it goes with the record that it announces.
         constexpr std::size_t mostMapped = 40'000;
         const auto joinsNext = [&](std::size_t i) {
-            return m_kept.records.size() > mostMapped && i + 1 < m_kept.records.size() &&
-                   m_kept.records[i].linkTarget == m_kept.records[i + 1].name() &&
-                   m_kept.records[i].place.end() == m_kept.records[i + 1].place.offset;
+            return records.size() > mostMapped && i + 1 < records.size() &&
+                   records[i].linkTarget == records[i + 1].name() &&
+                   records[i].place.end() == records[i + 1].place.offset;
         };
-        regions.reserve(m_kept.records.size() + m_archive.files.size());
+        // In a larger one still, so is any record, and sound ones go together.
+        const std::uint64_t longestRun = records.size() > 10 * mostMapped ? 64U << 10 : 0;
+        std::vector<Region> regions;
+        regions.reserve(longestRun > 0 ? 0 : records.size() + m_archive.files.size());
+        bool hasSpares = false;
         for (std::uint32_t file = 0, i = 0; file < m_archive.files.size(); ++file) {
             regions.push_back({{0, headerSize, file}, Region::Kind::structure, "Header"});
-            for (; i < m_kept.records.size() && m_kept.records[i].place.file == file; ++i) {
-                const std::uint64_t start = m_kept.records[i].place.offset;
+            for (bool wasSound = false; i < records.size() && records[i].place.file == file; ++i) {
+                const std::uint64_t start = records[i].place.offset;
                 i += joinsNext(i);
-                Region& region = regions.emplace_back(regionOf(m_kept.records[i], listed[i]));
+                Region region = regionOf(records[i], listed[i]);
                 region.place = {start, region.place.end() - start, file};
+                hasSpares = hasSpares || (region.kind == Region::Kind::other && region.place.size > 0);
+                const bool isSound = isUsable(records[i].status);
+                if (const Place last = regions.back().place;
+                    std::exchange(wasSound, isSound) && isSound && last.end() == start && last.size < longestRun)
+                    regions.back() = {
+                        {last.offset, last.size + region.place.size, file}, Region::Kind::pipeline, "Records"};
+                else
+                    regions.push_back(region);
             }
         }
-        return regions;
+        m_archive.regions = tile(std::move(regions), m_archive.files);
+        return hasSpares;
     }
 
     Region regionOf(const Record& record, PipelineIndex pipeline) const
@@ -321,9 +373,7 @@ private:
     std::map<std::pair<const Group*, Key>, ComponentIndex> m_targetsInPass;
 };
 
-} // namespace
-
-Result<Archive> read(std::vector<SourceFile> files, Job& job)
+Result<Archive> readWith(std::vector<SourceFile> files, Job& job, const std::function<Result<>(Reader&)>& work)
 {
     Archive archive;
     archive.files = std::move(files);
@@ -333,10 +383,28 @@ Result<Archive> read(std::vector<SourceFile> files, Job& job)
         KILN_CHECK(scanFile(archive.files, file, log, scan, job));
 
     const auto kept = std::make_shared<Kept>(Kept{.records = std::move(scan.records), .version = scan.version});
-    KILN_CHECK(Reader(archive, *kept, scan, log).run(job));
+    Reader reader(archive, *kept, scan, log);
+    KILN_CHECK(work(reader));
     archive.kept[format.name] = std::shared_ptr<const Kept>(kept);
     log.finish(archive);
     return archive;
+}
+
+} // namespace
+
+Result<Archive> read(std::vector<SourceFile> files, Job& job)
+{
+    return readWith(std::move(files), job, [&](Reader& reader) { return reader.run(job); });
+}
+
+Result<Census> takeCensus(std::vector<SourceFile> files, Job& job)
+{
+    PipelineIndex pipelines = 0;
+    const auto count = [&](Reader& reader) {
+        return reader.count(job).map([&](PipelineIndex counted) { pipelines = counted; });
+    };
+    KILN_TRY(Archive holder, readWith(std::move(files), job, count));
+    return Census{std::move(holder), pipelines};
 }
 
 } // namespace psokiln::foz

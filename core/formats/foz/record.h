@@ -81,6 +81,18 @@ struct Frame {
 /// The offset of the first plausible frame at or after `from`, or the file's size.
 std::uint64_t findFrame(Bytes file, std::uint64_t from);
 
+/// Where records would lie if every length were right, up to the first that cannot be. It looks at nothing else.
+void forEachPlace(Bytes file, const auto& visit, std::uint64_t from = headerSize)
+{
+    for (std::uint64_t at = from; at < file.size();) {
+        const std::uint64_t size = Frame::size + pso::ByteReader(file, at + Frame::nameSize).u32();
+        if (size == Frame::size || !pso::fits(at, size, file.size()))
+            return;
+        visit(at, size);
+        at += size;
+    }
+}
+
 struct Record {
     Frame frame; ///< With any proved corrections.
     Place place; ///< Frame and payload. Its size is 0 for a record known only from a link to it.

@@ -5,21 +5,6 @@
 #include <mutex>
 
 namespace psokiln::foz {
-namespace {
-
-/// Where records would lie if every length were right. It looks at nothing else, because no other core can help.
-void forEachPlace(Bytes file, const auto& visit)
-{
-    for (std::uint64_t at = headerSize; at < file.size();) {
-        const std::uint64_t size = Frame::size + pso::ByteReader(file, at + Frame::nameSize).u32();
-        if (size == Frame::size || !pso::fits(at, size, file.size()))
-            return;
-        visit(at, size);
-        at += size;
-    }
-}
-
-} // namespace
 
 bool Survey::check(Surveyor& surveyor, Bytes file, Record& record, Learnt& learnt)
 {
@@ -38,7 +23,9 @@ bool Survey::check(Surveyor& surveyor, Bytes file, Record& record, Learnt& learn
     if (learnt.outline)
         return true;
 
-    const auto payload = surveyor.payloads.parse(decoded);
+    auto payload = parseUsualLink(pso::asText(decoded));
+    if (!payload)
+        payload = surveyor.payloads.parse(decoded);
     if (!payload)
         return false;
     record.linkTarget = payload->linkTarget;
@@ -57,12 +44,10 @@ Result<std::uint64_t> Survey::addSoundRecords(const SourceFile& source, std::uin
     constexpr std::size_t smallRecord = 256;
     if (first == 0)
         records.reserve(bytes.size() / smallRecord);
-    forEachPlace(bytes, [&](std::uint64_t offset, std::uint64_t size) {
-        records.push_back({.place = {offset, size, file}});
-        if (const auto name = job.wantsNames() ? Frame::read(bytes, offset).name : std::nullopt;
-            name && isPipeline(name->tag))
-            job.announce(keyText(name->key));
-    });
+
+    forEachPlace(bytes,
+                 [&](std::uint64_t offset, std::uint64_t size) { records.push_back({.place = {offset, size, file}}); });
+
     m_learnt.resize(records.size());
 
     std::mutex mutex;

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <unordered_set>
 
 namespace psokiln::foz {
 namespace {
@@ -60,6 +61,8 @@ public:
         }
         listLosses();
         m_encoded.isCopy = m_isVerbatim && m_encoded.losses.empty();
+        if (!m_encoded.isCopy && !prunes && canBeExcerpted())
+            m_encoded.excerpt = excerpt();
         return std::move(m_encoded);
     }
 
@@ -189,7 +192,7 @@ private:
     void addRecord(Blob record)
     {
         m_isVerbatim = false;
-        m_encoded.append(SharedBytes(std::move(record)));
+        m_encoded.append(m_anew.pieces.emplace_back(std::move(record)));
     }
 
     bool isTaken(const Name& name) const { return name.key == 0 || m_kept.find(name) || m_added.contains(name); }
@@ -262,6 +265,8 @@ private:
             references.modules[stage] = keyOf(pipeline.components[pso::instructionsSlot(stage)]);
         for (const ComponentIndex attached : pipeline.attached)
             references.attachedModules.push_back(keyOf(attached));
+        m_modulesUsed.insert(references.modules.begin(), references.modules.end());
+        m_modulesUsed.insert(references.attachedModules.begin(), references.attachedModules.end());
         return encodePipeline(m_archive.state(pipeline), references);
     }
 
@@ -292,6 +297,7 @@ private:
             addLinks(index, name);
         addRecord(jsonRecord(name, collectionOf(tag), {{keyText(name.key), body}}));
         m_storedKeys[index] = name.key;
+        m_anew.pipelines.push_back(index);
         return {};
     } catch (const std::exception& error) {
         return fail(Code::cannotConvert,
@@ -320,24 +326,48 @@ private:
         }
     }
 
+    /// A new library would change the copied pipelines that link it.
+    bool canBeExcerpted() const
+    {
+        const auto isChangedLibrary = [&](const Kept::Need& need) {
+            const Record* library = isPipeline(need.tag) ? m_kept.find({need.tag, need.key}) : nullptr;
+            const PipelineIndex owner = library ? m_owners[m_kept.indexOf(*library)] : noPipeline;
+            return isPipeline(need.tag) && (owner == noPipeline || m_isChanged[owner]);
+        };
+        return m_archive.format() == format.name &&
+               std::ranges::none_of(m_archive.findings, isDamage, &Finding::code) &&
+               std::ranges::none_of(m_kept.needs, isChangedLibrary);
+    }
+
+    Excerpt excerpt()
+    {
+        std::vector<SharedBytes> pieces{m_encoded.pieces.front()};
+        for (const Record& record : m_kept.records) {
+            const auto [tag, key] = record.name();
+            if (!record.isShadowed && tag <= Tag::renderPass && (tag != Tag::module || m_modulesUsed.contains(key)))
+                pieces.push_back(
+                    m_archive.files[record.place.file].bytes.slice(record.place.offset, record.place.size));
+        }
+        m_anew.pieces.insert(m_anew.pieces.begin(), pieces.begin(), pieces.end());
+        return std::move(m_anew);
+    }
+
     void listLosses()
     {
-        std::uint64_t named = 0;
+
         std::uint64_t variants = 0;
         std::uint64_t limited = 0;
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            named += !isKeyText(m_archive[i].name, *m_storedKeys[i]);
+            if (!isKeyText(m_archive[i].name, *m_storedKeys[i]))
+                m_encoded.storedNames.emplace(i, keyText(*m_storedKeys[i]));
             variants += m_archive[i].isVariant();
             limited += m_archive[i].components[Slot::limits] != noComponent;
         }
-        if (named > 0)
-            std::ranges::transform(m_storedKeys, std::back_inserter(m_encoded.storedNames),
-                                   [](const auto& key) { return keyText(*key); });
         const auto lose = [&](std::uint64_t count, std::string_view noun, std::string_view sentence) {
             if (count > 0)
                 m_encoded.losses.push_back(fmt::format(fmt::runtime(sentence), counted(count, noun)));
         };
-        lose(named, "pipeline", "A .foz has no names: {} will be listed by key.");
+        lose(m_encoded.storedNames.size(), "pipeline", "A .foz has no names: {} will be listed by key.");
         lose(variants, "variant", "A .foz has no bases: {} will be stored in full, with no tie to a base.");
         lose(limited, "pipeline", "A .foz has no shader limits: those of {} will be left out.");
         lose(m_unlinked, "linked pipeline", "The libraries' state will be written into {}, in place of the links.");
@@ -356,6 +386,8 @@ private:
     ByName<bool> m_added;
     ByName<Key> m_objects; // By hash of their JSON.
     std::uint64_t m_unlinked = 0;
+    std::unordered_set<Key> m_modulesUsed; // By what is encoded anew.
+    Excerpt m_anew;
     Encoded m_encoded;
 };
 

@@ -42,16 +42,32 @@ public:
     {
     }
 
+    Result<std::optional<ReadComponents>> skim(Job& job)
+    {
+        if (m_log.empty())
+            readRows();
+        if (!m_log.empty())
+            return std::nullopt;
+        auto adding = alongside([&] {
+            for (std::size_t i = 0; i < m_rows.size(); ++i) {
+                Component component = componentOf(*m_rows[i]);
+                giveBytes(component, *m_rows[i]);
+                m_result.rows[i].index = m_archive.components.addUnmatched(std::move(component));
+            }
+        });
+        std::atomic<bool> areSound = true;
+        KILN_CHECK(forEachRow(job, [&](std::size_t i) {
+            if (areSound && !hasSoundContent(*m_rows[i]))
+                areSound = false;
+        }));
+        adding.get();
+        return areSound ? std::optional(std::move(m_result)) : std::nullopt;
+    }
+
     Result<ReadComponents> run(Job& job)
     {
-        const Section& table = m_file.directory().components();
-        const std::size_t count = std::min(table.length, m_file.size()) / ComponentRow::size;
-        m_rows.reserve(count);
-        m_result.rows.reserve(count);
-        m_regions.reserve(count);
-        for (Place place{table.offset, ComponentRow::size}; place.offset < table.end() && m_file.holds(place);
-             place.offset += place.size)
-            readRow(place);
+        readRows();
+        m_regions.reserve(m_rows.size());
         KILN_CHECK(readContents(job));
         for (std::size_t i = 0; i < m_rows.size(); ++i) {
             if (!m_rows[i])
@@ -66,6 +82,30 @@ public:
     }
 
 private:
+    void readRows()
+    {
+        const Section& table = m_file.directory().components();
+        const std::size_t count = std::min(table.length, m_file.size()) / ComponentRow::size;
+        m_rows.reserve(count);
+        m_result.rows.reserve(count);
+        m_archive.components.reserve(count);
+        for (Place place{table.offset, ComponentRow::size}; place.offset < table.end() && m_file.holds(place);
+             place.offset += place.size)
+            readRow(place);
+    }
+
+    /// Each core takes neighbours, so that it reads ahead, and does not wait for pages that another is mapping.
+    Result<> forEachRow(Job& job, const IndexedWork& work) const
+    {
+        const std::size_t run = std::clamp<std::size_t>(m_rows.size() / 64, 1, blockSize);
+        return forEachInParallel((m_rows.size() + run - 1) / run, "Checking components", job, [&] {
+            return [&](std::size_t number) {
+                for (std::size_t i = number * run; i < std::min((number + 1) * run, m_rows.size()); ++i)
+                    work(i);
+            };
+        });
+    }
+
     /// Components are added one at a time, so that starts while they are still being checked, and is undone if need be.
     Result<> readContents(Job& job)
     {
@@ -75,12 +115,10 @@ private:
                 readContent(i, true);
         });
         std::vector<std::uint8_t> isSound(m_rows.size());
-        Result<> checked = forEachInParallel(m_rows.size(), "Checking components", job, [&] {
-            return [&](std::size_t i) {
-                isSound[i] = m_rows[i] && hasSoundContent(*m_rows[i]);
-                if (!isSound[i])
-                    seemsSound = false;
-            };
+        Result<> checked = forEachRow(job, [&](std::size_t i) {
+            isSound[i] = m_rows[i] && hasSoundContent(*m_rows[i]);
+            if (!isSound[i])
+                seemsSound = false;
         });
         if (!checked)
             seemsSound = false;
@@ -223,6 +261,21 @@ private:
         return m_file.take(place, row.storedCrc, [&] { return describe(row); }, confirm, row.padding).cause;
     }
 
+    Component componentOf(const ComponentRow& row) const
+    {
+        Component component{{row.kind, row.id, row.contentCrc, row.contentSize}};
+        component.checksum.stored = row.encoding == Encoding::plain ? row.contentCrc : row.storedCrc;
+        component.place = Place{placeOf(row).offset, row.storedSize};
+
+        return component;
+    }
+
+    void giveBytes(Component& component, const ComponentRow& row) const
+    {
+        component.stored = m_file.slice(*component.place);
+        component.decoder = row.encoding == Encoding::zlib ? pso::inflate : nullptr;
+    }
+
     void readContent(std::size_t number, bool isSound)
     {
         auto& entry = m_result.rows[number];
@@ -230,9 +283,7 @@ private:
             return;
         const ComponentRow& row = *m_rows[number];
         const Place place = placeOf(row);
-        Component component{{row.kind, row.id, row.contentCrc, row.contentSize}};
-        component.checksum.stored = row.encoding == Encoding::plain ? row.contentCrc : row.storedCrc;
-        component.place = Place{place.offset, row.storedSize};
+        Component component = componentOf(row);
         m_archive.isCompressed = m_archive.isCompressed || row.encoding == Encoding::zlib;
 
         if (isSound)
@@ -247,8 +298,7 @@ private:
             if (m_file.holds(place))
                 m_log[*cause].component = entry.index;
         } else {
-            component.stored = m_file.slice(*component.place);
-            component.decoder = row.encoding == Encoding::zlib ? pso::inflate : nullptr;
+            giveBytes(component, row);
             entry.index = m_archive.components.add(std::move(component));
         }
         entry.isKnown = true;
@@ -273,6 +323,12 @@ Result<ReadComponents> readComponents(CheckedFile& file, DamageLog& log, Archive
                                       Job& job)
 {
     return ComponentReader(file, log, archive, regions).run(job);
+}
+
+Result<std::optional<ReadComponents>> skimComponents(CheckedFile& file, DamageLog& log, Archive& archive, Job& job)
+{
+    std::vector<Region> none;
+    return ComponentReader(file, log, archive, none).skim(job);
 }
 
 } // namespace psokiln::psoa

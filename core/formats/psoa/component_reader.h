@@ -16,22 +16,11 @@ struct ReadComponents {
     std::vector<Kept::DamagedComponent> damaged;
 };
 
-/// False for a role that this version does not know.
-inline bool giveRole(Pipeline& pipeline, std::uint8_t role, ComponentIndex component)
-{
-    if (role < pso::slotCount)
-        pipeline.components[static_cast<Slot>(role)] = component;
-    else if (role == layout::PipelineDetails::overridesRole)
-        pipeline.overrides = component;
-    else if (role == layout::PipelineDetails::attachedRole)
-        pipeline.attached.push_back(component);
-    else
-        return false;
-    return true;
-}
-
 /// Adds every component to the archive, the damaged ones too, and a region for each.
 Result<ReadComponents> readComponents(CheckedFile& file, DamageLog& log, Archive& archive, std::vector<Region>& regions,
                                       Job& job);
+
+/// Only for a file in which nothing is wrong: it gives up at the first thing that is. Equal components stay apart.
+Result<std::optional<ReadComponents>> skimComponents(CheckedFile& file, DamageLog& log, Archive& archive, Job& job);
 
 } // namespace psokiln::psoa

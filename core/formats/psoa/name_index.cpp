@@ -1,6 +1,9 @@
 #include "formats/psoa/name_index.h"
 
+#include "formats/psoa/crc_batch.h"
 #include "model/parallel.h"
+
+#include <numeric>
 
 namespace psokiln::psoa {
 namespace {
@@ -9,7 +12,7 @@ using layout::NameBucket;
 
 struct NameIndex {
     Bytes bytes;
-    std::span<const std::uint32_t> hashes;
+    std::uint64_t pipelineCount;
     const std::function<bool(PipelineIndex, PipelineIndex)>& haveOneName;
 
     std::size_t size() const { return bytes.size() / NameBucket::size; }
@@ -35,41 +38,45 @@ struct NameIndex {
         return true;
     }
 
-    bool isSound(const NameBucket& bucket, std::size_t number) const
+    bool isSound(const Block& block, NameSum& sum) const
     {
-        for (std::size_t i = 0; i < NameBucket::capacity; ++i) {
-            const NameBucket::Entry& entry = bucket.entries[i];
-            if (i >= bucket.count ? entry.hash != 0 || entry.pipeline != 0
-                                  : entry.pipeline >= hashes.size() || hashes[entry.pipeline] != entry.hash ||
-                                        !mayFollow(entry, bucket.used().first(i)) || !belongsIn(entry, number))
+        CrcBatch seals;
+        for (std::size_t number = block.first; number < block.end; ++number) {
+            const NameBucket bucket = NameBucket::read(bytesAt(number));
+            const auto used = bucket.used();
+            for (std::size_t i = 0; i < used.size(); ++i) {
+                if (used[i].pipeline >= pipelineCount || !mayFollow(used[i], used.first(i)) ||
+                    !belongsIn(used[i], number))
+                    return false;
+                sum.add(used[i]);
+            }
+            if (bucket.count > NameBucket::capacity ||
+                std::ranges::any_of(std::span(bucket.entries).subspan(used.size()),
+                                    [](const NameBucket::Entry& unused) { return unused.hash | unused.pipeline; }))
                 return false;
+            seals.addSealed(bytesAt(number));
         }
-        return bucket.count <= NameBucket::capacity && layout::isSealed(bytesAt(number));
+        return seals.allHold();
     }
 };
 
 } // namespace
 
-Result<bool> isSoundNameIndex(Bytes index, std::span<const std::uint32_t> hashes,
+Result<bool> isSoundNameIndex(Bytes index, const NameSum& names,
                               const std::function<bool(PipelineIndex, PipelineIndex)>& haveOneName, Job& job)
 {
-    const NameIndex names{index, hashes, haveOneName};
-    if (names.size() != NameBucket::countFor(hashes.size()))
+    const NameIndex buckets{index, names.count, haveOneName};
+    if (buckets.size() != NameBucket::countFor(names.count))
         return false;
-    // No pipeline can be in sound buckets twice, so counting shows that each is there.
-    std::atomic<std::size_t> entries = 0;
-    KILN_TRY(const bool areSound, allBlocks(names.size(), "Checking names", job, [&](const Block& block) {
-                 std::size_t count = 0;
-                 for (std::size_t i = block.first; i < block.end; ++i) {
-                     const NameBucket bucket = NameBucket::read(names.bytesAt(i));
-                     if (!names.isSound(bucket, i))
-                         return false;
-                     count += bucket.count;
-                 }
-                 entries += count;
-                 return true;
-             }));
-    return areSound && entries == hashes.size();
+    std::vector<NameSum> sums(blockCount(buckets.size()));
+    const auto isSound = [&](const Block& block) {
+        NameSum sum;
+        const bool holds = buckets.isSound(block, sum);
+        sums[block.number] = sum;
+        return holds;
+    };
+    KILN_TRY(const bool areSound, allBlocks(buckets.size(), "Checking names", job, isSound));
+    return areSound && std::reduce(sums.begin(), sums.end()) == names;
 }
 
 } // namespace psokiln::psoa

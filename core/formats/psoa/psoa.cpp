@@ -1,5 +1,7 @@
 #include "formats/psoa/psoa.h"
 
+#include "pso/archive_view.h"
+
 namespace psokiln::psoa {
 namespace {
 
@@ -30,9 +32,31 @@ std::vector<Patch> borrow(const Archive& damaged, const Archive& donor)
     return patches;
 }
 
+/// The tables come before the components, so all names are there once the last one is.
+EarlyNames glimpse(const SharedBytes& start, std::uint64_t& position)
+{
+    const auto view = pso::ArchiveView::open(start.view());
+    if (position > 0 || !view || !view->nameOf(view->pipelineCount() - 1))
+        return {};
+    position = start.size();
+    return {view->pipelineCount(), [start, view](std::size_t index) {
+                return view->nameOf(static_cast<std::uint32_t>(index)).value_or("(unreadable)");
+            }};
+}
+
 } // namespace
 
 constinit const Format format{
-    "psoa", "PSO Kiln archive", ".psoa", false, false, recognises, checkTextMode, read, write, borrow, skim};
+    .name = "psoa",
+    .label = "PSO Kiln archive",
+    .extension = ".psoa",
+    .recognises = recognises,
+    .checkTextMode = checkTextMode,
+    .read = read,
+    .write = write,
+    .borrow = borrow,
+    .skim = skim,
+    .glimpse = glimpse,
+};
 
 } // namespace psokiln::psoa

@@ -1,10 +1,9 @@
-#include "analysis/digests.h"
+
 #include "formats/psoa/component_reader.h"
 #include "formats/psoa/name_index.h"
 #include "formats/psoa/sound_pipelines.h"
 #include "model/regions.h"
 #include "model/wording.h"
-#include "pso/archive_view.h"
 
 #include <fmt/format.h>
 
@@ -12,6 +11,20 @@ namespace psokiln::psoa {
 namespace {
 
 using namespace layout;
+
+/// False for a role that this version does not know.
+bool giveRole(Pipeline& pipeline, std::uint8_t role, ComponentIndex component)
+{
+    if (role < pso::slotCount)
+        pipeline.components[static_cast<Slot>(role)] = component;
+    else if (role == PipelineDetails::overridesRole)
+        pipeline.overrides = component;
+    else if (role == PipelineDetails::attachedRole)
+        pipeline.attached.push_back(component);
+    else
+        return false;
+    return true;
+}
 
 class Reader {
 public:
@@ -22,7 +35,7 @@ public:
         KILN_TRY(const bool hasDirectory, m_file.open());
         if (hasDirectory) {
             m_archive.target = m_file.directory().header.target;
-            announceNames(job);
+
             KILN_TRY(m_components, readComponents(m_file, m_log, m_archive, m_regions, job));
             KILN_TRY(const bool isSound,
                      m_log.empty() ? readSoundPipelines(m_file.directory(), m_components, m_archive, job) : false);
@@ -44,19 +57,11 @@ public:
         if (!m_file.open().value_or(false))
             return Skimmed();
         m_archive.target = m_file.directory().header.target;
-        KILN_TRY(m_components, readComponents(m_file, m_log, m_archive, m_regions, job));
         readOtherSections();
-        if (!m_log.empty())
-            return Skimmed();
-        std::atomic<bool> hasDigests = false;
-        const auto noteAndVisit = [&](const Archive& holder, PipelineIndex index, const Pipeline& pipeline) {
-            if (pipeline.api == Api::d3d12 && !hasDigests)
-                hasDigests = true;
-            return !visit || visit(holder, index, pipeline);
-        };
+        KILN_TRY(const auto components, skimComponents(m_file, m_log, m_archive, job));
         KILN_TRY(const bool isSound,
-                 skimSoundPipelines(m_file.directory(), m_components, m_archive, noteAndVisit, job));
-        if (!isSound || (hasDigests && std::ranges::any_of(m_archive.components, failsDigest)))
+                 components ? skimSoundPipelines(m_file.directory(), *components, m_archive, visit, job) : false);
+        if (!isSound)
             return Skimmed();
         return static_cast<PipelineIndex>(m_file.directory().pipelines().length / PipelineRow::size);
     }
@@ -71,13 +76,6 @@ private:
         enum class Progress : std::uint8_t { waiting, started, done } progress = Progress::waiting;
         int depth = 0;
     };
-
-    void announceNames(Job& job) const
-    {
-        const auto view = pso::ArchiveView::open(m_archive.files[0].bytes.view());
-        for (std::uint32_t i = 0; view && i < view->pipelineCount() && job.wantsNames(); ++i)
-            job.announce(view->nameOf(i).value_or("(unreadable)"));
-    }
 
     /// In a large, sound table a row is too small to see on a map, and a region for each would outweigh the rows.
     void mapPipelines()

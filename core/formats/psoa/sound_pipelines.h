@@ -9,7 +9,7 @@ namespace psokiln::psoa {
 Result<bool> readSoundPipelines(const layout::Directory& directory, const ReadComponents& components, Archive& archive,
                                 Job& job);
 
-/// The same checks, but it only shows each pipeline to `visit`.
+/// The same checks and those of shaders' digests, but it only shows each pipeline to `visit`, if there is one.
 Result<bool> skimSoundPipelines(const layout::Directory& directory, const ReadComponents& components,
                                 const Archive& archive, const PipelineVisitor& visit, Job& job);
 

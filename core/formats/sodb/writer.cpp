@@ -33,10 +33,9 @@ public:
         Encoded encoded;
         m_database.run("BEGIN");
         m_database.run("DELETE FROM groups");
-        for (const Pipeline& pipeline : m_archive.pipelines()) {
-            KILN_CHECK(job.advance("Encoding pipelines", encoded.storedNames.size(), m_archive.size()));
-            KILN_CHECK(add(pipeline));
-            encoded.storedNames.push_back(pipeline.name);
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            KILN_CHECK(job.advance("Encoding pipelines", i, m_archive.size()));
+            KILN_CHECK(add(m_archive[i]));
         }
         collectGarbage(m_database);
         for (ComponentIndex i = 0; i < m_archive.components.size(); ++i) {

@@ -30,10 +30,11 @@ public:
     Result<Encoded> run(bool prunes, Job& job)
     {
         Encoded encoded;
-        for (const Pipeline& pipeline : m_archive.pipelines()) {
-            KILN_CHECK(job.advance("Encoding pipelines", encoded.storedNames.size(), m_archive.size()));
-            KILN_TRY(encoded.storedNames.emplace_back(), addEntry(pipeline));
-            m_renamed += encoded.storedNames.back() != pipeline.name;
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            KILN_CHECK(job.advance("Encoding pipelines", i, m_archive.size()));
+            KILN_TRY(std::string stored, addEntry(m_archive[i]));
+            if (stored != m_archive[i].name)
+                encoded.storedNames.emplace(i, std::move(stored));
         }
         m_document[variantsMember] = Json::array();
         for (const auto& [material, variant] : m_kept.variants) {
@@ -48,7 +49,7 @@ public:
             });
         }
         encoded.pieces = {SharedBytes::copyOf(pso::asBytes(m_document.dump(4)))};
-        listLosses(encoded.losses);
+        listLosses(encoded.losses, encoded.storedNames.size());
         return encoded;
     }
 
@@ -123,12 +124,12 @@ private:
         return stored;
     }
 
-    void listLosses(std::vector<std::string>& losses) const
+    void listLosses(std::vector<std::string>& losses, std::size_t renamed) const
     {
-        if (m_renamed > 0)
+        if (renamed > 0)
             losses.push_back(fmt::format(
                 "A Unity file has no names or bases: {} will be named by shader, pass, keywords and content.",
-                counted(m_renamed, "pipeline")));
+                counted(renamed, "pipeline")));
         if (m_newKeys > 0)
             losses.push_back(fmt::format("{} a key that Unity did not compute. Whether Unity accepts that is untried.",
                                          counted(m_newKeys, "state gets", "states get")));
@@ -150,7 +151,6 @@ private:
     std::array<Rows, tables.size()> m_tables;
     std::map<ComponentIndex, Json> m_entries;
     std::set<SlotComponents> m_written;
-    std::uint64_t m_renamed = 0;
     std::uint64_t m_newKeys = 0;
 };
 

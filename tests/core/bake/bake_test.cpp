@@ -69,6 +69,18 @@ private Q_SLOTS:
         QCOMPARE(openFile(path).size(), archive.size());
     }
 
+    void aCancelIsRefusedOnceAFileHasBeenReplaced()
+    {
+        const Scratch scratch;
+        const Path path = scratch.write("game.psoa", "the old file");
+        Job job;
+        const Archive archive = openFile(testData("v1/small.psoa"));
+        must(replaceFile(scratch / "first", {}, job));
+        QVERIFY(!job.cancel());
+        must(bake(archive, {path}, job));
+        QCOMPARE(openFile(path).size(), archive.size());
+    }
+
     void whatDoesNotReadBackIsDiscarded()
     {
         const Scratch scratch;

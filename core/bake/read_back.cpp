@@ -1,0 +1,168 @@
+#include "bake/read_back.h"
+
+#include "analysis/diff.h"
+#include "model/combine.h"
+#include "model/parallel.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+/// True if what was read back has the shaders and the derivable state that were meant.
+bool hasSameEffect(const Archive& meant, const Pipeline& pipeline, const Archive& written, const Pipeline& stored)
+{
+    return std::ranges::none_of(diffFields(meant.state(pipeline), written.state(stored), Comparison::effect),
+                                [](const FieldPair& pair) {
+                                    return pso::kindOf(pair.to.slot) == ComponentKind::shader ||
+                                           pso::isDerivable(PipelineKind::graphics, pair.to.slot);
+                                });
+}
+
+tl::unexpected<Finding> misread(const Path& output, std::string_view problem)
+{
+    return fail(Code::cannotWrite,
+                fmt::format("What was written for {} did not read back right, so it was discarded: {}",
+                            fileName(output), problem));
+}
+
+Result<Archive> readSound(const BakePlan& plan, const SharedBytes& bytes, Job& job)
+{
+    KILN_TRY(Archive written, readArchive({{plan.output, bytes}}, job));
+    if (const auto damage = std::ranges::find_if(written.findings, isDamage, &Finding::code);
+        damage != written.findings.end())
+        return misread(plan.output, damage->message);
+    return written;
+}
+
+/// Where `written` has one of the plan's pipelines. noPipeline if it lacks it, or has it wrong.
+PipelineIndex findWritten(const BakePlan& plan, PipelineIndex index, const Archive& written)
+{
+    const Archive& meant = *plan.archive;
+    const Pipeline& pipeline = meant[index];
+    const auto renamed = plan.encoded.storedNames.find(index);
+    PipelineIndex stored =
+        written.find(renamed == plan.encoded.storedNames.end() ? pipeline.name : renamed->second, index);
+    // A name in a format with keys is unique only within a kind of pipeline.
+    if (stored != noPipeline && written[stored].kind != pipeline.kind)
+        stored = written.find(pipeline.name);
+    const bool isRight = stored != noPipeline && (sameComponents(meant, pipeline, written, written[stored]) ||
+                                                  hasSameEffect(meant, pipeline, written, written[stored]));
+    return isRight ? stored : noPipeline;
+}
+
+tl::unexpected<Finding> miswritten(const BakePlan& plan, PipelineIndex index)
+{
+    return misread(plan.output, fmt::format("{} is missing or different.", (*plan.archive)[index].name));
+}
+
+/// True if it is the plan's archive in every name, base and component, and not only in effect.
+Result<bool> checkWritten(const BakePlan& plan, const Archive& written, Job& job)
+{
+    const Archive& meant = *plan.archive;
+    std::atomic<bool> isExact = written.size() == meant.size();
+    std::vector<PipelineIndex> firstWrong(blockCount(meant.size()), noPipeline);
+    KILN_CHECK(forEachBlock(meant.size(), "Comparing", job, [&](const Block& block) {
+        for (auto i = static_cast<PipelineIndex>(block.first); i < block.end; ++i) {
+            const PipelineIndex stored = findWritten(plan, i, written);
+            if (stored == noPipeline)
+                firstWrong[block.number] = std::min(firstWrong[block.number], i);
+            else if (isExact && (written[stored].name != meant[i].name || written[stored].base != meant[i].base ||
+                                 !sameComponents(meant, meant[i], written, written[stored])))
+                isExact = false;
+        }
+    }));
+    if (const auto wrong = std::ranges::min_element(firstWrong); wrong != firstWrong.end() && *wrong != noPipeline)
+        return miswritten(plan, *wrong);
+    return isExact.load();
+}
+
+/// Gives a pipeline what another archive has for it, where that differs.
+void takeComponents(Archive& archive, Pipeline& pipeline, const Archive& other, const Pipeline& source)
+{
+    for (const Slot slot : pso::allSlots) {
+        ComponentIndex& own = pipeline.components[slot];
+        if (source.components[slot] == noComponent)
+            own = noComponent;
+        else if (const Component& wanted = other.components[source.components[slot]];
+                 own == noComponent || archive.components[own].id != wanted.id)
+            own = archive.components.add(wanted);
+    }
+}
+
+/// Reads only what was encoded anew, and puts that in its place among the pipelines that were copied.
+Result<Archive> readExcerpt(const BakePlan& plan, Job& job)
+{
+    Blob bytes;
+    for (const SharedBytes& piece : plan.encoded.excerpt->pieces)
+        pso::ByteWriter(bytes).bytes(piece.view());
+    KILN_TRY(const Archive excerpt, readSound(plan, SharedBytes(std::move(bytes)), job));
+
+    Archive written = *plan.archive;
+    for (ComponentIndex i = 0; i < written.components.size(); ++i) {
+        if (Component& component = written.components[i]; component.kind == ComponentKind::shader && component.place)
+            component.isLoose = true; // It is in the file, used or not.
+    }
+    for (const PipelineIndex index : plan.encoded.excerpt->pipelines) {
+        const PipelineIndex stored = findWritten(plan, index, excerpt);
+        if (stored == noPipeline)
+            return miswritten(plan, index);
+        takeComponents(written, written[index], excerpt, excerpt[stored]);
+        written[index].status = excerpt[stored].status;
+    }
+    for (PipelineIndex i = 0; i < written.size(); ++i) {
+        if (written.pipelines()[i].isVariant()) {
+            written[i].base = noPipeline;
+            written[i].overrides = noComponent;
+        }
+    }
+    for (const auto& [index, name] : plan.encoded.storedNames) {
+        if (written.find(name) == noPipeline)
+            written.rename(index, name);
+    }
+    return written;
+}
+
+/// As checkWritten() giving true, but without a second archive in memory.
+Result<bool> skimsAsPlanned(const Archive& meant, const SourceFile& file, Job& job)
+{
+    const auto isAsMeant = [&](const Archive& holder, PipelineIndex index, const Pipeline& stored) {
+        return index < meant.size() && stored.name == meant[index].name && stored.base == meant[index].base &&
+               sameComponents(meant, meant[index], holder, stored);
+    };
+    return skimArchive(file, job, isAsMeant).map([&](const Skimmed& count) { return count == meant.size(); });
+}
+
+} // namespace
+
+Result<> checkCopied(const Path& output, const Encoded& encoded, const StagedFile& file)
+{
+    if (!encoded.isCopy && !encoded.excerpt)
+        return {};
+    KILN_TRY(const SharedBytes bytes, file.readBack());
+    pso::ByteReader written(bytes.view());
+    const auto isNext = [&](const SharedBytes& piece) {
+        return pso::sameBytes(written.take(piece.size()), piece.view());
+    };
+    if (!std::ranges::all_of(encoded.pieces, isNext) || !written.finished())
+        return misread(output, "its bytes differ.");
+    return {};
+}
+
+Result<std::shared_ptr<const Archive>> readBack(const BakePlan& plan, const SharedBytes& bytes, Job& job)
+{
+    if (plan.encoded.isCopy)
+        return plan.archive;
+    if (plan.encoded.excerpt) {
+        KILN_TRY(Archive written, readExcerpt(plan, job));
+        return std::make_shared<const Archive>(std::move(written));
+    }
+    KILN_TRY(const bool isAsPlanned, skimsAsPlanned(*plan.archive, {plan.output, bytes}, job));
+    if (isAsPlanned)
+        return plan.archive;
+    KILN_TRY(Archive written, readSound(plan, bytes, job));
+    KILN_TRY(const bool isExact, checkWritten(plan, written, job));
+    return isExact ? plan.archive : std::make_shared<const Archive>(std::move(written));
+}
+
+} // namespace psokiln
