@@ -16,7 +16,7 @@ void checkContainerDigests(Archive& archive)
     constexpr std::size_t sound = SIZE_MAX;
     std::unordered_map<ComponentIndex, std::size_t> findingOf;
     const auto check = [&](ComponentIndex index) {
-        Component& component = archive.components[index];
+        const Component& component = archive.components[index];
         const auto [known, isNew] = findingOf.try_emplace(index, sound);
         if (isNew && failsDigest(component)) {
             known->second = archive.findings.size();
@@ -27,7 +27,7 @@ void checkContainerDigests(Archive& archive)
                                  archive.describe(index)),
                  .place = component.place,
                  .component = index});
-            component.status = Status::damaged;
+            archive.components.edit(index).status = Status::damaged;
         }
         return known->second;
     };

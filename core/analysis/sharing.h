@@ -51,6 +51,8 @@ public:
     const PipelineCounts& counts() const { return m_counts; }
     PipelineBytes bytes(const Archive& archive, PipelineIndex pipeline) const;
 
+    /// Faster than asking the archive, for many components.
+    std::uint32_t sizeOf(ComponentIndex component) const { return m_sizes[component]; }
     std::vector<PipelineIndex> variantsOf(PipelineIndex base) const;
 
     /// Families are numbered in order of their first member. Only graphics pipelines have one.

@@ -136,6 +136,7 @@ Result<BakeReport> commitBake(const BakePlan& plan, const std::function<Result<S
     {
         KILN_TRY(const SharedBytes bytes, file.readBack());
         KILN_TRY(report.written, readBack(plan, bytes, job));
+        planned.wait(); // Two at once would take twice the memory.
         std::tie(report.pipelines, report.shaders) =
             report.written == plan.archive ? planned.get() : countsOf(*report.written);
         report.fileSize = bytes.size();

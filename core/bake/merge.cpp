@@ -146,7 +146,7 @@ Result<Pruning> planPruning(const Archive& archive, std::string_view keep, BakeO
     if (kept.size() == 0 && !keep.empty())
         return fail(Code::invalidRequest, fmt::format("No pipeline matches \"{}\", so nothing would be left.", keep));
     for (ComponentIndex i = 0; i < kept.components.size(); ++i)
-        kept.components[i].isLoose = false;
+        kept.components.edit(i).isLoose = false;
 
     auto removedComponents =
         alongside([&] { return Sharing(archive).totals().unique - Sharing(kept).totals().unique; });

@@ -100,8 +100,9 @@ Result<Archive> readExcerpt(const BakePlan& plan, Job& job)
 
     Archive written = *plan.archive;
     for (ComponentIndex i = 0; i < written.components.size(); ++i) {
-        if (Component& component = written.components[i]; component.kind == ComponentKind::shader && component.place)
-            component.isLoose = true; // It is in the file, used or not.
+        if (const Component& component = written.components[i];
+            component.kind == ComponentKind::shader && component.place)
+            written.components.edit(i).isLoose = true; // It is in the file, used or not.
     }
     for (const PipelineIndex index : plan.encoded.excerpt->pipelines) {
         const PipelineIndex stored = findWritten(plan, index, excerpt);

@@ -17,8 +17,6 @@ public:
     Resolver(const Recipe& recipe, Archive imported, PipelineFactory& factory, Job& job)
         : m_recipe(recipe), m_archive(std::move(imported)), m_factory(factory), m_job(job)
     {
-        m_notes.reserve(m_importCount + recipe.pipelines.size() + recipe.variants.size());
-        m_notes.resize(m_importCount);
     }
 
     Result<Archive> run()
@@ -47,7 +45,7 @@ private:
     struct Notes {
         std::unique_ptr<VariantEntry> pending; // A variant of the recipe's that is not derived yet.
         bool isDefined = false;                // By the recipe.
-        bool isChanged = false;                // So its imported variants must follow.
+
         bool isSettled = false;
         bool isSettling = false;
         int depth = 0;
@@ -95,13 +93,14 @@ private:
         PipelineIndex index = findImported(name);
         if (index == noPipeline) {
             index = m_archive.add({.name = name});
-            m_notes.emplace_back();
+            m_isChanged.push_back(false);
         } else if (m_archive[index].name != name) {
             m_archive.rename(index, name);
         }
         m_changesImports = m_changesImports || index < m_importCount;
         m_archive[index] = {.name = name, .place = m_archive[index].place};
-        m_notes[index] = {.isDefined = true, .isChanged = true};
+        m_notes[index] = {.isDefined = true};
+        m_isChanged[index] = true;
         return index;
     }
 
@@ -133,7 +132,7 @@ private:
             return;
         const ComponentIndex provenance = m_archive.addProvenance(
             compiled.value_or(Provenance{fileName(m_recipe.pathOf(file)), m_archive.components[component].id}));
-        m_archive.components[component].provenance = provenance;
+        m_archive.components.edit(component).provenance = provenance;
     }
 
     /// Gives the pipeline the derivable groups of `state`. A damaged group is never replaced by a sound-looking one.
@@ -154,7 +153,7 @@ private:
         const std::string_view stem = std::string_view(edit.name).substr(0, edit.name.rfind(' ') + 1);
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
             if (shared(i).api != Api::unity || !shared(i).name.starts_with(stem) ||
-                shared(i).name.size() != edit.name.size() || m_notes[i].isChanged)
+                shared(i).name.size() != edit.name.size() || m_isChanged[i])
                 continue;
             if (const auto changes = changesFor(m_archive.state(m_archive[i]), edit.state);
                 changes && changes->empty()) {
@@ -182,7 +181,7 @@ private:
                 overrides.set(id, value);
             pipeline.overrides = m_archive.addOverrides(overrides);
         }
-        m_notes[index].isChanged = true;
+        m_isChanged[index] = true;
         m_changesImports = m_changesImports || index < m_importCount;
         return {};
     }
@@ -193,15 +192,22 @@ private:
         m_notes[index].pending = std::make_unique<VariantEntry>(entry);
     }
 
+    bool isChangedOrFollows(PipelineIndex index) const
+    {
+        while (index != noPipeline && !m_isChanged[index])
+            index = shared(index).base;
+        return index != noPipeline;
+    }
+
     Result<> deriveAll(bool basesMustExist)
     {
         const PipelineIndex first = m_changesImports ? 0 : m_importCount;
-        for (Notes& notes : std::span(m_notes).subspan(first))
+        for (auto& [index, notes] : m_notes)
             notes.isSettled = false;
         for (PipelineIndex i = first; i < m_archive.size(); ++i) {
             if (i % blockSize == 0)
                 KILN_CHECK(m_job.advance("Deriving variants", i, m_archive.size()));
-            if (m_notes[i].pending || shared(i).isVariant())
+            if (isChangedOrFollows(i))
                 KILN_CHECK(settle(i, 0, basesMustExist));
         }
         return {};
@@ -234,7 +240,7 @@ private:
         if (std::max(reach + 1, notes.depth) > pso::layout::maxVariantDepth)
             return fail(Code::overLimit, fmt::format("{} is part of a chain of more than {} variants.", context(),
                                                      pso::layout::maxVariantDepth));
-        if (notes.pending || m_notes[base].isChanged)
+        if (notes.pending || m_isChanged[base])
             KILN_CHECK(inContext(derive(index, base), context()));
         notes.isSettled = true;
         return true;
@@ -271,7 +277,7 @@ private:
             }
         }
         notes.pending.reset();
-        notes.isChanged = true;
+        m_isChanged[index] = true;
         return {};
     }
 
@@ -301,7 +307,8 @@ private:
     Job& m_job;
     PipelineIndex m_importCount = m_archive.size();
     bool m_changesImports = false; // Otherwise no imported variant has to follow its base.
-    std::vector<Notes> m_notes;
+    std::vector<bool> m_isChanged = std::vector<bool>(m_importCount); // So its imported variants must follow.
+    std::unordered_map<PipelineIndex, Notes> m_notes;
     std::unordered_map<std::string, std::string> m_renamed;
 };
 

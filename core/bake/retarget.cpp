@@ -139,14 +139,14 @@ private:
                 state.set(pso::field(pattern, index), Value::of(value));
             const ComponentIndex metadata = pipeline.components[pso::metadataSlot(stage)] =
                 m_archive.addState(state.group(pso::metadataSlot(stage)));
-            m_archive.components[metadata].bytecode = bytecode;
+            m_archive.components.edit(metadata).bytecode = bytecode;
 
             // A driver drops a stage that can have no effect.
             ComponentIndex& instructions = pipeline.components[pso::instructionsSlot(stage)] = noComponent;
             if (!code[stage].code.empty())
                 instructions = m_archive.addComponent(ComponentKind::shader, SharedBytes(code[stage].code));
             if (instructions != noComponent && m_archive.components[instructions].provenance == noComponent)
-                m_archive.components[instructions].provenance = m_archive.components[bytecode].provenance;
+                m_archive.components.edit(instructions).provenance = m_archive.components[bytecode].provenance;
         }
     }
 
@@ -273,8 +273,8 @@ Result<TargetReport> retarget(Archive& archive, const TargetOptions& options, Jo
     }
     for (ComponentIndex i = 0; i < archive.components.size() && options.strip && archive.target != pso::bytecodeTarget;
          ++i) {
-        archive.components[i].bytecode = noComponent;
-        archive.components[i].isLoose = false;
+        archive.components.edit(i).bytecode = noComponent;
+        archive.components.edit(i).isLoose = false;
     }
     return report;
 }

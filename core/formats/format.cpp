@@ -41,7 +41,7 @@ void reportTextMode(Archive& archive, std::uint32_t index, const SourceFile& asF
     }
     for (ComponentIndex i = 0; i < archive.components.size(); ++i) {
         if (isInFile(archive.components[i].place))
-            archive.components[i].place.reset();
+            archive.components.edit(i).place.reset();
     }
     std::erase_if(archive.findings, [&](const Finding& other) { return isInFile(other.place); });
     archive.findings.insert(archive.findings.begin(), std::move(finding));

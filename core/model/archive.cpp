@@ -62,12 +62,13 @@ PipelineIndex Archive::add(Pipeline pipeline)
 void Archive::assign(ChunkedVector<Pipeline> pipelines)
 {
     m_pipelines = std::move(pipelines);
-    m_byName = {};
-    m_byName.reserve(size());
+    HashIndex byName;
+    byName.reserve(size());
     std::vector<std::size_t> hashes(size()); // Ahead of their use, so that misses of the cache overlap.
     std::ranges::transform(m_pipelines, hashes.begin(), hashOf, &Pipeline::name);
     for (PipelineIndex i = 0; i < hashes.size(); ++i)
-        m_byName.add(hashes[i], i);
+        byName.add(hashes[i], i);
+    m_byName = SharedHashIndex(std::move(byName));
 }
 
 void Archive::rename(PipelineIndex index, std::string name)

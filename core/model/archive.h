@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/chunked_vector.h"
+#include "model/component_table.h"
 #include "model/files.h"
-#include "model/hash_index.h"
 #include "pso/manifest.h"
 
 #include <any>
 #include <map>
+#include <unordered_map>
 
 namespace psokiln {
 
@@ -111,7 +111,7 @@ class Archive {
 public:
     std::string target = std::string(pso::bytecodeTarget);
     bool isCompressed = false;
-    pso::ComponentPool<Component> components;
+    ComponentTable<Component> components;
     std::vector<Finding> findings;
     std::vector<SourceFile> files;
     std::shared_ptr<const std::vector<Region>> regions = std::make_shared<std::vector<Region>>();
@@ -174,7 +174,7 @@ private:
     SharedBytes usableBytes(ComponentIndex component) const;
 
     ChunkedVector<Pipeline> m_pipelines;
-    HashIndex m_byName;
+    SharedHashIndex m_byName;
 };
 
 } // namespace psokiln

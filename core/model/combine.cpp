@@ -31,8 +31,8 @@ void appendComponents(Archive& archive, const Archive& other, Renumbering& to)
                                        : archive.components.addUnmatched(std::move(component)));
     }
     for (ComponentIndex i = firstNew; i < archive.components.size(); ++i) {
-        to.component(archive.components[i].provenance);
-        to.component(archive.components[i].bytecode);
+        to.component(archive.components.edit(i).provenance);
+        to.component(archive.components.edit(i).bytecode);
     }
 }
 

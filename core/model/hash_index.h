@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -29,6 +30,8 @@ public:
         reserve(++m_count);
         place({tagOf(hash), item});
     }
+
+    bool empty() const { return m_count == 0; }
 
     void reserve(std::size_t count)
     {
@@ -65,6 +68,30 @@ private:
 
     std::vector<Entry> m_entries = std::vector<Entry>(2);
     std::size_t m_count = 0;
+};
+
+/// A HashIndex that is cheap to copy: copies share it, and each keeps only what it adds.
+class SharedHashIndex {
+public:
+    SharedHashIndex() = default;
+    explicit SharedHashIndex(HashIndex index) : m_shared(std::make_shared<HashIndex>(std::move(index))) {}
+
+    std::uint32_t find(std::uint64_t hash, const auto& isIt) const
+    {
+        const std::uint32_t found = m_shared ? m_shared->find(hash, isIt) : HashIndex::none;
+        return found != HashIndex::none || m_own.empty() ? found : m_own.find(hash, isIt);
+    }
+
+    void add(std::uint64_t hash, std::uint32_t item)
+    {
+        if (!m_shared)
+            m_shared = std::make_shared<HashIndex>();
+        (m_shared.use_count() == 1 && m_own.empty() ? *m_shared : m_own).add(hash, item);
+    }
+
+private:
+    std::shared_ptr<HashIndex> m_shared;
+    HashIndex m_own;
 };
 
 } // namespace psokiln

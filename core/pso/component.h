@@ -55,9 +55,6 @@ public:
         return size() - 1;
     }
 
-    /// Makes room for this many components in all.
-    void reserve(std::size_t count) { m_components.reserve(count); }
-
     const T* find(ContentId id) const
     {
         const auto found = m_byId.find(id);

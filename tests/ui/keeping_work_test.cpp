@@ -7,6 +7,7 @@
 #include <QLineEdit>
 #include <QProcess>
 #include <QSemaphore>
+#include <QSignalSpy>
 #include <QTableView>
 #include <QTest>
 #include <QTextBrowser>
@@ -120,6 +121,22 @@ private Q_SLOTS:
         user.press(QKeySequence("Ctrl+B"));
         QCOMPARE(openFile(path).size(), 7U);
         QCOMPARE(contentOf(backupPathOf(path)).size(), 100U);
+    }
+
+    void aSlowRebakeIsNotTakenForAnotherProgram()
+    {
+        const Scratch scratch;
+        const Path path = scratch.copy(testData("v1/small.psoa"));
+        WindowDriver user;
+        user.open(path);
+        const QSignalSpy changes(&user.document(), &ui::Document::changedOnDisk);
+        {
+            const auto paused = user.document().pauseWatching();
+            must(bakeTo(generateArchive(4), path));
+            QTest::qWait(800); // Longer than the watcher waits for quiet.
+            QCOMPARE(changes.size(), 0);
+        }
+        QTRY_COMPARE(changes.size(), 1);
     }
 
     void aLargeArchiveShowsRowsEarlyAndIsListedInTheBackground()

@@ -127,18 +127,20 @@ private:
             plan->encoded = {}; // Freeing it takes a while.
             return baked;
         };
-        m_tasks.run(&m_view, write, [self = shared_from_this(), plan](const Result<Baked>& baked) {
-            Document& document = self->m_view.document();
-            if (!document.check(baked))
-                return;
-            if (self->m_openResult)
-                self->m_openResult({plan->output});
-            else
-                document.noteBaked(self->m_snapshot->project.recipe(), *plan, baked->file);
-            if (self->m_savesRecipe && !saveRecipe(self->m_view, Destination::usual))
-                return;
-            Q_EMIT document.succeeded(qs(baked->summary).simplified());
-        });
+        m_tasks.run(
+            &m_view, write,
+            [self = shared_from_this(), plan, paused = m_view.document().pauseWatching()](const Result<Baked>& baked) {
+                Document& document = self->m_view.document();
+                if (!document.check(baked))
+                    return;
+                if (self->m_openResult)
+                    self->m_openResult({plan->output});
+                else
+                    document.noteBaked(self->m_snapshot->project.recipe(), *plan, baked->file);
+                if (self->m_savesRecipe && !saveRecipe(self->m_view, Destination::usual))
+                    return;
+                Q_EMIT document.succeeded(qs(baked->summary).simplified());
+            });
     }
 
     DocumentView& m_view;

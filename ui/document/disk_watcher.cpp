@@ -46,6 +46,10 @@ bool DiskWatcher::hasChanged(const Path& path) const
 
 void DiskWatcher::compare()
 {
+    if (m_pauses.use_count() > 1) {
+        m_quiet.start();
+        return;
+    }
     std::vector<Path> paths;
     for (const auto& [path, known] : m_stamps) {
         if (const auto now = stampOf(path); now && now != known) // One that is gone may be about to come back.

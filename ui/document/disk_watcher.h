@@ -19,6 +19,8 @@ public:
     void watch(const Path& path);
     /// The window's own writes are no news.
     void noteWritten(const Path& path);
+    /// For while we write: nothing is reported until what this gives is dropped.
+    std::shared_ptr<const void> pause() const { return m_pauses; }
     /// Since it was read or written here, whether or not changed() has said so yet.
     bool hasChanged(const Path& path) const;
 
@@ -32,6 +34,7 @@ private:
     void compare();
 
     QFileSystemWatcher m_watcher;
+    std::shared_ptr<const void> m_pauses = std::make_shared<int>();
     QTimer m_quiet;
     std::map<Path, std::optional<Stamp>> m_stamps; // As last reported.
     std::map<Path, std::optional<Stamp>> m_ours;   // As last read or written.

@@ -4,7 +4,22 @@
 #include "ui/document/autosave.h"
 #include "ui/support/text.h"
 
+#include <QThreadPool>
+
 namespace psokiln::ui {
+namespace {
+
+/// Freeing a large archive would hold up the window, so another thread does that.
+SnapshotPtr share(std::unique_ptr<const Snapshot> snapshot)
+{
+    constexpr PipelineIndex mostFreedAtOnce = 20'000;
+    if (snapshot->archive().size() <= mostFreedAtOnce)
+        return snapshot;
+    return {snapshot.release(),
+            [](const Snapshot* unused) { QThreadPool::globalInstance()->start([unused] { delete unused; }); }};
+}
+
+} // namespace
 
 /// Holds recipes, which are small and refer to no file's bytes, and works out the archive again when it is needed.
 class Document::EditCommand : public QUndoCommand {
@@ -44,7 +59,7 @@ private:
         // Both recipes have resolved before, from the same inputs.
         Project project =
             m_ready ? *std::exchange(m_ready, {}) : m_document.m_snapshot->project.withRecipe(side.recipe).value();
-        m_document.show(std::make_shared<Snapshot>(std::move(project), *m_document.m_asOpened), side.selected);
+        m_document.show(share(std::make_unique<Snapshot>(std::move(project), *m_document.m_asOpened)), side.selected);
     }
 
     Document& m_document;
@@ -66,7 +81,7 @@ Result<Document::Opened> Document::open(const std::vector<Path>& paths, Job& job
         isStale = !baked || baked->target != (target.empty() ? project.archive().target : target) ||
                   !checkFreshness(*baked, project.archive()).empty() || baked->size() != project.archive().size();
     }
-    return Opened{std::make_shared<Snapshot>(std::move(project)), paths, isStale};
+    return Opened{share(std::make_unique<Snapshot>(std::move(project))), paths, isStale};
 }
 
 Document::Document(const Opened& opened)

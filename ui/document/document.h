@@ -67,6 +67,8 @@ public:
     /// The recipe that gives this document from the files as they now are.
     Recipe recipeToSave() const;
     Result<> saveRecipe(const Path& path);
+    /// Held from before a bake writes until noteBaked(), so that its file is not taken for another program's.
+    std::shared_ptr<const void> pauseWatching() const { return m_watcher.pause(); }
     void noteBaked(const Recipe& recipe, const BakePlan& plan, std::optional<KnownFile> written);
     const std::optional<KnownFile>& lastBaked() const { return m_lastBaked; }
 

@@ -123,8 +123,12 @@ void IntegrityPage::listChecksums()
     const Archive& archive = snapshot->archive();
     std::vector<ComponentIndex> components(snapshot->sharing.components().begin(),
                                            snapshot->sharing.components().end());
-    std::ranges::stable_sort(components, std::greater(),
-                             [&](ComponentIndex each) { return archive.components[each].status; });
+    const auto worstFirst = [](Status status) {
+        return static_cast<std::uint32_t>(Status::damaged) - static_cast<std::uint32_t>(status);
+    };
+    if (!archive.findings.empty() || snapshot->sharing.counts().byStatus[Status::good] < archive.size())
+        sortByRank(components, statusCount,
+                   [&](ComponentIndex each) { return worstFirst(archive.components[each].status); });
     m_components->table().setItems(std::move(components), [snapshot](ComponentIndex index, int column) {
         const Component& component = snapshot->archive().components[index];
         if (column != 1)
@@ -136,9 +140,7 @@ void IntegrityPage::listChecksums()
     });
     std::vector<PipelineIndex> pipelines = firstItems(archive.size());
     if (snapshot->sharing.counts().byStatus[Status::good] < archive.size())
-        sortByRank(pipelines, statusCount, [&](PipelineIndex each) {
-            return static_cast<std::uint32_t>(Status::damaged) - static_cast<std::uint32_t>(archive[each].status);
-        });
+        sortByRank(pipelines, statusCount, [&](PipelineIndex each) { return worstFirst(archive[each].status); });
     const auto cells = [snapshot](PipelineIndex index, int column) {
         const Pipeline& pipeline = snapshot->archive()[index];
         if (column != 1)

@@ -77,8 +77,7 @@ void OverviewPage::showArchive()
     showReuse();
     showOccupancy();
     const SnapshotPtr snapshot = m_document.snapshot();
-    showTop(*m_largest, Cell::bytes,
-            [snapshot](ComponentIndex each) { return snapshot->archive().components[each].size; });
+    showTop(*m_largest, Cell::bytes, [snapshot](ComponentIndex each) { return snapshot->sharing.sizeOf(each); });
     showTop(*m_mostShared, Cell::count,
             [snapshot](ComponentIndex each) { return snapshot->sharing.users(each).size(); });
 }

@@ -53,7 +53,7 @@ void Treemap::refresh()
     constexpr std::size_t mostTiles = 1500;
     m_snapshot = m_document.snapshot();
     const auto sizeOf = [this](ComponentIndex component) {
-        return static_cast<double>(m_snapshot->archive().components[component].size);
+        return static_cast<double>(m_snapshot->sharing.sizeOf(component));
     };
     m_largest.clear();
     std::ranges::copy_if(m_snapshot->sharing.components(), std::back_inserter(m_largest),

@@ -61,7 +61,7 @@ public:
         }
         addLooseModules();
         for (ComponentIndex i = 0; i < m_archive.components.size(); ++i)
-            m_archive.components[i].isLoose = true;
+            m_archive.components.edit(i).isLoose = true;
         crossCheckLinks();
         return pipelines;
     }
@@ -270,7 +270,7 @@ private:
             const ComponentIndex firstNew = m_archive.components.size();
             if (const ComponentIndex component = m_objects.module(record.name().key, nullptr).component;
                 component >= firstNew)
-                m_archive.components[component].isLoose = true;
+                m_archive.components.edit(component).isLoose = true;
         }
     }
 

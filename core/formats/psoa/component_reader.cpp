@@ -75,8 +75,8 @@ public:
             const auto translate = [&](ComponentIndex row) {
                 return row < m_rows.size() ? m_result.rows[row].index : noComponent;
             };
-            m_archive.components[m_result.rows[i].index].provenance = translate(m_rows[i]->provenance);
-            m_archive.components[m_result.rows[i].index].bytecode = translate(m_rows[i]->bytecode);
+            m_archive.components.edit(m_result.rows[i].index).provenance = translate(m_rows[i]->provenance);
+            m_archive.components.edit(m_result.rows[i].index).bytecode = translate(m_rows[i]->bytecode);
         }
         return std::move(m_result);
     }
@@ -88,7 +88,7 @@ private:
         const std::size_t count = std::min(table.length, m_file.size()) / ComponentRow::size;
         m_rows.reserve(count);
         m_result.rows.reserve(count);
-        m_archive.components.reserve(count);
+
         for (Place place{table.offset, ComponentRow::size}; place.offset < table.end() && m_file.holds(place);
              place.offset += place.size)
             readRow(place);

@@ -366,7 +366,7 @@ private:
             use(component.bytecode);
         }
         for (ComponentIndex i = 0; i < used.size(); ++i)
-            m_archive.components[i].isLoose = !used[i];
+            m_archive.components.edit(i).isLoose = !used[i];
     }
 
     Archive& m_archive;

@@ -217,7 +217,11 @@ Result<bool> skimSoundPipelines(const Directory& directory, const ReadComponents
     if (!isSound || !tables.hasDirect3d())
         return isSound;
     return allBlocks(archive.components.size(), "Checking digests", job, [&](const Block& block) {
-        return std::ranges::none_of(std::span(archive.components).subspan(block.first, block.size()), failsDigest);
+        for (auto i = static_cast<ComponentIndex>(block.first); i < block.end; ++i) {
+            if (failsDigest(archive.components[i]))
+                return false;
+        }
+        return true;
     });
 }
 

@@ -63,7 +63,7 @@ public:
                 if (const ComponentIndex firstNew = m_archive.components.size(),
                     shader = blob(ComponentKind::shader, cellOf(row, "Key"));
                     shader >= firstNew)
-                    m_archive.components[shader].isLoose = true;
+                    m_archive.components.edit(shader).isLoose = true;
             }
             if (!m_database.run("SELECT id FROM app_id").empty())
                 m_archive.onlyInItsFormat.emplace_back("The application's name and version stay in the source file.");
@@ -120,7 +120,7 @@ private:
         const bool isBare = !isShader && pso::ByteReader(bytes).u32() <= 3; // Some runtimes leave out the container.
         const ComponentIndex component = m_archive.addComponent(
             kind, isBare ? SharedBytes(rootSignatureContainer(bytes)) : SharedBytes::copyOf(bytes));
-        m_archive.components[component].status = Status::unchecked;
+        m_archive.components.edit(component).status = Status::unchecked;
         return m_blobs[{kind, key}] = component;
     }
 

@@ -72,8 +72,8 @@ private:
             {fmt::format("{} {}{}", state.get("material.shader").text, state.get("material.pass").text,
                          keywords.empty() ? "" : fmt::format(" [{:.{}}]", keywords, longestKeywords))});
         const ComponentIndex material = add(state.group(materialSlot));
-        m_archive.components[material].provenance = label;
-        m_archive.components[material].isLoose = entries.empty();
+        m_archive.components.edit(material).provenance = label;
+        m_archive.components.edit(material).isLoose = entries.empty();
         m_kept.variants.emplace(material, &variant.json());
         for (const JsonNode& entry : entries)
             readEntry(variant, material, entry);
@@ -86,7 +86,7 @@ private:
     ComponentIndex unchecked(ComponentIndex component)
     {
         if (component != noComponent)
-            m_archive.components[component].status = Status::unchecked;
+            m_archive.components.edit(component).status = Status::unchecked;
         return component;
     }
 

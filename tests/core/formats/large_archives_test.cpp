@@ -481,6 +481,16 @@ private Q_SLOTS:
         QVERIFY(m_archive.find("renamed") == noPipeline && edited.find("renamed") == 4999);
         QCOMPARE(edited.find(m_archive[4999].name), noPipeline);
         QCOMPARE(&edited.pipelines()[0], &m_archive[0]);
+
+        const SharedBytes bytes(Blob(8, 1));
+        const ComponentIndex added = edited.addComponent(ComponentKind::shader, bytes);
+        edited.components.edit(0).isLoose = !m_archive.components[0].isLoose;
+        QVERIFY(edited.components[0].isLoose != m_archive.components[0].isLoose);
+        QVERIFY(!m_archive.components.find(edited.components[added].id));
+        Archive again = edited;
+        QCOMPARE(again.addComponent(ComponentKind::shader, bytes), added);
+        QCOMPARE(again.components.add(m_archive.components[1]), 1U);
+        QCOMPARE(again.find("renamed"), 4999U);
     }
 
     void aNewVariantLeavesEveryComponentInItsPlace()

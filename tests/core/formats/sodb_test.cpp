@@ -184,7 +184,8 @@ private Q_SLOTS:
         QCOMPARE(archive.findings.at(0).code, Code::damagedShader);
         QCOMPARE(namesOf(archive, "status=damaged"), namesOf(archive, "sdl/colors/"));
 
-        archive.components[archive.findings[0].component].status = Status::good; // As a careless tool would bake it.
+        archive.components.edit(archive.findings[0].component).status =
+            Status::good; // As a careless tool would bake it.
         archive.findings.clear();
         for (PipelineIndex i = 0; i < archive.size(); ++i)
             archive[i].status = Status::good;
