@@ -47,10 +47,38 @@ Result<> takeLeaveOfOldFile(const BakePlan& plan, Bytes newBytes, BakeReport& re
     return replaceFile(report.backup, std::array{old}, job);
 }
 
-std::pair<PipelineCounts, SharingTotals> countsOf(const Archive& archive)
+using Counts = std::pair<PipelineCounts, SharingTotals>;
+
+Counts countsOf(const Archive& archive)
 {
     const Sharing sharing(archive);
     return {sharing.counts(), sharing.totals(ComponentKind::shader)};
+}
+
+/// `planned`, if it is valid, counts the plan's archive.
+Result<BakeReport> checkAndCommit(const BakePlan& plan, StagedFile& file, std::future<Counts> planned, Job& job)
+{
+    BakeReport report{.output = plan.output,
+                      .format = std::string(plan.format->name),
+                      .leftOut = plan.leftOut,
+                      .losses = plan.encoded.losses,
+                      .target = plan.archive->target,
+                      .machineCode = plan.target,
+                      .shadersCompiled = plan.shadersCompiled};
+    {
+        KILN_TRY(const SharedBytes bytes, file.readBack());
+        KILN_TRY(report.written, readBack(plan, bytes, job));
+        std::tie(report.pipelines, report.shaders) =
+            planned.valid() && report.written == plan.archive ? planned.get() : countsOf(*report.written);
+        report.fileSize = bytes.size();
+        if (plan.previous && (plan.encoded.isCopy || plan.encoded.excerpt))
+            report.known = {pso::contentId(bytes.view()), report.written};
+        KILN_CHECK(takeLeaveOfOldFile(plan, bytes.view(), report, job));
+    }
+    KILN_CHECK(file.commit(job));
+    for (const auto& [index, name] : plan.encoded.storedNames)
+        report.storedNames.emplace((*plan.archive)[index].name, name);
+    return report;
 }
 
 Finding damageRefusal(const Archive& archive, std::vector<std::string> unusable)
@@ -117,37 +145,16 @@ Result<StagedFile> stageBake(const Path& output, const Encoded& encoded, Job& jo
 
 Result<BakeReport> commitBake(const BakePlan& plan, Job& job)
 {
-    return commitBake(plan, [&] { return stageBake(plan.output, plan.encoded, job); }, job);
+    // Mostly the file holds exactly what was planned, and then this is done by the time that it is written.
+    auto planned = plan.encoded.excerpt ? std::future<Counts>() : alongside([&] { return countsOf(*plan.archive); });
+    KILN_TRY(StagedFile file, stageBake(plan.output, plan.encoded, job));
+    return checkAndCommit(plan, file, std::move(planned), job);
 }
 
 Result<BakeReport> commitBake(const BakePlan& plan, const std::function<Result<StagedFile>()>& stage, Job& job)
 {
-    BakeReport report{.output = plan.output,
-                      .format = std::string(plan.format->name),
-                      .leftOut = plan.leftOut,
-
-                      .target = plan.archive->target,
-                      .machineCode = plan.target,
-                      .shadersCompiled = plan.shadersCompiled};
-    // Mostly the file holds exactly what was planned, and then this is done by the time that it is written.
-    auto planned = alongside([&] { return countsOf(*plan.archive); });
     KILN_TRY(StagedFile file, stage());
-    report.losses = plan.encoded.losses;
-    {
-        KILN_TRY(const SharedBytes bytes, file.readBack());
-        KILN_TRY(report.written, readBack(plan, bytes, job));
-        planned.wait(); // Two at once would take twice the memory.
-        std::tie(report.pipelines, report.shaders) =
-            report.written == plan.archive ? planned.get() : countsOf(*report.written);
-        report.fileSize = bytes.size();
-        if (plan.previous && (plan.encoded.isCopy || plan.encoded.excerpt))
-            report.known = {pso::contentId(bytes.view()), report.written};
-        KILN_CHECK(takeLeaveOfOldFile(plan, bytes.view(), report, job));
-    }
-    KILN_CHECK(file.commit(job));
-    for (const auto& [index, name] : plan.encoded.storedNames)
-        report.storedNames.emplace((*plan.archive)[index].name, name);
-    return report;
+    return checkAndCommit(plan, file, {}, job);
 }
 
 Result<BakeReport> bake(const Archive& archive, const BakeOptions& options, Job& job)

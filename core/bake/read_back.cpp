@@ -99,11 +99,6 @@ Result<Archive> readExcerpt(const BakePlan& plan, Job& job)
     KILN_TRY(const Archive excerpt, readSound(plan, SharedBytes(std::move(bytes)), job));
 
     Archive written = *plan.archive;
-    for (ComponentIndex i = 0; i < written.components.size(); ++i) {
-        if (const Component& component = written.components[i];
-            component.kind == ComponentKind::shader && component.place)
-            written.components.edit(i).isLoose = true; // It is in the file, used or not.
-    }
     for (const PipelineIndex index : plan.encoded.excerpt->pipelines) {
         const PipelineIndex stored = findWritten(plan, index, excerpt);
         if (stored == noPipeline)
@@ -111,11 +106,17 @@ Result<Archive> readExcerpt(const BakePlan& plan, Job& job)
         takeComponents(written, written[index], excerpt, excerpt[stored]);
         written[index].status = excerpt[stored].status;
     }
+    std::vector<bool> isUsed(written.components.size());
     for (PipelineIndex i = 0; i < written.size(); ++i) {
+        written.pipelines()[i].forEachComponent([&](ComponentIndex component) { isUsed[component] = true; });
         if (written.pipelines()[i].isVariant()) {
             written[i].base = noPipeline;
             written[i].overrides = noComponent;
         }
+    }
+    for (ComponentIndex i = 0; i < written.components.size(); ++i) {
+        if (!isUsed[i] && written.components[i].kind == ComponentKind::shader && written.components[i].place)
+            written.components.edit(i).isLoose = true; // It was copied all the same.
     }
     for (const auto& [index, name] : plan.encoded.storedNames) {
         if (written.find(name) == noPipeline)

@@ -6,8 +6,20 @@
 #include "ui/dialogs/prompts.h"
 #include "ui/support/text.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace psokiln::ui::commands {
 namespace {
+
+/// glibc keeps what other threads have freed for those threads, so a rebake would need its memory on top of that.
+void releaseFreedMemory()
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
 
 QString tr(const char* text)
 {
@@ -39,7 +51,11 @@ public:
     {
         const auto self = shared_from_this();
         m_tasks.run(
-            &m_view, [self](Job& job) { return planBake(self->m_snapshot->project, self->m_options, job); },
+            &m_view,
+            [self](Job& job) {
+                releaseFreedMemory();
+                return planBake(self->m_snapshot->project, self->m_options, job);
+            },
             [self](Result<BakePlan> plan) {
                 if (!plan)
                     self->handleRefusal(plan.error());
@@ -120,6 +136,7 @@ private:
             std::optional<KnownFile> file;
         };
         const auto write = [plan](Job& job) {
+            releaseFreedMemory();
             auto baked = commitBake(*plan, job).map([](BakeReport report) {
                 report.output = report.output.filename();
                 return Baked{text::bake(report), report.known};

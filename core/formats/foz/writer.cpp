@@ -304,13 +304,22 @@ private:
                     fmt::format("{} cannot be written to a .foz: {}.", m_archive[index].name, error.what()));
     }
 
+    /// For a pipeline that has a key, and variants or no record yet. Listing those of all would take much memory.
     const std::vector<Key>& applicationsOf(const Name& pipeline)
     {
-        if (m_applications.empty()) {
-            for (const Record& record : m_kept.records) {
-                if (record.linkTarget && isPipeline(record.linkTarget->tag))
-                    m_applications[*record.linkTarget].push_back(record.linkApplication);
-            }
+        if (!m_applications.empty())
+            return m_applications[pipeline];
+        m_applications.try_emplace(pipeline);
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
+            if (const PipelineIndex base = m_archive[i].base; base != noPipeline)
+                m_applications.try_emplace({tagOf(m_archive[base].kind), m_keys[base]});
+            if (const Name own{tagOf(m_archive[i].kind), m_keys[i]}; m_added.contains(own))
+                m_applications.try_emplace(own);
+        }
+        for (const Record& record : m_kept.records) {
+            if (const auto wanted = record.linkTarget ? m_applications.find(*record.linkTarget) : m_applications.end();
+                wanted != m_applications.end())
+                wanted->second.push_back(record.linkApplication);
         }
         return m_applications[pipeline];
     }
