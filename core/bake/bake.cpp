@@ -65,7 +65,7 @@ Result<BakeReport> checkAndCommit(const BakePlan& plan, StagedFile& file, std::f
                       .target = plan.archive->target,
                       .machineCode = plan.target,
                       .shadersCompiled = plan.shadersCompiled};
-    {
+    { // Lets go of the mapping before the rename.
         KILN_TRY(const SharedBytes bytes, file.readBack());
         KILN_TRY(report.written, readBack(plan, bytes, job));
         std::tie(report.pipelines, report.shaders) =

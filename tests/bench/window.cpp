@@ -96,12 +96,12 @@ void workOn(const Path& path, const char* partOfNames)
     relist("Sort by name", [&] { list.sortByColumn(0, Qt::DescendingOrder); });
     relist("Sort by status", [&] { list.sortByColumn(1, Qt::AscendingOrder); });
     measure("Select all", press("Ctrl+Shift+A"));
-    measure("Show the treemap", press("Ctrl+2"));
+    auto& bytes = user.find<QTableView>("Bytes by pipeline");
+    measure("Show the treemap", press("Ctrl+2"), [&] { return bytes.model()->rowCount() == count; });
     measure("Select one", [&] {
         list.selectionModel()->select(list.model()->index(0, 0),
                                       QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     });
-    auto& bytes = user.find<QTableView>("Bytes by pipeline");
     const QVariant first = bytes.model()->index(0, 0).data();
     measure(
         "Sort by shared bytes", [&] { bytes.sortByColumn(2, Qt::DescendingOrder); },

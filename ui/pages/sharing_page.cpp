@@ -9,6 +9,7 @@
 
 #include <QLabel>
 #include <QTabWidget>
+#include <QTimer>
 #include <QToolButton>
 
 namespace psokiln::ui {
@@ -70,14 +71,22 @@ void SharingPage::showArchive()
             : tr("%1 could be derived from others.").arg(qs(counted(counts.couldBeVariants, "full pipeline")));
     m_summary->setText(tr("Area is bytes; colour is reuse. ") + folding);
     m_treemap->refresh();
-    std::vector<PipelineIndex> pipelines = firstItems(m_document.archive().size());
-    if (constexpr std::size_t mostPresorted = 20'000; pipelines.size() <= mostPresorted)
-        std::ranges::stable_sort(pipelines, std::greater(), [&](PipelineIndex each) {
-            const PipelineBytes bytes = m_document.snapshot()->sharing.bytes(m_document.archive(), each);
-            return std::pair(bytes.exclusive, bytes.shared);
-        });
-    listPipelines(*m_bytes, std::move(pipelines));
     m_listed.reset();
+    if (constexpr std::size_t mostPresorted = 20'000; m_document.archive().size() > mostPresorted) {
+        m_bytes->table().setItems({}, {});
+        // After the treemap is drawn, which is enough for one turn of the event loop.
+        QTimer::singleShot(std::chrono::milliseconds(50), this, [this] {
+            listPipelines(*m_bytes, firstItems(m_document.archive().size()));
+            m_bytes->showItem(selection().current());
+        });
+        return;
+    }
+    std::vector<PipelineIndex> pipelines = firstItems(m_document.archive().size());
+    std::ranges::stable_sort(pipelines, std::greater(), [&](PipelineIndex each) {
+        const PipelineBytes bytes = m_document.snapshot()->sharing.bytes(m_document.archive(), each);
+        return std::pair(bytes.exclusive, bytes.shared);
+    });
+    listPipelines(*m_bytes, std::move(pipelines));
 }
 
 void SharingPage::showSelection()

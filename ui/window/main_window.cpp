@@ -257,12 +257,21 @@ QStringList MainWindow::recentFiles()
 
 void MainWindow::remember(const Path& path)
 {
-    constexpr int mostRecent = 10;
-    QStringList recent = recentFiles();
-    recent.prepend(pathText(absolutePath(path)));
-    recent.removeDuplicates();
-    QSettings().setValue(recentKey, recent.mid(0, mostRecent));
-    m_start->setRecentFiles(recentFiles());
+    // Saving settings waits for the disk, which may still be busy with the file that was just opened.
+    const auto save = [opened = pathText(absolutePath(path))](Job&) -> Result<QStringList> {
+        constexpr int mostRecent = 10;
+        static std::mutex saving;
+        const std::scoped_lock lock(saving);
+        QStringList recent = recentFiles();
+        recent.prepend(opened);
+        recent.removeDuplicates();
+        QSettings().setValue(recentKey, recent.mid(0, mostRecent));
+        return recentFiles();
+    };
+    m_tasks.run(this, save, [this](const Result<QStringList>& recent) {
+        if (recent)
+            m_start->setRecentFiles(*recent);
+    });
 }
 
 void MainWindow::refresh()

@@ -85,7 +85,7 @@ private:
 
     Key keyOf(ondemand::value value, std::uint32_t& offset) const
     {
-        offset = offsetOf(value.raw_json_token().data()) + 1;
+        offset = offsetOf(&value.raw_json_token().front()) + 1;
         const auto key = parseKey(value.get_string());
         expect(key.has_value());
         return *key;

@@ -1,5 +1,6 @@
 #include "formats/psoa/component_reader.h"
 
+#include "formats/psoa/crc_batch.h"
 #include "formats/zlib_stream.h"
 #include "model/parallel.h"
 #include "model/wording.h"
@@ -44,9 +45,7 @@ public:
 
     Result<std::optional<ReadComponents>> skim(Job& job)
     {
-        if (m_log.empty())
-            readRows();
-        if (!m_log.empty())
+        if (!m_log.empty() || !readSoundRows())
             return std::nullopt;
         auto adding = alongside([&] {
             for (std::size_t i = 0; i < m_rows.size(); ++i) {
@@ -92,6 +91,24 @@ private:
         for (Place place{table.offset, ComponentRow::size}; place.offset < table.end() && m_file.holds(place);
              place.offset += place.size)
             readRow(place);
+    }
+
+    bool readSoundRows()
+    {
+        const Section& section = m_file.directory().components();
+        pso::ByteReader table(m_file.viewOf({section.offset, section.length}));
+        m_result.rows.resize(table.remaining() / ComponentRow::size);
+        m_rows.reserve(m_result.rows.size());
+        CrcBatch seals;
+        while (table.remaining() > 0) {
+            const Bytes bytes = table.take(ComponentRow::size);
+            const ComponentRow& row = *m_rows.emplace_back(ComponentRow::read(bytes));
+            if (!isPlausible(row))
+                return false;
+            m_dataUsed = row.offset + placeOf(row).size;
+            seals.addSealed(bytes);
+        }
+        return seals.allHold();
     }
 
     /// Each core takes neighbours, so that it reads ahead, and does not wait for pages that another is mapping.

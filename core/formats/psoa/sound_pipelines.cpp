@@ -12,11 +12,19 @@ namespace {
 
 using namespace layout;
 
+void prefetch([[maybe_unused]] const void* address)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
+
 /// A pipeline in the file's own terms, with its base filled in.
 struct Listed {
     std::string_view name;
     SlotComponents rows;
     std::uint32_t usedSlots = 0; // A bit for each. The other entries of `rows` mean nothing.
+    int depth = 0;
     ComponentIndex overrides = noComponent;
     std::vector<ComponentIndex> attached;
 
@@ -81,8 +89,9 @@ private:
         Pipeline pipeline;
         for (auto i = static_cast<PipelineIndex>(block.first); i < block.end; ++i) {
             const PipelineRow row = rowAt(i);
-            listed.usedSlots = 0;
-            if (!row.hasKnownKinds() || row.detailsOffset < detailsUsed || !applyUses(row, listed, 0))
+            const bool followsBase = i > block.first && row.base == i - 1; // Which `listed` still holds.
+            if (!row.hasKnownKinds() || row.detailsOffset < detailsUsed ||
+                !(followsBase ? ++listed.depth <= maxVariantDepth && applyUses(row, listed) : read(row, listed, 0)))
                 return false;
             detailsUsed = row.detailsOffset + row.detailsSize;
             crcs.addSealed(m_rows.subspan(std::size_t{i} * PipelineRow::size).first<PipelineRow::size>());
@@ -99,11 +108,19 @@ private:
     }
 
     /// A base is read again for each of its variants, so that no thread waits for another.
-    bool applyUses(const PipelineRow& row, Listed& listed, int depth) const
+    bool read(const PipelineRow& row, Listed& listed, int depth) const
     {
-        if (row.base != noBase &&
-            (row.base >= size() || depth == maxVariantDepth || !applyUses(rowAt(row.base), listed, depth + 1)))
+        if (row.base == noBase) {
+            listed.usedSlots = 0;
+            listed.depth = depth;
+        } else if (row.base >= size() || depth == maxVariantDepth || !read(rowAt(row.base), listed, depth + 1)) {
             return false;
+        }
+        return applyUses(row, listed);
+    }
+
+    bool applyUses(const PipelineRow& row, Listed& listed) const
+    {
         listed.overrides = noComponent;
         listed.attached.clear();
         pso::ByteReader in(detailsOf(row));
@@ -118,6 +135,7 @@ private:
             if (isListed && use.role < pso::slotCount) {
                 listed.rows[static_cast<Slot>(use.role)] = use.component;
                 usedSlots |= 1U << use.role;
+                prefetch(&m_records[use.component]);
             } else if (use.emptiesSlot()) {
                 usedSlots &= ~(1U << use.role);
             } else if (isListed && use.role == PipelineDetails::overridesRole) {

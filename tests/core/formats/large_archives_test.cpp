@@ -154,6 +154,22 @@ private Q_SLOTS:
         }
     }
 
+    void skimmingTakesChainsOfVariantsUpToTheLimit()
+    {
+        for (const int depth : {pso::layout::maxVariantDepth, pso::layout::maxVariantDepth + 1}) {
+            Archive archive = generateArchive(4);
+            for (int step = 1; step < depth; ++step) {
+                Pipeline variant = archive.pipelines()[archive.size() - 1];
+                variant.name = std::to_string(step);
+                variant.base = archive.size() - 1;
+                archive.add(variant);
+            }
+            const Blob file = encoded(archive, ".psoa");
+            QCOMPARE(skimmed(file).has_value(), depth == pso::layout::maxVariantDepth);
+            QCOMPARE(must(readBytes(file)).findings.empty(), depth == pso::layout::maxVariantDepth);
+        }
+    }
+
     void skimmingChecksEachManifest()
     {
         using pso::layout::PipelineRow;
