@@ -1,6 +1,7 @@
 #include "benchmarks.h"
 
 #include <QCoreApplication>
+#include <QProcess>
 
 #include <fmt/format.h>
 
@@ -33,9 +34,13 @@ try {
 #endif
     };
     for (const auto& [name, run] : benchmarks) {
-        if (chosen.isEmpty() || chosen.contains(name)) {
+        if (chosen == QStringList{name}) {
             fmt::print("\n## {}\n\n", name);
             run();
+        } else if (chosen.isEmpty() || chosen.contains(name)) {
+            // Each in a process of its own, or its memory would include what the heap keeps from the one before.
+            if (QProcess::execute(QCoreApplication::applicationFilePath(), {name}) != 0)
+                return 1;
         }
     }
     return 0;

@@ -19,6 +19,7 @@
 #include <QProgressBar>
 #include <QScreen>
 #include <QSettings>
+#include <QSplitter>
 #include <QStackedWidget>
 #include <QStandardPaths>
 #include <QStatusBar>
@@ -31,6 +32,24 @@ namespace {
 
 constexpr auto recentKey = "recentFiles";
 constexpr auto geometryKey = "layout/window";
+
+/// Laying out a large document is enough for one turn of the event loop, and so is the first painting of each pane.
+void paintPaneByPane(DocumentView& view)
+{
+    if (constexpr PipelineIndex mostAtOnce = 20'000; view.document().archive().size() <= mostAtOnce)
+        return;
+    const auto* panes = view.findChild<QSplitter*>(QString(), Qt::FindDirectChildrenOnly);
+
+    auto* timer = new QTimer(&view);
+    for (int i = 0; i < panes->count(); ++i)
+        panes->widget(i)->setUpdatesEnabled(false);
+    QObject::connect(timer, &QTimer::timeout, panes, [panes, timer, next = 0]() mutable {
+        panes->widget(next)->setUpdatesEnabled(true);
+        if (++next == panes->count())
+            timer->stop();
+    });
+    timer->start(std::chrono::milliseconds(15));
+}
 
 } // namespace
 
@@ -130,8 +149,7 @@ void MainWindow::open(const std::vector<Path>& paths, const std::function<void(D
                 closeDocument(i--);
         }
         DocumentView* view = built.release();
-        view->setUpdatesEnabled(false); // Laying it out is enough for one turn of the event loop.
-        QTimer::singleShot(0, view, [view] { view->setUpdatesEnabled(true); });
+        paintPaneByPane(*view);
         add(view);
         m_documents->setCurrentWidget(view);
         std::ranges::for_each(paths, [this](const Path& path) { remember(path); });
