@@ -105,8 +105,10 @@ Result<BakedMerger> mergeAndBake(const std::vector<Path>& paths, Preference pref
     plan.archive = std::make_shared<Archive>(std::move(census.holder));
     return bakeIfSettled(countsOf(*plan.archive, census.pipelines, paths.front()), preference,
                          [&]() -> Result<BakeReport> {
-                             if (isDamaged(*plan.archive))
+                             if (isDamaged(*plan.archive)) {
+                                 staging.cancel();
                                  return bake(*plan.archive, options, job);
+                             }
                              KILN_TRY(BakeReport report, commitBake(plan, [&] { return staged.get(); }, job));
                              report.pipelines.total = census.pipelines;
                              return report;

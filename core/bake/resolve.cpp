@@ -45,7 +45,6 @@ private:
     struct Notes {
         std::unique_ptr<VariantEntry> pending; // A variant of the recipe's that is not derived yet.
         bool isDefined = false;                // By the recipe.
-
         bool isSettled = false;
         bool isSettling = false;
         int depth = 0;

@@ -283,7 +283,6 @@ private:
         Component component{{row.kind, row.id, row.contentCrc, row.contentSize}};
         component.checksum.stored = row.encoding == Encoding::plain ? row.contentCrc : row.storedCrc;
         component.place = Place{placeOf(row).offset, row.storedSize};
-
         return component;
     }
 
