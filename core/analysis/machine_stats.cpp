@@ -10,11 +10,14 @@ std::vector<StageUse> distinctStages(const Archive& archive)
 {
     std::vector<StageUse> uses;
     std::set<std::pair<ComponentIndex, ComponentIndex>> seen;
+    // Nearly every shader has one metadata, so this spares asking the set.
+    std::vector<std::optional<ComponentIndex>> lastMetadata(archive.components.size());
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
         for (const Stage stage : pso::allStages) {
-            if (archive[i].hasStage(stage) && seen.emplace(archive[i].components[pso::instructionsSlot(stage)],
-                                                           archive[i].components[pso::metadataSlot(stage)])
-                                                  .second)
+            const ComponentIndex shader = archive[i].components[pso::instructionsSlot(stage)];
+            const ComponentIndex metadata = archive[i].components[pso::metadataSlot(stage)];
+            if (shader != noComponent && std::exchange(lastMetadata[shader], metadata) != metadata &&
+                seen.emplace(shader, metadata).second)
                 uses.push_back({i, stage});
         }
     }
@@ -27,6 +30,15 @@ std::optional<std::uint32_t> statistic(const Archive& archive, const Pipeline& p
     const Field& field = pso::field(pattern, static_cast<int>(stage));
     const Value value = archive.group(field.slot, pipeline.components[field.slot]).get(field);
     return value.stored ? std::optional(value.bits) : std::nullopt;
+}
+
+std::map<std::uint32_t, int> countByOccupancy(const Archive& archive)
+{
+    std::map<std::uint32_t, int> byWaves;
+    for (const StageUse& use :
+         archive.target == pso::bytecodeTarget ? std::vector<StageUse>() : distinctStages(archive))
+        ++byWaves[statistic(archive, archive[use.pipeline], use.stage, "stage.#.occupancy").value_or(0)];
+    return byWaves;
 }
 
 PipelineState stateAsBytecode(const Archive& archive, const Pipeline& pipeline)
@@ -44,19 +56,30 @@ PipelineState stateAsBytecode(const Archive& archive, const Pipeline& pipeline)
     return state;
 }
 
-std::string debugLabel(const Archive& archive, const Pipeline& pipeline)
+ComponentIndex labellingShader(const Archive& archive, const Pipeline& pipeline,
+                               const std::function<bool(ComponentIndex)>& hasDebugName)
 {
     constexpr std::size_t shortestHash = 16;
+    const auto isDigit = [](char c) { return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f'); };
     const std::string_view digits = std::string_view(pipeline.name).substr(pipeline.name.starts_with("0x") ? 2 : 0);
-    if (digits.size() < shortestHash || digits.find_first_not_of("0123456789abcdef") != std::string_view::npos)
-        return {};
+    if (digits.size() < shortestHash || !std::ranges::all_of(digits, isDigit))
+        return noComponent;
     for (const Stage stage : {Stage::ps, Stage::cs, Stage::vs, Stage::ms}) {
-        const ComponentIndex bytecode = archive.bytecodeOf(pipeline, stage);
-        if (std::string name = bytecode == noComponent ? "" : debugName(archive.components[bytecode].bytes().view());
-            !name.empty())
-            return name;
+        if (const ComponentIndex bytecode = archive.bytecodeOf(pipeline, stage);
+            bytecode != noComponent && hasDebugName(bytecode))
+            return bytecode;
     }
-    return {};
+    return noComponent;
+}
+
+std::string debugLabel(const Archive& archive, const Pipeline& pipeline)
+{
+    std::string name;
+    labellingShader(archive, pipeline, [&](ComponentIndex shader) {
+        name = debugName(archive.components[shader].bytes().view());
+        return !name.empty();
+    });
+    return name;
 }
 
 } // namespace psokiln

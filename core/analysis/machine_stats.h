@@ -21,10 +21,16 @@ std::vector<StageUse> distinctStages(const Archive& archive);
 std::optional<std::uint32_t> statistic(const Archive& archive, const Pipeline& pipeline, Stage stage,
                                        std::string_view pattern);
 
+/// How many of the distinct stages run each number of waves at once. Empty for bytecode.
+std::map<std::uint32_t, int> countByOccupancy(const Archive& archive);
+
 /// The state that a pipeline had as bytecode, whatever it was baked for.
 PipelineState stateAsBytecode(const Archive& archive, const Pipeline& pipeline);
 
 /// What its shaders' debug information calls a pipeline that is named by a bare hash. Often empty.
 std::string debugLabel(const Archive& archive, const Pipeline& pipeline);
+/// The shader that it takes that from, or noComponent.
+ComponentIndex labellingShader(const Archive& archive, const Pipeline& pipeline,
+                               const std::function<bool(ComponentIndex)>& hasDebugName);
 
 } // namespace psokiln

@@ -17,8 +17,8 @@ MaterialCounts countMaterials(const Archive& archive, const Sharing& sharing)
         const Value& shader = material.get(pso::field("material.shader"));
         if (!shader.stored)
             continue;
-        const auto add = [users = sharing.users(component).size()](std::map<std::string, Count>& all,
-                                                                   const std::string& name) {
+        const auto add = [users = sharing.userCount(component)](std::map<std::string, Count>& all,
+                                                                const std::string& name) {
             Count& count = all.try_emplace(name, Count{name}).first->second;
             count.variants += 1;
             count.pipelines += users;
@@ -26,7 +26,7 @@ MaterialCounts countMaterials(const Archive& archive, const Sharing& sharing)
         add(shaders, shader.text);
         for (const std::string_view keyword : pso::split(material.get(pso::field("material.keywords")).text, ' '))
             add(keywords, std::string(keyword));
-        if (sharing.users(component).empty())
+        if (sharing.userCount(component) == 0)
             counts.withoutState.push_back(archive.provenance(component).value_or(Provenance()).source);
     }
     for (const auto& [from, to] : {std::pair(&shaders, &counts.shaders), std::pair(&keywords, &counts.keywords)}) {

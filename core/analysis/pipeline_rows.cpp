@@ -1,7 +1,6 @@
 #include "analysis/pipeline_rows.h"
 
 #include "analysis/materials.h"
-#include "pso/text.h"
 
 #include <numeric>
 
@@ -111,75 +110,6 @@ PipelineRows::Key PipelineRows::keyOf(const Archive& archive, const Sharing& sha
     if (grouping == Grouping::shader)
         return mainShader(archive[pipeline]);
     return grouping == Grouping::family ? sharing.family(pipeline) : pipeline;
-}
-
-std::vector<PipelineIndex> orderByName(const Archive& archive)
-{
-    // Side by side in memory, so that comparing misses the cache less.
-    std::string folded;
-    for (const Pipeline& pipeline : archive.pipelines())
-        folded += pipeline.name;
-    folded = pso::lowerCase(folded);
-    std::vector<std::pair<std::string_view, PipelineIndex>> keyed(archive.size());
-    std::size_t offset = 0;
-    for (PipelineIndex i = 0; i < archive.size(); offset += archive[i++].name.size())
-        keyed[i] = {std::string_view(folded).substr(offset, archive[i].name.size()), i};
-    std::ranges::sort(keyed);
-    std::vector<PipelineIndex> order(archive.size());
-    std::ranges::transform(keyed, order.begin(), &std::pair<std::string_view, PipelineIndex>::second);
-    return order;
-}
-
-std::vector<std::uint32_t> ranksIn(std::span<const PipelineIndex> order)
-{
-    std::vector<std::uint32_t> ranks(order.size());
-    for (std::uint32_t rank = 0; rank < order.size(); ++rank)
-        ranks[order[rank]] = rank;
-    return ranks;
-}
-
-void sortByRank(std::vector<PipelineIndex>& pipelines, std::size_t ranks,
-                const std::function<std::uint32_t(PipelineIndex)>& rankOf)
-{
-    std::vector<std::uint32_t> rankAt(pipelines.size());
-    std::ranges::transform(pipelines, rankAt.begin(), rankOf);
-    std::vector<std::uint32_t> starts(ranks);
-    for (const std::uint32_t rank : rankAt)
-        ++starts[rank];
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-    std::vector<PipelineIndex> sorted(pipelines.size());
-    for (std::size_t i = 0; i < pipelines.size(); ++i)
-        sorted[starts[rankAt[i]]++] = pipelines[i];
-    pipelines = std::move(sorted);
-}
-
-void sortByKeys(std::vector<std::uint32_t>& items, std::vector<std::uint64_t> keys)
-{
-    std::uint64_t differing = 0;
-    for (const std::uint64_t key : keys)
-        differing |= key ^ keys.front();
-
-    // A digit at a time from the lowest, passing over bits in which all keys agree.
-    constexpr std::uint64_t digits = 1U << 16;
-    std::vector<std::uint32_t> sortedItems(items.size());
-    std::vector<std::uint64_t> sortedKeys;
-    while (differing != 0) {
-        const int shift = std::countr_zero(differing);
-        differing &= ~((digits - 1) << shift);
-        sortedKeys.resize(differing == 0 ? 0 : keys.size());
-        std::vector<std::uint32_t> starts(digits);
-        for (const std::uint64_t key : keys)
-            ++starts[(key >> shift) % digits];
-        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-        for (std::size_t i = 0; i < keys.size(); ++i) {
-            const std::uint32_t at = starts[(keys[i] >> shift) % digits]++;
-            sortedItems[at] = items[i];
-            if (differing != 0)
-                sortedKeys[at] = keys[i];
-        }
-        items.swap(sortedItems);
-        keys.swap(sortedKeys);
-    }
 }
 
 } // namespace psokiln

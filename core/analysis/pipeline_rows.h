@@ -36,17 +36,4 @@ private:
     std::vector<std::uint32_t> m_rowOf;
 };
 
-/// Every pipeline, in order of name, whatever the case of its letters.
-std::vector<PipelineIndex> orderByName(const Archive& archive);
-
-/// Where each pipeline stands in that order.
-std::vector<std::uint32_t> ranksIn(std::span<const PipelineIndex> order);
-
-/// A stable sort, in linear time, by a rank below `ranks`.
-void sortByRank(std::vector<PipelineIndex>& pipelines, std::size_t ranks,
-                const std::function<std::uint32_t(PipelineIndex)>& rankOf);
-
-/// The same, by keys of any size. `keys` has one for each item, in their order.
-void sortByKeys(std::vector<std::uint32_t>& items, std::vector<std::uint64_t> keys);
-
 } // namespace psokiln

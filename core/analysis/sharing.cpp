@@ -1,9 +1,9 @@
 #include "analysis/sharing.h"
 
 #include "analysis/diff.h"
+#include "model/combine.h"
 #include "model/parallel.h"
 
-#include <numeric>
 #include <set>
 
 namespace psokiln {
@@ -17,20 +17,6 @@ bool hasFamily(const Pipeline& pipeline)
 bool areKin(const Pipeline& a, const Pipeline& b)
 {
     return hasFamily(a) == hasFamily(b) && (!hasFamily(a) || familyComponents(a) == familyComponents(b));
-}
-
-/// The pipelines that may differ from those of `earlier`, or that it lacks.
-std::vector<PipelineIndex> unsharedPipelines(const Archive& archive, const Archive& earlier)
-{
-    constexpr PipelineIndex chunkSize = ChunkedVector<Pipeline>::chunkSize;
-    std::vector<PipelineIndex> unshared;
-    for (PipelineIndex first = 0; first < archive.size(); first += chunkSize) {
-        if (first < earlier.size() && &archive[first] == &earlier[first])
-            continue;
-        for (PipelineIndex i = first; i < std::min(first + chunkSize, archive.size()); ++i)
-            unshared.push_back(i);
-    }
-    return unshared;
 }
 
 } // namespace
@@ -51,87 +37,92 @@ int SharingTotals::percentSaved() const
 Sharing::Sharing(const Archive& archive)
 {
     auto counting = alongside([&] { countPipelines(archive); });
-    indexUsers(archive);
+    listUsers(archive);
     sumComponents(archive);
     counting.get();
 }
 
 Sharing::Sharing(const Archive& archive, const Archive& earlier, const Sharing& ofEarlier) : Sharing(ofEarlier)
 {
+    constexpr std::size_t mostMoved = 20'000; // Each call of users() looks at them all.
     const std::vector<PipelineIndex> changed = unsharedPipelines(archive, earlier);
-    if (archive.size() < earlier.size() || changed.size() > std::max<std::size_t>(archive.size() / 4, 4 * blockSize)) {
+    if (changed.size() > std::max<std::size_t>(archive.size() / 4, 4 * blockSize)) {
         *this = Sharing(archive);
         return;
     }
-    updateUsers(archive, earlier, changed);
+    recountUsers(archive, earlier, changed);
+    if (m_moved.size() > mostMoved)
+        listUsers(archive);
     sumComponents(archive);
     if (!updateCounts(archive, earlier, changed))
         countPipelines(archive);
 }
 
-void Sharing::indexUsers(const Archive& archive)
+void Sharing::listUsers(const Archive& archive)
 {
-    std::vector<std::size_t> next(archive.components.size() + 1);
+    m_userCounts.assign(archive.components.size(), 0);
     for (const Pipeline& pipeline : archive.pipelines())
-        pipeline.forEachComponent([&](ComponentIndex component) { ++next[component + 1]; });
-    std::partial_sum(next.begin(), next.end(), next.begin());
+        pipeline.forEachComponent([&](ComponentIndex component) { ++m_userCounts[component]; });
 
-    const auto all = std::make_shared<std::vector<PipelineIndex>>(next.back());
-    m_lists = {all};
-    m_users.resize(archive.components.size());
-    for (std::size_t i = 0; i < m_users.size(); ++i)
-        m_users[i] = std::span(*all).subspan(next[i], next[i + 1] - next[i]);
+    UserLists lists{{0}};
+    for (const std::uint32_t count : m_userCounts)
+        lists.starts.push_back(lists.starts.back() + count);
+    lists.all.resize(lists.starts.back());
+    std::vector<std::size_t> next = lists.starts;
     for (PipelineIndex pipeline = 0; pipeline < archive.size(); ++pipeline)
-        archive[pipeline].forEachComponent([&](ComponentIndex component) { (*all)[next[component]++] = pipeline; });
+        archive[pipeline].forEachComponent([&](ComponentIndex component) { lists.all[next[component]++] = pipeline; });
+    m_lists = std::make_shared<UserLists>(std::move(lists));
+    m_moved.clear();
 }
 
-void Sharing::updateUsers(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed)
+void Sharing::recountUsers(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed)
 {
-    struct Move {
-        PipelineIndex pipeline;
-        bool joins;
-    };
-    std::map<ComponentIndex, std::vector<Move>> moves;
+    m_userCounts.resize(std::max(archive.components.size(), earlier.components.size()));
+    std::vector<PipelineIndex> moved;
     for (const PipelineIndex i : changed) {
-        const bool isOld = i < earlier.size();
-        if (isOld && earlier[i].components == archive[i].components && earlier[i].attached == archive[i].attached)
+        const bool was = i < earlier.size();
+        const bool is = i < archive.size();
+        if (was && is && earlier[i].components == archive[i].components && earlier[i].attached == archive[i].attached)
             continue;
-        const auto note = [&](ComponentIndex component, bool joins) {
-            std::vector<Move>& its = moves[component];
-            if (joins && !its.empty() && its.back().pipeline == i && !its.back().joins)
-                its.pop_back(); // It stays.
-            else
-                its.push_back({i, joins});
-        };
-        if (isOld)
-            earlier[i].forEachComponent([&](ComponentIndex component) { note(component, false); });
-        archive[i].forEachComponent([&](ComponentIndex component) { note(component, true); });
+        moved.push_back(i);
+        if (was)
+            earlier[i].forEachComponent([&](ComponentIndex component) { --m_userCounts[component]; });
+        if (is)
+            archive[i].forEachComponent([&](ComponentIndex component) { ++m_userCounts[component]; });
     }
+    const std::vector<PipelineIndex> movedBefore = std::exchange(m_moved, {});
+    std::ranges::set_union(movedBefore, moved, std::back_inserter(m_moved));
+}
 
-    m_users.resize(archive.components.size());
-    for (const auto& [component, its] : moves) {
-        if (its.empty() || component >= m_users.size())
-            continue;
-        const auto list = std::make_shared<std::vector<PipelineIndex>>();
-        list->reserve(m_users[component].size() + its.size());
-        auto rest = m_users[component];
-        for (const auto& [pipeline, joins] : its) {
-            const auto at = std::ranges::lower_bound(rest, pipeline);
-            list->insert(list->end(), rest.begin(), at);
-            rest = {joins ? at : std::next(at), rest.end()};
-            if (joins)
-                list->push_back(pipeline);
-        }
-        list->insert(list->end(), rest.begin(), rest.end());
-        m_users[component] = *m_lists.emplace_back(list);
+std::vector<PipelineIndex> Sharing::users(const Archive& archive, ComponentIndex component, std::size_t most) const
+{
+    const std::size_t count = std::min<std::size_t>(most, userCount(component));
+    std::vector<PipelineIndex> users;
+    users.reserve(count);
+    if (const auto& [starts, all] = *m_lists; component + 1 < starts.size()) {
+        const std::size_t needed = std::min(starts[component + 1] - starts[component], count + m_moved.size());
+        std::ranges::set_difference(std::span(all).subspan(starts[component], needed), m_moved,
+                                    std::back_inserter(users));
     }
+    const auto unmoved = std::ssize(users);
+    for (const PipelineIndex pipeline : m_moved) {
+        if (pipeline >= archive.size())
+            break;
+        archive[pipeline].forEachComponent([&](ComponentIndex used) {
+            if (used == component)
+                users.push_back(pipeline);
+        });
+    }
+    std::ranges::inplace_merge(users, users.begin() + unmoved);
+    users.resize(count);
+    return users;
 }
 
 PipelineBytes Sharing::bytes(const Archive& archive, PipelineIndex pipeline) const
 {
     PipelineBytes sum;
     archive[pipeline].forEachComponent([&](ComponentIndex component) {
-        (users(component).size() == 1 ? sum.exclusive : sum.shared) += m_sizes[component];
+        (userCount(component) == 1 ? sum.exclusive : sum.shared) += m_sizes[component];
     });
     return sum;
 }
@@ -156,17 +147,17 @@ void Sharing::sumComponents(const Archive& archive)
     for (ComponentIndex index = 0; index < archive.components.size(); ++index) {
         const Component& component = archive.components[index];
         m_sizes[index] = component.size;
-        const auto its = users(index);
-        if (its.empty() && !component.isLoose)
+        const std::uint64_t users = userCount(index);
+        if (users == 0 && !component.isLoose)
             continue;
         m_components.push_back(index);
         if (component.status == Status::incomplete) // Only referred to: it is not in the archive.
             continue;
         for (SharingTotals* totals : {&m_byKind[component.kind], &m_totals}) {
             totals->unique += 1;
-            totals->references += its.size();
+            totals->references += users;
             totals->bytes += component.size;
-            totals->unsharedBytes += component.size * std::max<std::uint64_t>(its.size(), 1);
+            totals->unsharedBytes += component.size * std::max<std::uint64_t>(users, 1);
         }
     }
 }
@@ -200,17 +191,27 @@ void Sharing::countPipelines(const Archive& archive)
 /// False if a family may have come or gone, which renumbers the others.
 bool Sharing::updateCounts(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed)
 {
+    // The first member of a family numbers it, and no variant is the first if its base comes before it.
+    const auto followsKin = [](const Archive& holder, PipelineIndex i) {
+        return holder[i].base < i && areKin(holder[holder[i].base], holder[i]);
+    };
     m_bases.resize(archive.size());
+    m_families.resize(archive.size());
     for (const PipelineIndex i : changed) {
-        const Pipeline& pipeline = archive[i];
-        m_bases[i] = pipeline.base;
-        if (i < earlier.size() && areKin(earlier[i], pipeline))
+        const bool was = i < earlier.size();
+        const bool is = i < archive.size();
+        if (!(was && is && areKin(earlier[i], archive[i]))) {
+            if ((was && !followsKin(earlier, i)) || (is && !followsKin(archive, i)))
+                return false;
+            if (is)
+                m_families[i] = m_families[archive[i].base];
+        }
+        if (was)
             tally(earlier[i], -1);
-        else if (i >= earlier.size() && pipeline.base < i && areKin(archive[pipeline.base], pipeline))
-            m_families.push_back(m_families[pipeline.base]);
-        else
-            return false;
-        tally(pipeline, 1);
+        if (is) {
+            m_bases[i] = archive[i].base;
+            tally(archive[i], 1);
+        }
     }
     return true;
 }
@@ -228,6 +229,14 @@ void Sharing::tally(const Pipeline& pipeline, int step)
     m_counts.couldBeVariants = m_fullMembers - std::min(m_fullMembers, m_counts.families);
 }
 
+std::vector<ComponentIndex> greatestComponents(const Sharing& sharing, Sharing::Measure measure, std::size_t most)
+{
+    std::vector<ComponentIndex> greatest(std::min(sharing.components().size(), most));
+    const auto rank = [&](ComponentIndex each) { return std::pair(~(sharing.*measure)(each), each); };
+    std::ranges::partial_sort_copy(sharing.components(), greatest, {}, rank, rank);
+    return greatest;
+}
+
 std::vector<PipelineIndex> closestBySharedBytes(const Archive& archive, const Sharing& sharing,
                                                 std::span<const PipelineIndex> pipelines, std::size_t most)
 {
@@ -239,8 +248,7 @@ std::vector<PipelineIndex> closestBySharedBytes(const Archive& archive, const Sh
     constexpr std::size_t mostUsersTried = 1000;
     std::vector<PipelineIndex> candidates;
     for (const ComponentIndex component : own) {
-        const auto users = sharing.users(component);
-        std::ranges::copy_if(users.first(std::min(users.size(), mostUsersTried)), std::back_inserter(candidates),
+        std::ranges::copy_if(sharing.users(archive, component, mostUsersTried), std::back_inserter(candidates),
                              [&](PipelineIndex user) { return std::ranges::find(pipelines, user) == pipelines.end(); });
     }
     std::ranges::sort(candidates);

@@ -35,13 +35,18 @@ struct PipelineBytes {
 /// Who uses what in one archive, worked out in time linear in its size.
 class Sharing {
 public:
+    using Measure = std::uint32_t (Sharing::*)(ComponentIndex) const; ///< sizeOf or userCount.
+
     static constexpr std::uint32_t noFamily = 0xffff'ffff;
 
     explicit Sharing(const Archive& archive);
     /// The same, but quick for an edited copy of `earlier`: it looks only at pipelines that the two do not share.
     Sharing(const Archive& archive, const Archive& earlier, const Sharing& ofEarlier);
 
-    std::span<const PipelineIndex> users(ComponentIndex component) const { return m_users[component]; }
+    std::uint32_t userCount(ComponentIndex component) const { return m_userCounts[component]; }
+    /// The first `most` of them, in order.
+    std::vector<PipelineIndex> users(const Archive& archive, ComponentIndex component,
+                                     std::size_t most = SIZE_MAX) const;
 
     /// The components that pipelines use, and the loose ones. Leaves out what edits have left behind.
     std::span<const ComponentIndex> components() const { return m_components; }
@@ -59,19 +64,24 @@ public:
     std::uint32_t family(PipelineIndex pipeline) const { return m_families[pipeline]; }
 
 private:
-    void indexUsers(const Archive& archive);
-    void updateUsers(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed);
+    /// The users of each component, back to back.
+    struct UserLists {
+        std::vector<std::size_t> starts;
+        std::vector<PipelineIndex> all;
+    };
+
+    void listUsers(const Archive& archive);
+    void recountUsers(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed);
     void sumComponents(const Archive& archive);
     void countPipelines(const Archive& archive);
     bool updateCounts(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed);
     void tally(const Pipeline& pipeline, int step);
 
-    std::vector<std::span<const PipelineIndex>> m_users; // By component, in m_lists.
-    std::vector<std::shared_ptr<const std::vector<PipelineIndex>>> m_lists;
+    std::shared_ptr<const UserLists> m_lists; // Edits share them: one list can be as long as the archive.
+    std::vector<PipelineIndex> m_moved;       // In order, the pipelines that the lists may now be wrong about.
+    std::vector<std::uint32_t> m_userCounts;
     std::vector<ComponentIndex> m_components;
-
     std::vector<std::uint32_t> m_sizes; // By component. This and m_bases repeat the archive, in less of the cache.
-
     std::vector<PipelineIndex> m_bases;
     std::vector<std::uint32_t> m_families;
     pso::PerKind<SharingTotals> m_byKind{};
@@ -79,6 +89,9 @@ private:
     PipelineCounts m_counts;
     std::uint64_t m_fullMembers = 0; // Of families.
 };
+
+/// The components in use for which `measure` is greatest, greatest first.
+std::vector<ComponentIndex> greatestComponents(const Sharing& sharing, Sharing::Measure measure, std::size_t most);
 
 /// The other pipelines that have the most bytes in common with these, closest first.
 std::vector<PipelineIndex> closestBySharedBytes(const Archive& archive, const Sharing& sharing,

@@ -117,8 +117,7 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
         if (goes[i])
             plan.leftOut.push_back(archive[i].name);
     }
-    if (!options.skipDamaged &&
-        (!plan.leftOut.empty() || std::ranges::any_of(archive.findings, isDamage, &Finding::code)))
+    if (!options.skipDamaged && (!plan.leftOut.empty() || anyDamage(archive.findings)))
         return tl::unexpected(damageRefusal(archive, std::move(plan.leftOut)));
 
     const auto kept = std::make_shared<Archive>(archive);
@@ -151,9 +150,8 @@ Result<BakeReport> commitBake(const BakePlan& plan, Job& job)
     return checkAndCommit(plan, file, std::move(planned), job);
 }
 
-Result<BakeReport> commitBake(const BakePlan& plan, const std::function<Result<StagedFile>()>& stage, Job& job)
+Result<BakeReport> commitBake(const BakePlan& plan, StagedFile& file, Job& job)
 {
-    KILN_TRY(StagedFile file, stage());
     return checkAndCommit(plan, file, {}, job);
 }
 

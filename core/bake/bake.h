@@ -67,8 +67,8 @@ Result<BakeReport> commitBake(const BakePlan& plan, Job& job);
 
 /// The writing of commitBake(). It needs no archive, so it can start while that is still being read.
 Result<StagedFile> stageBake(const Path& output, const Encoded& encoded, Job& job);
-/// `stage` gives what stageBake() has made of `plan.encoded`, which is not read before that.
-Result<BakeReport> commitBake(const BakePlan& plan, const std::function<Result<StagedFile>()>& stage, Job& job);
+/// The rest of it, for what stageBake() has made of the plan.
+Result<BakeReport> commitBake(const BakePlan& plan, StagedFile& file, Job& job);
 
 Result<BakeReport> bake(const Archive& archive, const BakeOptions& options, Job& job);
 

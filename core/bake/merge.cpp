@@ -41,16 +41,11 @@ MergeCounts countsOf(const Archive& archive, std::uint64_t total, const Path& fi
     return counts;
 }
 
-bool isDamaged(const Archive& archive)
-{
-    return std::ranges::any_of(archive.findings, isDamage, &Finding::code);
-}
-
 /// It reads the pipelines too where they are needed: to name the damaged ones, or to say what changes in the output.
 Result<Census> checkForJoining(const Format& format, const std::vector<SourceFile>& files, const Path& output, Job& job)
 {
     if (std::error_code ignored; !std::filesystem::exists(output, ignored)) {
-        if (auto census = format.takeCensus(files, job); census && !isDamaged(census->holder))
+        if (auto census = format.takeCensus(files, job); census && !anyDamage(census->holder.findings))
             return census;
     }
     KILN_TRY(Archive archive, readArchive(files, job));
@@ -103,16 +98,17 @@ Result<BakedMerger> mergeAndBake(const std::vector<Path>& paths, Preference pref
     const auto stopStaging = qScopeGuard([&] { staging.cancel(); });
     KILN_TRY(Census census, checkForJoining(*plan.format, files, plan.output, job));
     plan.archive = std::make_shared<Archive>(std::move(census.holder));
-    return bakeIfSettled(countsOf(*plan.archive, census.pipelines, paths.front()), preference,
-                         [&]() -> Result<BakeReport> {
-                             if (isDamaged(*plan.archive)) {
-                                 staging.cancel();
-                                 return bake(*plan.archive, options, job);
-                             }
-                             KILN_TRY(BakeReport report, commitBake(plan, [&] { return staged.get(); }, job));
-                             report.pipelines.total = census.pipelines;
-                             return report;
-                         });
+    const auto commit = [&]() -> Result<BakeReport> {
+        if (anyDamage(plan.archive->findings)) {
+            staging.cancel();
+            return bake(*plan.archive, options, job);
+        }
+        KILN_TRY(StagedFile file, staged.get());
+        KILN_TRY(BakeReport report, commitBake(plan, file, job));
+        report.pipelines.total = census.pipelines;
+        return report;
+    };
+    return bakeIfSettled(countsOf(*plan.archive, census.pipelines, paths.front()), preference, commit);
 }
 
 Result<> requireSettled(const MergeCounts& counts, Preference preference)

@@ -2,6 +2,7 @@
 
 #include "analysis/archive_diff.h"
 #include "analysis/materials.h"
+#include "model/parallel.h"
 
 #include <fmt/format.h>
 #include <numeric>
@@ -69,82 +70,152 @@ std::vector<Neighbour> closestAmong(const Archive& shipped, std::span<const Pipe
     return neighbours;
 }
 
-/// Finds candidates without looking at every shipped pipeline.
-class ShippedIndex {
+ContentId contentKey(const Archive& archive, const Pipeline& pipeline)
+{
+    static constexpr SlotSet allButHints = slotsWhere([](Slot slot) { return slot != Slot::hints; });
+    return keyOfSlots(archive, pipeline, allButHints);
+}
+
+ContentId familyKey(const Archive& archive, const Pipeline& pipeline)
+{
+    return keyOfSlots(archive, pipeline, slotsWhere([&](Slot slot) { return isFixedByCompiling(pipeline, slot); }));
+}
+
+std::vector<ContentId> shadersOf(const Archive& archive, const Pipeline& pipeline)
+{
+    std::vector<ContentId> ids;
+    pipeline.forEachComponent([&](ComponentIndex component) {
+        if (archive.components[component].kind == ComponentKind::shader || component == mainShader(pipeline))
+            ids.push_back(archive.components[component].id);
+    });
+    return ids;
+}
+
+/// The usable pipelines of an archive, in groups that have one key.
+class Groups {
 public:
-    explicit ShippedIndex(const Archive& shipped) : m_shipped(shipped)
+    Groups(const Archive& archive, ContentId (*keyOf)(const Archive&, const Pipeline&))
+        : m_keys(tabulate(archive.size(), [&](PipelineIndex each) { return keyOf(archive, archive[each]); })),
+          m_next(archive.size(), noPipeline)
     {
-        for (PipelineIndex i = 0; i < shipped.size(); ++i) {
-            if (!isUsable(shipped[i].status))
+        std::vector<PipelineIndex> last(archive.size()); // Of a group, by its first.
+        m_index.reserve(archive.size());
+        for (PipelineIndex i = 0; i < archive.size(); ++i) {
+            if (!isUsable(archive[i].status))
                 continue;
-            m_byContent.emplace(contentKey(shipped, shipped[i]), i);
-            std::vector<PipelineIndex>& family = m_families[familyKey(shipped, shipped[i])];
-            family.push_back(i);
-            for (const ContentId shader :
-                 family.size() == 1 ? shadersOf(shipped, shipped[i]) : std::vector<ContentId>())
-                m_familiesByShader[shader].push_back(i);
+            if (const PipelineIndex known = first(m_keys[i]); known != noPipeline) {
+                m_next[std::exchange(last[known], i)] = i;
+            } else {
+                m_index.add(static_cast<std::uint64_t>(m_keys[i]), i);
+                m_firsts.push_back(last[i] = i);
+            }
         }
     }
 
-    Neighbour closestTo(const Archive& capture, const Pipeline& wanted)
-    {
-        constexpr std::size_t mostCandidates = 256;
-        if (const auto same = m_byContent.find(contentKey(capture, wanted));
-            same != m_byContent.end() && wanted.isReadable)
-            return {same->second, Verdict::covered};
+    std::span<const PipelineIndex> firsts() const { return m_firsts; }
 
-        std::vector<PipelineIndex> candidates;
-        const auto take = [&](const std::vector<PipelineIndex>& some) {
-            std::copy_n(some.begin(), std::min(some.size(), mostCandidates), std::back_inserter(candidates));
-        };
-        if (const auto family = m_families.find(familyKey(capture, wanted)); family != m_families.end()) {
-            if (const PipelineIndex twin = withSameEffect(*family, capture.state(wanted)); twin != noPipeline)
-                return {twin, Verdict::covered};
-            take(family->second);
+    PipelineIndex first(ContentId key) const
+    {
+        return m_index.find(static_cast<std::uint64_t>(key), [&](PipelineIndex each) { return m_keys[each] == key; });
+    }
+
+    std::vector<PipelineIndex> members(PipelineIndex first, std::size_t most = SIZE_MAX) const
+    {
+        std::vector<PipelineIndex> members;
+        for (PipelineIndex each = first; each != noPipeline && members.size() < most; each = m_next[each])
+            members.push_back(each);
+        return members;
+    }
+
+private:
+    std::vector<ContentId> m_keys;
+    std::vector<PipelineIndex> m_next;
+    std::vector<PipelineIndex> m_firsts;
+    HashIndex m_index;
+};
+
+/// For pipelines that were not shipped as they are, finds candidates without looking at every one that was.
+class ShippedFamilies {
+public:
+    /// Each thread has its own: the members of the families that it has met, by their effects.
+    using Effects = std::unordered_map<PipelineIndex, std::unordered_map<ContentId, PipelineIndex>>;
+
+    explicit ShippedFamilies(const Archive& shipped) : m_shipped(shipped), m_families(shipped, familyKey)
+    {
+        for (const PipelineIndex first : m_families.firsts()) {
+            for (const ContentId shader : shadersOf(shipped, shipped[first])) {
+                if (std::vector<PipelineIndex>& users = m_byShader[shader]; users.size() < mostCandidates)
+                    users.push_back(first);
+            }
         }
-        for (const ContentId shader : candidates.empty() ? shadersOf(capture, wanted) : std::vector<ContentId>())
-            take(m_familiesByShader[shader]);
+    }
+
+    Neighbour closestTo(const Archive& capture, const Pipeline& wanted, Effects& effects) const
+    {
+        std::vector<PipelineIndex> candidates;
+        if (const PipelineIndex family = m_families.first(familyKey(capture, wanted)); family != noPipeline) {
+            if (const PipelineIndex twin = withSameEffect(family, capture.state(wanted), effects); twin != noPipeline)
+                return {twin, Verdict::covered};
+            candidates = m_families.members(family, mostCandidates);
+        } else {
+            for (const ContentId shader : shadersOf(capture, wanted)) {
+                if (const auto users = m_byShader.find(shader); users != m_byShader.end())
+                    std::ranges::copy(users->second, std::back_inserter(candidates));
+            }
+        }
         std::vector<Neighbour> closest = closestAmong(m_shipped, candidates, capture, wanted, 1);
         return closest.empty() ? Neighbour() : std::move(closest.front());
     }
 
 private:
-    static ContentId contentKey(const Archive& archive, const Pipeline& pipeline)
-    {
-        static constexpr SlotSet allButHints = slotsWhere([](Slot slot) { return slot != Slot::hints; });
-        return keyOfSlots(archive, pipeline, allButHints);
-    }
-    static ContentId familyKey(const Archive& archive, const Pipeline& pipeline)
-    {
-        return keyOfSlots(archive, pipeline, slotsWhere([&](Slot slot) { return isFixedByCompiling(pipeline, slot); }));
-    }
+    static constexpr std::size_t mostCandidates = 256;
 
-    static std::vector<ContentId> shadersOf(const Archive& archive, const Pipeline& pipeline)
+    PipelineIndex withSameEffect(PipelineIndex family, const PipelineState& wanted, Effects& effects) const
     {
-        std::vector<ContentId> ids;
-        for (const ComponentIndex component : pipeline.usedComponents()) {
-            if (archive.components[component].kind == ComponentKind::shader || component == mainShader(pipeline))
-                ids.push_back(archive.components[component].id);
-        }
-        return ids;
-    }
-
-    PipelineIndex withSameEffect(const std::pair<const ContentId, std::vector<PipelineIndex>>& family,
-                                 const PipelineState& wanted)
-    {
-        const auto [effects, isNew] = m_effects.try_emplace(family.first);
-        for (const PipelineIndex member : isNew ? family.second : std::vector<PipelineIndex>())
-            effects->second.emplace(effectId(m_shipped.state(m_shipped[member])), member);
-        const auto found = effects->second.find(effectId(wanted));
-        return found == effects->second.end() ? noPipeline : found->second;
+        auto& members = effects[family];
+        for (const PipelineIndex member : members.empty() ? m_families.members(family) : std::vector<PipelineIndex>())
+            members.emplace(effectId(m_shipped.state(m_shipped[member])), member);
+        const auto found = members.find(effectId(wanted));
+        return found == members.end() ? noPipeline : found->second;
     }
 
     const Archive& m_shipped;
-    std::unordered_map<ContentId, PipelineIndex> m_byContent;
-    std::unordered_map<ContentId, std::vector<PipelineIndex>> m_families;
-    std::unordered_map<ContentId, std::vector<PipelineIndex>> m_familiesByShader;
-    std::unordered_map<ContentId, std::unordered_map<ContentId, PipelineIndex>> m_effects;
+    Groups m_families;
+    std::unordered_map<ContentId, std::vector<PipelineIndex>> m_byShader; // The first of each family that has it.
 };
+
+/// For each pipeline of the capture, a shipped one of the same content if there is one.
+Result<std::vector<Neighbour>> findTwins(const Archive& shipped, const Archive& capture, Job& job)
+{
+    const Groups byContent(shipped, contentKey);
+    std::vector<Neighbour> twins(capture.size());
+    KILN_CHECK(forEachBlock(capture.size(), "Looking for each pipeline", job, [&](const Block& block) {
+        for (std::size_t i = block.first; i < block.end; ++i) {
+            const Pipeline& wanted = capture.pipelines()[i];
+            if (const PipelineIndex twin = byContent.first(contentKey(capture, wanted));
+                twin != noPipeline && wanted.isReadable)
+                twins[i] = {twin, Verdict::covered};
+        }
+    }));
+    return twins;
+}
+
+Result<> findClosestForTheRest(const Archive& shipped, const Archive& capture, std::span<Neighbour> closest, Job& job)
+{
+    std::vector<PipelineIndex> rest;
+    for (PipelineIndex i = 0; i < closest.size(); ++i) {
+        if (closest[i].verdict != Verdict::covered)
+            rest.push_back(i);
+    }
+    if (rest.empty())
+        return {};
+    const ShippedFamilies families(shipped);
+    return forEachInParallel(rest.size(), "Looking for what is closest", job, [&] {
+        return [&, effects = ShippedFamilies::Effects()](std::size_t i) mutable {
+            closest[rest[i]] = families.closestTo(capture, capture[rest[i]], effects);
+        };
+    });
+}
 
 std::vector<std::string> causesOf(const Neighbour& miss, const Pipeline& wanted)
 {
@@ -176,14 +247,14 @@ std::vector<Neighbour> nearest(const Archive& shipped, const Archive& capture, c
 
 Result<Coverage> coverageOf(const Archive& shipped, const Archive& capture, Job& job)
 {
-    ShippedIndex index(shipped);
     Coverage coverage;
+    KILN_TRY(coverage.closest, findTwins(shipped, capture, job));
+    KILN_CHECK(findClosestForTheRest(shipped, capture, coverage.closest, job));
     std::map<std::pair<std::string, bool>, std::uint64_t> misses;
-    for (const Pipeline& wanted : capture.pipelines()) {
-        KILN_CHECK(job.advance("Looking for each pipeline", coverage.closest.size(), capture.size()));
-        const Neighbour& closest = coverage.closest.emplace_back(index.closestTo(capture, wanted));
+    for (PipelineIndex i = 0; i < capture.size(); ++i) {
+        const Neighbour& closest = coverage.closest[i];
         coverage.counts[closest.verdict] += 1;
-        for (std::string& path : causesOf(closest, wanted))
+        for (std::string& path : causesOf(closest, capture[i]))
             ++misses[{std::move(path), closest.verdict == Verdict::needsCompile}];
     }
     for (const auto& [cause, count] : misses)

@@ -30,21 +30,32 @@ Result<Project> Project::open(std::span<const Path> paths, Access access, Job& j
     for (const std::string& written : recipe.imports)
         imports.push_back(recipe.pathOf(written));
     KILN_TRY(Archive imported, inContext(openArchive(imports, access, job), context));
-    KILN_TRY(Archive archive, inContext(resolve(recipe, imported, *project.m_factory, job), context));
-    project.m_recipe = std::make_shared<Recipe>(std::move(recipe));
     project.m_imported = std::make_shared<Archive>(std::move(imported));
-    project.m_archive = std::make_shared<Archive>(std::move(archive));
+    KILN_CHECK(inContext(project.adopt(std::move(recipe), job), context));
     return project;
 }
 
 Result<Project> Project::withRecipe(Recipe recipe) const
 {
     Job job;
-    KILN_TRY(Archive archive, resolve(recipe, *m_imported, *m_factory, job));
     Project edited = *this;
-    edited.m_recipe = std::make_shared<Recipe>(std::move(recipe));
-    edited.m_archive = std::make_shared<Archive>(std::move(archive));
+    KILN_CHECK(edited.adopt(std::move(recipe), job));
     return edited;
+}
+
+Result<> Project::adopt(Recipe recipe, Job& job)
+{
+    if (recipe.remove.empty() || !recipe.matrices.empty()) {
+        m_trimmed.reset();
+    } else if (!m_trimmed || m_trimmed->removed != recipe.remove) {
+        KILN_TRY(Archive trimmed, resolve({.remove = recipe.remove}, *m_imported, *m_factory, job));
+        m_trimmed = std::make_shared<Trimmed>(Trimmed{recipe.remove, std::move(trimmed)});
+    }
+    const bool isTrimmed = m_trimmed && mayRemoveFirst(recipe, *m_imported, m_trimmed->archive);
+    KILN_TRY(Archive archive, resolve(recipe, isTrimmed ? m_trimmed->archive : *m_imported, *m_factory, job));
+    m_recipe = std::make_shared<Recipe>(std::move(recipe));
+    m_archive = std::make_shared<Archive>(std::move(archive));
+    return {};
 }
 
 Path Project::defaultOutput() const

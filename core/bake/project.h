@@ -32,9 +32,18 @@ public:
     Path defaultOutput() const;
 
 private:
+    /// The imports without what a recipe removes. Removing renumbers every pipeline, so later edits start from here.
+    struct Trimmed {
+        std::vector<std::string> removed;
+        Archive archive;
+    };
+
+    Result<> adopt(Recipe recipe, Job& job);
+
     Path m_recipePath;
     std::shared_ptr<const Recipe> m_recipe;
     std::shared_ptr<const Archive> m_imported;
+    std::shared_ptr<const Trimmed> m_trimmed;
     std::shared_ptr<const Archive> m_archive;
     std::shared_ptr<PipelineFactory> m_factory = std::make_shared<PipelineFactory>();
     std::shared_ptr<ReflectionCache> m_shaders = std::make_shared<ReflectionCache>();

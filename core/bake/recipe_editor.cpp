@@ -17,6 +17,16 @@ template <typename Entries> auto* entryNamed(Entries& entries, const std::string
     return found == entries.end() ? nullptr : &*found;
 }
 
+/// The note of the first of these entries that exists and has one.
+std::string firstNote(const auto*... entries)
+{
+    for (const std::string* note : {(entries ? &entries->note : nullptr)...}) {
+        if (note && !note->empty())
+            return *note;
+    }
+    return {};
+}
+
 /// The settings that turn `from` into exactly `to`, if any can.
 std::optional<Settings> settingsBetween(const PipelineState& from, const PipelineState& to)
 {
@@ -71,36 +81,50 @@ Result<PipelineIndex> RecipeEditor::requireEditable(const std::string& name) con
     return index;
 }
 
-VariantEntry* RecipeEditor::variantEntry(const std::string& name)
+void RecipeEditor::forgetPlaces()
 {
-    const auto lookUp = [&]() -> VariantEntry* {
-        const auto found = m_variantAt.find(name);
-        return found != m_variantAt.end() && found->second < m_recipe.variants.size()
-                   ? &m_recipe.variants[found->second]
-                   : nullptr;
-    };
-    if (VariantEntry* entry = lookUp(); entry && entry->name != name)
-        m_variantAt.clear();
-    if (m_variantAt.size() > m_recipe.variants.size())
-        m_variantAt.clear();
-    for (std::size_t i = m_variantAt.size(); i < m_recipe.variants.size(); ++i)
-        m_variantAt.emplace(m_recipe.variants[i].name, i);
-    return lookUp();
+    m_pipelines.forget();
+    m_names.forget();
+    m_edits.forget();
+    m_variants.forget();
+}
+
+void RecipeEditor::restore(Recipe recipe)
+{
+    m_recipe = std::move(recipe);
+    m_removed = {m_recipe.remove.begin(), m_recipe.remove.end()};
+    forgetPlaces();
+}
+
+Recipe RecipeEditor::recipe() const
+{
+    Recipe recipe = m_recipe;
+    if (m_hasEmptiedEdits)
+        std::erase_if(recipe.edits, [](const NamedSettings& edit) { return edit.state.empty() && edit.note.empty(); });
+    return recipe;
+}
+
+std::string RecipeEditor::noteOn(const std::string& name)
+{
+    return firstNote(m_variants.find(name), m_pipelines.find(name), m_edits.find(name), m_names.find(name));
 }
 
 /// Gives a variant that was imported, or made by a matrix or from presets, an entry that spells out its fields.
 Result<VariantEntry*> RecipeEditor::adoptVariant(PipelineIndex index)
 {
     const Pipeline& variant = m_archive[index];
-    VariantEntry* entry = variantEntry(variant.name);
+    VariantEntry* entry = m_variants.find(variant.name);
     if (!entry) {
         KILN_CHECK(requireEditable(variant.name));
         entry = &m_recipe.variants.emplace_back(VariantEntry{variant.name,
                                                              m_archive[variant.base].name,
                                                              {},
                                                              settingsOf(m_archive.overrides(variant)),
-                                                             noteOf(m_recipe, variant.name)});
-        std::erase_if(m_recipe.edits, [&](const NamedSettings& edit) { return edit.name == variant.name; });
+                                                             noteOn(variant.name)});
+        if (NamedSettings* edit = m_edits.find(variant.name)) {
+            *edit = {variant.name};
+            m_hasEmptiedEdits = true;
+        }
     }
     KILN_TRY(entry->state, expandPresets(m_recipe, std::exchange(entry->presets, {}), entry->state));
     return entry;
@@ -108,20 +132,15 @@ Result<VariantEntry*> RecipeEditor::adoptVariant(PipelineIndex index)
 
 NamedSettings& RecipeEditor::editEntry(const std::string& name)
 {
-    NamedSettings* edit = entryNamed(m_recipe.edits, name);
+    NamedSettings* edit = m_edits.find(name);
     return edit ? *edit : m_recipe.edits.emplace_back(NamedSettings{name});
-}
-
-void RecipeEditor::dropEmptyEdits()
-{
-    std::erase_if(m_recipe.edits, [](const NamedSettings& edit) { return edit.state.empty() && edit.note.empty(); });
 }
 
 Result<Settings*> RecipeEditor::ownSettings(PipelineIndex index)
 {
     if (m_archive[index].isVariant())
         return adoptVariant(index).map([](VariantEntry* entry) { return &entry->state; });
-    PipelineEntry* own = entryNamed(m_recipe.pipelines, m_archive[index].name);
+    PipelineEntry* own = m_pipelines.find(m_archive[index].name);
     return own ? &own->state : &editEntry(m_archive[index].name).state;
 }
 
@@ -130,8 +149,14 @@ void RecipeEditor::hideGenerated(const std::string& name)
 {
     const Archive& imported = m_project.imported();
     const bool isImported =
-        imported.find(name) != noPipeline || imported.storedNames.contains(name) || entryNamed(m_recipe.names, name);
-    if ((isImported || !m_recipe.matrices.empty()) && !std::ranges::count(m_recipe.remove, name))
+        imported.find(name) != noPipeline || imported.storedNames.contains(name) || m_names.find(name);
+    if (isImported || !m_recipe.matrices.empty())
+        addRemoval(name);
+}
+
+void RecipeEditor::addRemoval(const std::string& name)
+{
+    if (m_removed.insert(name).second)
         m_recipe.remove.push_back(name);
 }
 
@@ -174,9 +199,9 @@ Result<> RecipeEditor::rename(const std::string& name, const std::string& newNam
     if (newName == name)
         return {};
     KILN_CHECK(claim(newName));
-    const bool isImportedBase = !m_archive[index].isVariant() && !entryNamed(m_recipe.pipelines, name);
+    const bool isImportedBase = !m_archive[index].isVariant() && !m_pipelines.find(name);
     if (isImportedBase) {
-        if (!entryNamed(m_recipe.names, name))
+        if (!m_names.find(name))
             m_recipe.names.push_back({name, name});
     } else {
         // Its imported variants would go with the old name, unless the recipe takes them over.
@@ -184,11 +209,11 @@ Result<> RecipeEditor::rename(const std::string& name, const std::string& newNam
         family[index] = true;
         includeVariants(m_archive, family);
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            const bool isMatrixMade = !m_archive[i].place && i != index && !variantEntry(m_archive[i].name);
+            const bool isMatrixMade = !m_archive[i].place && i != index && !m_variants.find(m_archive[i].name);
             if (family[i] && m_archive[i].isVariant() && !isMatrixMade)
                 KILN_CHECK(adoptVariant(i));
         }
-        if (!entryNamed(m_recipe.names, name))
+        if (!m_names.find(name))
             hideGenerated(name);
     }
     const auto follow = [&](std::string& reference) { reference = reference == name ? newName : reference; };
@@ -205,7 +230,7 @@ Result<> RecipeEditor::rename(const std::string& name, const std::string& newNam
         std::ranges::for_each(matrix.bases, follow);
     std::erase_if(m_recipe.names,
                   [](const NameEntry& entry) { return entry.stored == entry.name && entry.note.empty(); });
-    m_variantAt.clear();
+    forgetPlaces();
     return {};
 }
 
@@ -222,9 +247,9 @@ Result<> RecipeEditor::remove(std::span<const std::string> names)
     };
     const auto entryIsGone = [&](const auto& entry) { return isGone(entry.name); };
     for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-        const auto* named = goes[i] ? entryNamed(m_recipe.names, m_archive[i].name) : nullptr;
+        const auto* named = goes[i] ? m_names.find(m_archive[i].name) : nullptr;
         if (named)
-            m_recipe.remove.push_back(named->stored);
+            addRemoval(named->stored);
         else if (goes[i])
             hideGenerated(m_archive[i].name);
     }
@@ -234,7 +259,7 @@ Result<> RecipeEditor::remove(std::span<const std::string> names)
     std::erase_if(m_recipe.variants, entryIsGone);
     for (MatrixEntry& matrix : m_recipe.matrices)
         std::erase_if(matrix.bases, isGone);
-    m_variantAt.clear();
+    forgetPlaces();
     return {};
 }
 
@@ -262,7 +287,7 @@ Result<> RecipeEditor::reset(const std::string& name, const std::function<bool(c
     std::erase_if(*own, [&](const Setting& setting) {
         return pso::isDerivable(m_archive[index].kind, setting.field->slot) && which(*setting.field);
     });
-    dropEmptyEdits();
+    m_hasEmptiedEdits = true;
     return {};
 }
 
@@ -283,13 +308,13 @@ Result<> RecipeEditor::setNote(const std::string& name, const std::string& note)
     if (m_archive[index].isVariant()) {
         KILN_TRY(VariantEntry * entry, adoptVariant(index));
         entry->note = note;
-    } else if (PipelineEntry* own = entryNamed(m_recipe.pipelines, name)) {
+    } else if (PipelineEntry* own = m_pipelines.find(name)) {
         own->note = note;
-    } else if (NameEntry* named = entryNamed(m_recipe.names, name); named && !named->note.empty()) {
+    } else if (NameEntry* named = m_names.find(name); named && !named->note.empty()) {
         named->note = note;
     } else {
         editEntry(name).note = note;
-        dropEmptyEdits();
+        m_hasEmptiedEdits = true;
     }
     return {};
 }
@@ -329,14 +354,14 @@ Result<std::size_t> RecipeEditor::foldIntoVariants()
                           .first->second];
         if (const auto settings =
                 &base == &pipeline ? std::nullopt : settingsBetween(m_archive.state(base), m_archive.state(pipeline))) {
-            m_recipe.variants.push_back(
-                {pipeline.name, base.name, {}, *settings, noteOf(m_project.recipe(), pipeline.name)});
+            m_recipe.variants.push_back({pipeline.name, base.name, {}, *settings, noteOn(pipeline.name)});
             folded.insert(pipeline.name);
         }
     }
     const auto isFolded = [&](const auto& entry) { return folded.contains(entry.name); };
     std::erase_if(m_recipe.pipelines, isFolded);
     std::erase_if(m_recipe.edits, isFolded);
+    forgetPlaces();
 
     KILN_TRY(const Project result, finish());
     if (const ArchiveChanges changes = changesBetween(m_archive, result.archive()); !changes.empty())
@@ -347,20 +372,23 @@ Result<std::size_t> RecipeEditor::foldIntoVariants()
 
 void RecipeEditor::reconcileWith(const Archive& baked)
 {
+    const std::vector<PipelineIndex> unshared = unsharedPipelines(m_archive, baked);
+    const auto within = [&](const Archive& archive) {
+        return std::span(unshared.begin(), std::ranges::lower_bound(unshared, archive.size()));
+    };
     std::map<std::pair<std::uint32_t, std::uint64_t>, const Pipeline*> byOrigin;
-    for (const Pipeline& pipeline : m_archive.pipelines()) {
-        if (pipeline.place && !pipeline.isVariant() && !entryNamed(m_recipe.pipelines, pipeline.name))
+    for (const PipelineIndex index : within(m_archive)) {
+        const Pipeline& pipeline = m_archive[index];
+        if (pipeline.place && !pipeline.isVariant() && !m_pipelines.find(pipeline.name))
             byOrigin[{pipeline.place->file, pipeline.place->offset}] = &pipeline;
     }
-    std::set<std::string> removed(m_recipe.remove.begin(), m_recipe.remove.end());
-    for (const Pipeline& old : baked.pipelines()) {
+    for (const PipelineIndex index : within(baked)) {
+        const Pipeline& old = baked[index];
         const auto origin = old.place ? byOrigin.find({old.place->file, old.place->offset}) : byOrigin.end();
         if (origin == byOrigin.end()) {
-            if (const PipelineIndex now = m_archive.find(old.name);
-                now == noPipeline && removed.insert(old.name).second)
-                m_recipe.remove.push_back(old.name);
-            else if (now != noPipeline && m_archive[now].isVariant() &&
-                     m_archive.overrides(m_archive[now]) != baked.overrides(old))
+            if (const PipelineIndex now = m_archive.find(old.name); now == noPipeline)
+                addRemoval(old.name);
+            else if (m_archive[now].isVariant() && m_archive.overrides(m_archive[now]) != baked.overrides(old))
                 adoptVariant(now).value_or(nullptr);
             continue;
         }
@@ -390,16 +418,8 @@ pso::FieldValues ownValues(const Project& project, const Pipeline& pipeline)
 
 std::string noteOf(const Recipe& recipe, const std::string& name)
 {
-    const auto from = [&](const auto& entries) {
-        const auto* entry = entryNamed(entries, name);
-        return entry ? entry->note : std::string();
-    };
-    for (const std::string& note :
-         {from(recipe.variants), from(recipe.pipelines), from(recipe.edits), from(recipe.names)}) {
-        if (!note.empty())
-            return note;
-    }
-    return {};
+    return firstNote(entryNamed(recipe.variants, name), entryNamed(recipe.pipelines, name),
+                     entryNamed(recipe.edits, name), entryNamed(recipe.names, name));
 }
 
 Settings settingsOfGroup(const PipelineState& state, Slot slot)

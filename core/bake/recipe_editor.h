@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bake/entry_index.h"
 #include "bake/project.h"
 
 #include <set>
@@ -14,6 +15,8 @@ public:
         : m_project(project), m_archive(project.archive()), m_recipe(project.recipe())
     {
     }
+    RecipeEditor(const RecipeEditor&) = delete; // Its indexes refer to its own recipe.
+    RecipeEditor& operator=(const RecipeEditor&) = delete;
 
     /// `wanted`, or that with a number if it is taken.
     std::string unusedName(const std::string& wanted) const;
@@ -47,27 +50,33 @@ public:
     void reconcileWith(const Archive& baked);
 
     /// Takes the edits that were made before the imports or sources were read again.
-    void restore(Recipe recipe) { m_recipe = std::move(recipe); }
+    void restore(Recipe recipe);
 
-    const Recipe& recipe() const { return m_recipe; }
-    Result<Project> finish() const { return m_project.withRecipe(m_recipe); }
+    Recipe recipe() const;
+    Result<Project> finish() const { return m_project.withRecipe(recipe()); }
 
 private:
     bool isTaken(const std::string& name) const;
     Result<> claim(const std::string& name);
     Result<PipelineIndex> requireEditable(const std::string& name) const;
-    VariantEntry* variantEntry(const std::string& name);
+    std::string noteOn(const std::string& name);
     Result<VariantEntry*> adoptVariant(PipelineIndex index);
     Result<Settings*> ownSettings(PipelineIndex index);
     NamedSettings& editEntry(const std::string& name);
-    void dropEmptyEdits();
+    void forgetPlaces();
     void hideGenerated(const std::string& name);
+    void addRemoval(const std::string& name);
 
     const Project& m_project;
     const Archive& m_archive;
     Recipe m_recipe;
     std::set<std::string> m_claimed;
-    std::unordered_map<std::string, std::size_t> m_variantAt; // A cache, checked on use.
+    std::set<std::string> m_removed{m_recipe.remove.begin(), m_recipe.remove.end()};
+    EntryIndex<PipelineEntry> m_pipelines{m_recipe.pipelines};
+    EntryIndex<NameEntry> m_names{m_recipe.names};
+    EntryIndex<NamedSettings> m_edits{m_recipe.edits};
+    EntryIndex<VariantEntry> m_variants{m_recipe.variants};
+    bool m_hasEmptiedEdits = false; // They are dropped at the end, all at once.
 };
 
 /// The fields that a pipeline sets itself: a variant's overrides, or the edits and settings of a full pipeline.

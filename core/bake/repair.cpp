@@ -7,15 +7,10 @@
 namespace psokiln {
 namespace {
 
-bool hasDamage(const Archive& archive)
-{
-    return std::ranges::any_of(archive.findings, isDamage, &Finding::code);
-}
-
 /// True if `copy` equals the damaged file everywhere but in its damage, and that leaves enough to go by.
 bool isSameFileUndamaged(const Archive& damaged, const Archive& donor)
 {
-    if (donor.files.size() != 1 || hasDamage(donor))
+    if (donor.files.size() != 1 || anyDamage(donor.findings))
         return false;
     const Bytes bytes = damaged.files[0].bytes.view();
     const Bytes copy = donor.files[0].bytes.view();
@@ -57,7 +52,7 @@ public:
     {
         const Archive before = m_archive;
         KILN_CHECK(applyProved());
-        if (m_donor && hasDamage(m_archive) && isSameFileUndamaged(m_archive, *m_donor)) {
+        if (m_donor && anyDamage(m_archive.findings) && isSameFileUndamaged(m_archive, *m_donor)) {
             m_plan.steps.push_back(
                 fmt::format("{} is the same file without the damage, so the damaged bytes are taken from it.",
                             fileName(m_donor->files[0].path)));
@@ -72,7 +67,7 @@ public:
                 {Code::cutTail, "The file was cut short, and nothing says which records followed the cut."});
 
         m_plan.pieces = {m_archive.files[0].bytes};
-        if (hasDamage(m_archive) || (!format().spansFiles && anyErrors(m_archive.findings))) {
+        if (anyDamage(m_archive.findings) || (!format().spansFiles && anyErrors(m_archive.findings))) {
             if (m_archive.size() == 0)
                 return fail(Code::invalidRequest,
                             fmt::format("No pipeline can be recovered from {}. {}", fileName(m_archive.files[0].path),
@@ -160,7 +155,7 @@ Result<> commitRepair(const RepairPlan& plan, const Path& damaged, const Path& o
                     "A repair writes a new file, and leaves the damaged one as it is. Choose another name.");
     return replaceFile(output, plan.pieces, job, [&](const SharedBytes& bytes) -> Result<> {
         KILN_TRY(const Archive written, readArchive({{output, bytes}}, job));
-        if (hasDamage(written))
+        if (anyDamage(written.findings))
             return fail(Code::cannotWrite,
                         fmt::format("What was written did not read back right, so it was discarded: {}",
                                     written.findings[0].message));

@@ -8,9 +8,18 @@
 #include "pso/archive_layout.h"
 
 #include <fmt/format.h>
+#include <set>
 
 namespace psokiln {
 namespace {
+
+/// Also finds what an earlier bake stored under a key.
+PipelineIndex findImported(const Archive& archive, const std::string& name)
+{
+    const PipelineIndex found = archive.find(name);
+    const auto stored = archive.storedNames.find(name);
+    return found != noPipeline || stored == archive.storedNames.end() ? found : archive.find(stored->second);
+}
 
 class Resolver {
 public:
@@ -78,18 +87,10 @@ private:
         return {};
     }
 
-    /// Also finds what an earlier bake stored under a key.
-    PipelineIndex findImported(const std::string& name) const
-    {
-        const PipelineIndex found = m_archive.find(name);
-        const auto stored = m_archive.storedNames.find(name);
-        return found != noPipeline || stored == m_archive.storedNames.end() ? found : m_archive.find(stored->second);
-    }
-
     /// An empty pipeline of this name, in the place of any imported one.
     PipelineIndex define(const std::string& name)
     {
-        PipelineIndex index = findImported(name);
+        PipelineIndex index = findImported(m_archive, name);
         if (index == noPipeline) {
             index = m_archive.add({.name = name});
             m_isChanged.push_back(false);
@@ -222,7 +223,7 @@ private:
         if (notes.isSettling)
             return fail(Code::invalidRecipe, fmt::format("{} is, through its bases, a variant of itself.", context()));
 
-        const PipelineIndex base = notes.pending ? findImported(notes.pending->base) : shared(index).base;
+        const PipelineIndex base = notes.pending ? findImported(m_archive, notes.pending->base) : shared(index).base;
         if (base == noPipeline && !basesMustExist)
             return false;
         if (base == noPipeline)
@@ -283,13 +284,16 @@ private:
     /// A name that is not there was removed by an earlier bake. Imported variants go with their bases.
     Result<> applyRemovals()
     {
-        if (m_recipe.remove.empty())
-            return {};
-        std::vector<bool> goes(m_archive.size());
+        std::vector<bool> goes;
         for (const std::string& name : m_recipe.remove) {
-            if (const PipelineIndex index = findImported(name); index != noPipeline && !m_notes[index].isDefined)
+            if (const PipelineIndex index = findImported(m_archive, name);
+                index != noPipeline && !m_notes[index].isDefined) {
+                goes.resize(m_archive.size());
                 goes[index] = true;
+            }
         }
+        if (goes.empty())
+            return {};
         includeVariants(m_archive, goes);
         for (const VariantEntry& variant : m_recipe.variants) {
             if (goes[m_archive.find(variant.name)])
@@ -318,6 +322,26 @@ Result<Archive> resolve(const Recipe& recipe, const Archive& imported, PipelineF
     const auto held = factory.lock();
     KILN_CHECK(factory.compileSources(recipe, job));
     return Resolver(recipe, imported, factory, job).run();
+}
+
+bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive& trimmed)
+{
+    const auto isSpared = [&](const std::string& name) {
+        return findImported(imported, name) == noPipeline || findImported(trimmed, name) != noPipeline;
+    };
+    std::set<std::string_view> newNames;
+    for (const NameEntry& entry : recipe.names)
+        newNames.insert(entry.name);
+    // An edit of a name that is not there looks through the whole archive, and so does a matrix.
+    const auto isThere = [&](const std::string& name) {
+        return trimmed.find(name) != noPipeline || newNames.contains(name);
+    };
+    return recipe.matrices.empty() && std::ranges::all_of(recipe.edits, isThere, &NamedSettings::name) &&
+           std::ranges::all_of(recipe.names, isSpared, &NameEntry::stored) &&
+           std::ranges::all_of(recipe.names, isSpared, &NameEntry::name) &&
+           std::ranges::all_of(recipe.pipelines, isSpared, &PipelineEntry::name) &&
+           std::ranges::all_of(recipe.variants, isSpared, &VariantEntry::name) &&
+           std::ranges::all_of(recipe.variants, isSpared, &VariantEntry::base);
 }
 
 } // namespace psokiln

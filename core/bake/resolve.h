@@ -9,4 +9,8 @@ namespace psokiln {
 /// An entry replaces an imported pipeline of the same name, so baking over an import changes nothing here.
 Result<Archive> resolve(const Recipe& recipe, const Archive& imported, PipelineFactory& factory, Job& job);
 
+/// True if resolve() is sure to make the same of `trimmed` as of `imported`. `trimmed` is that, resolved with only the
+/// recipe's removals.
+bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive& trimmed);
+
 } // namespace psokiln

@@ -112,6 +112,21 @@ bool sameComponents(const Archive& a, const Pipeline& inA, const Archive& b, con
            std::ranges::equal(inA.attached, inB.attached, same);
 }
 
+std::vector<PipelineIndex> unsharedPipelines(const Archive& archive, const Archive& earlier)
+{
+    constexpr PipelineIndex chunkSize = ChunkedVector<Pipeline>::chunkSize;
+    const PipelineIndex inBoth = std::min(archive.size(), earlier.size());
+    const PipelineIndex inEither = std::max(archive.size(), earlier.size());
+    std::vector<PipelineIndex> unshared;
+    for (PipelineIndex first = 0; first < inEither; first += chunkSize) {
+        if (first < inBoth && &archive[first] == &earlier[first])
+            continue;
+        for (PipelineIndex i = first; i < std::min(first + chunkSize, inEither); ++i)
+            unshared.push_back(i);
+    }
+    return unshared;
+}
+
 void includeVariants(const Archive& archive, std::vector<bool>& marked)
 {
     for (PipelineIndex i = 0; i < archive.size(); ++i) {

@@ -11,6 +11,9 @@ Result<> append(Archive& archive, const Archive& other);
 /// True if two pipelines, perhaps of different archives, hold the same bytes in every slot.
 bool sameComponents(const Archive& a, const Pipeline& inA, const Archive& b, const Pipeline& inB);
 
+/// In order, each index at which an edited copy may differ from `earlier`, or that only one of the two has.
+std::vector<PipelineIndex> unsharedPipelines(const Archive& archive, const Archive& earlier);
+
 /// Marks every variant whose base is marked, all the way down.
 void includeVariants(const Archive& archive, std::vector<bool>& marked);
 /// The full pipeline that this one goes back to, and all the variants of that.

@@ -117,6 +117,11 @@ bool anyErrors(std::span<const Finding> findings)
     return std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity() == error; });
 }
 
+bool anyDamage(std::span<const Finding> findings)
+{
+    return std::ranges::any_of(findings, isDamage, &Finding::code);
+}
+
 Blob patched(Bytes file, std::vector<Patch> patches)
 {
     std::ranges::stable_sort(patches, {}, &Patch::offset);

@@ -108,6 +108,7 @@ struct Finding {
 };
 
 bool anyErrors(std::span<const Finding> findings);
+bool anyDamage(std::span<const Finding> findings);
 /// Those of one severity keep their order.
 void putWorstFirst(std::span<Finding> findings);
 

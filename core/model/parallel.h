@@ -37,6 +37,20 @@ struct Block {
 Result<> forEachBlock(std::size_t items, std::string_view step, Job& job,
                       const std::function<void(const Block&)>& work);
 
+/// What `valueOf` gives for 0 up to `count`, worked out on every core.
+auto tabulate(std::size_t count, const auto& valueOf)
+{
+    using Value = decltype(valueOf(0));
+    static_assert(!std::same_as<Value, bool>, "Threads cannot share a vector of bits.");
+    std::vector<Value> values(count);
+    Job uncancellable;
+    forEachBlock(count, {}, uncancellable, [&](const Block& block) {
+        for (std::size_t i = block.first; i < block.end; ++i)
+            values[i] = valueOf(static_cast<std::uint32_t>(i));
+    });
+    return values;
+}
+
 /// True if `holds` for every block. Stops soon after the first for which it does not.
 Result<bool> allBlocks(std::size_t items, std::string_view step, Job& job,
                        const std::function<bool(const Block&)>& holds);

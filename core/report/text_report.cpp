@@ -48,7 +48,7 @@ std::string largestShaders(const Archive& archive, const Sharing& sharing)
     std::ranges::stable_sort(shaders, std::greater(), [](const auto& shader) { return shader.first; });
     Rows table{{"Largest", "Size", "Users"}};
     for (const auto& [size, shader] : std::span(shaders).first(std::min(mostRows, shaders.size())))
-        table.push_back({archive.describe(shader), byteSize(size), grouped(sharing.users(shader).size())});
+        table.push_back({archive.describe(shader), byteSize(size), grouped(sharing.userCount(shader))});
     return shaders.empty() ? "" : '\n' + alignedText(table, "lrr");
 }
 

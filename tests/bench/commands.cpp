@@ -20,20 +20,20 @@ struct Cost {
 };
 
 /// The best of three runs, before each of which `output` is removed.
-Cost costOf(const Path& executable, std::vector<Argument> arguments, const Path& output)
+Cost costOf(const Path& executable, std::vector<Argument> arguments, const Path& output, int worstExitCode = 0)
 {
     const Path notes = Path(output) += ".time";
-    arguments.insert(arguments.begin(), {"-c", R"(exec time -o "$0" -f %M "$@" >/dev/null)", notes, executable});
+    arguments.insert(arguments.begin(), {"-c", R"(exec time -q -o "$0" -f %M "$@" >/dev/null)", notes, executable});
     Cost cost;
     for (int i = 0; i < 3; ++i) {
         std::filesystem::remove(output);
-        cost.seconds =
-            std::min(cost.seconds, secondsFor(
-                                       [&] {
-                                           if (const Outcome outcome = run("sh", arguments); outcome.exitCode != 0)
-                                               throw std::runtime_error(outcome.errors.toStdString());
-                                       },
-                                       1));
+        cost.seconds = std::min(cost.seconds, secondsFor(
+                                                  [&] {
+                                                      if (const Outcome outcome = run("sh", arguments);
+                                                          outcome.exitCode < 0 || outcome.exitCode > worstExitCode)
+                                                          throw std::runtime_error(outcome.errors.toStdString());
+                                                  },
+                                                  1));
     }
     cost.mebibytes = std::stod(std::string(pso::asText(contentOf(notes)))) / 1024;
     return cost;
@@ -70,15 +70,20 @@ void ownFormat()
     const Scratch scratch;
     const Path out = scratch / "out.psoa";
     std::vector<Path> files;
-    for (const PipelineIndex count : {10'000, 100'000, 1'000'000})
-        files.push_back(scratch.write(std::to_string(count) + ".psoa", encoded(generateArchive(count), ".psoa")));
+    const auto nextOf = [&](const Path& file) { return scratch / ("next-" + fileName(file)); };
+    for (const PipelineIndex count : {10'000, 100'000, 1'000'000}) {
+        const Archive archive = generateArchive(count);
+        files.push_back(scratch.write(std::to_string(count) + ".psoa", encoded(archive, ".psoa")));
+        scratch.write(fileName(nextOf(files.back())), encoded(nextBuildOf(archive), ".psoa"));
+    }
     const auto commandsOn = [&](const Path& file) {
         return std::vector<std::vector<Argument>>{
             {"verify", file},
             {"info", file},
             {"list", file, "--where", "fill=wireframe"},
-            {"diff", file, file},
-            {"nearest", file, "--in", file},
+            {"diff", file, nextOf(file)},
+            {"nearest", nextOf(file), "--in", file},
+            {"merge", file, nextOf(file), "--prefer", "last", "-o", out},
             {"prune", file, "--keep", "level1", "-o", out},
             {"derive", file, "--base", "level0/material0/pass0", "--preset", "x-ray", "-o", out}};
     };
@@ -89,7 +94,8 @@ void ownFormat()
         const std::string name = std::get<const char*>(commandsOn(out)[i][0]);
         std::vector<Cost> costs(files.size());
         std::ranges::transform(files, costs.begin(), [&](const Path& file) {
-            return costOf(program("psokiln-cli"), commandsOn(file)[i], out);
+            const bool findsDifferences = name == "diff" || name == "nearest";
+            return costOf(program("psokiln-cli"), commandsOn(file)[i], out, findsDifferences ? 1 : 0);
         });
         seconds[name] = costs[2].seconds;
         fmt::print("| `{}` | {:.2f} | {:.2f} | {:.2f} | {:.1f}× | {:.1f}× |\n", name, costs[0].seconds,

@@ -1,8 +1,11 @@
 #include "benchmarks.h"
+#include "pso/text.h"
 #include "support/generator.h"
 #include "ui/commands/variant_commands.h"
 #include "ui/window_driver.h"
 
+#include <QComboBox>
+#include <QCompleter>
 #include <QElapsedTimer>
 #include <QHeaderView>
 #include <QLineEdit>
@@ -29,27 +32,152 @@ double peakMebibytes()
     return kibibytes / 1024;
 }
 
-/// Prints how long it takes from an action until its result, and the longest that the event loop is held up meanwhile.
-void measure(
-    std::string_view what, const std::function<void()>& act, const std::function<bool()>& isDone = [] { return true; })
-{
-    QElapsedTimer total;
-    QElapsedTimer turn;
-    total.start();
-    turn.start();
-    act();
-    qint64 longest = 0;
-    for (int turnsSinceDone = 0; turnsSinceDone < 2; turnsSinceDone += isDone()) { // The last turn paints.
-        QCoreApplication::processEvents();
-        longest = std::max(longest, turn.restart());
-        QTest::qSleep(1);
-        if (total.hasExpired(120'000))
-            throw std::runtime_error(std::string(what) + " never finished");
-    }
-    fmt::print("| {} | {} | {} |\n", what, total.elapsed(), longest);
-}
-
 constexpr int count = 1'000'000;
+
+/// Works through a large archive in the real window, and prints a row for each action.
+class Tour {
+public:
+    explicit Tour(Path path) : m_path(std::move(path)) {}
+
+    void open()
+    {
+        auto& early = m_user.find<QAbstractItemView>("First pipelines");
+        m_user.window().open({m_path});
+        QTest::qWait(600);
+        cancel("Cancel opening");
+        measure(
+            "Open: first rows", [&] { m_user.window().open({m_path}); }, [&] { return early.model()->rowCount() > 0; });
+        measure(
+            "Then until all is checked and listed", [] {},
+            [&] { return !m_user.window().tasks().isBusy() && list().model()->rowCount() == count; });
+    }
+
+    void useTheList(const char* partOfNames)
+    {
+        int step = 0;
+        measure(
+            "Scroll from end to end in 100 steps", [] {},
+            [&] {
+                list().verticalScrollBar()->setValue(step++ * (count / 100));
+                return step > 100;
+            });
+        const auto search = [&](const char* query) {
+            return [this, query] { m_user.find<QLineEdit>("Search").setText(query); };
+        };
+        measure("Query a field", search("cull=none"));
+        measure("Query a name", search(partOfNames));
+        measure("Clear the query", search(""));
+        measure("Sort by name", sort("Pipelines", 0));
+        measure("Sort by stages or label", sort("Pipelines", list().isColumnHidden(2) ? 3 : 2));
+        measure("Sort by status", sort("Pipelines", 1));
+        auto& grouping = m_user.find<QComboBox>("Group by");
+        for (const char* by : {"Family", "Shader", "Base"})
+            measure("Group by " + pso::lowerCase(by), [&] { grouping.setCurrentText(by); });
+        measure("Select all", press("Ctrl+Shift+A"));
+    }
+
+    void visitPages(const char* partOfNames)
+    {
+        measure("Show the treemap", press("Ctrl+2"));
+        measure("Select one", [&] { selectRow(0); });
+        measure("Sort by shared bytes", sort("Bytes by pipeline", 2));
+        measure("Show every CRC", press("Ctrl+3"));
+        measure("Sort the components", sort("Component CRCs", 0));
+        measure("Compare two", press("Ctrl+4"));
+        auto& picker = m_user.find<QComboBox>("Compare from");
+        measure("Look for a name to compare", [&] { m_user.type(picker, QString(partOfNames).right(2)); });
+        picker.completer()->popup()->hide();
+        measure("List every shader", press("Ctrl+7"));
+        measure("Back to the overview", press("Ctrl+1"));
+    }
+
+    void editAndRebake()
+    {
+        measure("Show the editor", press("Ctrl+5"));
+        measure("Add a variant", [&] { ui::commands::newVariant(view(), &preset("x-ray")); });
+        measure("Undo that", [&] { m_user.document().undoStack().undo(); });
+        measure("Redo it", [&] { m_user.document().undoStack().redo(); });
+        must(m_user.document().saveRecipe(m_path.parent_path() /
+                                          "large.pso.json")); // Or a .foz asks about what it loses.
+        press("Ctrl+B")();
+        QTest::qWait(300);
+        cancel("Cancel a rebake");
+        measure("Rebake over the file", press("Ctrl+B"));
+        if (m_user.document().needsRebake())
+            throw std::runtime_error(m_user.message().toStdString());
+    }
+
+    void doTheHeavyWork()
+    {
+        selectRow(0);
+        measure("Delete the first pipeline", [&] { ui::commands::remove(view()); });
+        selectRow(count / 2);
+        measure("An edit after that", [&] { ui::commands::applyPreset(view(), preset("x-ray")); });
+        measure("Check every rule", press("Ctrl+6"));
+        m_user.pickFile(backupPathOf(m_path));
+        view().compareWithArchive();
+        measure("Compare with the earlier build", [] {});
+    }
+
+private:
+    ui::DocumentView& view() { return *m_user.window().currentView(); }
+    QTableView& list() { return m_user.find<QTableView>("Pipelines"); }
+
+    const Preset& preset(std::string_view name)
+    {
+        m_presets = m_user.document().snapshot()->presets;
+        return *std::ranges::find(m_presets, name, &Preset::name);
+    }
+
+    std::function<void()> press(const char* keys)
+    {
+        return [this, keys] { QTest::keySequence(&m_user.window(), QKeySequence(keys)); };
+    }
+
+    std::function<void()> sort(const char* table, int column)
+    {
+        return [&shown = m_user.find<QTableView>(table), column] { shown.sortByColumn(column, Qt::DescendingOrder); };
+    }
+
+    void selectRow(int row)
+    {
+        list().selectionModel()->select(list().model()->index(row, 0),
+                                        QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    }
+
+    void cancel(std::string_view what)
+    {
+        measure(what, [&] { WindowDriver::clickButton(m_user.window(), "Cancel"); });
+        QTest::qWait(1000); // The cancelled work winds down.
+    }
+
+    /// Prints how long it takes until the result is on the screen, and the longest that the event loop is held up.
+    /// Unless `isDone` says otherwise, that is when no pane has work left.
+    void measure(std::string_view what, const std::function<void()>& act, const std::function<bool()>& isDone = {})
+    {
+        const auto tasks = m_user.window().findChildren<ui::Tasks*>();
+        QElapsedTimer total;
+        QElapsedTimer turn;
+        total.start();
+        turn.start();
+        act();
+        qint64 longest = 0;
+        for (int turnsSinceDone = 0; turnsSinceDone < 2;) { // The last turn paints.
+            QCoreApplication::processEvents();
+            longest = std::max(longest, turn.restart());
+            QTest::qSleep(1);
+            turnsSinceDone += isDone ? isDone() : std::ranges::none_of(tasks, &ui::Tasks::isBusy);
+            if (total.hasExpired(300'000))
+                throw std::runtime_error(std::string(what) + " never finished");
+        }
+        fmt::print("| {} | {} | {} |\n", what, total.elapsed(), longest);
+        std::fflush(stdout);
+    }
+
+    Path m_path;
+    WindowDriver m_user;
+    std::vector<Preset> m_presets;
+};
 
 void workOn(const Path& path, const char* partOfNames)
 {
@@ -57,76 +185,20 @@ void workOn(const Path& path, const char* partOfNames)
     malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << 5; // Forgets the peak so far.
 
-    WindowDriver user;
-    const auto isIdle = [&] { return !user.window().tasks().isBusy(); };
-    const auto press = [&](const char* keys) {
-        return [&user, keys] { QTest::keySequence(&user.window(), QKeySequence(keys)); };
-    };
     fmt::print("| Action | Milliseconds | Longest stall |\n|---|--:|--:|\n");
-    auto& early = user.find<QAbstractItemView>("First pipelines");
-    user.window().open({path});
-    QTest::qWait(600);
-    measure("Cancel opening", [&] { WindowDriver::clickButton(user.window(), "Cancel"); }, isIdle);
-    QTest::qWait(1000); // The cancelled work winds down.
-    measure("Open: first rows", [&] { user.window().open({path}); }, [&] { return early.model()->rowCount() > 0; });
-    measure(
-        "Then until all is checked and listed", [] {},
-        [&] { return isIdle() && user.find<QTableView>("Pipelines").model()->rowCount() == count; });
-
-    auto& list = user.find<QTableView>("Pipelines");
-    user.document().snapshot()->orderByName(); // A user takes longer to reach the header than this does.
-    int resets = 0;
-    QObject::connect(list.model(), &QAbstractItemModel::modelReset, &list, [&] { ++resets; });
-    const auto relist = [&](std::string_view what, const std::function<void()>& act) {
-        measure(what, act, [&, before = resets] { return resets > before; });
-    };
-    const auto search = [&](const char* query) {
-        return [&user, query] { user.find<QLineEdit>("Search").setText(query); };
-    };
-    int step = 0;
-    measure(
-        "Scroll from end to end in 100 steps", [] {},
-        [&] {
-            list.verticalScrollBar()->setValue(step++ * (count / 100));
-            return step > 100;
-        });
-    relist("Query a field", search("cull=none"));
-    relist("Query a name", search(partOfNames));
-    relist("Clear the query", search(""));
-    relist("Sort by name", [&] { list.sortByColumn(0, Qt::DescendingOrder); });
-    relist("Sort by status", [&] { list.sortByColumn(1, Qt::AscendingOrder); });
-    measure("Select all", press("Ctrl+Shift+A"));
-    auto& bytes = user.find<QTableView>("Bytes by pipeline");
-    measure("Show the treemap", press("Ctrl+2"), [&] { return bytes.model()->rowCount() == count; });
-    measure("Select one", [&] {
-        list.selectionModel()->select(list.model()->index(0, 0),
-                                      QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
-    });
-    const QVariant first = bytes.model()->index(0, 0).data();
-    measure(
-        "Sort by shared bytes", [&] { bytes.sortByColumn(2, Qt::DescendingOrder); },
-        [&] { return bytes.model()->index(0, 0).data() != first; });
-    measure("Show every CRC", press("Ctrl+3"));
-    measure("Back to the overview", press("Ctrl+1"));
+    Tour tour(path);
+    tour.open();
+    tour.useTheList(partOfNames);
+    tour.visitPages(partOfNames);
     const double browsing = peakMebibytes();
-    const auto presets = user.document().snapshot()->presets;
-    const Preset& xRay = *std::ranges::find(presets, "x-ray", &Preset::name);
-    relist("Add a variant", [&] { ui::commands::newVariant(*user.window().currentView(), &xRay); });
-    relist("Undo that", press("Ctrl+Z"));
-    relist("Redo it", [&] { user.document().undoStack().redo(); });
-    must(user.document().saveRecipe(path.parent_path() / "large.pso.json")); // Or a .foz asks about what it loses.
-    press("Ctrl+B")();
-    QTest::qWait(300);
-    measure("Cancel a rebake", [&] { WindowDriver::clickButton(user.window(), "Cancel"); }, isIdle);
-    QTest::qWait(1000); // The cancelled work winds down.
-    measure("Rebake over the file", press("Ctrl+B"), isIdle);
-    if (user.document().needsRebake())
-        throw std::runtime_error(user.message().toStdString());
+    tour.editAndRebake();
+    const double rebaking = peakMebibytes();
+    tour.doTheHeavyWork();
 
     // A rebake holds the file three times: as it was opened, as it is about to be replaced, and as just written.
     fmt::print("\n");
     printGoals({{"MiB beside the file, while browsing", browsing - fileMebibytes, 1024},
-                {"MiB beside the three files of a rebake", peakMebibytes() - 3 * fileMebibytes, 1024}});
+                {"MiB beside the three files of a rebake", rebaking - 3 * fileMebibytes, 1024}});
 }
 
 } // namespace

@@ -174,7 +174,7 @@ Repaired judgeRepair(const Archive& sound, const Blob& damaged, const Archive* d
         return Repaired::exactly;
 
     const auto result = readBytes(std::move(bytes));
-    if (!result || std::ranges::any_of(result->findings, isDamage, &Finding::code))
+    if (!result || anyDamage(result->findings))
         return Repaired::wrongly;
     PipelineIndex whole = 0;
     for (const Pipeline& pipeline : result->pipelines()) {

@@ -1,12 +1,23 @@
 #include "support/generator.h"
 
-#include "pso/pixel_formats.h"
+#include "pso/field_text.h"
 #include "support/fixtures.h"
 
 #include <fmt/format.h>
 #include <random>
 
 namespace psokiln::test {
+namespace {
+
+/// A real shader, told apart by the generator's word of its header.
+ComponentIndex addCopy(Archive& archive, ComponentIndex shader, std::uint32_t number)
+{
+    Blob bytes = joined(std::array{archive.components[shader].bytes()});
+    pso::ByteWriter(std::span(bytes).subspan(8)).u32(number);
+    return archive.addComponent(ComponentKind::shader, SharedBytes(std::move(bytes)));
+}
+
+} // namespace
 
 Archive generateArchive(PipelineIndex pipelines)
 {
@@ -19,14 +30,10 @@ Archive generateArchive(PipelineIndex pipelines)
     archive.removeIf([](PipelineIndex) { return true; });
     archive.files.clear();
 
-    // Real shaders, told apart by the generator's word of their header.
     const auto shaders = [&](Slot slot, std::size_t count) {
         std::vector<ComponentIndex> made(count);
-        for (std::uint32_t i = 0; i < count; ++i) {
-            Blob bytes = joined(std::array{archive.components[models[i % models.size()].components[slot]].bytes()});
-            pso::ByteWriter(std::span(bytes).subspan(8)).u32(i);
-            made[i] = archive.addComponent(ComponentKind::shader, SharedBytes(std::move(bytes)));
-        }
+        for (std::uint32_t i = 0; i < count; ++i)
+            made[i] = addCopy(archive, models[i % models.size()].components[slot], i);
         return made;
     };
     const auto pixelShaders = shaders(Slot::ps, pipelines / 20 + 1);
@@ -49,6 +56,19 @@ Archive generateArchive(PipelineIndex pipelines)
         pipeline.overrides = variant.overrides;
         pipeline.components[Slot::rasterizer] = variant.components[Slot::rasterizer];
         archive.add(pipeline);
+    }
+    return archive;
+}
+
+Archive nextBuildOf(Archive archive)
+{
+    State unculled = archive.group(Slot::rasterizer, archive[0].components[Slot::rasterizer]);
+    unculled.set(pso::field("raster.cull"), must(pso::parseValue(pso::field("raster.cull"), "none", Api::vulkan)));
+    const ComponentIndex rasterizer = archive.addState(unculled);
+    for (PipelineIndex i = 0; i + 1 < archive.size(); i += 100) { // These two have no variants.
+        archive[i].components[Slot::rasterizer] = rasterizer;
+        ComponentIndex& shader = archive[i + 1].components[Slot::ps];
+        shader = addCopy(archive, shader, ~i);
     }
     return archive;
 }

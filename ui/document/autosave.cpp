@@ -11,11 +11,19 @@ Autosave::Autosave(Document& document) : QObject(&document), m_document(document
 {
     m_delay.setSingleShot(true);
     m_delay.setInterval(500); // Dragging a value makes many edits a second.
-    connect(&m_delay, &QTimer::timeout, this, &Autosave::save);
-    connect(&document, &Document::recoveryCopyWanted, this, &Autosave::save);
+    connect(&m_delay, &QTimer::timeout, this, [this] {
+        if (m_saving.valid() && m_saving.wait_for(std::chrono::seconds(0)) == std::future_status::timeout)
+            m_delay.start();
+        else
+            save();
+    });
+    connect(&document, &Document::recoveryCopyWanted, this, [this] {
+        save();
+        waitForSave();
+    });
     connect(&document, &Document::fileStateChanged, this, [this] {
         if (!m_document.hasEditsInNoFile())
-            m_copy.discard();
+            discard();
         else if (!m_delay.isActive())
             m_delay.start();
     });
@@ -23,7 +31,7 @@ Autosave::Autosave(Document& document) : QObject(&document), m_document(document
 
 Autosave::~Autosave()
 {
-    m_copy.discard(); // Closing has asked about the edits.
+    discard(); // Closing has asked about the edits.
 }
 
 Path Autosave::folder()
@@ -35,10 +43,27 @@ void Autosave::save()
 {
     if (!m_document.hasEditsInNoFile())
         return;
-    const auto saved =
-        inContext(m_copy.save(m_document.paths(), m_document.recipeToSave()), "A crash would lose your edits");
-    if (!saved && !std::exchange(m_hasComplained, true))
-        Q_EMIT m_document.failed(saved.error());
+    waitForSave();
+    m_saving =
+        std::async(std::launch::async, [this, paths = m_document.paths(), recipe = m_document.recipeMaker()]() mutable {
+            // The future outlives the work, and should not keep the snapshot.
+            const auto saved =
+                inContext(m_copy.save(paths, std::exchange(recipe, {})()), "A crash would lose your edits");
+            if (!saved && !std::exchange(m_hasComplained, true))
+                QMetaObject::invokeMethod(this, [this, saved] { m_document.check(saved); });
+        });
+}
+
+void Autosave::waitForSave()
+{
+    if (m_saving.valid())
+        m_saving.get();
+}
+
+void Autosave::discard()
+{
+    waitForSave();
+    m_copy.discard();
 }
 
 } // namespace psokiln::ui

@@ -4,6 +4,8 @@
 
 #include <QTimer>
 
+#include <future>
+
 namespace psokiln::ui {
 
 class Document;
@@ -19,10 +21,13 @@ public:
 
 private:
     void save();
+    void waitForSave();
+    void discard();
 
     Document& m_document;
     RecoveryCopy m_copy;
     QTimer m_delay;
+    std::future<void> m_saving; // It waits for the disk, which a rebake may be keeping busy.
     bool m_hasComplained = false;
 };
 

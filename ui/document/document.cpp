@@ -2,6 +2,7 @@
 
 #include "analysis/staleness.h"
 #include "ui/document/autosave.h"
+#include "ui/support/calculation.h"
 #include "ui/support/text.h"
 
 #include <QThreadPool>
@@ -12,8 +13,7 @@ namespace {
 /// Freeing a large archive would hold up the window, so another thread does that.
 SnapshotPtr share(std::unique_ptr<const Snapshot> snapshot)
 {
-    constexpr PipelineIndex mostFreedAtOnce = 20'000;
-    if (snapshot->archive().size() <= mostFreedAtOnce)
+    if (!areMany(snapshot->archive().size()))
         return snapshot;
     return {snapshot.release(),
             [](const Snapshot* unused) { QThreadPool::globalInstance()->start([unused] { delete unused; }); }};
@@ -59,7 +59,7 @@ private:
         // Both recipes have resolved before, from the same inputs.
         Project project =
             m_ready ? *std::exchange(m_ready, {}) : m_document.m_snapshot->project.withRecipe(side.recipe).value();
-        m_document.show(share(std::make_unique<Snapshot>(std::move(project), *m_document.m_asOpened)), side.selected);
+        m_document.show(share(std::make_unique<Snapshot>(std::move(project), *m_document.m_snapshot)), side.selected);
     }
 
     Document& m_document;
@@ -85,8 +85,7 @@ Result<Document::Opened> Document::open(const std::vector<Path>& paths, Job& job
 }
 
 Document::Document(const Opened& opened)
-    : m_asOpened(opened.snapshot),
-      m_paths(opened.paths),
+    : m_paths(opened.paths),
       m_recipePath(opened.snapshot->project.recipePath()),
       m_output(opened.snapshot->project.defaultOutput()),
       m_saved(opened.snapshot->project.recipe())
@@ -147,19 +146,21 @@ QString Document::title() const
                : name;
 }
 
-Recipe Document::recipeToSave() const
+std::function<Recipe()> Document::recipeMaker() const
 {
-    RecipeEditor editor(m_snapshot->project);
-    if (m_bakedOverImport)
-        editor.reconcileWith(*m_bakedOverImport);
-    return editor.recipe();
+    return [snapshot = m_snapshot, baked = m_bakedOverImport] {
+        RecipeEditor editor(snapshot->project);
+        if (baked)
+            editor.reconcileWith(*baked);
+        return editor.recipe();
+    };
 }
 
 Result<> Document::saveRecipe(const Path& path)
 {
     if (!isRecipePath(path))
         return fail(Code::invalidRequest, "A recipe's name must end in .json, as in game.pso.json.");
-    Recipe saved = recipeToSave().movedTo(absolutePath(path).parent_path());
+    Recipe saved = recipeMaker()().movedTo(absolutePath(path).parent_path());
     if (!m_output.empty() && (saved.output.empty() || !isSameFile(saved.pathOf(saved.output), m_output)))
         saved.output = saved.spellingOf(m_output);
     KILN_CHECK(replaceFile(path, pso::asBytes(formatRecipe(saved))));

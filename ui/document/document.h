@@ -64,8 +64,8 @@ public:
 
     /// True if writing there would undo what another program, or another window, has written since.
     bool isOutdatedBy(const Path& path) const { return m_watcher.hasChanged(path); }
-    /// The recipe that gives this document from the files as they now are.
-    Recipe recipeToSave() const;
+    /// Makes the recipe that gives this document from the files as they now are. Any thread may call it.
+    std::function<Recipe()> recipeMaker() const;
     Result<> saveRecipe(const Path& path);
     /// Held from before a bake writes until noteBaked(), so that its file is not taken for another program's.
     std::shared_ptr<const void> pauseWatching() const { return m_watcher.pause(); }
@@ -91,7 +91,6 @@ private:
 
     void show(SnapshotPtr snapshot, const std::vector<std::string>& selected);
 
-    SnapshotPtr m_asOpened;
     SnapshotPtr m_snapshot;
     Selection m_selection;
     std::vector<Path> m_paths;

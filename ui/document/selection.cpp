@@ -84,8 +84,11 @@ void Selection::go(int steps)
 void Selection::follow(SnapshotPtr snapshot, const std::vector<std::string>& names)
 {
     const SnapshotPtr before = std::exchange(m_snapshot, std::move(snapshot));
-    for (PipelineIndex& pipeline : m_pipelines)
-        pipeline = m_snapshot->archive().find(before->archive()[pipeline].name, pipeline);
+    const Archive& now = m_snapshot->archive();
+    for (PipelineIndex& index : m_pipelines) {
+        if (const Pipeline& pipeline = before->archive()[index]; index >= now.size() || &now[index] != &pipeline)
+            index = now.find(pipeline.name, index);
+    }
     std::erase(m_pipelines, noPipeline);
     m_component = find(m_history[m_position].component);
     if (!names.empty())

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "analysis/pipeline_rows.h"
+#include "analysis/ordering.h"
+#include "analysis/sharing.h"
 #include "bake/presets.h"
 #include "bake/project.h"
 
@@ -15,10 +16,10 @@ struct Snapshot {
     {
     }
 
-    /// For an edit of `origin`'s project.
-    Snapshot(Project of, const Snapshot& origin)
+    /// For an edit of `earlier`'s project.
+    Snapshot(Project of, const Snapshot& earlier)
         : project(std::move(of)),
-          sharing(project.archive(), origin.archive(), origin.sharing),
+          sharing(project.archive(), earlier.archive(), earlier.sharing),
           presets(presetsOf(project.recipe()))
     {
     }
@@ -42,6 +43,12 @@ struct Snapshot {
         return m_ranks;
     }
 
+    std::span<const std::uint32_t> ranksByDescription() const
+    {
+        std::call_once(m_described, [this] { m_componentRanks = psokiln::ranksByDescription(archive()); });
+        return m_componentRanks;
+    }
+
     Project project;
     Sharing sharing;
     std::vector<Preset> presets;
@@ -50,6 +57,8 @@ private:
     mutable std::once_flag m_sorted;
     mutable std::vector<PipelineIndex> m_byName;
     mutable std::vector<std::uint32_t> m_ranks;
+    mutable std::once_flag m_described;
+    mutable std::vector<std::uint32_t> m_componentRanks;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

@@ -103,14 +103,14 @@ Cell valueCell(const Archive& archive, const Pipeline& pipeline, const ListedFie
 
 QString usersText(const Snapshot& snapshot, ComponentIndex component)
 {
-    const std::size_t users = snapshot.sharing.users(component).size();
+    const std::size_t users = snapshot.sharing.userCount(component);
     return users == 1 ? tr("only here") : tr("shared by %1").arg(qs(grouped(users)));
 }
 
 /// The same, where there is less room.
 QString timesUsed(const Snapshot& snapshot, ComponentIndex component)
 {
-    return qs(" × " + grouped(snapshot.sharing.users(component).size()));
+    return qs(" × " + grouped(snapshot.sharing.userCount(component)));
 }
 
 /// A section starts closed if its switch leaves all of it without effect, and a target shows its equation.

@@ -1,8 +1,5 @@
 #include "ui/models/pipeline_listing.h"
 
-#include "analysis/machine_stats.h"
-#include "analysis/materials.h"
-
 namespace psokiln::ui {
 namespace {
 
@@ -22,19 +19,8 @@ std::vector<PipelineIndex> inOrderOfName(const Snapshot& snapshot, std::span<con
 
 void sortByLabel(const Archive& archive, std::vector<PipelineIndex>& pipelines)
 {
-    // A label takes reading a shader, so each pair of shaders is read once.
-    std::map<std::string, std::uint32_t> ranks;
-    std::map<std::pair<ComponentIndex, ComponentIndex>, const std::uint32_t*> byShaders;
-    const auto rankOf = [&](PipelineIndex index) {
-        const std::uint32_t*& rank = byShaders[{mainShader(archive[index]), archive[index].components[Slot::vs]}];
-        if (!rank)
-            rank = &ranks[debugLabel(archive, archive[index])];
-        return *rank;
-    };
-    std::ranges::for_each(pipelines, rankOf);
-    for (std::uint32_t next = 0; auto& [label, rank] : ranks)
-        rank = next++;
-    sortByRank(pipelines, ranks.size(), rankOf);
+    const std::vector<std::uint32_t> ranks = ranksByLabel(archive);
+    sortByRank(pipelines, archive.components.size() + 1, [&](PipelineIndex each) { return ranks[each]; });
 }
 
 void sort(const Snapshot& snapshot, SortKey key, std::vector<PipelineIndex>& pipelines)

@@ -13,13 +13,9 @@ using Item = TableModel::Item;
 std::vector<Item> inOrderOfRank(std::vector<Item> items, const TableModel::Ranker& ranks, int column,
                                 Qt::SortOrder order)
 {
-    std::vector<std::uint64_t> keys(items.size());
-    Job uncancellable;
-    forEachBlock(items.size(), {}, uncancellable, [&](const Block& block) {
-        for (std::size_t i = block.first; i < block.end; ++i)
-            keys[i] = order == Qt::AscendingOrder ? ranks(items[i], column) : ~ranks(items[i], column);
-    });
-    sortByKeys(items, std::move(keys));
+    sortByKeys(items, tabulate(items.size(), [&](std::uint32_t i) {
+                   return order == Qt::AscendingOrder ? ranks(items[i], column) : ~ranks(items[i], column);
+               }));
     return items;
 }
 
@@ -31,8 +27,27 @@ void TableModel::setItems(std::vector<Item> items, CellMaker cells, Ranker ranks
     m_items = std::move(items);
     m_cells = std::move(cells);
     m_ranks = std::move(ranks);
+    m_isWaiting = false;
     endResetModel();
     sort(m_sortColumn, m_sortOrder);
+}
+
+void TableModel::awaitItems()
+{
+    m_calculation.abandon();
+    beginResetModel();
+    m_items.clear();
+    m_isWaiting = true;
+    endResetModel();
+}
+
+void TableModel::listItems(std::size_t count, std::function<std::vector<Item>()> list, CellMaker cells, Ranker ranks)
+{
+    awaitItems();
+    m_calculation.start(count, std::move(list),
+                        [this, cells = std::move(cells), ranks = std::move(ranks)](std::vector<Item> items) {
+                            setItems(std::move(items), cells, ranks);
+                        });
 }
 
 void TableModel::reorder(std::vector<Item> items)
@@ -45,19 +60,6 @@ void TableModel::reorder(std::vector<Item> items)
         moved.append(indexOf(before[static_cast<std::size_t>(old.row())]).siblingAtColumn(old.column()));
     changePersistentIndexList(held, moved);
     Q_EMIT layoutChanged({}, VerticalSortHint);
-}
-
-void TableModel::sortInBackground()
-{
-    m_sorting.run(
-        this,
-        [items = m_items, ranks = m_ranks, column = m_sortColumn, order = m_sortOrder](Job&) {
-            return Result<std::vector<Item>>(inOrderOfRank(items, ranks, column, order));
-        },
-        [this, edition = m_edition](Result<std::vector<Item>> sorted) {
-            if (sorted && edition == m_edition)
-                reorder(std::move(*sorted));
-        });
 }
 
 QModelIndex TableModel::indexOf(Item item) const
@@ -79,21 +81,23 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
 
 void TableModel::sort(int column, Qt::SortOrder order)
 {
-    constexpr std::size_t mostSortedAtOnce = 20'000;
     m_sortColumn = column;
     m_sortOrder = order;
-    ++m_edition;
+    if (m_isWaiting)
+        return;
+    m_calculation.abandon();
     if (column < 0)
         return;
     if (!m_ranks) {
         std::vector<Item> items = m_items;
         sortByCell(items, order, [&](Item item) { return m_cells(item, column); });
         reorder(std::move(items));
-    } else if (m_items.size() <= mostSortedAtOnce) {
-        reorder(inOrderOfRank(m_items, m_ranks, column, order));
-    } else {
-        sortInBackground();
+        return;
     }
+    m_calculation.start(
+        m_items.size(),
+        [items = m_items, ranks = m_ranks, column, order] { return inOrderOfRank(items, ranks, column, order); },
+        [this](std::vector<Item> sorted) { reorder(std::move(sorted)); });
 }
 
 TableModel::Ranker pipelineRanks(SnapshotPtr snapshot, TableModel::Ranker others)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/models/cell.h"
-#include "ui/support/tasks.h"
+#include "ui/support/calculation.h"
 
 #include <QAbstractTableModel>
 
@@ -20,6 +20,12 @@ public:
 
     /// `cells` and `ranks` must keep alive whatever they read.
     void setItems(std::vector<Item> items, CellMaker cells, Ranker ranks = {});
+    /// The same, where it takes looking at `count` things to list the items. The table is empty meanwhile.
+    void listItems(std::size_t count, std::function<std::vector<Item>()> list, CellMaker cells, Ranker ranks = {});
+    /// Empties it, until the next setItems().
+    void awaitItems();
+    bool isWaiting() const { return m_isWaiting; }
+
     Item itemAt(const QModelIndex& index) const { return m_items[static_cast<std::size_t>(index.row())]; }
     QModelIndex indexOf(Item item) const;
 
@@ -37,7 +43,6 @@ public:
 
 private:
     void reorder(std::vector<Item> items);
-    void sortInBackground();
 
     QStringList m_headers;
     std::vector<Item> m_items;
@@ -45,8 +50,8 @@ private:
     Ranker m_ranks;
     int m_sortColumn = -1;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
-    std::uint64_t m_edition = 0; // Tells a sort that it has been outrun.
-    Tasks m_sorting;
+    bool m_isWaiting = false;
+    Calculation m_calculation{this};
 };
 
 /// For a table of pipelines whose first two columns are their names and statuses. `others` ranks the rest.

@@ -236,10 +236,19 @@ void BuildsPage::showMiss(PipelineIndex wanted)
     constexpr std::size_t mostNeighbours = 8;
     m_miss = wanted;
     m_addVariant->setEnabled(wanted != noPipeline && m_report->coverage.closest[wanted].verdict == Verdict::derivable);
-    const Archive& capture = m_report->other.archive();
-    const auto neighbours = std::make_shared<std::vector<Neighbour>>(
-        wanted == noPipeline ? std::vector<Neighbour>()
-                             : nearest(m_report->own->archive(), capture, capture[wanted], mostNeighbours));
+    const auto work = [report = m_report, wanted] {
+        const Archive& capture = report->other.archive();
+        return wanted == noPipeline ? std::vector<Neighbour>()
+                                    : nearest(report->own->archive(), capture, capture[wanted], mostNeighbours);
+    };
+    m_nearest->table().awaitItems();
+    m_calculation.start(m_report->own->archive().size(), work,
+                        [this](std::vector<Neighbour> found) { listNeighbours(std::move(found)); });
+}
+
+void BuildsPage::listNeighbours(std::vector<Neighbour> found)
+{
+    const auto neighbours = std::make_shared<std::vector<Neighbour>>(std::move(found));
     m_nearest->table().setItems(firstItems(neighbours->size()),
                                 [own = m_report->own, neighbours](std::size_t index, int column) {
                                     const Neighbour& it = (*neighbours)[index];

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bake/nearest.h"
 #include "ui/pages/page.h"
-#include "ui/support/tasks.h"
 
 class QLabel;
 class QPushButton;
@@ -32,6 +32,7 @@ private:
     void listMisses(const ReportPtr& report);
     void showChange(std::size_t change);
     void showMiss(PipelineIndex wanted);
+    void listNeighbours(std::vector<Neighbour> found);
     void addVariants(bool all);
 
     QLabel* m_title;
@@ -49,7 +50,7 @@ private:
     Path m_otherPath;
     ReportPtr m_report;
     PipelineIndex m_miss = noPipeline;
-    Tasks m_comparing;
+    Tasks m_comparing{this};
 };
 
 } // namespace psokiln::ui

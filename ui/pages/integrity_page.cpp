@@ -33,6 +33,20 @@ Cell checksumCell(const Checksum& checksum, bool computed)
     return crc ? Cell{qs(crcText(*crc)), differ ? Cell::bold : Cell::plain} : Cell{"—", Cell::dim};
 }
 
+std::uint32_t crcIn(const Checksum& checksum, int column)
+{
+    return (column == 3 ? checksum.computed : checksum.stored).value_or(0);
+}
+
+std::vector<TableModel::Item> worstFirst(std::vector<TableModel::Item> items,
+                                         const std::function<Status(TableModel::Item)>& statusOf)
+{
+    sortByRank(items, statusCount, [&](TableModel::Item each) {
+        return static_cast<std::uint32_t>(Status::damaged) - static_cast<std::uint32_t>(statusOf(each));
+    });
+    return items;
+}
+
 /// Something that has no bytes of its own in a file has no CRC either, and says why.
 Cell statusCell(Status status, const Checksum& checksum, const QString& whyNone)
 {
@@ -107,7 +121,8 @@ void IntegrityPage::showArchive()
                         .toolTip = qs(name(finding.severity())) + ": " + qs(info(finding.code).name)};
         return column == 1 ? Cell{qs(finding.message)} : Cell::count(finding.pipelines.size());
     });
-    listChecksums();
+    listComponents();
+    listPipelines();
     showFile(static_cast<std::uint32_t>(std::max(m_files->currentIndex(), 0)));
     m_detail->setVisible(!findings->empty());
     m_tabs->setTabVisible(affectedTab, !findings->empty());
@@ -117,19 +132,15 @@ void IntegrityPage::showArchive()
     }
 }
 
-void IntegrityPage::listChecksums()
+void IntegrityPage::listComponents()
 {
     const SnapshotPtr snapshot = m_document.snapshot();
-    const Archive& archive = snapshot->archive();
-    std::vector<ComponentIndex> components(snapshot->sharing.components().begin(),
-                                           snapshot->sharing.components().end());
-    const auto worstFirst = [](Status status) {
-        return static_cast<std::uint32_t>(Status::damaged) - static_cast<std::uint32_t>(status);
+    const auto list = [snapshot] {
+        const auto used = snapshot->sharing.components();
+        return worstFirst({used.begin(), used.end()},
+                          [&](ComponentIndex each) { return snapshot->archive().components[each].status; });
     };
-    if (!archive.findings.empty() || snapshot->sharing.counts().byStatus[Status::good] < archive.size())
-        sortByRank(components, statusCount,
-                   [&](ComponentIndex each) { return worstFirst(archive.components[each].status); });
-    m_components->table().setItems(std::move(components), [snapshot](ComponentIndex index, int column) {
+    const auto cells = [snapshot](ComponentIndex index, int column) {
         const Component& component = snapshot->archive().components[index];
         if (column != 1)
             return column == 0 ? Cell::component(snapshot->archive(), index)
@@ -137,21 +148,33 @@ void IntegrityPage::listChecksums()
         const bool isInFile = index < snapshot->project.imported().components.size();
         return statusCell(component.status, component.checksum,
                           isInFile ? tr("No CRC of its own") : tr("Not in a file yet"));
-    });
-    std::vector<PipelineIndex> pipelines = firstItems(archive.size());
-    if (snapshot->sharing.counts().byStatus[Status::good] < archive.size())
-        sortByRank(pipelines, statusCount, [&](PipelineIndex each) { return worstFirst(archive[each].status); });
+    };
+    const auto ranks = [snapshot](ComponentIndex index, int column) {
+        const Component& component = snapshot->archive().components[index];
+        if (column < 2)
+            return column == 0 ? snapshot->ranksByDescription()[index] : static_cast<std::uint32_t>(component.status);
+        return crcIn(component.checksum, column);
+    };
+    m_components->table().listItems(snapshot->sharing.components().size(), list, cells, ranks);
+}
+
+void IntegrityPage::listPipelines()
+{
+    const SnapshotPtr snapshot = m_document.snapshot();
+    const auto list = [snapshot] {
+        return worstFirst(firstItems(snapshot->archive().size()),
+                          [&](PipelineIndex each) { return snapshot->archive()[each].status; });
+    };
     const auto cells = [snapshot](PipelineIndex index, int column) {
         const Pipeline& pipeline = snapshot->archive()[index];
         if (column != 1)
             return column == 0 ? Cell::pipeline(pipeline) : checksumCell(pipeline.checksum, column == 3);
         return statusCell(pipeline.status, pipeline.checksum, tr("New or edited"));
     };
-    const auto crcIn = [snapshot](PipelineIndex index, int column) {
-        const Checksum& checksum = snapshot->archive()[index].checksum;
-        return (column == 3 ? checksum.computed : checksum.stored).value_or(0);
+    const auto ranks = [snapshot](PipelineIndex index, int column) {
+        return crcIn(snapshot->archive()[index].checksum, column);
     };
-    m_pipelines->table().setItems(std::move(pipelines), cells, pipelineRanks(snapshot, crcIn));
+    m_pipelines->table().listItems(snapshot->archive().size(), list, cells, pipelineRanks(snapshot, ranks));
 }
 
 void IntegrityPage::showSelection()

@@ -23,7 +23,8 @@ protected:
     void showSelection() override;
 
 private:
-    void listChecksums();
+    void listComponents();
+    void listPipelines();
     void showFile(std::uint32_t file);
     void showFinding(std::size_t index);
     void showPlace(const std::optional<Place>& place);

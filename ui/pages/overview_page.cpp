@@ -14,6 +14,30 @@
 #include <cmath>
 
 namespace psokiln::ui {
+namespace {
+
+/// What takes looking at every component or pipeline.
+struct Figures {
+    static constexpr std::size_t mostRows = 50;
+
+    Figures(const Archive& archive, const Sharing& sharing)
+        : materials(countMaterials(archive, sharing)),
+          shadersByWaves(countByOccupancy(archive)),
+          largest(greatestComponents(sharing, &Sharing::sizeOf, mostRows)),
+          mostShared(greatestComponents(sharing, &Sharing::userCount, mostRows))
+    {
+        for (const ComponentIndex component : sharing.components())
+            ++byReuse[static_cast<qsizetype>(reuseStepOf(sharing.userCount(component)))];
+    }
+
+    MaterialCounts materials;
+    std::map<std::uint32_t, int> shadersByWaves;
+    std::vector<ComponentIndex> largest;
+    std::vector<ComponentIndex> mostShared;
+    QList<double> byReuse = QList<double>(std::ssize(reuseSteps()));
+};
+
+} // namespace
 
 OverviewPage::OverviewPage(Document& document)
     : Page(document),
@@ -32,6 +56,7 @@ OverviewPage::OverviewPage(Document& document)
     if (document.archive().target == pso::bytecodeTarget)
         costs->hide();
     m_materials = new MaterialTables;
+    m_materials->hide();
     m_sizes =
         widgetWith(column({{row({titled(tr("Bytes by kind"), m_bytes),
                                  {column({titled(tr("Components by number of users"), m_reuse), {costs, 1}}), 1}}),
@@ -68,18 +93,20 @@ QWidget* OverviewPage::addTile(const QString& name)
 void OverviewPage::showArchive()
 {
     showTotals();
-    // Without code, bytes say little. What multiplies the count is shaders and keywords.
-    const MaterialCounts materials = countMaterials(m_document.archive(), m_document.snapshot()->sharing);
-    m_materials->setCounts(materials);
-    m_materials->setVisible(!materials.shaders.empty());
-    m_sizes->setVisible(materials.shaders.empty());
-    showBytesByKind();
-    showReuse();
-    showOccupancy();
-    const SnapshotPtr snapshot = m_document.snapshot();
-    showTop(*m_largest, Cell::bytes, [snapshot](ComponentIndex each) { return snapshot->sharing.sizeOf(each); });
-    showTop(*m_mostShared, Cell::count,
-            [snapshot](ComponentIndex each) { return snapshot->sharing.users(each).size(); });
+    m_largest->table().awaitItems();
+    m_mostShared->table().awaitItems();
+    const auto work = [snapshot = m_document.snapshot()] { return Figures(snapshot->archive(), snapshot->sharing); };
+    m_calculation.start(m_document.archive().size(), work, [this](Figures figures) {
+        // Without code, bytes say little. What multiplies the count is shaders and keywords.
+        m_materials->setCounts(figures.materials);
+        m_materials->setVisible(!figures.materials.shaders.empty());
+        m_sizes->setVisible(figures.materials.shaders.empty());
+        showBytesByKind();
+        showReuse(figures.byReuse);
+        showOccupancy(figures.shadersByWaves);
+        showTop(*m_largest, std::move(figures.largest), Cell::bytes, &Sharing::sizeOf);
+        showTop(*m_mostShared, std::move(figures.mostShared), Cell::count, &Sharing::userCount);
+    });
 }
 
 void OverviewPage::showTotals()
@@ -153,29 +180,20 @@ void OverviewPage::showBytesByKind()
     m_bytes->setBars(names, series, inMebibytes ? " MiB" : " KiB");
 }
 
-void OverviewPage::showReuse()
+void OverviewPage::showReuse(QList<double> counts)
 {
-    const Sharing& sharing = m_document.snapshot()->sharing;
-    BarChart::Series counts{tr("Components"), colors::accent, QList<double>(std::ssize(reuseSteps()))};
-    for (const ComponentIndex component : sharing.components())
-        ++counts.values[static_cast<qsizetype>(reuseStepOf(sharing.users(component).size()))];
     QStringList names;
     for (const ReuseStep& step : reuseSteps())
         names.append(step.label);
-    if (counts.values.front() == 0) {
-        counts.values.removeFirst();
+    if (counts.front() == 0) {
+        counts.removeFirst();
         names.removeFirst();
     }
-    m_reuse->setBars(names, {counts}, "");
+    m_reuse->setBars(names, {{tr("Components"), colors::accent, counts}}, "");
 }
 
-void OverviewPage::showOccupancy()
+void OverviewPage::showOccupancy(const std::map<std::uint32_t, int>& byWaves)
 {
-    const Archive& archive = m_document.archive();
-    std::map<std::uint32_t, int> byWaves;
-    for (const StageUse& use :
-         archive.target == pso::bytecodeTarget ? std::vector<StageUse>() : distinctStages(archive))
-        ++byWaves[statistic(archive, archive[use.pipeline], use.stage, "stage.#.occupancy").value_or(0)];
     QStringList names;
     BarChart::Series counts{tr("Shaders"), colors::warm};
     for (const auto& [waves, count] : byWaves) {
@@ -185,18 +203,14 @@ void OverviewPage::showOccupancy()
     m_occupancy->setBars(names, {counts}, "");
 }
 
-void OverviewPage::showTop(TableView& table, Cell (*show)(std::uint64_t),
-                           const std::function<std::uint64_t(ComponentIndex)>& measure)
+void OverviewPage::showTop(TableView& table, std::vector<ComponentIndex> top, Cell (*show)(std::uint64_t),
+                           Sharing::Measure measure)
 {
-    constexpr std::size_t mostRows = 50;
     const SnapshotPtr snapshot = m_document.snapshot();
-    std::vector<ComponentIndex> top(std::min(snapshot->sharing.components().size(), mostRows));
-    const auto rank = [&](ComponentIndex each) { return std::pair(~measure(each), each); };
-    std::ranges::partial_sort_copy(snapshot->sharing.components(), top, {}, rank, rank);
-    const std::uint64_t greatest = top.empty() ? 1 : measure(top[0]);
+    const std::uint64_t greatest = top.empty() ? 1 : std::invoke(measure, snapshot->sharing, top[0]);
     table.table().setItems(std::move(top), [=](ComponentIndex component, int column) {
         return column == 0 ? Cell::component(snapshot->archive(), component)
-                           : show(measure(component)).withBar(greatest);
+                           : show(std::invoke(measure, snapshot->sharing, component)).withBar(greatest);
     });
 }
 

@@ -33,10 +33,10 @@ private:
     QWidget* addTile(const QString& name);
     void showTotals();
     void showBytesByKind();
-    void showReuse();
-    void showOccupancy();
-    void showTop(TableView& table, Cell (*show)(std::uint64_t),
-                 const std::function<std::uint64_t(ComponentIndex)>& measure);
+    void showReuse(QList<double> counts);
+    void showOccupancy(const std::map<std::uint32_t, int>& byWaves);
+    void showTop(TableView& table, std::vector<ComponentIndex> top, Cell (*show)(std::uint64_t),
+                 Sharing::Measure measure);
 
     std::vector<Tile> m_tiles;
     BarChart* m_bytes;

@@ -7,7 +7,11 @@ namespace psokiln::ui {
 Page::Page(Document& document) : m_document(document)
 {
     // A change to the document is always followed by one to its selection.
-    connect(&document, &Document::changed, this, [this] { m_archiveIsStale = true; });
+    connect(&document, &Document::changed, this, [this] {
+        m_archiveIsStale = true;
+        m_calculation.abandon();
+    });
+    connect(&m_calculation, &Calculation::failed, &document, &Document::failed);
     connect(&document.selection(), &Selection::changed, this, [this] {
         m_selectionIsStale = true;
         if (isVisible())

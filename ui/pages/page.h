@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/document.h"
+#include "ui/support/calculation.h"
 
 #include <QWidget>
 
@@ -20,6 +21,7 @@ protected:
     Selection& selection() const { return m_document.selection(); }
 
     Document& m_document;
+    Calculation m_calculation{this}; ///< A change to the document abandons it.
 
 private:
     void catchUp();

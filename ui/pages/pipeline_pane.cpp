@@ -16,11 +16,6 @@
 #include <QScrollBar>
 
 namespace psokiln::ui {
-namespace {
-
-constexpr PipelineIndex mostListedAtOnce = 20'000; // More are listed on another thread.
-
-} // namespace
 
 PipelinePane::PipelinePane(Document& document, const Actions& actions)
     : Page(document),
@@ -43,6 +38,7 @@ PipelinePane::PipelinePane(Document& document, const Actions& actions)
                            actions.copyState->menuAction(), actions.pasteState, actions.compare, actions.rename,
                            actions.duplicate, actions.remove, actions.extract, actions.explain});
     m_searchNote->hide();
+    m_view->setPlaceholder(tr("Listing…"));
     setLayout(column({m_search, m_searchNote, {m_view, 1}, row({new QLabel(tr("Group by")), {m_grouping, 1}})}, 4));
 
     connect(m_search, &QLineEdit::textChanged, this, &PipelinePane::showArchive);
@@ -116,9 +112,6 @@ void PipelinePane::toggle(int row)
 
 void PipelinePane::relist()
 {
-    m_isOutrun = m_listing.isBusy();
-    if (m_isOutrun)
-        return;
     const QHeaderView& header = *m_view->horizontalHeader();
     PipelineListing::Request request{
         .snapshot = m_document.snapshot(),
@@ -129,31 +122,24 @@ void PipelinePane::relist()
     };
     if (header.sortIndicatorSection() >= 0)
         request.sortKey = static_cast<PipelineListing::SortKey>(header.sortIndicatorSection());
-    if (m_document.archive().size() <= mostListedAtOnce) {
-        showListing(PipelineListing::of(std::move(request)));
-        return;
-    }
-    m_listing.run(
-        this, [request](Job&) { return Result<PipelineListing>(PipelineListing::of(request)); },
-        [this](Result<PipelineListing> listing) {
-            if (m_isOutrun)
-                relist();
-            else if (m_document.check(listing))
-                showListing(std::move(*listing));
-            // So that the first click on the Pipeline column need not wait.
-            if (!m_presorting.isBusy())
-                m_presorting.run(
-                    this,
-                    [snapshot = m_document.snapshot()](Job&) {
-                        return Result<std::size_t>(snapshot->orderByName().size());
-                    },
-                    [](const Result<std::size_t>&) {});
+    m_calculation.start(
+        m_document.archive().size(), [request] { return PipelineListing::of(request); },
+        [this](PipelineListing listing) {
+            showListing(std::move(listing));
+            presort();
         });
+}
+
+/// So that the first click on the Pipeline column need not wait.
+void PipelinePane::presort()
+{
+    const SnapshotPtr& snapshot = m_document.snapshot();
+    if (areMany(snapshot->archive().size()))
+        m_presorting.start(snapshot->archive().size(), [snapshot] { return snapshot->orderByName(); }, [](auto) {});
 }
 
 void PipelinePane::showListing(PipelineListing listing)
 {
-
     m_view->setPlaceholder(m_document.archive().size() == 0 ? tr("This archive has no pipelines.")
                                                             : tr("No pipeline matches."));
 

@@ -3,7 +3,6 @@
 #include "ui/models/pipeline_list_model.h"
 #include "ui/pages/actions.h"
 #include "ui/pages/page.h"
-#include "ui/support/tasks.h"
 
 class QComboBox;
 class QLabel;
@@ -31,6 +30,7 @@ private:
     void chooseColumns();
     void toggle(int row);
     void relist();
+    void presort();
     void showListing(PipelineListing listing);
     void describeSearch(std::size_t hiddenSelected);
     bool isCurrent() const { return m_model->listing().request.snapshot == m_document.snapshot(); }
@@ -43,9 +43,7 @@ private:
     PipelineListView* m_view;
     std::set<PipelineRows::Key> m_collapsed;
     std::optional<int> m_toggledRow;
-    Tasks m_listing;
-    Tasks m_presorting;
-    bool m_isOutrun = false; // The request changed while it was being worked out.
+    Calculation m_presorting{this};
     bool m_isSyncing = false;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ui/pages/page.h"
-#include "ui/support/tasks.h"
 
 class QLabel;
 class QPushButton;
@@ -32,7 +31,7 @@ private:
     QPushButton* m_fixAll;
     std::shared_ptr<const Listing> m_listing;
     std::size_t m_current = 0;
-    Tasks m_linting;
+    Tasks m_linting{this};
 };
 
 } // namespace psokiln::ui

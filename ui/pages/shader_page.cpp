@@ -19,21 +19,41 @@
 namespace psokiln::ui {
 namespace {
 
-constexpr int firstStatisticColumn = 4;
+enum Column : std::uint8_t {
+    shaderColumn,
+    stageColumn,
+    sizeColumn,
+    usersColumn,
+    vgprsColumn,
+    sgprsColumn,
+    spillsColumn
+};
 
 struct Loaded {
     std::string facts;
     Result<std::string> code;
 };
 
-Cell statisticCell(const Archive& archive, const StageUse& use, int column)
+ComponentIndex shaderOf(const Archive& archive, const StageUse& use)
 {
+    return archive[use.pipeline].components[pso::instructionsSlot(use.stage)];
+}
+
+/// For the columns from Size on.
+std::uint32_t numberIn(const Snapshot& snapshot, const StageUse& use, int column)
+{
+    const Archive& archive = snapshot.archive();
     const auto of = [&](const char* pattern) {
         return statistic(archive, archive[use.pipeline], use.stage, pattern).value_or(0);
     };
-    const std::array values{of("stage.#.vgprs"), of("stage.#.sgprs"),
-                            of("stage.#.spilled_vgprs") + of("stage.#.spilled_sgprs"), of("stage.#.occupancy")};
-    return Cell::count(values[static_cast<std::size_t>(column - firstStatisticColumn)]);
+    switch (column) {
+    case sizeColumn: return snapshot.sharing.sizeOf(shaderOf(archive, use));
+    case usersColumn: return snapshot.sharing.userCount(shaderOf(archive, use));
+    case vgprsColumn: return of("stage.#.vgprs");
+    case sgprsColumn: return of("stage.#.sgprs");
+    case spillsColumn: return of("stage.#.spilled_vgprs") + of("stage.#.spilled_sgprs");
+    default: return of("stage.#.occupancy");
+    }
 }
 
 } // namespace
@@ -68,8 +88,9 @@ ShaderPage::ShaderPage(Document& document)
         connect(box, &QComboBox::activated, this, &ShaderPage::load);
     connect(m_export, &QPushButton::clicked, this, &ShaderPage::exportText);
     connect(m_all, &TableView::chosen, this, [this](std::size_t index) {
-        selection().selectPipeline(m_stages[index].pipeline);
-        m_stage->setCurrentIndex(m_stage->findData(static_cast<int>(m_stages[index].stage)));
+        const StageUse use = (*m_stages)[index];
+        selection().selectPipeline(use.pipeline);
+        m_stage->setCurrentIndex(m_stage->findData(static_cast<int>(use.stage)));
         load();
     });
 }
@@ -102,21 +123,36 @@ void ShaderPage::showArchive()
     const QSignalBlocker quiet(m_other);
     m_other->setSnapshot(snapshot);
     m_other->setPipeline(noPipeline);
-    m_stages = distinctStages(snapshot->archive());
-    for (int column = firstStatisticColumn; column < m_all->table().columnCount(); ++column)
+    for (int column = vgprsColumn; column < m_all->table().columnCount(); ++column)
         m_all->setColumnHidden(column, snapshot->archive().target == pso::bytecodeTarget);
-    m_all->table().setItems(firstItems(m_stages.size()), [snapshot, stages = m_stages](std::size_t index, int column) {
-        const Archive& archive = snapshot->archive();
-        const ComponentIndex shader =
-            archive[stages[index].pipeline].components[pso::instructionsSlot(stages[index].stage)];
-        if (column >= firstStatisticColumn)
-            return statisticCell(archive, stages[index], column);
-        if (column < 2)
-            return column == 0 ? Cell{qs(archive.describe(shader)).section(' ', 1), Cell::link}
-                               : Cell{qs(name(stages[index].stage)).toUpper()};
-        return column == 2 ? Cell::bytes(archive.components[shader].size)
-                           : Cell::count(snapshot->sharing.users(shader).size());
-    });
+    m_all->table().awaitItems();
+    m_calculation.start(
+        snapshot->archive().size(), [snapshot] { return distinctStages(snapshot->archive()); },
+        [this](std::vector<StageUse> stages) { listStages(std::move(stages)); });
+}
+
+void ShaderPage::listStages(std::vector<StageUse> stages)
+{
+    m_stages = std::make_shared<std::vector<StageUse>>(std::move(stages));
+    const auto cells = [snapshot = m_document.snapshot(), uses = m_stages](std::size_t index, int column) -> Cell {
+        const StageUse& use = (*uses)[index];
+        switch (column) {
+        case shaderColumn:
+            return {qs(snapshot->archive().describe(shaderOf(snapshot->archive(), use))).section(' ', 1), Cell::link};
+        case stageColumn: return {qs(name(use.stage)).toUpper()};
+        case sizeColumn: return Cell::bytes(numberIn(*snapshot, use, column));
+        default: return Cell::count(numberIn(*snapshot, use, column));
+        }
+    };
+    const auto ranks = [snapshot = m_document.snapshot(), uses = m_stages](std::size_t index, int column) {
+        const StageUse& use = (*uses)[index];
+        switch (column) {
+        case shaderColumn: return snapshot->ranksByDescription()[shaderOf(snapshot->archive(), use)];
+        case stageColumn: return static_cast<std::uint32_t>(use.stage);
+        default: return numberIn(*snapshot, use, column);
+        }
+    };
+    m_all->table().setItems(firstItems(m_stages->size()), cells, ranks);
 }
 
 void ShaderPage::showSelection()

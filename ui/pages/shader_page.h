@@ -2,7 +2,6 @@
 
 #include "analysis/machine_stats.h"
 #include "ui/pages/page.h"
-#include "ui/support/tasks.h"
 
 class QComboBox;
 class QLabel;
@@ -26,6 +25,7 @@ protected:
 
 private:
     QWidget* buildCodeTab();
+    void listStages(std::vector<StageUse> stages);
     void load();
     void exportText();
 
@@ -39,9 +39,9 @@ private:
     QLabel* m_status;
     QPushButton* m_export;
     TableView* m_all;
-    std::vector<StageUse> m_stages;
+    std::shared_ptr<const std::vector<StageUse>> m_stages;
     int m_request = 0; // Only the latest is shown.
-    Tasks m_loading;
+    Tasks m_loading{this};
 };
 
 } // namespace psokiln::ui

@@ -9,7 +9,6 @@
 
 #include <QLabel>
 #include <QTabWidget>
-#include <QTimer>
 #include <QToolButton>
 
 namespace psokiln::ui {
@@ -46,7 +45,8 @@ SharingPage::SharingPage(Document& document, const Actions& actions)
     connect(&selection(), &Selection::componentChosen, this, [this] { m_details->setCurrentIndex(1); });
 }
 
-void SharingPage::listPipelines(TableView& table, std::vector<PipelineIndex> pipelines) const
+void SharingPage::listPipelines(TableView& table, std::size_t count,
+                                std::function<std::vector<PipelineIndex>()> list) const
 {
     const SnapshotPtr snapshot = m_document.snapshot();
     const auto bytesIn = [snapshot](PipelineIndex index, int column) {
@@ -59,7 +59,7 @@ void SharingPage::listPipelines(TableView& table, std::vector<PipelineIndex> pip
             return column == 0 ? Cell::pipeline(pipeline) : Cell::status(pipeline.status);
         return Cell::bytes(bytesIn(index, column));
     };
-    table.table().setItems(std::move(pipelines), cells, pipelineRanks(snapshot, bytesIn));
+    table.table().listItems(count, std::move(list), cells, pipelineRanks(snapshot, bytesIn));
 }
 
 void SharingPage::showArchive()
@@ -72,21 +72,9 @@ void SharingPage::showArchive()
     m_summary->setText(tr("Area is bytes; colour is reuse. ") + folding);
     m_treemap->refresh();
     m_listed.reset();
-    if (constexpr std::size_t mostPresorted = 20'000; m_document.archive().size() > mostPresorted) {
-        m_bytes->table().setItems({}, {});
-        // After the treemap is drawn, which is enough for one turn of the event loop.
-        QTimer::singleShot(std::chrono::milliseconds(50), this, [this] {
-            listPipelines(*m_bytes, firstItems(m_document.archive().size()));
-            m_bytes->showItem(selection().current());
-        });
-        return;
-    }
-    std::vector<PipelineIndex> pipelines = firstItems(m_document.archive().size());
-    std::ranges::stable_sort(pipelines, std::greater(), [&](PipelineIndex each) {
-        const PipelineBytes bytes = m_document.snapshot()->sharing.bytes(m_document.archive(), each);
-        return std::pair(bytes.exclusive, bytes.shared);
+    listPipelines(*m_bytes, m_document.archive().size(), [snapshot = m_document.snapshot()] {
+        return orderByOwnBytes(snapshot->archive(), snapshot->sharing);
     });
-    listPipelines(*m_bytes, std::move(pipelines));
 }
 
 void SharingPage::showSelection()
@@ -98,13 +86,15 @@ void SharingPage::showSelection()
     if (std::exchange(m_listed, component) == component)
         return;
     const Archive& archive = m_document.archive();
-    const auto users =
-        component == noComponent ? std::span<const PipelineIndex>() : m_document.snapshot()->sharing.users(component);
+    const std::size_t users = component == noComponent ? 0 : m_document.snapshot()->sharing.userCount(component);
     m_usersTitle->setVisible(component != noComponent);
     if (component != noComponent)
         m_usersTitle->setText(qs(archive.describe(component) + ", " + byteSize(archive.components[component].size) +
-                                 ", used by " + counted(users.size(), "pipeline")));
-    listPipelines(*m_users, {users.begin(), users.end()});
+                                 ", used by " + counted(users, "pipeline")));
+    listPipelines(*m_users, users, [snapshot = m_document.snapshot(), component] {
+        return component == noComponent ? std::vector<PipelineIndex>()
+                                        : snapshot->sharing.users(snapshot->archive(), component);
+    });
 }
 
 } // namespace psokiln::ui

@@ -22,7 +22,7 @@ protected:
     void showSelection() override;
 
 private:
-    void listPipelines(TableView& table, std::vector<PipelineIndex> pipelines) const;
+    void listPipelines(TableView& table, std::size_t count, std::function<std::vector<PipelineIndex>()> list) const;
 
     QLabel* m_summary;
     Treemap* m_treemap;

@@ -101,7 +101,7 @@ template <typename Base> void ItemView<Base>::paintEvent(QPaintEvent* event)
     QPainter painter(this->viewport());
     painter.setPen(dimText(this->palette()));
     painter.drawText(this->viewport()->rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                     m_placeholder);
+                     placeholder());
 }
 
 template class ItemView<QTreeView>;
@@ -148,10 +148,21 @@ TableView::TableView(const QStringList& headers, std::initializer_list<int> widt
 
     connect(this, &QTableView::clicked, this,
             [this](const QModelIndex& index) { Q_EMIT chosen(m_model->itemAt(index)); });
+    connect(m_model, &TableModel::modelReset, this, [this] {
+        if (const auto item = std::exchange(m_awaited, {}); item && !m_model->isWaiting())
+            showItem(*item);
+    });
+}
+
+QString TableView::placeholder() const
+{
+    return m_model->isWaiting() ? tr("Listing…") : RowView::placeholder();
 }
 
 void TableView::showItem(TableModel::Item item)
 {
+    if (m_model->isWaiting())
+        m_awaited = item;
     setCurrentIndex(m_model->indexOf(item));
 }
 

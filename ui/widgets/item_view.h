@@ -31,6 +31,7 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    virtual QString placeholder() const { return m_placeholder; }
 
 private:
     QString m_placeholder;
@@ -54,7 +55,7 @@ public:
     TableView(const QStringList& headers, std::initializer_list<int> widths, const QString& placeholder = {});
 
     TableModel& table() { return *m_model; }
-    /// Makes an item current, without emitting chosen().
+    /// Makes an item current, now or once it is listed, without emitting chosen().
     void showItem(TableModel::Item item);
 
 Q_SIGNALS:
@@ -63,9 +64,11 @@ Q_SIGNALS:
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    QString placeholder() const override;
 
 private:
     TableModel* m_model;
+    std::optional<TableModel::Item> m_awaited;
 };
 
 } // namespace psokiln::ui

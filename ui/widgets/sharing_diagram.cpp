@@ -110,7 +110,7 @@ void SharingDiagram::draw(QPainter& painter)
     for (std::size_t i = 0; i < m_components.size(); ++i) {
         const ComponentIndex index = m_components[i];
         const Component& component = m_snapshot->archive().components[index];
-        const std::size_t users = m_snapshot->sharing.users(index).size();
+        const std::size_t users = m_snapshot->sharing.userCount(index);
         const QString description = qs(m_snapshot->archive().describe(index));
         const QString name =
             component.kind == ComponentKind::shader ? description.section(' ', 1) : qs(label(component.kind));

@@ -52,18 +52,19 @@ void Treemap::refresh()
 {
     constexpr std::size_t mostTiles = 1500;
     m_snapshot = m_document.snapshot();
-    const auto sizeOf = [this](ComponentIndex component) {
-        return static_cast<double>(m_snapshot->sharing.sizeOf(component));
-    };
-    m_largest.clear();
-    std::ranges::copy_if(m_snapshot->sharing.components(), std::back_inserter(m_largest),
-                         [&](ComponentIndex each) { return sizeOf(each) > 0; });
-    std::ranges::partial_sort(m_largest, m_largest.begin() + std::min(m_largest.size(), mostTiles), {},
-                              [&](ComponentIndex each) { return std::pair(-sizeOf(each), each); });
-    m_sizes.assign(std::min(m_largest.size(), mostTiles + 1), 0);
-    for (std::size_t i = 0; i < m_largest.size(); ++i)
-        m_sizes[std::min(i, mostTiles)] += sizeOf(m_largest[i]);
-    m_largest.resize(std::min(m_largest.size(), mostTiles));
+    const Sharing& sharing = m_snapshot->sharing;
+    m_largest = greatestComponents(sharing, &Sharing::sizeOf, mostTiles);
+    std::erase_if(m_largest, [&](ComponentIndex each) { return sharing.sizeOf(each) == 0; });
+    std::uint64_t rest = 0;
+    for (const ComponentIndex each : sharing.components())
+        rest += sharing.sizeOf(each);
+    m_sizes.clear();
+    for (const ComponentIndex each : m_largest) {
+        m_sizes.push_back(sharing.sizeOf(each));
+        rest -= sharing.sizeOf(each);
+    }
+    if (rest > 0)
+        m_sizes.push_back(static_cast<double>(rest));
     update();
 }
 
@@ -71,7 +72,7 @@ void Treemap::drawTile(QPainter& painter, const QRectF& tile, ComponentIndex ind
 {
     const Archive& archive = m_snapshot->archive();
     const Component& component = archive.components[index];
-    const std::size_t users = m_snapshot->sharing.users(index).size();
+    const std::size_t users = m_snapshot->sharing.userCount(index);
     const QColor fill = isUsable(component.status) ? reuseSteps()[reuseStepOf(users)].color : colors::bad;
     painter.fillRect(tile.adjusted(0, 0, tile.width() > 3 ? -1 : 0, tile.height() > 3 ? -1 : 0), fill);
     const auto toolTip = [snapshot = m_snapshot, index, size = component.size, users] {

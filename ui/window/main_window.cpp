@@ -4,6 +4,7 @@
 #include "report/text_report.h"
 #include "ui/commands/file_commands.h"
 #include "ui/pages/start_page.h"
+#include "ui/support/calculation.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
@@ -36,7 +37,7 @@ constexpr auto geometryKey = "layout/window";
 /// Laying out a large document is enough for one turn of the event loop, and so is the first painting of each pane.
 void paintPaneByPane(DocumentView& view)
 {
-    if (constexpr PipelineIndex mostAtOnce = 20'000; view.document().archive().size() <= mostAtOnce)
+    if (!areMany(view.document().archive().size()))
         return;
     const auto* panes = view.findChild<QSplitter*>(QString(), Qt::FindDirectChildrenOnly);
 

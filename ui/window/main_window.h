@@ -54,7 +54,7 @@ private:
     void remember(const Path& path);
     void refresh();
 
-    Tasks m_tasks;
+    Tasks m_tasks{this};
     QTabWidget* m_documents;
     Menus* m_menus;
     StartPage* m_start;

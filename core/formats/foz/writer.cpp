@@ -343,8 +343,7 @@ private:
             const PipelineIndex owner = library ? m_owners[m_kept.indexOf(*library)] : noPipeline;
             return isPipeline(need.tag) && (owner == noPipeline || m_isChanged[owner]);
         };
-        return m_archive.format() == format.name &&
-               std::ranges::none_of(m_archive.findings, isDamage, &Finding::code) &&
+        return m_archive.format() == format.name && !anyDamage(m_archive.findings) &&
                std::ranges::none_of(m_kept.needs, isChangedLibrary);
     }
 

@@ -56,8 +56,7 @@ public:
 private:
     Bytes baseImage() const
     {
-        const bool isSound =
-            !m_sources.empty() && std::ranges::none_of(m_sources[0].archive.findings, isDamage, &Finding::code);
+        const bool isSound = !m_sources.empty() && !anyDamage(m_sources[0].archive.findings);
         return isSound ? m_sources[0].archive.files[0].bytes.view() : Bytes();
     }
 

@@ -64,7 +64,7 @@ private Q_SLOTS:
         QCOMPARE(small.totals(ComponentKind::shader).unique, 3U);
         QCOMPARE(small.totals(ComponentKind::shader).references, 10U);
         QCOMPARE(small.counts().families, 1U);
-        QCOMPARE(small.users(m_archive[0].components[Slot::ps]).size(), 4U);
+        QCOMPARE(small.userCount(m_archive[0].components[Slot::ps]), 4U);
     }
 
     void saysWhatKeepsOnePipelineFromDerivingAnother()

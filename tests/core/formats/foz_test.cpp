@@ -62,10 +62,10 @@ private Q_SLOTS:
         QCOMPARE(int(archive.regions->size()) - 1, expected["records"].toInt());
         if (expected.contains("families")) {
             QCOMPARE(int(sharing.counts().families), expected["families"].toInt());
-            std::size_t mostUsers = 0;
+            std::uint32_t mostUsers = 0;
             for (const ComponentIndex each : sharing.components())
                 mostUsers = std::max(
-                    mostUsers, archive.components[each].kind == ComponentKind::shader ? sharing.users(each).size() : 0);
+                    mostUsers, archive.components[each].kind == ComponentKind::shader ? sharing.userCount(each) : 0);
             QCOMPARE(int(mostUsers), expected["most_shared_shader_users"].toInt());
         }
         const QJsonObject culling = expected["raster.cull"].toObject();

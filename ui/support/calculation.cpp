@@ -1,0 +1,37 @@
+#include "ui/support/calculation.h"
+
+namespace psokiln::ui {
+
+void Calculation::abandon()
+{
+    m_waiting = {};
+    m_isOutrun = true;
+}
+
+void Calculation::request(std::size_t count, Request work)
+{
+    abandon();
+    if (!areMany(count)) {
+        work()();
+        return;
+    }
+    m_waiting = std::move(work);
+    if (!m_tasks.isBusy())
+        runWaiting();
+}
+
+void Calculation::runWaiting()
+{
+    m_isOutrun = false;
+    const auto work = [request = std::exchange(m_waiting, {})](Job&) { return Result<Presentation>(request()); };
+    m_tasks.run(this, work, [this](const Result<Presentation>& present) {
+        if (m_waiting)
+            runWaiting();
+        else if (!present)
+            Q_EMIT failed(present.error());
+        else if (!m_isOutrun)
+            (*present)();
+    });
+}
+
+} // namespace psokiln::ui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/support/tasks.h"
+
+namespace psokiln::ui {
+
+/// Looking at each of so many things would hold up the window.
+constexpr bool areMany(std::size_t count)
+{
+    return count > 20'000;
+}
+
+/// Works out what a pane shows: at once if that is quick, so that nothing flickers, and otherwise on another thread.
+/// Only the latest request is answered.
+class Calculation : public QObject {
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    /// `work` looks at `count` things, and must keep them alive. `show` gets what it returns, on the GUI thread.
+    template <typename Work, typename Show> void start(std::size_t count, Work work, Show show)
+    {
+        request(count, [work = std::move(work), show = std::move(show)]() -> Presentation {
+            return [show, result = std::make_shared<std::invoke_result_t<Work>>(work())] { show(std::move(*result)); };
+        });
+    }
+
+    /// Nothing that was asked for so far will be shown.
+    void abandon();
+
+Q_SIGNALS:
+    void failed(const psokiln::Finding& error);
+
+private:
+    using Presentation = std::function<void()>;
+    using Request = std::function<Presentation()>;
+
+    void request(std::size_t count, Request work);
+    void runWaiting();
+
+    Request m_waiting;
+    bool m_isOutrun = false;
+    Tasks m_tasks{this};
+};
+
+} // namespace psokiln::ui
