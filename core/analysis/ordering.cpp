@@ -3,7 +3,6 @@
 #include "analysis/machine_stats.h"
 #include "model/parallel.h"
 #include "pso/text.h"
-#include "shader/reflection.h"
 
 #include <QtEndian>
 
@@ -81,7 +80,7 @@ std::vector<std::uint32_t> orderOfTexts(std::size_t count, const TextOf& textOf)
     return order;
 }
 
-std::vector<std::uint32_t> ranksOf(const std::vector<std::string>& texts)
+std::vector<std::uint32_t> ranksOf(const auto& texts)
 {
     const auto order = orderOfTexts(texts.size(), [&](std::uint32_t each) -> std::string_view { return texts[each]; });
     std::vector<std::uint32_t> ranks(texts.size());
@@ -115,14 +114,14 @@ std::vector<std::uint32_t> ranksByDescription(const Archive& archive)
     return ranksOf(tabulate(archive.components.size(), [&](ComponentIndex each) { return archive.describe(each); }));
 }
 
-std::vector<std::uint32_t> ranksByLabel(const Archive& archive)
+std::vector<std::uint32_t> ranksByLabel(const Archive& archive, ReflectionCache& shaders)
 {
-    // Reading a shader is slow, so each is read once. One more name stands for having none.
+    // One more name stands for having none.
     const ComponentIndex none = archive.components.size();
-    const std::vector<std::string> names = tabulate(none + 1, [&](ComponentIndex each) {
+    const std::vector<std::string_view> names = tabulate(none + 1, [&](ComponentIndex each) {
         const bool isReadable = each != none && isUsable(archive.components[each].status) &&
                                 archive.components[each].kind == ComponentKind::shader;
-        return isReadable ? debugName(archive.components[each].bytes().view()) : std::string();
+        return isReadable ? shaders.debugNameOf(archive.components[each]) : std::string_view();
     });
     const std::vector<std::uint32_t> ranks = ranksOf(names);
     const auto hasName = [&](ComponentIndex shader) { return ranks[shader] != ranks[none]; };

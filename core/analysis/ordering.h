@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/reflection_cache.h"
 #include "analysis/sharing.h"
 
 /// Sorting that stays quick for a million items.
@@ -17,7 +18,7 @@ std::vector<std::uint32_t> ranksIn(std::span<const PipelineIndex> order);
 /// Where each component stands in order of Archive::describe(). Those that are described alike share a rank.
 std::vector<std::uint32_t> ranksByDescription(const Archive& archive);
 /// The same for each pipeline and its debugLabel(). No rank is above the number of components.
-std::vector<std::uint32_t> ranksByLabel(const Archive& archive);
+std::vector<std::uint32_t> ranksByLabel(const Archive& archive, ReflectionCache& shaders);
 
 /// A stable sort, in linear time, by a rank below `ranks`. Several threads call `rankOf`.
 void sortByRank(std::vector<PipelineIndex>& pipelines, std::size_t ranks,

@@ -190,13 +190,17 @@ Result<Term> fieldTerm(const Word& word)
     });
 }
 
+Term nameTerm(std::string part)
+{
+    return onPipeline([part = std::move(part)](const Archive&, const Pipeline& pipeline) {
+        return pso::containsIgnoringCase(pipeline.name, part);
+    });
+}
+
 Result<Term> termFor(const Word& word)
 {
-    if (word.relation.empty()) {
-        return onPipeline([part = word.value](const Archive&, const Pipeline& pipeline) {
-            return pso::containsIgnoringCase(pipeline.name, part);
-        });
-    }
+    if (word.relation.empty())
+        return nameTerm(word.value);
     const bool isOrder = word.relation == "<" || word.relation == ">" || word.relation == "<=" || word.relation == ">=";
     if (word.path.empty() || word.value.empty() || !(isOrder || word.isEquality()))
         return fail(Code::invalidRequest, fmt::format("\"{}{}{}\" needs a field, one of = != < <= > >=, and a value.",
@@ -241,6 +245,13 @@ Result<Query> Query::parse(std::string_view text)
             KILN_TRY(query.m_terms.emplace_back(), termFor(word));
         }
     }
+    return query;
+}
+
+Query Query::ofName(std::string part)
+{
+    Query query;
+    query.m_terms.push_back(nameTerm(std::move(part)));
     return query;
 }
 

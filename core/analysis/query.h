@@ -12,6 +12,9 @@ public:
     /// An empty query matches everything.
     static Result<Query> parse(std::string_view text);
 
+    /// The pipelines with `part` in their names, whatever characters it has.
+    static Query ofName(std::string part);
+
     /// In the archive's order.
     std::vector<PipelineIndex> run(const Archive& archive) const;
 

@@ -50,6 +50,7 @@ public:
         measure(
             "Then until all is checked and listed", [] {},
             [&] { return !m_user.window().tasks().isBusy() && list().model()->rowCount() == count; });
+        measure("Then sorting ahead, unseen", [] {});
     }
 
     void useTheList(const char* partOfNames)
@@ -86,7 +87,7 @@ public:
         measure("Compare two", press("Ctrl+4"));
         auto& picker = m_user.find<QComboBox>("Compare from");
         measure("Look for a name to compare", [&] { m_user.type(picker, QString(partOfNames).right(2)); });
-        picker.completer()->popup()->hide();
+        picker.findChild<QCompleter*>()->popup()->hide();
         measure("List every shader", press("Ctrl+7"));
         measure("Back to the overview", press("Ctrl+1"));
     }

@@ -2,6 +2,7 @@
 #include "ui/widgets/canvas.h"
 #include "window_driver.h"
 
+#include <QApplication>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
@@ -117,6 +118,28 @@ private Q_SLOTS:
                  "1 difference. Either can be derived from the other, with no recompile.");
         WindowDriver::clickButton(user.window(), "Differences only");
         QVERIFY(WindowDriver::leaves(user.find<QAbstractItemView>("Comparison")).size() > 50);
+    }
+
+    void aPickerListsEveryPipelineAndTakesAClickOrAWholeName()
+    {
+        WindowDriver user;
+        user.open(sample("emberfall.psoa"));
+        user.showPage("Compare");
+        user.select("opaque/rock");
+        auto& picker = user.find<QComboBox>("Compare from");
+        const QAbstractItemModel& fields = *user.find<QAbstractItemView>("Comparison").model();
+        QTest::mouseClick(&picker, Qt::LeftButton, {}, {picker.width() - 8, picker.height() / 2});
+        auto* all = qobject_cast<QAbstractItemView*>(QApplication::activePopupWidget());
+        QVERIFY(all);
+        QCOMPARE(all->model()->rowCount(), int(user.archive().size()));
+        QCOMPARE(all->currentIndex().data(), picker.currentText());
+        user.click(*all, user.rowOf(*all, "opaque/prop"));
+        QCOMPARE(fields.headerData(1, Qt::Horizontal), "opaque/prop");
+
+        user.type(picker, "opaque/roof");
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Return);
+        QCOMPARE(fields.headerData(1, Qt::Horizontal), "opaque/roof");
+        QVERIFY(!QApplication::activePopupWidget());
     }
 
     void everyPageWorksOnEveryRealFile()

@@ -25,6 +25,8 @@
 namespace psokiln::test {
 namespace {
 
+constexpr int patience = 120'000;
+
 void require(bool holds, const QString& what)
 {
     if (!holds)
@@ -93,7 +95,7 @@ void WindowDriver::open(const Path& path)
 
 void WindowDriver::waitUntilIdle()
 {
-    constexpr int patience = 120'000;
+
     require(QTest::qWaitFor([this] { return !m_window.tasks().isBusy() && m_handlers.empty(); }, patience),
             "The window stayed busy, or a dialog never came");
     m_window.activateWindow();
@@ -142,6 +144,14 @@ void WindowDriver::showPage(const QString& title)
     }
     require(tabs->tabText(tabs->currentIndex()).startsWith(title), "No page " + title);
     waitUntilIdle();
+}
+
+void WindowDriver::waitForPanes()
+{
+    const auto areFilled = [this] {
+        return std::ranges::none_of(m_window.findChildren<ui::Tasks*>(), &ui::Tasks::isBusy);
+    };
+    require(QTest::qWaitFor(areFilled, patience), "A pane stayed busy");
 }
 
 void WindowDriver::type(QWidget& widget, const QString& text)

@@ -23,6 +23,8 @@ public:
     /// By dropping the file on the window.
     void open(const Path& path);
     void waitUntilIdle();
+    /// With a large archive, they fill in after the window is idle.
+    void waitForPanes();
 
     /// By object name, in the current document or else anywhere in the window.
     template <typename Widget> Widget& find(const QString& name, QWidget* within = nullptr)

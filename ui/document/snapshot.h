@@ -49,6 +49,12 @@ struct Snapshot {
         return m_componentRanks;
     }
 
+    std::span<const std::uint32_t> ranksByLabel() const
+    {
+        std::call_once(m_labelled, [this] { m_labelRanks = psokiln::ranksByLabel(archive(), project.shaders()); });
+        return m_labelRanks;
+    }
+
     Project project;
     Sharing sharing;
     std::vector<Preset> presets;
@@ -59,6 +65,8 @@ private:
     mutable std::vector<std::uint32_t> m_ranks;
     mutable std::once_flag m_described;
     mutable std::vector<std::uint32_t> m_componentRanks;
+    mutable std::once_flag m_labelled;
+    mutable std::vector<std::uint32_t> m_labelRanks;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

@@ -17,18 +17,15 @@ std::vector<PipelineIndex> inOrderOfName(const Snapshot& snapshot, std::span<con
     return sorted;
 }
 
-void sortByLabel(const Archive& archive, std::vector<PipelineIndex>& pipelines)
-{
-    const std::vector<std::uint32_t> ranks = ranksByLabel(archive);
-    sortByRank(pipelines, archive.components.size() + 1, [&](PipelineIndex each) { return ranks[each]; });
-}
-
 void sort(const Snapshot& snapshot, SortKey key, std::vector<PipelineIndex>& pipelines)
 {
     const Archive& archive = snapshot.archive();
     switch (key) {
     case SortKey::name: pipelines = inOrderOfName(snapshot, pipelines); break;
-    case SortKey::label: sortByLabel(archive, pipelines); break;
+    case SortKey::label:
+        sortByRank(pipelines, archive.components.size() + 1,
+                   [ranks = snapshot.ranksByLabel()](PipelineIndex each) { return ranks[each]; });
+        break;
     case SortKey::status:
         sortByRank(pipelines, statusCount,
                    [&](PipelineIndex each) { return static_cast<std::uint32_t>(archive[each].status); });

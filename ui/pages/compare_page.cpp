@@ -29,11 +29,11 @@ ComparePage::ComparePage(Document& document)
                       {m_fields, 1}},
                      8));
 
-    connect(m_from, &QComboBox::activated, this, [this] {
+    connect(m_from, &PipelinePicker::picked, this, [this] {
         m_picked = m_from->currentText().toStdString();
         compare();
     });
-    connect(m_to, &QComboBox::activated, this, &ComparePage::compare);
+    connect(m_to, &PipelinePicker::picked, this, &ComparePage::compare);
     for (QCheckBox* box : {m_onlyDifferences, m_exact})
         connect(box, &QCheckBox::toggled, this, &ComparePage::compare);
 }

@@ -130,12 +130,17 @@ void PipelinePane::relist()
         });
 }
 
-/// So that the first click on the Pipeline column need not wait.
+/// So that the first click on a column need not wait.
 void PipelinePane::presort()
 {
-    const SnapshotPtr& snapshot = m_document.snapshot();
-    if (areMany(snapshot->archive().size()))
-        m_presorting.start(snapshot->archive().size(), [snapshot] { return snapshot->orderByName(); }, [](auto) {});
+    const std::size_t count = m_document.archive().size();
+    const bool showsLabels = !m_view->isColumnHidden(PipelineListModel::labelColumn);
+    const auto sortAhead = [snapshot = m_document.snapshot(), showsLabels] {
+        snapshot->orderByName();
+        return showsLabels ? snapshot->ranksByLabel() : snapshot->ranksByName();
+    };
+    if (areMany(count))
+        m_presorting.start(count, sortAhead, [](auto) {});
 }
 
 void PipelinePane::showListing(PipelineListing listing)

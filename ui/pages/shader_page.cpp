@@ -84,8 +84,9 @@ ShaderPage::ShaderPage(Document& document)
     m_tabs->addTab(m_all, tr("All shaders"));
     setLayout(column({row({m_stage, new QLabel(tr("Costs for")), m_target, {}}), {m_tabs, 1}}, 8));
 
-    for (QComboBox* box : {m_stage, m_form, m_target, static_cast<QComboBox*>(m_other)})
+    for (QComboBox* box : {m_stage, m_form, m_target})
         connect(box, &QComboBox::activated, this, &ShaderPage::load);
+    connect(m_other, &PipelinePicker::picked, this, &ShaderPage::load);
     connect(m_export, &QPushButton::clicked, this, &ShaderPage::exportText);
     connect(m_all, &TableView::chosen, this, [this](std::size_t index) {
         const StageUse use = (*m_stages)[index];
@@ -108,21 +109,13 @@ QWidget* ShaderPage::buildCodeTab()
 
     m_other->lineEdit()->setPlaceholderText(tr("Diff with a pipeline"));
     m_other->lineEdit()->setClearButtonEnabled(true);
-    connect(m_other, &QComboBox::editTextChanged, this, [this](const QString& text) {
-        if (text.isEmpty() && m_other->pipeline() != noPipeline) {
-            m_other->setPipeline(noPipeline);
-            load();
-        }
-    });
     return widgetWith(column({row({m_form, {m_other, 1}, {search, 1}, m_export}), m_status, {m_code, 1}}, 4));
 }
 
 void ShaderPage::showArchive()
 {
     const SnapshotPtr snapshot = m_document.snapshot();
-    const QSignalBlocker quiet(m_other);
     m_other->setSnapshot(snapshot);
-    m_other->setPipeline(noPipeline);
     for (int column = vgprsColumn; column < m_all->table().columnCount(); ++column)
         m_all->setColumnHidden(column, snapshot->archive().target == pso::bytecodeTarget);
     m_all->table().awaitItems();

@@ -1,5 +1,6 @@
 #include "ui/widgets/pipeline_picker.h"
 
+#include "analysis/query.h"
 #include "ui/models/table_model.h"
 #include "ui/support/text.h"
 
@@ -8,38 +9,88 @@
 #include <QListView>
 
 namespace psokiln::ui {
-namespace {
 
-/// A combo box reads its text through the edit role.
-class NameModel : public TableModel {
-public:
-    explicit NameModel(QObject* parent) : TableModel({QString()}, parent) {}
-
-    QVariant data(const QModelIndex& index, int role) const override
-    {
-        return TableModel::data(index, role == Qt::EditRole ? Qt::DisplayRole : role);
-    }
-};
-
-} // namespace
-
-PipelinePicker::PipelinePicker() : m_names(new NameModel(this))
+PipelinePicker::PipelinePicker()
+    : m_matches(new TableModel({QString()}, this)), m_completer(new QCompleter(m_matches, this))
 {
     setEditable(true);
+    setCompleter(nullptr);
     setInsertPolicy(NoInsert);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(14);
-    setModel(m_names);
-    static_cast<QListView*>(view())->setUniformItemSizes(true);
     lineEdit()->setPlaceholderText(tr("Choose a pipeline"));
-    completer()->setFilterMode(Qt::MatchContains);
-    completer()->setCompletionMode(QCompleter::PopupCompletion);
+
+    // It never gets a prefix, so it only shows the matches.
+    m_completer->setWidget(this);
+    m_completer->setCompletionRole(Qt::DisplayRole);
+    m_completer->setMaxVisibleItems(maxVisibleItems());
+    auto* list = static_cast<QListView*>(m_completer->popup());
+    list->setUniformItemSizes(true);
+    list->setLayoutMode(QListView::Batched);
+    list->setBatchSize(10'000);
+
+    connect(m_completer, qOverload<const QModelIndex&>(&QCompleter::activated), this,
+            [this](const QModelIndex& index) { pick(m_matches->itemAt(index)); });
+    connect(lineEdit(), &QLineEdit::textEdited, this, [this](const QString& text) {
+        if (text.isEmpty())
+            pick(noPipeline);
+        else
+            offerMatches(text);
+    });
+    connect(lineEdit(), &QLineEdit::editingFinished, this, &PipelinePicker::takeTypedName);
 }
 
-void PipelinePicker::setSnapshot(const SnapshotPtr& snapshot)
+void PipelinePicker::setSnapshot(SnapshotPtr snapshot)
 {
-    m_names->setItems(firstItems(snapshot->archive().size()),
-                      [snapshot](PipelineIndex index, int) { return Cell{qs(snapshot->archive()[index].name)}; });
+    m_snapshot = std::move(snapshot);
+    setPipeline(noPipeline);
+    m_matches->setItems({}, {});
+}
+
+void PipelinePicker::setPipeline(PipelineIndex pipeline)
+{
+    m_search.abandon();
+    m_completer->popup()->hide();
+    m_pipeline = pipeline;
+    setEditText(pipeline == noPipeline ? QString() : qs(m_snapshot->archive()[pipeline].name));
+}
+
+void PipelinePicker::showPopup()
+{
+    offerMatches({});
+}
+
+void PipelinePicker::offerMatches(const QString& part)
+{
+    const auto search = [snapshot = m_snapshot, part = part.trimmed().toStdString()] {
+        return Query::ofName(part).run(snapshot->archive());
+    };
+    m_search.start(m_snapshot->archive().size(), search, [this, part](std::vector<PipelineIndex> matches) {
+        m_matches->setItems(std::move(matches), [snapshot = m_snapshot](PipelineIndex each, int) {
+            return Cell{qs(snapshot->archive()[each].name)};
+        });
+        if (!isVisible())
+            return;
+        m_completer->complete();
+        if (QAbstractItemView& list = *m_completer->popup(); part.isEmpty() && m_pipeline != noPipeline)
+            list.setCurrentIndex(list.model()->index(static_cast<int>(m_pipeline), 0));
+    });
+}
+
+void PipelinePicker::takeTypedName()
+{
+    const QAbstractItemView& list = *m_completer->popup();
+    if (!lineEdit()->isModified() || (list.isVisible() && list.selectionModel()->hasSelection()))
+        return;
+    if (const PipelineIndex named = m_snapshot->archive().find(currentText().trimmed().toStdString());
+        named != noPipeline)
+        pick(named);
+}
+
+void PipelinePicker::pick(PipelineIndex pipeline)
+{
+    setPipeline(pipeline);
+    Q_EMIT picked();
 }
 
 } // namespace psokiln::ui

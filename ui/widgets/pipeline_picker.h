@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/snapshot.h"
+#include "ui/support/calculation.h"
 
 #include <QComboBox>
 
@@ -9,23 +10,35 @@ namespace psokiln::ui {
 class TableModel;
 
 /// Picks a pipeline from a list, or by typing part of its name.
+/// The box itself holds no items: its own list and completer would read every name on the GUI thread.
 class PipelinePicker : public QComboBox {
+    Q_OBJECT
+
 public:
     PipelinePicker();
 
-    void setSnapshot(const SnapshotPtr& snapshot);
+    /// Leaves none picked.
+    void setSnapshot(SnapshotPtr snapshot);
 
-    PipelineIndex pipeline() const
-    {
-        return currentIndex() < 0 ? noPipeline : static_cast<PipelineIndex>(currentIndex());
-    }
-    void setPipeline(PipelineIndex pipeline)
-    {
-        setCurrentIndex(pipeline == noPipeline ? -1 : static_cast<int>(pipeline));
-    }
+    PipelineIndex pipeline() const { return m_pipeline; }
+    void setPipeline(PipelineIndex pipeline);
+
+    void showPopup() override;
+
+Q_SIGNALS:
+    /// By the user, who may also have cleared it.
+    void picked();
 
 private:
-    TableModel* m_names;
+    void offerMatches(const QString& part);
+    void takeTypedName();
+    void pick(PipelineIndex pipeline);
+
+    SnapshotPtr m_snapshot;
+    PipelineIndex m_pipeline = noPipeline;
+    TableModel* m_matches;
+    QCompleter* m_completer;
+    Calculation m_search{this};
 };
 
 } // namespace psokiln::ui

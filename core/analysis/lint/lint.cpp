@@ -15,24 +15,48 @@ bool isCheckable(const Pipeline& pipeline)
     return isUsable(pipeline.status) && pipeline.kind != PipelineKind::rayTracing;
 }
 
+/// For each pipeline, the first that `among` accepts and that has the same key. noPipeline for the others.
+std::vector<PipelineIndex> firstAlike(const Archive& archive, const auto& among, const auto& keyOf)
+{
+    std::vector<PipelineIndex> firsts(archive.size(), noPipeline);
+    HashIndex known;
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        if (!among(i))
+            continue;
+        const auto key = keyOf(i);
+        const auto hash = static_cast<std::uint64_t>(pso::contentIdOf(key));
+        firsts[i] = std::min(i, known.find(hash, [&](PipelineIndex other) { return keyOf(other) == key; }));
+        if (firsts[i] == i)
+            known.add(hash, i);
+    }
+    return firsts;
+}
+
 Result<> findTwins(const Archive& archive, std::vector<Problem>& problems, Job& job)
 {
-    std::map<SlotComponents, std::vector<PipelineIndex>> families;
+    const std::vector<PipelineIndex> families = firstAlike(
+        archive, [&](PipelineIndex each) { return isCheckable(archive[each]); },
+        [&](PipelineIndex each) { return familyComponents(archive[each]); });
+    std::vector<bool> hasKin(archive.size());
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (isCheckable(archive[i]))
-            families[familyComponents(archive[i])].push_back(i);
+        if (families[i] < i)
+            hasKin[i] = hasKin[families[i]] = true;
     }
-    std::size_t done = 0;
-    for (const auto& [family, members] : families) {
-        KILN_CHECK(job.advance("Looking for twins", done++, families.size()));
-        std::unordered_map<ContentId, PipelineIndex> firstWithEffect;
-        for (const PipelineIndex member : members.size() > 1 ? std::span(members) : std::span<const PipelineIndex>()) {
-            if (const auto [first, isNew] = firstWithEffect.emplace(effectId(archive.state(archive[member])), member);
-                !isNew)
-                problems.push_back({sameEffectCode, Severity::warning, member, nullptr,
-                                    fmt::format("It has the same effect as {}, so one of them would do.",
-                                                archive[first->second].name)});
-        }
+
+    std::vector<ContentId> effects(archive.size());
+    KILN_CHECK(forEachInParallel(archive.size(), "Looking for twins", job, [&] {
+        return [&](PipelineIndex i) { effects[i] = hasKin[i] ? effectId(archive.state(archive[i])) : ContentId(); };
+    }));
+    const std::vector<PipelineIndex> twins = firstAlike(
+        archive, [&](PipelineIndex each) -> bool { return hasKin[each]; },
+        [&](PipelineIndex each) {
+            return std::array<std::uint64_t, 2>{families[each], static_cast<std::uint64_t>(effects[each])};
+        });
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        if (twins[i] < i)
+            problems.push_back(
+                {sameEffectCode, Severity::warning, i, nullptr,
+                 fmt::format("It has the same effect as {}, so one of them would do.", archive[twins[i]].name)});
     }
     return {};
 }
@@ -50,20 +74,6 @@ std::string Problem::describeFix() const
     return steps.empty() ? "" : fmt::format("Set {}.", fmt::join(steps, ", and "));
 }
 
-const Reflection* ReflectionCache::of(const Archive& archive, const Pipeline& pipeline, Stage stage)
-{
-    const ComponentIndex bytecode = archive.bytecodeOf(pipeline, stage);
-    if (bytecode == noComponent)
-        return nullptr;
-    const std::string entry = archive.entryPoint(pipeline, stage);
-    const std::scoped_lock lock(m_mutex);
-    const auto [known, isNew] = m_known.try_emplace({archive.components[bytecode].id, stage, entry});
-    if (auto reflected =
-            isNew ? reflect(archive.components[bytecode].bytes().view(), stage, entry) : fail(Code::cancelled, {}))
-        known->second = std::move(*reflected);
-    return known->second ? &*known->second : nullptr;
-}
-
 std::vector<Problem> lintPipeline(const Archive& archive, PipelineIndex pipeline, ReflectionCache& shaders)
 {
     return isCheckable(archive[pipeline]) ? lint::Check(archive, pipeline, shaders).run() : std::vector<Problem>();
@@ -71,13 +81,18 @@ std::vector<Problem> lintPipeline(const Archive& archive, PipelineIndex pipeline
 
 Result<std::vector<Problem>> lintArchive(const Archive& archive, ReflectionCache& shaders, Job& job)
 {
-    std::vector<std::vector<Problem>> byPipeline(archive.size());
-    KILN_CHECK(forEachInParallel(archive.size(), "Checking state", job, [&] {
-        return [&](std::size_t i) { byPipeline[i] = lintPipeline(archive, static_cast<PipelineIndex>(i), shaders); };
+    // Neighbours share shaders, so threads that took turns would wait for each other to reflect them.
+    constexpr std::size_t runLength = 64;
+    std::vector<std::vector<Problem>> byRun((archive.size() + runLength - 1) / runLength);
+    KILN_CHECK(forEachInParallel(byRun.size(), "Checking state", job, [&] {
+        return [&](std::size_t run) {
+            for (PipelineIndex i = run * runLength; i < archive.size() && i / runLength == run; ++i)
+                std::ranges::move(lintPipeline(archive, i, shaders), std::back_inserter(byRun[run]));
+        };
     }));
     std::vector<Problem> problems;
-    for (std::vector<Problem>& its : byPipeline)
-        std::ranges::move(its, std::back_inserter(problems));
+    for (std::vector<Problem>& found : byRun)
+        std::ranges::move(found, std::back_inserter(problems));
     KILN_CHECK(findTwins(archive, problems, job));
     std::ranges::stable_sort(problems, {}, [](const Problem& problem) {
         return std::pair(-static_cast<int>(problem.severity), problem.pipeline);

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "model/archive.h"
+#include "analysis/reflection_cache.h"
 #include "model/job.h"
-#include "shader/reflection.h"
-
-#include <mutex>
 
 namespace psokiln {
 
@@ -21,17 +18,6 @@ struct Problem {
     bool hasFix() const { return !fix.empty() || isFixedByReset; }
     /// "Set Fill to Solid."
     std::string describeFix() const;
-};
-
-/// Reflects each shader once, whichever archives and threads ask for it.
-class ReflectionCache {
-public:
-    /// Null if the pipeline has no readable bytecode for the stage.
-    const Reflection* of(const Archive& archive, const Pipeline& pipeline, Stage stage);
-
-private:
-    std::mutex m_mutex;
-    std::map<std::tuple<ContentId, Stage, std::string>, std::optional<Reflection>> m_known;
 };
 
 /// Every rule that looks at one pipeline alone. Worst first.

@@ -5,8 +5,10 @@
 namespace psokiln::lint {
 
 Check::Check(const Archive& within, PipelineIndex index, ReflectionCache& shaders)
-    : archive(within), pipeline(within[index]), state(within.state(pipeline)), m_index(index), m_shaders(shaders)
+    : archive(within), pipeline(within[index]), state(within.state(pipeline)), m_index(index)
 {
+    for (const Stage stage : pso::allStages)
+        m_shaders[static_cast<std::size_t>(stage)] = shaders.of(archive, pipeline, stage);
 }
 
 std::vector<Problem> Check::run()

@@ -36,7 +36,7 @@ public:
         return pso::PixelFormat(number(pattern, index));
     }
     bool has(Stage stage) const { return pipeline.hasStage(stage); }
-    const Reflection* shader(Stage stage) const { return m_shaders.of(archive, pipeline, stage); }
+    const Reflection* shader(Stage stage) const { return m_shaders[static_cast<std::size_t>(stage)]; }
     SharedBytes bindings() const;
 
     int targetCount() const
@@ -72,7 +72,7 @@ public:
 
 private:
     PipelineIndex m_index;
-    ReflectionCache& m_shaders;
+    std::array<const Reflection*, pso::stageCount> m_shaders{};
     const Rule* m_rule = nullptr;
     std::vector<Problem> m_problems;
 };

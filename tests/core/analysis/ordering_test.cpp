@@ -74,6 +74,7 @@ private Q_SLOTS:
     {
         REQUIRE_CORPUS();
         std::uint32_t mostLabels = 0;
+        ReflectionCache shaders;
         for (const QString& file : jsonOf(corpus("foz/expected.json")).toObject().keys()) {
             const Archive archive = openFile(corpus("foz") / file.toStdString());
             const Sharing sharing(archive);
@@ -83,7 +84,7 @@ private Q_SLOTS:
                      }));
             QVERIFY(
                 ranksAgree(ranksByDescription(archive), [&](ComponentIndex each) { return archive.describe(each); }));
-            const std::vector<std::uint32_t> labels = ranksByLabel(archive);
+            const std::vector<std::uint32_t> labels = ranksByLabel(archive, shaders);
             QVERIFY(ranksAgree(labels, [&](PipelineIndex each) { return debugLabel(archive, archive[each]); }));
             for (const std::uint32_t rank : labels)
                 mostLabels = std::max(mostLabels, rank);

@@ -1,0 +1,24 @@
+#include "analysis/reflection_cache.h"
+
+namespace psokiln {
+
+const Reflection* ReflectionCache::of(const Archive& archive, const Pipeline& pipeline, Stage stage)
+{
+    const ComponentIndex index = archive.bytecodeOf(pipeline, stage);
+    if (index == noComponent)
+        return nullptr;
+    const Component& bytecode = archive.components[index];
+    const std::string entry = archive.entryPoint(pipeline, stage);
+    const std::optional<Reflection>& known = m_reflections.get({bytecode.id, stage, entry}, [&] {
+        auto reflected = reflect(bytecode.bytes().view(), stage, entry);
+        return reflected ? std::optional(std::move(*reflected)) : std::nullopt;
+    });
+    return known ? &*known : nullptr;
+}
+
+std::string_view ReflectionCache::debugNameOf(const Component& shader)
+{
+    return m_debugNames.get(shader.id, [&] { return debugName(shader.bytes().view()); });
+}
+
+} // namespace psokiln
