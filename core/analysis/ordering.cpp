@@ -119,9 +119,7 @@ std::vector<std::uint32_t> ranksByLabel(const Archive& archive, ReflectionCache&
     // One more name stands for having none.
     const ComponentIndex none = archive.components.size();
     const std::vector<std::string_view> names = tabulate(none + 1, [&](ComponentIndex each) {
-        const bool isReadable = each != none && isUsable(archive.components[each].status) &&
-                                archive.components[each].kind == ComponentKind::shader;
-        return isReadable ? shaders.debugNameOf(archive.components[each]) : std::string_view();
+        return each == none ? std::string_view() : shaders.debugNameOf(archive.components[each]);
     });
     const std::vector<std::uint32_t> ranks = ranksOf(names);
     const auto hasName = [&](ComponentIndex shader) { return ranks[shader] != ranks[none]; };

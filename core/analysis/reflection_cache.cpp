@@ -1,5 +1,7 @@
 #include "analysis/reflection_cache.h"
 
+#include "model/parallel.h"
+
 namespace psokiln {
 
 const Reflection* ReflectionCache::of(const Archive& archive, const Pipeline& pipeline, Stage stage)
@@ -16,9 +18,19 @@ const Reflection* ReflectionCache::of(const Archive& archive, const Pipeline& pi
     return known ? &*known : nullptr;
 }
 
-std::string_view ReflectionCache::debugNameOf(const Component& shader)
+std::string_view ReflectionCache::debugNameOf(const Component& component)
 {
-    return m_debugNames.get(shader.id, [&] { return debugName(shader.bytes().view()); });
+    if (component.kind != ComponentKind::shader || !isUsable(component.status))
+        return {};
+    return m_debugNames.get(component.id, [&] { return debugName(component.bytes().view()); });
+}
+
+Result<> ReflectionCache::readDebugNames(const Archive& archive, Job& job)
+{
+    return forEachBlock(archive.components.size(), "Reading shaders", job, [&](const Block& block) {
+        for (ComponentIndex i = block.first; i < block.end; ++i)
+            debugNameOf(archive.components[i]);
+    });
 }
 
 } // namespace psokiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/archive.h"
+#include "model/job.h"
 #include "shader/reflection.h"
 
 #include <mutex>
@@ -13,8 +14,10 @@ public:
     /// Null if the pipeline has no readable bytecode for the stage.
     const Reflection* of(const Archive& archive, const Pipeline& pipeline, Stage stage);
 
-    /// The debugName() of a usable shader.
-    std::string_view debugNameOf(const Component& shader);
+    /// Empty for anything but a usable shader.
+    std::string_view debugNameOf(const Component& component);
+    /// Makes that quick for all of an archive's components.
+    Result<> readDebugNames(const Archive& archive, Job& job);
 
 private:
     /// Only the look-up is under the lock, so threads read different shaders at the same time.

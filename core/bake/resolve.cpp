@@ -336,7 +336,10 @@ bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive
     const auto isThere = [&](const std::string& name) {
         return trimmed.find(name) != noPipeline || newNames.contains(name);
     };
-    return recipe.matrices.empty() && std::ranges::all_of(recipe.edits, isThere, &NamedSettings::name) &&
+    // The removals are made once more, and a name may also lead to what a .foz stores under a key.
+    const auto isGone = [&](const std::string& name) { return findImported(trimmed, name) == noPipeline; };
+    return recipe.matrices.empty() && std::ranges::all_of(recipe.remove, isGone) &&
+           std::ranges::all_of(recipe.edits, isThere, &NamedSettings::name) &&
            std::ranges::all_of(recipe.names, isSpared, &NameEntry::stored) &&
            std::ranges::all_of(recipe.names, isSpared, &NameEntry::name) &&
            std::ranges::all_of(recipe.pipelines, isSpared, &PipelineEntry::name) &&

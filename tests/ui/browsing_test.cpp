@@ -136,10 +136,12 @@ private Q_SLOTS:
         user.click(*all, user.rowOf(*all, "opaque/prop"));
         QCOMPARE(fields.headerData(1, Qt::Horizontal), "opaque/prop");
 
-        user.type(picker, "opaque/roof");
+        user.type(picker, "Opaque/Roof");
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Return);
         QCOMPARE(fields.headerData(1, Qt::Horizontal), "opaque/roof");
         QVERIFY(!QApplication::activePopupWidget());
+        QTest::keyClick(&picker, Qt::Key_Down);
+        QCOMPARE(QApplication::activePopupWidget(), all);
     }
 
     void everyPageWorksOnEveryRealFile()

@@ -92,6 +92,7 @@ void BuildsPage::chooseOther()
     if (const auto path = askForFile(this, tr("An earlier build, or a capture"),
                                      m_document.paths().front().parent_path(), openFilter())) {
         m_otherPath = *path;
+        m_calculation.abandon();
         m_report.reset();
         showArchive();
     }

@@ -135,9 +135,10 @@ void PipelinePane::presort()
 {
     const std::size_t count = m_document.archive().size();
     const bool showsLabels = !m_view->isColumnHidden(PipelineListModel::labelColumn);
-    const auto sortAhead = [snapshot = m_document.snapshot(), showsLabels] {
-        snapshot->orderByName();
-        return showsLabels ? snapshot->ranksByLabel() : snapshot->ranksByName();
+    const auto sortAhead = [snapshot = m_document.snapshot(), showsLabels](Job& job) {
+        if (showsLabels && snapshot->project.shaders().readDebugNames(snapshot->archive(), job))
+            snapshot->ranksByLabel();
+        return snapshot->orderByName();
     };
     if (areMany(count))
         m_presorting.start(count, sortAhead, [](auto) {});

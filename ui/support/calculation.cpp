@@ -12,7 +12,8 @@ void Calculation::request(std::size_t count, Request work)
 {
     abandon();
     if (!areMany(count)) {
-        work()();
+        Job job;
+        work(job)();
         return;
     }
     m_waiting = std::move(work);
@@ -23,7 +24,7 @@ void Calculation::request(std::size_t count, Request work)
 void Calculation::runWaiting()
 {
     m_isOutrun = false;
-    const auto work = [request = std::exchange(m_waiting, {})](Job&) { return Result<Presentation>(request()); };
+    const auto work = [request = std::exchange(m_waiting, {})](Job& job) { return Result<Presentation>(request(job)); };
     m_tasks.run(this, work, [this](const Result<Presentation>& present) {
         if (m_waiting)
             runWaiting();

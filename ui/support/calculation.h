@@ -19,11 +19,18 @@ public:
     using QObject::QObject;
 
     /// `work` looks at `count` things, and must keep them alive. `show` gets what it returns, on the GUI thread.
+    /// Long work may take a Job, which is cancelled when the pane closes.
     template <typename Work, typename Show> void start(std::size_t count, Work work, Show show)
     {
-        request(count, [work = std::move(work), show = std::move(show)]() -> Presentation {
-            return [show, result = std::make_shared<std::invoke_result_t<Work>>(work())] { show(std::move(*result)); };
-        });
+        if constexpr (std::invocable<Work>) {
+            start(count, [work = std::move(work)](Job&) { return work(); }, std::move(show));
+        } else {
+            request(count, [work = std::move(work), show = std::move(show)](Job& job) -> Presentation {
+                return [show, result = std::make_shared<std::invoke_result_t<Work, Job&>>(work(job))] {
+                    show(std::move(*result));
+                };
+            });
+        }
     }
 
     /// Nothing that was asked for so far will be shown.
@@ -34,7 +41,7 @@ Q_SIGNALS:
 
 private:
     using Presentation = std::function<void()>;
-    using Request = std::function<Presentation()>;
+    using Request = std::function<Presentation(Job&)>;
 
     void request(std::size_t count, Request work);
     void runWaiting();

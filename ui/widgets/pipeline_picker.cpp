@@ -1,10 +1,12 @@
 #include "ui/widgets/pipeline_picker.h"
 
 #include "analysis/query.h"
+#include "pso/text.h"
 #include "ui/models/table_model.h"
 #include "ui/support/text.h"
 
 #include <QCompleter>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QListView>
 
@@ -60,6 +62,14 @@ void PipelinePicker::showPopup()
     offerMatches({});
 }
 
+void PipelinePicker::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)
+        showPopup();
+    else
+        QComboBox::keyPressEvent(event);
+}
+
 void PipelinePicker::offerMatches(const QString& part)
 {
     const auto search = [snapshot = m_snapshot, part = part.trimmed().toStdString()] {
@@ -69,7 +79,7 @@ void PipelinePicker::offerMatches(const QString& part)
         m_matches->setItems(std::move(matches), [snapshot = m_snapshot](PipelineIndex each, int) {
             return Cell{qs(snapshot->archive()[each].name)};
         });
-        if (!isVisible())
+        if (!hasFocus())
             return;
         m_completer->complete();
         if (QAbstractItemView& list = *m_completer->popup(); part.isEmpty() && m_pipeline != noPipeline)
@@ -82,8 +92,12 @@ void PipelinePicker::takeTypedName()
     const QAbstractItemView& list = *m_completer->popup();
     if (!lineEdit()->isModified() || (list.isVisible() && list.selectionModel()->hasSelection()))
         return;
-    if (const PipelineIndex named = m_snapshot->archive().find(currentText().trimmed().toStdString());
-        named != noPipeline)
+    const Archive& archive = m_snapshot->archive();
+    const std::string typed = currentText().trimmed().toStdString();
+    PipelineIndex named = archive.find(typed);
+    for (PipelineIndex i = 0; i < archive.size() && named == noPipeline; ++i)
+        named = pso::equalIgnoringCase(archive[i].name, typed) ? i : noPipeline;
+    if (named != noPipeline)
         pick(named);
 }
 

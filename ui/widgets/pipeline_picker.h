@@ -29,6 +29,9 @@ Q_SIGNALS:
     /// By the user, who may also have cleared it.
     void picked();
 
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
 private:
     void offerMatches(const QString& part);
     void takeTypedName();
