@@ -46,7 +46,7 @@ ExitCode info(const Arguments& arguments)
 {
     return run(arguments, [&](Job& job) -> Outcome {
         KILN_TRY(const Project project, open(arguments.files, job));
-        const Sharing sharing(project.archive());
+        const Sharing sharing(project.archive(), Sharing::Users::counted);
         report(
             arguments, [&] { return json::info(project.archive(), sharing); },
             [&] { return text::info(project.archive(), sharing); });

@@ -61,11 +61,17 @@ std::vector<FieldPair> diffFields(const PipelineState& from, const PipelineState
 
 SlotComponents familyComponents(const Pipeline& pipeline)
 {
-    SlotComponents components = pipeline.components;
-    for (const Slot slot : pso::allSlots) {
-        if (pso::isDerivable(pipeline.kind, slot) || slot == Slot::hints)
-            components[slot] = noComponent;
-    }
+    // With all its bits set an index is noComponent, so this takes no branches.
+    static constexpr auto leftOut = [] {
+        pso::EnumArray<PipelineKind, SlotComponents, 3> masks{};
+        for (const PipelineKind kind : {PipelineKind::graphics, PipelineKind::compute, PipelineKind::rayTracing}) {
+            for (const Slot slot : pso::allSlots)
+                masks[kind][slot] = pso::isDerivable(kind, slot) || slot == Slot::hints ? noComponent : 0;
+        }
+        return masks;
+    }();
+    SlotComponents components;
+    std::ranges::transform(pipeline.components, leftOut[pipeline.kind], components.begin(), std::bit_or());
     return components;
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/digests.h"
 
+#include "model/parallel.h"
 #include "shader/d3d_container.h"
 
 #include <fmt/format.h>
@@ -31,8 +32,10 @@ void checkContainerDigests(Archive& archive)
         }
         return known->second;
     };
-    for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (archive.pipelines()[i].api != Api::d3d12)
+    const auto isDirect3d = [&](PipelineIndex each) { return archive.pipelines()[each].api == Api::d3d12; };
+    const bool hasDirect3d = anyInParallel(archive.size(), isDirect3d);
+    for (PipelineIndex i = 0; i < archive.size() && hasDirect3d; ++i) {
+        if (!isDirect3d(i))
             continue;
         archive.pipelines()[i].forEachComponent([&](ComponentIndex used) {
             const ComponentKind kind = archive.components[used].kind;

@@ -34,10 +34,12 @@ int SharingTotals::percentSaved() const
     return unsharedBytes == 0 ? 0 : static_cast<int>(100 * (unsharedBytes - bytes) / unsharedBytes);
 }
 
-Sharing::Sharing(const Archive& archive)
+Sharing::Sharing(const Archive& archive, Users users)
 {
     auto counting = alongside([&] { countPipelines(archive); });
-    listUsers(archive);
+    countUsers(archive);
+    if (users == Users::listed)
+        listUsers(archive);
     sumComponents(archive);
     counting.get();
 }
@@ -58,12 +60,15 @@ Sharing::Sharing(const Archive& archive, const Archive& earlier, const Sharing& 
         countPipelines(archive);
 }
 
-void Sharing::listUsers(const Archive& archive)
+void Sharing::countUsers(const Archive& archive)
 {
     m_userCounts.assign(archive.components.size(), 0);
     for (const Pipeline& pipeline : archive.pipelines())
         pipeline.forEachComponent([&](ComponentIndex component) { ++m_userCounts[component]; });
+}
 
+void Sharing::listUsers(const Archive& archive)
+{
     UserLists lists{{0}};
     for (const std::uint32_t count : m_userCounts)
         lists.starts.push_back(lists.starts.back() + count);
@@ -99,20 +104,26 @@ std::vector<PipelineIndex> Sharing::users(const Archive& archive, ComponentIndex
     const std::size_t count = std::min<std::size_t>(most, userCount(component));
     std::vector<PipelineIndex> users;
     users.reserve(count);
-    if (const auto& [starts, all] = *m_lists; component + 1 < starts.size()) {
-        const std::size_t needed = std::min(starts[component + 1] - starts[component], count + m_moved.size());
-        std::ranges::set_difference(std::span(all).subspan(starts[component], needed), m_moved,
-                                    std::back_inserter(users));
-    }
-    const auto unmoved = std::ssize(users);
-    for (const PipelineIndex pipeline : m_moved) {
-        if (pipeline >= archive.size())
-            break;
+    const auto consider = [&](PipelineIndex pipeline) {
         archive[pipeline].forEachComponent([&](ComponentIndex used) {
             if (used == component)
                 users.push_back(pipeline);
         });
+    };
+    if (!m_lists) {
+        for (PipelineIndex pipeline = 0; users.size() < count; ++pipeline)
+            consider(pipeline);
+        users.resize(count);
+        return users;
     }
+    if (const auto& [starts, all] = *m_lists; component + 1 < starts.size()) {
+        for (std::size_t at = starts[component]; at < starts[component + 1] && users.size() < count; ++at) {
+            if (!std::ranges::binary_search(m_moved, all[at]))
+                users.push_back(all[at]);
+        }
+    }
+    const auto unmoved = std::ssize(users);
+    std::for_each(m_moved.begin(), std::ranges::lower_bound(m_moved, archive.size()), consider);
     std::ranges::inplace_merge(users, users.begin() + unmoved);
     users.resize(count);
     return users;

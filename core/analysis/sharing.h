@@ -39,7 +39,10 @@ public:
 
     static constexpr std::uint32_t noFamily = 0xffff'ffff;
 
-    explicit Sharing(const Archive& archive);
+    /// Listing takes more time and memory than all the rest. Without it, users() looks at every pipeline.
+    enum class Users : std::uint8_t { listed, counted };
+
+    explicit Sharing(const Archive& archive, Users users = Users::listed);
     /// The same, but quick for an edited copy of `earlier`: it looks only at pipelines that the two do not share.
     Sharing(const Archive& archive, const Archive& earlier, const Sharing& ofEarlier);
 
@@ -70,6 +73,7 @@ private:
         std::vector<PipelineIndex> all;
     };
 
+    void countUsers(const Archive& archive);
     void listUsers(const Archive& archive);
     void recountUsers(const Archive& archive, const Archive& earlier, std::span<const PipelineIndex> changed);
     void sumComponents(const Archive& archive);

@@ -51,7 +51,7 @@ using Counts = std::pair<PipelineCounts, SharingTotals>;
 
 Counts countsOf(const Archive& archive)
 {
-    const Sharing sharing(archive);
+    const Sharing sharing(archive, Sharing::Users::counted);
     return {sharing.counts(), sharing.totals(ComponentKind::shader)};
 }
 
@@ -107,21 +107,24 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
     const auto isLeftOut = [&](PipelineIndex i) {
         return archive[i].status == Status::damaged || (archive[i].status == Status::incomplete && !format->spansFiles);
     };
-    std::vector<bool> goes(archive.size());
-    for (PipelineIndex i = 0; i < archive.size(); ++i)
-        goes[i] = isLeftOut(i);
-    includeVariants(archive, goes);
     BakePlan plan{
         .output = options.output, .format = format, .keepsBackup = options.keepsBackup, .previous = options.previous};
-    for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (goes[i])
-            plan.leftOut.push_back(archive[i].name);
+    std::vector<bool> goes(archive.size());
+    if (anyInParallel(archive.size(), isLeftOut)) {
+        for (PipelineIndex i = 0; i < archive.size(); ++i)
+            goes[i] = isLeftOut(i);
+        includeVariants(archive, goes);
+        for (PipelineIndex i = 0; i < archive.size(); ++i) {
+            if (goes[i])
+                plan.leftOut.push_back(archive[i].name);
+        }
     }
     if (!options.skipDamaged && (!plan.leftOut.empty() || anyDamage(archive.findings)))
         return tl::unexpected(damageRefusal(archive, std::move(plan.leftOut)));
 
     const auto kept = std::make_shared<Archive>(archive);
-    kept->removeIf([&](PipelineIndex i) { return goes[i]; });
+    if (!plan.leftOut.empty())
+        kept->removeIf([&](PipelineIndex i) { return goes[i]; });
     KILN_TRY(plan.target, retarget(*kept, options.target, job));
     for (PipelineIndex i = 0; i < archive.size() && !plan.target.failures.empty(); ++i) {
         if (!goes[i] && kept->find(archive[i].name) == noPipeline)

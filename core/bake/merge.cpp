@@ -146,8 +146,8 @@ Result<Pruning> planPruning(const Archive& archive, std::string_view keep, BakeO
     for (ComponentIndex i = 0; i < kept.components.size(); ++i)
         kept.components.edit(i).isLoose = false;
 
-    auto removedComponents =
-        alongside([&] { return Sharing(archive).totals().unique - Sharing(kept).totals().unique; });
+    const auto componentsOf = [](const Archive& of) { return Sharing(of, Sharing::Users::counted).totals().unique; };
+    auto removedComponents = alongside([&] { return componentsOf(archive) - componentsOf(kept); });
     Pruning pruning{.removedPipelines = archive.size() - kept.size()};
     KILN_TRY(const Format* format, options.format ? options.format : formatForWriting(options.output));
     if (archive.files.size() == 1 && archive.format() == format->name &&

@@ -5,6 +5,7 @@
 #include "model/parallel.h"
 
 #include <fmt/format.h>
+#include <mutex>
 
 namespace psokiln {
 namespace {
@@ -128,9 +129,16 @@ Result<Archive> readExcerpt(const BakePlan& plan, Job& job)
 /// As checkWritten() giving true, but without a second archive in memory.
 Result<bool> skimsAsPlanned(const Archive& meant, const SourceFile& file, Job& job)
 {
+    std::once_flag listed;
+    std::vector<ContentId> meantIds;
+    std::vector<ContentId> storedIds;
     const auto isAsMeant = [&](const Archive& holder, PipelineIndex index, const Pipeline& stored) {
+        std::call_once(listed, [&] {
+            meantIds = componentIds(meant);
+            storedIds = componentIds(holder);
+        });
         return index < meant.size() && stored.name == meant[index].name && stored.base == meant[index].base &&
-               sameComponents(meant, meant[index], holder, stored);
+               sameComponents(meantIds, meant[index], storedIds, stored);
     };
     return skimArchive(file, job, isAsMeant).map([&](const Skimmed& count) { return count == meant.size(); });
 }

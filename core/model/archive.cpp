@@ -1,5 +1,6 @@
 #include "model/archive.h"
 
+#include "model/parallel.h"
 #include "pso/text.h"
 
 #include <algorithm>
@@ -62,13 +63,8 @@ PipelineIndex Archive::add(Pipeline pipeline)
 void Archive::assign(ChunkedVector<Pipeline> pipelines)
 {
     m_pipelines = std::move(pipelines);
-    HashIndex byName;
-    byName.reserve(size());
-    std::vector<std::size_t> hashes(size()); // Ahead of their use, so that misses of the cache overlap.
-    std::ranges::transform(m_pipelines, hashes.begin(), hashOf, &Pipeline::name);
-    for (PipelineIndex i = 0; i < hashes.size(); ++i)
-        byName.add(hashes[i], i);
-    m_byName = SharedHashIndex(std::move(byName));
+    const auto hashAt = [&](PipelineIndex each) -> std::uint64_t { return hashOf(m_pipelines[each].name); };
+    m_byName = SharedHashIndex(HashIndex::of(tabulate(size(), hashAt)));
 }
 
 void Archive::rename(PipelineIndex index, std::string name)

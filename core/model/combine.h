@@ -10,6 +10,10 @@ Result<> append(Archive& archive, const Archive& other);
 
 /// True if two pipelines, perhaps of different archives, hold the same bytes in every slot.
 bool sameComponents(const Archive& a, const Pipeline& inA, const Archive& b, const Pipeline& inB);
+/// The same by their archives' componentIds(), which is faster for many pipelines: those fit in the cache.
+bool sameComponents(std::span<const ContentId> a, const Pipeline& inA, std::span<const ContentId> b,
+                    const Pipeline& inB);
+std::vector<ContentId> componentIds(const Archive& archive);
 
 /// In order, each index at which an edited copy may differ from `earlier`, or that only one of the two has.
 std::vector<PipelineIndex> unsharedPipelines(const Archive& archive, const Archive& earlier);

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "model/prefetch.h"
+
 #include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -29,6 +32,20 @@ public:
     {
         reserve(++m_count);
         place({tagOf(hash), item});
+    }
+
+    /// Of the items 0, 1, ... with these hashes.
+    static HashIndex of(std::span<const std::uint64_t> hashes)
+    {
+        constexpr std::size_t ahead = 16;
+        HashIndex index;
+        index.reserve(index.m_count = hashes.size());
+        for (std::uint32_t item = 0; item < hashes.size(); ++item) {
+            if (item + ahead < hashes.size())
+                prefetch(&index.m_entries[tagOf(hashes[item + ahead]) & index.mask()]);
+            index.place({tagOf(hashes[item]), item});
+        }
+        return index;
     }
 
     bool empty() const { return m_count == 0; }

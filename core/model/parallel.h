@@ -55,6 +55,19 @@ auto tabulate(std::size_t count, const auto& valueOf)
 Result<bool> allBlocks(std::size_t items, std::string_view step, Job& job,
                        const std::function<bool(const Block&)>& holds);
 
+/// True if `holds` for any of 0 up to `count`, which are tried on every core.
+bool anyInParallel(std::size_t count, const auto& holds)
+{
+    Job uncancellable;
+    return !*allBlocks(count, {}, uncancellable, [&](const Block& block) {
+        for (std::size_t i = block.first; i < block.end; ++i) {
+            if (holds(static_cast<std::uint32_t>(i)))
+                return false;
+        }
+        return true;
+    });
+}
+
 /// Starts `work` on another core, if there is one. Otherwise it runs when its result is asked for.
 auto alongside(auto work)
 {

@@ -114,9 +114,14 @@ PipelineRow PipelineRow::read(Bytes bytes)
     });
 }
 
+std::size_t PipelineDetails::sizeFor(std::size_t nameSize, std::size_t useCount)
+{
+    return 8 + nameSize + useCount * useSize;
+}
+
 void PipelineDetails::appendTo(Blob& out) const
 {
-    const std::size_t size = 8 + name.size() + uses.size() * useSize;
+    const std::size_t size = sizeFor(name.size(), uses.size());
     out.resize(out.size() + size);
     ByteWriter writer{std::span(out).last(size)};
     writer.text(name);

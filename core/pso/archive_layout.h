@@ -97,6 +97,7 @@ struct PipelineDetails {
     std::string name;
     std::vector<Use> uses;
 
+    static std::size_t sizeFor(std::size_t nameSize, std::size_t useCount);
     void appendTo(Blob& out) const;
     static std::optional<PipelineDetails> read(Bytes bytes);
     /// As read(), reusing this object's memory.

@@ -44,7 +44,8 @@ std::string integrityHtml(const Archive& archive, std::span<const Finding> findi
         "<style>:root{color-scheme:light dark}body{font:15px/1.5 sans-serif;max-width:60em;margin:2em auto}"
         "th{text-align:left;vertical-align:top;white-space:nowrap;padding-right:2em}small{font-weight:normal}</style>\n"
         "<h1>Integrity report</h1>\n";
-    html += fmt::format("<p>{}</p>\n<table>\n", escaped(text::health(Sharing(archive).counts())));
+    html +=
+        fmt::format("<p>{}</p>\n<table>\n", escaped(text::health(Sharing(archive, Sharing::Users::counted).counts())));
     for (const SourceFile& file : archive.files)
         html += row(fileName(file.path), fmt::format("{}, CRC-32 {}", counted(file.bytes.size(), "byte"),
                                                      crcText(pso::crc32(file.bytes.view()))));

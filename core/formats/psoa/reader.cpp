@@ -2,6 +2,7 @@
 #include "formats/psoa/component_reader.h"
 #include "formats/psoa/name_index.h"
 #include "formats/psoa/sound_pipelines.h"
+#include "model/parallel.h"
 #include "model/regions.h"
 #include "model/wording.h"
 
@@ -349,18 +350,20 @@ private:
 
     void markLooseComponents()
     {
-        std::vector<std::uint8_t> used(m_archive.components.size());
+        std::vector<std::atomic<bool>> used(m_archive.components.size());
         const auto use = [&](ComponentIndex component) {
-            if (component != noComponent)
-                used[component] = true;
+            if (component != noComponent && !used[component].load(std::memory_order_relaxed))
+                used[component].store(true, std::memory_order_relaxed);
         };
-        for (const Pipeline& pipeline : m_archive.pipelines()) {
-            if (!pipeline.isReadable)
-                return; // It may have used anything.
+        const auto mayUseAnything = [&](PipelineIndex index) {
+            const Pipeline& pipeline = m_archive.pipelines()[index];
             std::ranges::for_each(pipeline.components, use);
             std::ranges::for_each(pipeline.attached, use);
             use(pipeline.overrides);
-        }
+            return !pipeline.isReadable;
+        };
+        if (anyInParallel(m_archive.size(), mayUseAnything))
+            return;
         for (const Component& component : m_archive.components) {
             use(component.provenance);
             use(component.bytecode);

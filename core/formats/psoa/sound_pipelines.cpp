@@ -4,6 +4,7 @@
 #include "formats/psoa/crc_batch.h"
 #include "formats/psoa/name_index.h"
 #include "model/parallel.h"
+#include "model/prefetch.h"
 
 #include <numeric>
 
@@ -11,13 +12,6 @@ namespace psokiln::psoa {
 namespace {
 
 using namespace layout;
-
-void prefetch([[maybe_unused]] const void* address)
-{
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-#endif
-}
 
 /// A pipeline in the file's own terms, with its base filled in.
 struct Listed {

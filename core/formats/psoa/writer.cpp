@@ -50,51 +50,66 @@ private:
         return m_rowOf[component];
     }
 
+    /// Gives `visit` the role and the component of all that a pipeline does not inherit.
+    void forEachUse(const Pipeline& pipeline, const auto& visit) const
+    {
+        const SlotComponents& inherited = pipeline.isVariant() ? m_archive[pipeline.base].components : noComponents;
+        for (const Slot slot : pso::allSlots) {
+            if (pipeline.components[slot] != inherited[slot])
+                visit(static_cast<std::uint8_t>(slot), pipeline.components[slot]);
+        }
+        if (pipeline.overrides != noComponent)
+            visit(PipelineDetails::overridesRole, pipeline.overrides);
+        for (const ComponentIndex attached : pipeline.attached)
+            visit(PipelineDetails::attachedRole, attached);
+    }
+
+    /// All that has to go in order: numbering the components, and placing each block's lists.
     Result<> listComponents(Job& job)
     {
-        m_details.resize(blockCount(m_archive.size()));
-        m_detailsStarts.reserve(m_archive.size() + 1);
-        PipelineDetails details;
-        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            if (i % blockSize == 0)
-                KILN_CHECK(job.advance("Listing pipelines", i, m_archive.size()));
-            describe(m_archive[i], details);
-            Blob& block = m_details[i / blockSize];
-            const std::size_t before = block.size();
-            details.appendTo(block);
-            m_detailsStarts.push_back(m_detailsStarts.back() + block.size() - before);
+        for (std::size_t number = 0; number < blockCount(m_archive.size()); ++number) {
+            const Block block = Block::of(number, m_archive.size());
+            KILN_CHECK(job.advance("Listing pipelines", block.first, m_archive.size()));
+            m_detailsStarts.push_back(m_detailsStarts.back());
+            for (PipelineIndex i = block.first; i < block.end; ++i) {
+                std::size_t uses = 0;
+                forEachUse(m_archive[i], [&](std::uint8_t, ComponentIndex component) {
+                    ++uses;
+                    if (component != noComponent && m_rowOf[component] == noComponent)
+                        use(component);
+                });
+                m_detailsStarts.back() += PipelineDetails::sizeFor(m_archive[i].name.size(), uses);
+            }
         }
         return {};
     }
 
-    void describe(const Pipeline& pipeline, PipelineDetails& details)
+    void describe(const Pipeline& pipeline, PipelineDetails& details) const
     {
-        const SlotComponents& inherited = pipeline.isVariant() ? m_archive[pipeline.base].components : noComponents;
         details.name = pipeline.name;
         details.uses.clear();
-        for (const Slot slot : pso::allSlots) {
-            if (pipeline.components[slot] != inherited[slot])
-                details.uses.push_back({static_cast<std::uint8_t>(slot), use(pipeline.components[slot])});
-        }
-        if (pipeline.overrides != noComponent)
-            details.uses.push_back({PipelineDetails::overridesRole, use(pipeline.overrides)});
-        for (const ComponentIndex attached : pipeline.attached)
-            details.uses.push_back({PipelineDetails::attachedRole, use(attached)});
+        forEachUse(pipeline, [&](std::uint8_t role, ComponentIndex component) {
+            details.uses.push_back({role, component == noComponent ? noComponent : m_rowOf[component]});
+        });
     }
 
     Result<> addRows(Job& job)
     {
+        m_details.resize(blockCount(m_archive.size()));
         m_pipelineRows.resize(m_details.size());
         const ManifestCrcs crcs(m_archive);
         return forEachBlock(m_archive.size(), "Sealing pipelines", job, [&](const Block& block) {
-            m_details[block.number].shrink_to_fit();
+            Blob& lists = m_details[block.number];
+            lists.reserve(m_detailsStarts[block.number + 1] - m_detailsStarts[block.number]);
             m_pipelineRows[block.number].reserve(block.size() * PipelineRow::size);
+            PipelineDetails described;
             for (std::size_t i = block.first; i < block.end; ++i) {
                 const Pipeline& pipeline = m_archive.pipelines()[i];
-                const Bytes details = Bytes(m_details[block.number])
-                                          .subspan(m_detailsStarts[i] - m_detailsStarts[block.first],
-                                                   m_detailsStarts[i + 1] - m_detailsStarts[i]);
-                const PipelineRow row{.detailsOffset = m_detailsStarts[i],
+                const std::size_t start = lists.size();
+                describe(pipeline, described);
+                described.appendTo(lists);
+                const Bytes details = Bytes(lists).subspan(start);
+                const PipelineRow row{.detailsOffset = m_detailsStarts[block.number] + start,
                                       .detailsSize = static_cast<std::uint32_t>(details.size()),
                                       .detailsCrc = pso::crc32(details),
                                       .base = pipeline.base,
@@ -204,7 +219,7 @@ private:
     bool m_compress;
     std::vector<ComponentIndex> m_rowOf;
     std::vector<ComponentIndex> m_order;
-    std::vector<Blob> m_pipelineRows; // By block, like m_details.
+    std::vector<Blob> m_pipelineRows; // By block, like the next two.
     std::vector<Blob> m_details;
     std::vector<std::uint64_t> m_detailsStarts{0};
     Blob m_componentTable;
@@ -225,7 +240,7 @@ SharedBytes storedForm(const Component& component, Encoding encoding)
 
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job)
 {
-    if (std::ranges::count(archive.pipelines(), Api::unity, &Pipeline::api))
+    if (anyInParallel(archive.size(), [&](PipelineIndex each) { return archive[each].api == Api::unity; }))
         return tl::unexpected(Finding{
             .code = Code::cannotConvert,
             .message =

@@ -178,6 +178,33 @@ private Q_SLOTS:
         }
     }
 
+    void aRemovalSparesWhatIsStoredUnderTheSameName()
+    {
+        const Archive imported = [] {
+            Archive archive = generateArchive(8);
+            archive.storedNames[archive[1].name] = archive[5].name;
+            return archive;
+        }();
+        const Recipe recipe{.remove = {imported[1].name}};
+        PipelineFactory factory;
+        Job job;
+        const Archive trimmed = must(resolve(recipe, imported, factory, job));
+        QVERIFY(trimmed.find(imported[5].name) != noPipeline);
+        QVERIFY(!mayRemoveFirst(recipe, imported, trimmed));
+    }
+
+    void usersAreRightWhereAPipelineListsAComponentTwice()
+    {
+        Archive before = generateArchive(8);
+        const ComponentIndex twice = before.addComponent(ComponentKind::shader, SharedBytes(Blob(8, 1)));
+        before[1].attached = {twice, twice};
+        before[5].attached = {twice};
+        Archive after = before;
+        after[1].attached.clear();
+        QCOMPARE(Sharing(after, before, Sharing(before)).users(after, twice), std::vector{5U});
+        QCOMPARE(Sharing(before, Sharing::Users::counted).users(before, twice), Sharing(before).users(before, twice));
+    }
+
     void anEditAfterARemovalSharesWhatItLeavesAlone()
     {
         const Scratch scratch;
