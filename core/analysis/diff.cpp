@@ -24,6 +24,20 @@ void pairExtras(std::vector<FieldPair>& pairs, const State& from, const State& t
         pairs.push_back(std::move(pair));
 }
 
+/// Adds the slot's fields whose two values `isWanted` accepts, and all its extras.
+void pairGroups(std::vector<FieldPair>& pairs, Slot slot, const PipelineState& from, const PipelineState& to,
+                const auto& isWanted)
+{
+    for (const Field* field : pso::fieldsOf(slot)) {
+        const auto listed = [&](const PipelineState& state) {
+            return ListedField{field->path, slot, field, state.get(*field), state.whyIgnored(*field)};
+        };
+        if (isWanted(from.get(*field), to.get(*field)))
+            pairs.push_back({listed(from), listed(to)});
+    }
+    pairExtras(pairs, from.group(slot), to.group(slot));
+}
+
 } // namespace
 
 bool FieldPair::differs(Comparison comparison) const
@@ -39,22 +53,20 @@ bool FieldPair::differs(Comparison comparison) const
 std::vector<FieldPair> pairFields(const PipelineState& from, const PipelineState& to)
 {
     std::vector<FieldPair> pairs;
-    for (const Slot slot : slotsInViewOrder()) {
-        for (const Field* field : pso::fieldsOf(slot)) {
-            const auto listed = [&](const PipelineState& state) {
-                return ListedField{field->path, slot, field, state.get(*field), state.whyIgnored(*field)};
-            };
-            if (!from.get(*field).isAbsent() || !to.get(*field).isAbsent())
-                pairs.push_back({listed(from), listed(to)});
-        }
-        pairExtras(pairs, from.group(slot), to.group(slot));
-    }
+    for (const Slot slot : slotsInViewOrder())
+        pairGroups(pairs, slot, from, to,
+                   [](const Value& a, const Value& b) { return !a.isAbsent() || !b.isAbsent(); });
     return pairs;
 }
 
 std::vector<FieldPair> diffFields(const PipelineState& from, const PipelineState& to, Comparison comparison)
 {
-    std::vector<FieldPair> pairs = pairFields(from, to);
+    std::vector<FieldPair> pairs;
+    for (const Slot slot : slotsInViewOrder()) {
+        // Limits that are not stored come and go with their stages.
+        if (slot == Slot::limits || from.group(slot) != to.group(slot))
+            pairGroups(pairs, slot, from, to, std::not_equal_to());
+    }
     std::erase_if(pairs, [comparison](const FieldPair& pair) { return !pair.differs(comparison); });
     return pairs;
 }

@@ -20,6 +20,15 @@ inline double secondsFor(const std::function<void()>& work, int runs = 3)
     return best;
 }
 
+/// The best time of `work` over that of `other`. They take turns, so that both meet the machine in the same moods.
+inline double ratioOf(const std::function<void()>& work, const std::function<void()>& other, int turns)
+{
+    std::pair best(1e9, 1e9);
+    for (int turn = 0; turn < turns; ++turn)
+        best = {std::min(best.first, secondsFor(work, 1)), std::min(best.second, secondsFor(other, 1))};
+    return best.first / best.second;
+}
+
 struct Goal {
     std::string_view what;
     double measured;

@@ -19,24 +19,36 @@ struct Cost {
     double mebibytes = 0; ///< At the peak, with the pages of mapped files.
 };
 
-/// The best of three runs, before each of which `output` is removed.
-Cost costOf(const Path& executable, std::vector<Argument> arguments, const Path& output, int worstExitCode = 0)
+struct Command {
+    Path executable;
+    std::vector<Argument> arguments;
+};
+
+/// The best of five runs, before each of which `output` is removed. They take turns, as in ratioOf().
+std::vector<Cost> costsOf(const std::vector<Command>& commands, const Path& output, int worstExitCode = 0)
 {
     const Path notes = Path(output) += ".time";
-    arguments.insert(arguments.begin(), {"-c", R"(exec time -q -o "$0" -f %M "$@" >/dev/null)", notes, executable});
-    Cost cost;
-    for (int i = 0; i < 3; ++i) {
+    std::vector<Cost> costs(commands.size());
+    for (std::size_t turn = 0; turn < 5 * commands.size(); ++turn) {
+        Command command = commands[turn % commands.size()];
+        command.arguments.insert(command.arguments.begin(),
+                                 {"-c", R"(exec time -q -o "$0" -f %M "$@" >/dev/null)", notes, command.executable});
+        const auto runIt = [&] {
+            if (const Outcome outcome = run("sh", command.arguments);
+                outcome.exitCode < 0 || outcome.exitCode > worstExitCode)
+                throw std::runtime_error(outcome.errors.toStdString());
+        };
         std::filesystem::remove(output);
-        cost.seconds = std::min(cost.seconds, secondsFor(
-                                                  [&] {
-                                                      if (const Outcome outcome = run("sh", arguments);
-                                                          outcome.exitCode < 0 || outcome.exitCode > worstExitCode)
-                                                          throw std::runtime_error(outcome.errors.toStdString());
-                                                  },
-                                                  1));
+        Cost& cost = costs[turn % commands.size()];
+        cost.seconds = std::min(cost.seconds, secondsFor(runIt, 1));
+        cost.mebibytes = std::stod(std::string(pso::asText(contentOf(notes)))) / 1024;
     }
-    cost.mebibytes = std::stod(std::string(pso::asText(contentOf(notes)))) / 1024;
-    return cost;
+    return costs;
+}
+
+Command ours(std::vector<Argument> arguments)
+{
+    return {program("psokiln-cli"), std::move(arguments)};
 }
 
 double mebibytesOf(const Path& file)
@@ -44,17 +56,15 @@ double mebibytesOf(const Path& file)
     return double(std::filesystem::file_size(file)) / (1 << 20);
 }
 
-double secondsForBareCrc(const Path& path)
+void computeBareCrc(const Path& path)
 {
-    return secondsFor([&] {
-        const SharedBytes file = must(readFile(path, Access::map));
-        const std::size_t part = file.size() / threadCount();
-        std::vector<uLong> crcs(threadCount());
-        Job job;
-        must(forEachInParallel(crcs.size(), "", job, [&] {
-            return [&](std::size_t i) { crcs[i] = crc32_z(0, file.view().subspan(i * part).data(), part); };
-        }));
-    });
+    const SharedBytes file = must(readFile(path, Access::map));
+    const std::size_t part = file.size() / threadCount();
+    std::vector<uLong> crcs(threadCount());
+    Job job;
+    must(forEachInParallel(crcs.size(), "", job, [&] {
+        return [&](std::size_t i) { crcs[i] = crc32_z(0, file.view().subspan(i * part).data(), part); };
+    }));
 }
 
 } // namespace
@@ -87,26 +97,28 @@ void ownFormat()
             {"prune", file, "--keep", "level1", "-o", out},
             {"derive", file, "--base", "level0/material0/pass0", "--preset", "x-ray", "-o", out}};
     };
-    std::map<std::string, double> seconds;
+
     fmt::print("| Command | Seconds for 10,000 | 100,000 | 1,000,000 | Last step: time | memory "
                "|\n|---|--:|--:|--:|--:|--:|\n");
     for (std::size_t i = 0; i < commandsOn(out).size(); ++i) {
         const std::string name = std::get<const char*>(commandsOn(out)[i][0]);
-        std::vector<Cost> costs(files.size());
-        std::ranges::transform(files, costs.begin(), [&](const Path& file) {
-            const bool findsDifferences = name == "diff" || name == "nearest";
-            return costOf(program("psokiln-cli"), commandsOn(file)[i], out, findsDifferences ? 1 : 0);
-        });
-        seconds[name] = costs[2].seconds;
+        std::vector<Command> bySize(files.size());
+        std::ranges::transform(files, bySize.begin(), [&](const Path& file) { return ours(commandsOn(file)[i]); });
+        const bool findsDifferences = name == "diff" || name == "nearest";
+        const std::vector<Cost> costs = costsOf(bySize, out, findsDifferences ? 1 : 0);
         fmt::print("| `{}` | {:.2f} | {:.2f} | {:.2f} | {:.1f}× | {:.1f}× |\n", name, costs[0].seconds,
                    costs[1].seconds, costs[2].seconds, costs[2].seconds / costs[1].seconds,
                    costs[2].mebibytes / costs[1].mebibytes);
     }
-    const double copy =
-        costOf("dd", {"if=" + toUtf8(files[2]), "of=" + toUtf8(out), "bs=4M", "conv=fsync"}, out).seconds;
-    fmt::print("\nThe largest file has {:.0f} MiB.\n\n", mebibytesOf(files[2]));
-    printGoals({{"`verify`, over zlib's `crc32` of the file", seconds["verify"] / secondsForBareCrc(files[2]), 2},
-                {"Rebake with one more variant, over copying and syncing", seconds["derive"] / copy, 4}});
+    const Path& largest = files.back();
+    const Command copying{"dd", {"if=" + toUtf8(largest), "of=" + toUtf8(out), "bs=4M", "conv=fsync"}};
+    const std::vector<Cost> writing = costsOf({ours(commandsOn(largest).back()), copying}, out);
+    fmt::print("\nThe largest file has {:.0f} MiB, and a synced copy of it takes {:.2f} seconds.\n\n",
+               mebibytesOf(largest), writing[1].seconds);
+    const double verifying = ratioOf([&] { cli({"verify", largest}); }, [&] { computeBareCrc(largest); }, 10);
+    printGoals(
+        {{"`verify`, over zlib's `crc32` of the file", verifying, 2},
+         {"Rebake with one more variant, over copying and syncing", writing[0].seconds / writing[1].seconds, 4}});
 }
 
 void pastFourGibibytes()
@@ -129,7 +141,7 @@ void pastFourGibibytes()
     const auto last = must(must(pso::ArchiveView::open(file.view())).locate(archive.size() - 1));
     must(pso::BorrowingPipeline::deserialize(last.manifest, last.locations, archive.target));
     fmt::print("A file of {:.0f} MiB bakes and loads, and `verify` takes {:.1f} seconds.\n", mebibytesOf(path),
-               costOf(program("psokiln-cli"), {"verify", path}, scratch / "none").seconds);
+               costsOf({ours({"verify", path})}, scratch / "none").front().seconds);
 }
 
 void againstFossilize()
@@ -154,10 +166,11 @@ void againstFossilize()
     };
     double infoMebibytes = 0;
     fmt::print("| Command | Seconds | Fossilize's | Times faster | Goal | |\n|---|--:|--:|--:|--:|---|\n");
-    for (const auto& [ours, peer, theirs, goal] : races) {
-        const std::string_view name = std::get<const char*>(ours[0]);
-        const Cost own = costOf(program("psokiln-cli"), ours, out);
-        const double other = costOf(peer, theirs, out).seconds;
+    for (const auto& [arguments, peer, theirs, goal] : races) {
+        const std::string_view name = std::get<const char*>(arguments[0]);
+        const std::vector<Cost> costs = costsOf({ours(arguments), {peer, theirs}}, out);
+        const Cost& own = costs[0];
+        const double other = costs[1].seconds;
         fmt::print("| `{}` | {:.2f} | {:.2f} | {:.1f} | {} | {} |\n", name, own.seconds, other, other / own.seconds,
                    goal, other / own.seconds >= goal ? "met" : "**missed**");
         infoMebibytes = name == "info" ? own.mebibytes - mebibytesOf(big) : infoMebibytes;

@@ -7,13 +7,12 @@ namespace psokiln::bench {
 using namespace test;
 namespace {
 
-double secondsEach(int times, const std::function<void()>& work)
+std::function<void()> repeated(auto work)
 {
-    return secondsFor([&] {
-               for (int i = 0; i < times; ++i)
-                   work();
-           }) /
-           times;
+    return [work]() mutable {
+        for (int i = 0; i < 5000; ++i)
+            work();
+    };
 }
 
 pso::SerializedPipeline pipelineWithShaderOf(std::size_t size)
@@ -35,39 +34,37 @@ pso::SerializedPipeline pipelineWithShaderOf(std::size_t size)
 
 void engineSide()
 {
-    const auto secondsToLoad = [](PipelineIndex count) {
+    const auto loading = [](PipelineIndex count) {
         const Archive archive = generateArchive(count);
-        const Blob file = encoded(archive, ".psoa");
-        PipelineIndex next = 0;
-        return secondsEach(5000, [&] {
-            const auto view = must(pso::ArchiveView::open(file));
-            next = (next + 7919) % count;
+        return repeated([archive, file = SharedBytes(encoded(archive, ".psoa")), next = PipelineIndex()]() mutable {
+            const auto view = must(pso::ArchiveView::open(file.view()));
+            next = (next + 7919) % archive.size();
             const auto stored = must(view.locate(must(view.find(archive[next].name))));
             must(pso::BorrowingPipeline::deserialize(stored.manifest, stored.locations, view.target()));
         });
     };
     const std::array groups{State::defaults(Slot::rasterizer, Api::vulkan)};
-    const auto secondsToDerive = [&](std::size_t size) {
-        const auto serialized = pipelineWithShaderOf(size);
-        const auto source =
-            must(pso::BorrowingPipeline::deserialize(serialized.manifest, serialized.locations(), "bytecode"));
-        return secondsEach(100'000, [&] { must(source.derive(groups)); });
+    const auto deriving = [&](const pso::SerializedPipeline& serialized) {
+        return repeated(
+            [&groups, source = must(pso::BorrowingPipeline::deserialize(serialized.manifest, serialized.locations(),
+                                                                        "bytecode"))] { must(source.derive(groups)); });
     };
+    const auto small = pipelineWithShaderOf(1 << 10);
     const auto typical = pipelineWithShaderOf(8 << 10);
+    const auto large = pipelineWithShaderOf(1 << 20);
     const auto locations = typical.locations();
     volatile std::uint32_t sink = 0;
-    const double crc =
-        secondsEach(20'000, [&] { std::ranges::for_each(locations, [&](Bytes bytes) { sink = pso::crc32(bytes); }); });
+    const auto checksumming =
+        repeated([&] { std::ranges::for_each(locations, [&](Bytes bytes) { sink = pso::crc32(bytes); }); });
+    const auto deserializing =
+        repeated([&] { must(pso::BorrowingPipeline::deserialize(typical.manifest, locations, "bytecode")); });
 
+    constexpr int turns = 50;
     printGoals(
-        {{"Open and load by name, 1,000,000 pipelines over 10,000", secondsToLoad(1'000'000) / secondsToLoad(10'000),
+        {{"Open and load by name, 1,000,000 pipelines over 10,000", ratioOf(loading(1'000'000), loading(10'000), turns),
           3},
-         {"Deserialize, over the CRC of its bytes",
-          secondsEach(20'000,
-                      [&] { must(pso::BorrowingPipeline::deserialize(typical.manifest, locations, "bytecode")); }) /
-              crc,
-          1.5},
-         {"Derive, with a shader of 1 MB over one of 1 KB", secondsToDerive(1 << 20) / secondsToDerive(1 << 10), 1.1}});
+         {"Deserialize, over the CRC of its bytes", ratioOf(deserializing, checksumming, turns), 1.5},
+         {"Derive, with a shader of 1 MB over one of 1 KB", ratioOf(deriving(large), deriving(small), turns), 1.1}});
 }
 
 } // namespace psokiln::bench

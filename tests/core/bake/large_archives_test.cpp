@@ -178,6 +178,26 @@ private Q_SLOTS:
         }
     }
 
+    void aDiffIsThePairsThatDiffer()
+    {
+        const Archive archive = openFile(sample("emberfall.psoa"));
+        const auto pathsOf = [](const std::vector<FieldPair>& pairs) {
+            QStringList paths;
+            for (const FieldPair& pair : pairs)
+                paths.append(QString::fromStdString(pair.to.path));
+            return paths;
+        };
+        for (const Pipeline& pipeline : archive.pipelines()) {
+            const PipelineState from = archive.state(archive[0]);
+            const PipelineState to = archive.state(pipeline);
+            for (const Comparison comparison : {Comparison::exact, Comparison::effect}) {
+                std::vector<FieldPair> differing = pairFields(from, to);
+                std::erase_if(differing, [&](const FieldPair& pair) { return !pair.differs(comparison); });
+                QCOMPARE(pathsOf(diffFields(from, to, comparison)), pathsOf(differing));
+            }
+        }
+    }
+
     void aRemovalSparesWhatIsStoredUnderTheSameName()
     {
         const Archive imported = [] {
