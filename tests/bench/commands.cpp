@@ -1,3 +1,5 @@
+#include "bake/derive.h"
+#include "bake/validation.h"
 #include "benchmarks.h"
 #include "model/parallel.h"
 #include "pso/archive_view.h"
@@ -44,6 +46,24 @@ std::vector<Cost> costsOf(const std::vector<Command>& commands, const Path& outp
         cost.mebibytes = std::stod(std::string(pso::asText(contentOf(notes)))) / 1024;
     }
     return costs;
+}
+
+/// As the window rebakes: the archive has been read already.
+double secondsToRebakeWhileOpen(const Path& path, const Path& output)
+{
+    Job job;
+    const Project opened = must(Project::open(std::array{path}, Access::copy, job));
+    double best = 1e9;
+    for (int i = 0; i < 5; ++i) {
+        std::filesystem::remove(output);
+        const auto rebake = [&] {
+            const Derived derived =
+                must(deriveVariants(opened, {.base = opened.archive()[0].name, .presets = {"x-ray"}}));
+            must(commitBake(must(planBake(derived.project, {.output = output}, job)), job));
+        };
+        best = std::min(best, secondsFor(rebake, 1));
+    }
+    return best;
 }
 
 Command ours(std::vector<Argument> arguments)
@@ -118,7 +138,9 @@ void ownFormat()
     const double verifying = ratioOf([&] { cli({"verify", largest}); }, [&] { computeBareCrc(largest); }, 10);
     printGoals(
         {{"`verify`, over zlib's `crc32` of the file", verifying, 2},
-         {"Rebake with one more variant, over copying and syncing", writing[0].seconds / writing[1].seconds, 4}});
+         {"Rebake with one more variant, over copying and syncing: as a command",
+          writing[0].seconds / writing[1].seconds, 4},
+         {"The same with the archive already open", secondsToRebakeWhileOpen(largest, out) / writing[1].seconds, 4}});
 }
 
 void pastFourGibibytes()

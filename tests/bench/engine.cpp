@@ -7,9 +7,9 @@ namespace psokiln::bench {
 using namespace test;
 namespace {
 
-std::function<void()> repeated(auto work)
+std::function<void()> repeated(auto&& work)
 {
-    return [work]() mutable {
+    return [work = std::forward<decltype(work)>(work)]() mutable {
         for (int i = 0; i < 5000; ++i)
             work();
     };

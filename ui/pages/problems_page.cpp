@@ -43,6 +43,10 @@ ProblemsPage::ProblemsPage(Document& document)
         showProblem(index);
         selection().selectPipeline(m_listing->problems[index].pipeline);
     });
+    connect(&m_linting, &Tasks::progressed, this, [this](const QString& step, int percent) {
+        if (m_linting.isBusy() && areMany(m_document.archive().size()))
+            m_summary->setText(tr("%1… %2 %").arg(step).arg(percent));
+    });
     connect(m_fix, &QPushButton::clicked, this, [this] { fix(false); });
     connect(m_fixAll, &QPushButton::clicked, this, [this] { fix(true); });
 }
