@@ -140,7 +140,7 @@ void PipelinePane::presort()
             snapshot->ranksByLabel();
         return snapshot->orderByName();
     };
-    if (areMany(count))
+    if (areMany(count) && std::exchange(m_presorted, m_document.snapshot()).lock() != m_document.snapshot())
         m_presorting.start(count, sortAhead, [](auto) {});
 }
 

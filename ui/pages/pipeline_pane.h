@@ -43,6 +43,7 @@ private:
     PipelineListView* m_view;
     std::set<PipelineRows::Key> m_collapsed;
     std::optional<int> m_toggledRow;
+    std::weak_ptr<const Snapshot> m_presorted;
     Calculation m_presorting{this};
     bool m_isSyncing = false;
 };
