@@ -98,14 +98,13 @@ std::vector<PipelineIndex> orderByName(const Archive& archive)
 
 std::vector<PipelineIndex> orderByOwnBytes(const Archive& archive, const Sharing& sharing)
 {
-    std::vector<std::uint64_t> keys = tabulate(archive.size(), [&](PipelineIndex each) {
+    std::vector<PipelineIndex> order(archive.size());
+    std::iota(order.begin(), order.end(), 0);
+    sortByRank(order, [&](PipelineIndex each) {
         const auto capped = [](std::uint64_t bytes) { return std::min<std::uint64_t>(bytes, UINT32_MAX); };
         const PipelineBytes bytes = sharing.bytes(archive, each);
         return ~(capped(bytes.exclusive) << 32 | capped(bytes.shared));
     });
-    std::vector<PipelineIndex> order(archive.size());
-    std::iota(order.begin(), order.end(), 0);
-    sortByKeys(order, std::move(keys));
     return order;
 }
 
@@ -136,19 +135,9 @@ std::vector<std::uint32_t> ranksIn(std::span<const PipelineIndex> order)
     return ranks;
 }
 
-void sortByRank(std::vector<PipelineIndex>& pipelines, std::size_t ranks,
-                const std::function<std::uint32_t(PipelineIndex)>& rankOf)
+void sortByRank(std::vector<std::uint32_t>& items, const std::function<std::uint64_t(std::uint32_t)>& rankOf)
 {
-    const std::vector<std::uint32_t> rankAt =
-        tabulate(pipelines.size(), [&](std::uint32_t i) { return rankOf(pipelines[i]); });
-    std::vector<std::uint32_t> starts(ranks);
-    for (const std::uint32_t rank : rankAt)
-        ++starts[rank];
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-    std::vector<PipelineIndex> sorted(pipelines.size());
-    for (std::size_t i = 0; i < pipelines.size(); ++i)
-        sorted[starts[rankAt[i]]++] = pipelines[i];
-    pipelines = std::move(sorted);
+    sortByKeys(items, tabulate(items.size(), [&](std::uint32_t i) { return rankOf(items[i]); }));
 }
 
 void sortByKeys(std::vector<std::uint32_t>& items, std::vector<std::uint64_t> keys)

@@ -17,14 +17,13 @@ std::vector<std::uint32_t> ranksIn(std::span<const PipelineIndex> order);
 
 /// Where each component stands in order of Archive::describe(). Those that are described alike share a rank.
 std::vector<std::uint32_t> ranksByDescription(const Archive& archive);
-/// The same for each pipeline and its debugLabel(). No rank is above the number of components.
+/// The same for each pipeline and its debugLabel().
 std::vector<std::uint32_t> ranksByLabel(const Archive& archive, ReflectionCache& shaders);
 
-/// A stable sort, in linear time, by a rank below `ranks`. Several threads call `rankOf`.
-void sortByRank(std::vector<PipelineIndex>& pipelines, std::size_t ranks,
-                const std::function<std::uint32_t(PipelineIndex)>& rankOf);
-
-/// The same, by keys of any size. `keys` has one for each item, in their order.
+/// A stable sort, in linear time. `keys` has one for each item, in their order.
 void sortByKeys(std::vector<std::uint32_t>& items, std::vector<std::uint64_t> keys);
+
+/// The same, by what `rankOf` gives for each item. Several threads call it.
+void sortByRank(std::vector<std::uint32_t>& items, const std::function<std::uint64_t(std::uint32_t)>& rankOf);
 
 } // namespace psokiln

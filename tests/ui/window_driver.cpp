@@ -95,7 +95,6 @@ void WindowDriver::open(const Path& path)
 
 void WindowDriver::waitUntilIdle()
 {
-
     require(QTest::qWaitFor([this] { return !m_window.tasks().isBusy() && m_handlers.empty(); }, patience),
             "The window stayed busy, or a dialog never came");
     m_window.activateWindow();

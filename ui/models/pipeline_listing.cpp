@@ -23,15 +23,13 @@ void sort(const Snapshot& snapshot, SortKey key, std::vector<PipelineIndex>& pip
     switch (key) {
     case SortKey::name: pipelines = inOrderOfName(snapshot, pipelines); break;
     case SortKey::label:
-        sortByRank(pipelines, archive.components.size() + 1,
-                   [ranks = snapshot.ranksByLabel()](PipelineIndex each) { return ranks[each]; });
+        sortByRank(pipelines, [ranks = snapshot.ranksByLabel()](PipelineIndex each) { return ranks[each]; });
         break;
     case SortKey::status:
-        sortByRank(pipelines, statusCount,
-                   [&](PipelineIndex each) { return static_cast<std::uint32_t>(archive[each].status); });
+        sortByRank(pipelines, [&](PipelineIndex each) { return static_cast<std::uint32_t>(archive[each].status); });
         break;
     case SortKey::stages:
-        sortByRank(pipelines, 1U << pso::stageCount, [&](PipelineIndex each) {
+        sortByRank(pipelines, [&](PipelineIndex each) {
             std::uint32_t stages = 0;
             for (const Stage stage : pso::allStages)
                 stages = stages << 1 | archive[each].hasStage(stage);

@@ -1,6 +1,6 @@
 #include "ui/models/table_model.h"
 
-#include "model/parallel.h"
+#include "analysis/ordering.h"
 
 #include <numeric>
 
@@ -13,9 +13,8 @@ using Item = TableModel::Item;
 std::vector<Item> inOrderOfRank(std::vector<Item> items, const TableModel::Ranker& ranks, int column,
                                 Qt::SortOrder order)
 {
-    sortByKeys(items, tabulate(items.size(), [&](std::uint32_t i) {
-                   return order == Qt::AscendingOrder ? ranks(items[i], column) : ~ranks(items[i], column);
-               }));
+    sortByRank(items,
+               [&](Item item) { return order == Qt::AscendingOrder ? ranks(item, column) : ~ranks(item, column); });
     return items;
 }
 

@@ -41,7 +41,7 @@ std::uint32_t crcIn(const Checksum& checksum, int column)
 std::vector<TableModel::Item> worstFirst(std::vector<TableModel::Item> items,
                                          const std::function<Status(TableModel::Item)>& statusOf)
 {
-    sortByRank(items, statusCount, [&](TableModel::Item each) {
+    sortByRank(items, [&](TableModel::Item each) {
         return static_cast<std::uint32_t>(Status::damaged) - static_cast<std::uint32_t>(statusOf(each));
     });
     return items;
