@@ -23,6 +23,8 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
+add_custom_target(programs COMMENT "Everything that is installed")
+
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME engine)
 add_subdirectory(core/pso)
 add_subdirectory(core/runtime)
@@ -37,7 +39,6 @@ if(KILN_WINDOW)
     add_subdirectory(ui)
 endif()
 
-add_custom_target(programs COMMENT "Everything but the tests")
 add_subdirectory(app)
 add_subdirectory(resources)
 if(BUILD_TESTING)

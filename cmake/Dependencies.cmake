@@ -35,16 +35,21 @@ else()
     set(KILN_SPIRV_CROSS spirv-cross-c-shared)
 endif()
 
-# Without these there is no sample, no preview, no machine code and no DXC.
+# Without these there is no worker: no compiling from source, no sample, no preview and no machine code.
 if(WIN32)
     find_program(GLSLC glslc.exe HINTS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES bin tools/shaderc)
 else()
     find_program(GLSLC glslc)
 endif()
+# Debian's shared shaderc leaves glslang's symbols unresolved, so it is linked statically.
+find_library(SHADERC_LIBRARY shaderc_combined)
+find_path(SHADERC_INCLUDE_DIR shaderc/shaderc.hpp)
+find_package(SPIRV-Tools-opt CONFIG)
+find_package(glslang CONFIG)
 find_package(glm CONFIG)
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
-if(GLSLC AND Vulkan_FOUND AND glm_FOUND AND TINYGLTF_INCLUDE_DIR AND STB_INCLUDE_DIR)
+if(GLSLC AND SHADERC_LIBRARY AND glslang_FOUND AND Vulkan_FOUND AND glm_FOUND AND TINYGLTF_INCLUDE_DIR AND STB_INCLUDE_DIR)
     set(KILN_WORKER ON)
     add_library(gltf_and_stb INTERFACE)
     target_include_directories(gltf_and_stb SYSTEM INTERFACE ${TINYGLTF_INCLUDE_DIR} ${STB_INCLUDE_DIR})
@@ -62,7 +67,7 @@ if(GLSLC AND Vulkan_FOUND AND glm_FOUND AND TINYGLTF_INCLUDE_DIR AND STB_INCLUDE
         target_link_libraries(gltf_and_stb INTERFACE tiny_gltf)
     endif()
 else()
-    message(STATUS "Building without psokiln-worker, which needs glslc, Vulkan, GLM, tinygltf and stb")
+    message(STATUS "Building without psokiln-worker, which needs shaderc with glslc, glslang, Vulkan, GLM, tinygltf and stb")
 endif()
 
 # Before version 1.15 it has no CMake package.

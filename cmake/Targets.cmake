@@ -26,6 +26,7 @@ function(kiln_runtime name)
         PRIVATE $<BUILD_INTERFACE:${KILN_FMT}> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
     set_target_properties(kiln_${name} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME psokiln-${name})
     install(TARGETS kiln_${name} EXPORT psokilnTargets)
+    add_dependencies(programs kiln_${name})
     install(FILES ${ARGN} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/psokiln/runtime/${name})
 endfunction()
 

@@ -1,5 +1,4 @@
 #include "device/preview.h"
-#include "model/combine.h"
 #include "plumbing.h"
 #include "recipe/derive.h"
 #include "recipe/recipe_editor.h"
@@ -12,7 +11,7 @@ namespace psokiln::cli {
 ExitCode derive(const Arguments& arguments)
 {
     return run(arguments, [&](Job& job) -> Outcome {
-        KILN_TRY(const Project project, open(arguments.files, job, mapIfReplaceable));
+        KILN_TRY(const Project project, openToBake(arguments, job));
         KILN_TRY(const Derived derived, deriveVariants(project, {arguments.base, arguments.where, arguments.name,
                                                                  arguments.presets, arguments.settings}));
         return bakeAndReport(derived.project, arguments, derived.names, job);
@@ -22,12 +21,7 @@ ExitCode derive(const Arguments& arguments)
 ExitCode bake(const Arguments& arguments)
 {
     return run(arguments, [&](Job& job) -> Outcome {
-        std::vector<std::string> files = arguments.files;
-        if (preferenceOf(arguments) == Preference::last)
-            std::ranges::reverse(files);
-        KILN_TRY(const Project project, open(files, job, mapIfReplaceable));
-        if (project.recipeFile().path.empty()) // The order of a recipe's imports says which wins.
-            KILN_CHECK(requireSettled(conflictsIn(project.archive()), preferenceOf(arguments)));
+        KILN_TRY(const Project project, openToBake(arguments, job));
         if (!arguments.fold)
             return bakeAndReport(project, arguments, {}, job);
         RecipeEditor editor(project);
@@ -57,7 +51,7 @@ ExitCode preview(const Arguments& arguments)
             return fail(Code::invalidRequest, "Give either a pipeline's NAME, or --where QUERY for a contact sheet.");
         KILN_TRY(const Project project, open(arguments.files, job));
         const Archive& archive = project.archive();
-        KILN_TRY(const auto chosen, arguments.where ? select(archive, *arguments.where)
+        KILN_TRY(const auto chosen, arguments.where ? Query::select(archive, *arguments.where)
                                                     : archive.require(arguments.name).map([](PipelineIndex index) {
                                                           return std::vector{index};
                                                       }));
@@ -68,7 +62,8 @@ ExitCode preview(const Arguments& arguments)
                 assign(subject.material, setting);
         }
 
-        KILN_TRY(const Preview drawn, PreviewDevice().draw(subjects, arguments.view, &job));
+        KILN_TRY(Preview drawn, PreviewDevice().draw(subjects, arguments.view, &job));
+        noteUndrawn(drawn, archive, chosen, subjects);
         if (!drawn.errors.empty())
             return fail(Code::invalidRequest, drawn.errors.front());
         for (const std::string& file : drawn.files)

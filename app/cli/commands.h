@@ -27,6 +27,7 @@ struct Arguments {
     std::optional<std::string> target;
     std::optional<std::string> engineSettings;
     std::string preference;
+    std::string gpu;
     std::string stage;
     std::string form;
     std::string depfile;
@@ -46,7 +47,7 @@ struct Arguments {
     bool skipDamaged = false;
     bool fold = false;
     bool strip = false;
-    bool split = false;
+    bool split = true;
     bool driverCache = false;
     bool noDriverCache = false;
     bool replays = false;

@@ -102,7 +102,8 @@ ExitCode misses(const Arguments& arguments)
         KILN_TRY(const auto found, explainMisses(logged, recorded.archive(), bundle, job));
         report(arguments, {.json = [&] { return json::misses(found, recorded.archive(), bundle); },
                            .text = [&] { return text::misses(found, recorded.archive(), bundle); }});
-        return std::max(noteErrors(recorded.archive()), found.empty() ? fine : foundSomething);
+        return std::max(noteErrors(recorded.archive()),
+                        std::ranges::all_of(found, &LoggedMiss::wasPrecached, &Miss::logged) ? fine : foundSomething);
     });
 }
 
@@ -138,11 +139,9 @@ ExitCode prune(const Arguments& arguments)
 {
     return run(arguments, [&](Job& job) -> Outcome {
         KILN_CHECK(requireOutput(arguments));
-        KILN_TRY(const Project project, open(arguments.files, job, mapIfReplaceable));
-        if (arguments.dropStale)
-            KILN_CHECK(requireStaleness(project.archive()));
+        KILN_TRY(const Project project, openToBake(arguments, job));
         const std::string keep = (arguments.dropStale ? "stale=false " : "") + arguments.where.value_or("");
-        KILN_TRY(const Pruning pruning, planPruning(project.archive(), keep, bakeOptionsOf(arguments), job));
+        KILN_TRY(const Pruning pruning, planPruning(project, keep, bakeOptionsOf(arguments), job));
         std::optional<BakeReport> baked;
         if (!arguments.dryRun) {
             KILN_TRY(baked, commitBake(pruning.plan, job));

@@ -73,7 +73,7 @@ ExitCode replay(const Arguments& arguments)
     return run(arguments, [&](Job& job) -> Outcome {
         KILN_TRY(const Project project, open(arguments.files, job));
         const Archive& archive = project.archive();
-        KILN_TRY(const auto matches, select(archive, arguments.where.value_or("")));
+        KILN_TRY(const auto matches, Query::select(archive, arguments.where.value_or("")));
         KILN_TRY(const Replay created, psokiln::replay(archive, matches, job));
         report(arguments, {.json = [&] { return json::replay(archive, created); },
                            .text = [&] { return text::replay(archive, created); },

@@ -1,5 +1,5 @@
+#include "analysis/answerable.h"
 #include "analysis/materials.h"
-#include "analysis/query.h"
 #include "analysis/staleness.h"
 #include "base/wording.h"
 #include "commands.h"
@@ -79,16 +79,18 @@ ExitCode list(const Arguments& arguments)
 {
     return run(arguments, [&](Job& job) -> Outcome {
         KILN_TRY(const Project project, open(arguments.files, job));
-        KILN_TRY(auto matches, select(project.archive(), arguments.where.value_or("")));
+        KILN_TRY(auto matches, Query::select(project.archive(), arguments.where.value_or("")));
         const Archive& archive = project.archive();
         if (!arguments.sort.empty()) {
             KILN_TRY(const Column column, findColumn(archive, arguments.sort));
+            KILN_CHECK(requireAnswerable(archive, column.name));
             sortByColumn(archive, column, std::ranges::count(measureKinds, column.name, &AnnotationInfo::name) > 0,
                          matches);
         }
         std::vector<Column> columns;
         for (const std::string& name : arguments.columns) {
             KILN_TRY(columns.emplace_back(), findColumn(archive, name));
+            KILN_CHECK(requireAnswerable(archive, columns.back().name));
         }
         const ColumnReport chosen{archive, matches, columns};
         report(arguments, {.json = [&] { return json::list(archive, matches, columns); },
@@ -102,7 +104,7 @@ ExitCode causes(const Arguments& arguments)
 {
     return run(arguments, [&](Job& job) -> Outcome {
         KILN_TRY(Project project, open(arguments.files, job));
-        KILN_TRY(const auto matches, select(project.archive(), arguments.where.value_or("")));
+        KILN_TRY(const auto matches, Query::select(project.archive(), arguments.where.value_or("")));
         if (arguments.replays) {
             KILN_TRY(const Replay created, psokiln::replay(project.archive(), matches, job));
             project = project.withCompileTimes(created.compileTimes(project.archive()));

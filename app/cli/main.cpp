@@ -1,5 +1,6 @@
 #include "analysis/shader_view.h"
 #include "commands.h"
+#include "device/gpu_choice.h"
 
 #include <QCoreApplication>
 #include <QLoggingCategory>
@@ -43,10 +44,12 @@ public:
         for (const char* name : {"show", "shader", "derive"})
             m_app.get_subcommand(name)->add_option("--keys", m_arguments.keys,
                                                    "Unreal's .shk files, if they are not beside the cache");
-        for (const char* name : {"bake", "merge"})
+        for (const char* name : {"bake", "merge", "prune", "derive"})
             m_app.get_subcommand(name)
                 ->add_option("--prefer", m_arguments.preference, "Which file wins a conflict")
                 ->check(CLI::IsMember({"first", "last"}));
+        for (const char* name : {"preview", "replay", "causes", "bake", "derive", "merge", "prune"})
+            m_app.get_subcommand(name)->add_option("--gpu", m_arguments.gpu, "A part of the name of the GPU to use");
     }
 
     int run(const QStringList& words)
@@ -60,6 +63,7 @@ public:
             return m_app.exit(error) == 0 ? fine : couldNot;
         }
         m_arguments.files.insert(m_arguments.files.end(), m_arguments.keys.begin(), m_arguments.keys.end());
+        psokiln::chooseGpu(m_arguments.gpu);
         return m_chosen(m_arguments);
     }
 
@@ -146,7 +150,8 @@ private:
             ->required(output == Need::required);
         app.add_option("--target", m_arguments.target, "bytecode, amd-gfx7, amd-gfx8 or amd-gfx10.3");
         app.add_flag("--strip", m_arguments.strip, "Leave out the SPIR-V that machine code was compiled from");
-        app.add_flag("--split", m_arguments.split, "Bake a variant whose machine code would differ as a full pipeline");
+        app.add_flag("--split,!--no-split", m_arguments.split,
+                     "Bake a variant whose machine code would differ as a full pipeline, as is the default");
         auto* cache = app.add_flag("--driver-cache", m_arguments.driverCache,
                                    "Store what this GPU's driver compiles, so that an engine need not");
         app.add_option("--engine-settings", m_arguments.engineSettings,

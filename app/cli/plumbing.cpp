@@ -1,6 +1,5 @@
 #include "plumbing.h"
 
-#include "analysis/query.h"
 #include "bake/validation.h"
 #include "progress.h"
 #include "report/json_report.h"
@@ -77,11 +76,16 @@ BakeOptions bakeOptionsOf(const Arguments& arguments)
     return options;
 }
 
-Result<Project> open(const std::vector<std::string>& files, Job& job, Access access)
+Result<Project> open(const std::vector<std::string>& files, Job& job, Access access, const OpenOptions& options)
 {
-    return Project::open(pathsOf(files), access, job).map([](const Project& project) {
+    return Project::open(pathsOf(files), access, job, options).map([](const Project& project) {
         return neverFreed<Project>() = project;
     });
+}
+
+Result<Project> openToBake(const Arguments& arguments, Job& job)
+{
+    return open(arguments.files, job, mapIfReplaceable, {preferenceOf(arguments), toPath(arguments.output)});
 }
 
 ExitCode noteErrors(const Archive& archive)
@@ -92,11 +96,6 @@ ExitCode noteErrors(const Archive& archive)
     return foundSomething;
 }
 
-Result<std::vector<PipelineIndex>> select(const Archive& archive, const std::string& query)
-{
-    return Query::parse(query).map([&](const Query& parsed) { return parsed.run(archive); });
-}
-
 Result<const Pipeline*> pipelineNamed(const Archive& archive, const std::string& name)
 {
     return archive.require(name).map([&](PipelineIndex index) { return &archive[index]; });
@@ -105,6 +104,7 @@ Result<const Pipeline*> pipelineNamed(const Archive& archive, const std::string&
 Outcome bakeAndReport(const Project& project, const Arguments& arguments, std::span<const std::string> names, Job& job)
 {
     BakeOptions options = bakeOptionsOf(arguments);
+    options.hasOwnEdits = !names.empty();
     if (options.output.empty() && project.recipe().output.empty())
         return fail(Code::invalidRequest, "Say where to write, with -o FILE or with \"output\" in the recipe.");
     if (options.output.empty())

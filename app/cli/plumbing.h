@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/query.h"
 #include "bake/merge.h"
 #include "commands.h"
 #include "recipe/project.h"
@@ -39,8 +40,10 @@ template <typename T> T& neverFreed()
     return kept->emplace_back();
 }
 
-Result<Project> open(const std::vector<std::string>& files, Job& job, Access access = Access::map);
-Result<std::vector<PipelineIndex>> select(const Archive& archive, const std::string& query);
+Result<Project> open(const std::vector<std::string>& files, Job& job, Access access = Access::map,
+                     const OpenOptions& options = {});
+/// For a command that bakes.
+Result<Project> openToBake(const Arguments& arguments, Job& job);
 Result<const Pipeline*> pipelineNamed(const Archive& archive, const std::string& name);
 /// For commands that describe an archive: damage is worth a line, and exit code 1.
 ExitCode noteErrors(const Archive& archive);

@@ -1,9 +1,26 @@
+#include "device/vulkan/device.h"
 #include "device/vulkan/radv_compiler.h"
 #include "device/vulkan/renderer.h"
 #include "device/vulkan/replayer.h"
 #include "shader/dxc_library.h"
+#include "shader/shaderc_library/shaderc_library.h"
 
-/// Drivers and DXC run here, so that a crash in one costs the window nothing.
+#include <QCborArray>
+
+namespace {
+
+psokiln::Result<QCborMap> listGpus(const QCborMap& /*request*/)
+try {
+    QCborArray names;
+    std::ranges::transform(psokiln::gpu::listDevices(), std::back_inserter(names), QString::fromStdString);
+    return QCborMap{{QLatin1String("names"), names}};
+} catch (const std::exception& error) {
+    return psokiln::fail(psokiln::Code::unavailable, psokiln::gpu::explainNoDevice(error));
+}
+
+} // namespace
+
+/// Drivers and compilers run here, so that a crash in one costs the window nothing.
 int main()
 {
     using namespace psokiln;
@@ -12,9 +29,11 @@ int main()
     gpu::Replayer replayer;
     const auto encode = [](const auto& result) { return psokiln::toCbor(result); };
     serveRequests({
+        {"gpus", listGpus},
         {"draw", [&](const QCborMap& request) { return renderer.draw(shotFromCbor(request)).map(encode); }},
         {"start", [&](const QCborMap& request) { return replayer.start(replayStartFromCbor(request)).map(encode); }},
-        {"create", [&](const QCborMap& request) { return encode(replayer.create(creationRequestFromCbor(request))); }},
+        {"create",
+         [&](const QCborMap& request) { return replayer.create(creationRequestFromCbor(request)).map(encode); }},
         {"cache", [&](const QCborMap&) { return replayer.driverCache().map(encode); }},
         {"probe",
          [&](const QCborMap&) {
@@ -23,6 +42,7 @@ int main()
          }},
         {"compile",
          [&](const QCborMap& request) { return compiler.compile(machineRequestFromCbor(request)).map(encode); }},
-        {"dxc", [&](const QCborMap& request) { return callDxc(dxcRequestFromCbor(request)).map(encode); }},
+        {"dxc", [&](const QCborMap& request) { return callDxc(compilerRequestFromCbor(request)).map(encode); }},
+        {"shaderc", [&](const QCborMap& request) { return callShaderc(compilerRequestFromCbor(request)).map(encode); }},
     });
 }

@@ -26,6 +26,9 @@ std::optional<Slot> slotOfGroup(std::string_view axis)
 constexpr std::string_view targetAdvice =
     "The same shaders draw to different kinds of target. Give cameras, scene captures and render textures the same "
     "formats and the same anti-aliasing, and drop quality levels that differ only in those.";
+constexpr std::string_view actionAdvice =
+    "The same things are drawn in passes that differ only in whether they clear, load or store their targets. Give "
+    "the cameras that draw them the same background type, and the same depth and opaque texture settings.";
 constexpr std::string_view engineAdvice =
     "The engine sets this, not the material. It usually means that the same things are drawn from several cameras or "
     "passes. Show a graphics programmer the values and their pipelines.";
@@ -72,6 +75,8 @@ constexpr std::pair<std::string_view, std::string_view> adviceByAxis[] = {
     {"topology", "The same shaders draw different kinds of primitive. Export meshes as triangle lists."},
     {"bindings", "The same shaders are bound in several ways. A graphics programmer can give them one layout."},
     {"limits", "The same compute shader runs under several limits. Keep the ones that were measured to help."},
+    {"extra.load_actions", actionAdvice},
+    {"extra.store_actions", actionAdvice},
     {"extra.stages.",
      "Each set of specialization constants is a pipeline. Move those that change often into a constant buffer."},
 };

@@ -55,6 +55,24 @@ ColumnValue valueOfListed(const ListedField& listed)
     return value;
 }
 
+/// Tells pipelines apart that have one component from different sources.
+std::uint64_t keyWithSource(const Pipeline& pipeline, Slot slot)
+{
+    const std::string* own = pipeline.ownSource(slot);
+    return pipeline.components[slot] + (own ? std::hash<std::string>()(*own) : 0);
+}
+
+Slot mainSlot(const Pipeline& pipeline)
+{
+    return static_cast<Slot>(std::ranges::find(pipeline.components, mainShader(pipeline)) -
+                             pipeline.components.begin());
+}
+
+std::uint64_t keyOfMainShader(const Pipeline& pipeline)
+{
+    return keyWithSource(pipeline, mainSlot(pipeline));
+}
+
 Column fieldColumn(const Field& field)
 {
     const auto valueOf = [&field](const Archive& archive, const Pipeline& pipeline) -> ColumnValue {
@@ -63,9 +81,10 @@ Column fieldColumn(const Field& field)
             return valueOfListed({field.path, field.slot, &field, archive.group(field.slot, component).get(field)});
         if (component == noComponent)
             return {"absent"};
-        return {toString(archive.components[component].id), componentName(archive, component)};
+        return {toString(archive.components[component].id), componentName(archive, pipeline, field.slot)};
     };
-    return {field.path, titleOfPath(field.path), &field, keyOfComponents({field.slot}), valueOf};
+    const auto keyOf = [slot = field.slot](const Pipeline& pipeline) { return keyWithSource(pipeline, slot); };
+    return {field.path, titleOfPath(field.path), &field, keyOf, valueOf};
 }
 
 Column extraColumn(const std::string& path, ComponentKind kind)
@@ -153,9 +172,9 @@ ColumnValue shaderValue(const Archive& archive, const Pipeline& pipeline)
         return {};
     if (shader == pipeline.components[materialSlot])
         return plainValue(ShaderVariant::of(archive, pipeline).shader);
-    const auto slot = static_cast<Slot>(std::ranges::find(pipeline.components, shader) - pipeline.components.begin());
-    if (const auto origin = archive.provenance(shader))
-        return plainValue(origin->source);
+    const Slot slot = mainSlot(pipeline);
+    if (const std::string source = archive.sourceOf(pipeline, slot); !source.empty())
+        return plainValue(source);
     // Unrelated shaders can have one debug name.
     const std::string id = toString(archive.components[shader].id).substr(0, 8);
     const std::string_view name = debugNameOf(archive, shader);
@@ -236,8 +255,8 @@ std::span<const Column> propertyColumns()
                  return plainValue(toString(keyOfSlots(archive, it, fixed)).substr(0, 12));
              }},
             {"stages", "Stages", nullptr, stageBits, stagesValue},
-            {"shader", "Shader", nullptr, mainShader, shaderValue},
-            {"shader_pass", "Shader and pass", nullptr, mainShader, shaderAndPassValue}};
+            {"shader", "Shader", nullptr, keyOfMainShader, shaderValue},
+            {"shader_pass", "Shader and pass", nullptr, keyOfMainShader, shaderAndPassValue}};
         std::ranges::transform(summarizedSlots, std::back_inserter(columns), summaryColumn);
         return columns;
     }();

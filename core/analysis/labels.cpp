@@ -46,6 +46,12 @@ std::string componentName(const Archive& archive, ComponentIndex component)
     return name.empty() ? toString(archive.components[component].id).substr(0, 8) : std::string(name);
 }
 
+std::string componentName(const Archive& archive, const Pipeline& pipeline, Slot slot)
+{
+    const std::string* own = pipeline.ownSource(slot);
+    return own ? *own : componentName(archive, pipeline.components[slot]);
+}
+
 ShaderVariant ShaderVariant::of(const Archive& archive, const Pipeline& pipeline)
 {
     if (traits(pipeline.api).hasShaderCode)

@@ -15,6 +15,8 @@ std::string_view debugLabel(const Archive& archive, const Pipeline& pipeline);
 
 /// Its source, its debug name, or as a last resort the start of its id.
 std::string componentName(const Archive& archive, ComponentIndex component);
+/// The same, as this pipeline knows it.
+std::string componentName(const Archive& archive, const Pipeline& pipeline, Slot slot);
 
 /// The shader variant that a pipeline uses, where an archive has names in place of code. Otherwise all is empty.
 struct ShaderVariant {

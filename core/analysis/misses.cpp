@@ -17,7 +17,7 @@ std::vector<Miss> tallied(std::span<const LoggedMiss> logged)
             misses.push_back({each});
         ++misses[known->second].count;
     }
-    std::ranges::stable_sort(misses, std::greater(), &Miss::count);
+    std::ranges::stable_sort(misses, {}, [](const Miss& it) { return std::pair(it.logged.wasPrecached, ~it.count); });
     return misses;
 }
 
@@ -58,20 +58,28 @@ Result<> findNearest(std::span<Miss> misses, const Archive& recorded, const Arch
 {
     std::vector<bool> isMissed(recorded.size());
     for (const Miss& miss : misses) {
-        if (!miss.pipelines.empty())
-            isMissed[miss.pipelines.front()] = true;
+        for (const PipelineIndex each : miss.pipelines)
+            isMissed[each] = true;
     }
     Archive missed = recorded;
     missed.removeIf([&](PipelineIndex i) { return !isMissed[i]; });
     KILN_TRY(const Coverage coverage, coverageOf(bundle, missed, job));
+    const auto nearestTo = [&](PipelineIndex each) {
+        const PipelineIndex namesake = bundle.find(recorded[each].name);
+        return namesake != noPipeline ? namesake : coverage.closest[missed.find(recorded[each].name)].pipeline;
+    };
+    const auto differencesOf = [&](PipelineIndex each) {
+        return diffFields(bundle.state(bundle[nearestTo(each)]), recorded.state(recorded[each]), Comparison::exact);
+    };
     for (Miss& miss : misses) {
         if (miss.pipelines.empty())
             continue;
-        const PipelineIndex namesake = bundle.find(miss.name);
-        miss.nearest = namesake != noPipeline ? namesake : coverage.closest[missed.find(miss.name)].pipeline;
+        miss.inBundle = std::ranges::stable_partition(miss.pipelines, [&](PipelineIndex each) {
+                            return nearestTo(each) == noPipeline || !differencesOf(each).empty();
+                        }).size();
+        miss.nearest = nearestTo(miss.pipelines.front());
         if (miss.nearest != noPipeline)
-            miss.differences = diffFields(bundle.state(bundle[miss.nearest]),
-                                          recorded.state(recorded[miss.pipelines.front()]), Comparison::exact);
+            miss.differences = differencesOf(miss.pipelines.front());
     }
     return {};
 }
@@ -83,15 +91,15 @@ Result<std::vector<Miss>> explainMisses(std::span<const LoggedMiss> logged, cons
 {
     std::vector<Miss> misses = tallied(logged);
     findPipelines(misses, recorded);
-    for (Miss& miss : misses) {
-        miss.name = miss.pipelines.empty() ? nameFromLog(miss.logged) : recorded[miss.pipelines.front()].name;
-        if (!miss.pipelines.empty())
-            miss.materials = tagsOf(recorded[miss.pipelines.front()], TagKind::material);
-        if (miss.materials.empty() && !miss.logged.material.empty())
-            miss.materials = {miss.logged.material};
-    }
     if (bundle)
         KILN_CHECK(findNearest(misses, recorded, *bundle, job));
+    for (Miss& miss : misses) {
+        miss.name = miss.pipelines.empty() ? nameFromLog(miss.logged) : recorded[miss.pipelines.front()].name;
+        if (!miss.logged.material.empty()) // The keys can only say which materials have these shaders.
+            miss.materials = {miss.logged.material};
+        else if (!miss.pipelines.empty())
+            miss.materials = tagsOf(recorded[miss.pipelines.front()], TagKind::material);
+    }
     return misses;
 }
 

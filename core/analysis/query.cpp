@@ -1,6 +1,7 @@
 #include "analysis/query.h"
 
 #include "analysis/annotation_text.h"
+#include "analysis/answerable.h"
 #include "analysis/column.h"
 #include "analysis/labels.h"
 #include "analysis/query_words.h"
@@ -94,15 +95,22 @@ Result<Term> usesTerm(const Word& word)
 {
     return [wanted = word.relation != "!=", prefix = pso::lowerCase(word.value),
             source = CaselessText(word.value)](const Archive& archive) -> Test {
-        std::vector<bool> matches(archive.components.size());
-        for (ComponentIndex i = 0; i < matches.size(); ++i) {
+        std::vector<bool> byId(archive.components.size());
+        std::vector<bool> bySource(byId.size());
+        for (ComponentIndex i = 0; i < byId.size(); ++i) {
             const auto origin = archive.provenance(i);
-            matches[i] = hasId(archive, i, prefix) || (origin && source.equals(origin->source));
+            byId[i] = hasId(archive, i, prefix);
+            bySource[i] = origin && source.equals(origin->source);
         }
-        return [wanted, matches = std::move(matches)](const Pipeline& pipeline) {
-            bool uses = false;
-            pipeline.forEachComponent([&](ComponentIndex each) { uses = uses || matches[each]; });
-            return uses == wanted;
+        return [=](const Pipeline& pipeline) {
+            const auto isInSlot = [&](Slot slot) {
+                const ComponentIndex each = pipeline.components[slot];
+                const std::string* own = each == noComponent ? nullptr : pipeline.ownSource(slot);
+                return each != noComponent && (byId[each] || (own ? source.equals(*own) : bySource[each]));
+            };
+            const auto isAttached = [&](ComponentIndex each) { return byId[each] || bySource[each]; };
+            return wanted ==
+                   (std::ranges::any_of(pso::allSlots, isInSlot) || std::ranges::any_of(pipeline.attached, isAttached));
         };
     };
 }
@@ -193,22 +201,52 @@ Result<Term> fieldTerm(const Word& word)
 }
 
 /// A part of a tag will do, unless it is also the whole of another.
+std::function<bool(const Tag&)> tagTest(const Archive& archive, std::string_view text, TagKind kind)
+{
+    const CaselessText wanted(text);
+    const auto isWhole = [kind, wanted](const Tag& tag) {
+        return tag.kind == kind &&
+               (wanted.equals(tag.text) || (!tag.version.empty() && wanted.equals(tag.text + ' ' + tag.version)));
+    };
+    if (kind == TagKind::application ||
+        std::ranges::any_of(archive.knownTags, [&](const KnownTag& it) { return isWhole(*it.tag); }))
+        return isWhole;
+    return [kind, wanted](const Tag& tag) { return tag.kind == kind && wanted.isIn(tag.text); };
+}
+
 Term tagTerm(const Word& word, TagKind kind)
 {
     return [word, kind](const Archive& archive) -> Test {
-        const CaselessText wanted(word.value);
-        const auto isWhole = [kind, wanted](const auto& tag) {
-            return tag->kind == kind && (wanted.equals(tag->text) ||
-                                         (!tag->version.empty() && wanted.equals(tag->text + ' ' + tag->version)));
-        };
-        const bool takesParts =
-            kind != TagKind::application && std::ranges::none_of(archive.knownTags, isWhole, &KnownTag::tag);
-        return [=](const Pipeline& pipeline) {
-            return word.holds(std::ranges::none_of(pipeline.tags(), [&](const auto& tag) {
-                return takesParts ? tag->kind == kind && wanted.isIn(tag->text) : isWhole(tag);
-            }));
+        return [word, isIt = tagTest(archive, word.value, kind)](const Pipeline& pipeline) {
+            return word.holds(std::ranges::none_of(pipeline.tags(), [&](const auto& tag) { return isIt(*tag); }));
         };
     };
+}
+
+/// Holds unless every user of this kind that a pipeline has is among the excluded.
+Term otherUserTerm(TagKind kind, const std::vector<std::string>& excluded)
+{
+    return [kind, excluded](const Archive& archive) -> Test {
+        std::vector<std::function<bool(const Tag&)>> tests(excluded.size());
+        std::ranges::transform(excluded, tests.begin(), [&](const auto& text) { return tagTest(archive, text, kind); });
+        return [kind, tests](const Pipeline& pipeline) {
+            const auto isUser = [&](const auto& tag) { return tag->kind == kind; };
+            const auto isOtherUser = [&](const auto& tag) {
+                return isUser(tag) && std::ranges::none_of(tests, [&](const auto& test) { return test(*tag); });
+            };
+            return std::ranges::none_of(pipeline.tags(), isUser) || std::ranges::any_of(pipeline.tags(), isOtherUser);
+        };
+    };
+}
+
+/// For a word that rules out one of a pipeline's users. Its shader types are no users, but its parts.
+std::optional<TagKind> kindExcludedBy(const Word& word)
+{
+    const bool isNegated = word.path.starts_with('!');
+    const auto tag = std::ranges::find(tagKinds, pso::lowerCase(word.path.substr(isNegated)), &AnnotationInfo::name);
+    const auto kind = static_cast<TagKind>(tag - tagKinds.begin());
+    const bool excludes = word.isEquality() && !word.value.empty() && isNegated != (word.relation == "!=");
+    return tag != tagKinds.end() && kind != TagKind::shaderType && excludes ? std::optional(kind) : std::nullopt;
 }
 
 Result<Term> measureTerm(const Word& word, MeasureKind kind)
@@ -253,10 +291,18 @@ Term textTerm(const Word& word)
     for (const Slot slot : pso::allSlots) {
         terms.push_back(
             onComponent(slot, [wanted, id = pso::lowerCase(word.value)](const Archive& archive, ComponentIndex it) {
-                return it != noComponent && ((id.size() >= shortestId && hasId(archive, it, id)) ||
-                                             wanted.isIn(archive.provenance(it).value_or(Provenance()).source) ||
-                                             wanted.isIn(debugNameOf(archive, it)));
+                return it != noComponent &&
+                       ((id.size() >= shortestId && hasId(archive, it, id)) || wanted.isIn(debugNameOf(archive, it)));
             }));
+        const Term bySource = onComponent(slot, [wanted](const Archive& archive, ComponentIndex it) {
+            return it != noComponent && wanted.isIn(archive.provenance(it).value_or(Provenance()).source);
+        });
+        terms.emplace_back([wanted, slot, bySource](const Archive& archive) -> Test {
+            return [wanted, slot, shared = bySource(archive)](const Pipeline& it) {
+                const std::string* own = it.ownSource(slot);
+                return own ? wanted.isIn(*own) : shared(it);
+            };
+        });
     }
     terms.emplace_back([wanted](const Archive& archive) -> Test { // A finding may name a record that is gone.
         std::unordered_set<std::string_view> affected;
@@ -330,16 +376,32 @@ Result<Term> termFor(const Word& word)
 
 } // namespace
 
-Result<Query> Query::parse(std::string_view text)
+Result<Query> Query::parse(std::string_view text, SharedWithExcluded shared)
 {
     KILN_TRY(const auto words, splitWords(text));
     Query query;
+    std::map<TagKind, std::vector<std::string>> excluded;
     for (const Word& word : words) {
-        if (!word.value.empty() || !word.relation.empty()) {
+        if (const auto kind = kindExcludedBy(word); kind && shared == SharedWithExcluded::holds) {
+            excluded[*kind].push_back(word.value);
+        } else if (!word.value.empty() || !word.relation.empty()) {
             KILN_TRY(query.m_terms.emplace_back(), termFor(word));
         }
+        if (!word.relation.empty() && !pso::equalIgnoringCase(word.value, "absent"))
+            query.m_paths.push_back(word.path.substr(word.path.starts_with('!')));
     }
+    for (const auto& [kind, texts] : excluded)
+        query.m_terms.push_back(otherUserTerm(kind, texts));
     return query;
+}
+
+Result<std::vector<PipelineIndex>> Query::select(const Archive& archive, std::string_view text,
+                                                 SharedWithExcluded shared)
+{
+    KILN_TRY(const Query query, parse(text, shared));
+    for (const std::string& path : query.m_paths)
+        KILN_CHECK(requireAnswerable(archive, path));
+    return query.run(archive);
 }
 
 Query Query::ofName(std::string_view part)

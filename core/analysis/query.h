@@ -9,8 +9,14 @@ namespace psokiln {
 /// Quotes keep spaces.
 class Query {
 public:
+    /// What a word such as `material!=X` does with a pipeline that X shares with other materials.
+    enum class SharedWithExcluded : std::uint8_t { fails, holds };
+
     /// An empty query matches everything.
-    static Result<Query> parse(std::string_view text);
+    static Result<Query> parse(std::string_view text, SharedWithExcluded shared = SharedWithExcluded::fails);
+    /// Parses and runs it. Fails if it asks for something that the archive cannot tell.
+    static Result<std::vector<PipelineIndex>> select(const Archive& archive, std::string_view text,
+                                                     SharedWithExcluded shared = SharedWithExcluded::fails);
 
     /// The pipelines with `part` in their names, whatever characters it has.
     static Query ofName(std::string_view part);
@@ -23,6 +29,7 @@ public:
 
 private:
     std::vector<Term> m_terms;
+    std::vector<std::string> m_paths; // That its words ask about.
 };
 
 } // namespace psokiln

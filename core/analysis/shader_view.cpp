@@ -68,7 +68,7 @@ Result<ShaderView> viewShader(const Archive& archive, const Pipeline& pipeline, 
                                                     name(archive.components[code].status)));
 
     ShaderView view{.stage = stage,
-                    .name = archive.describe(code),
+                    .name = archive.describe(pipeline, pso::instructionsSlot(stage)),
                     .entry = archive.entryPoint(pipeline, stage),
                     .size = archive.components[code].size,
                     .bindings = decodeBindings(archive, pipeline),

@@ -42,18 +42,16 @@ std::vector<Finding> checkFreshness(const Archive& baked, const Archive& fromRec
         bool differsOtherwise = false;
         for (const FieldPair& pair :
              diffFields(stateAsBytecode(baked, then), stateAsBytecode(fromRecipe, now), Comparison::effect)) {
-            const ComponentIndex component = now.components[pair.to.slot];
-            const auto origin = component == noComponent ? std::nullopt : fromRecipe.provenance(component);
-            if (origin) {
+            const std::string source = fromRecipe.sourceOf(now, pair.to.slot);
+            if (!source.empty()) {
                 const Finding changed{.code = Code::staleSource,
-                                      .message =
-                                          fmt::format("{} has changed since the archive was baked.", origin->source),
+                                      .message = fmt::format("{} has changed since the archive was baked.", source),
                                       .expected = pair.to.text(),
                                       .actual = pair.from.text()};
-                bySource.try_emplace(origin->source, changed).first->second.pipelines.push_back(now.name);
+                bySource.try_emplace(source, changed).first->second.pipelines.push_back(now.name);
             }
             differsOtherwise =
-                differsOtherwise || (!origin && (pair.to.slot != Slot::limits || baked.storedNames.empty()));
+                differsOtherwise || (source.empty() && (pair.to.slot != Slot::limits || baked.storedNames.empty()));
         }
         if (differsOtherwise)
             others.push_back(now.name);

@@ -9,7 +9,10 @@
 #include "formats/reading.h"
 #include "model/combine.h"
 
+#include <QFileInfo>
+
 #include <fmt/format.h>
+#include <set>
 
 namespace psokiln {
 namespace {
@@ -24,11 +27,6 @@ std::optional<ArchiveChanges> changesSince(const SourceFile& old, const Archive&
 Output outputOf(const BakePlan& plan)
 {
     return {plan.output, FileKind::archive, plan.keepsBackup};
-}
-
-bool keepsOriginals(const BakePlan& plan)
-{
-    return plan.keepsBackup && !plan.format->isNative;
 }
 
 enum class Change : std::uint8_t { none, newBytes };
@@ -47,23 +45,66 @@ Result<Change> compareWithOld(const BakePlan& plan, StagedFile& file, Bytes newB
     return isSame ? Change::none : Change::newBytes;
 }
 
+Result<> keepOriginals(const BakePlan& plan, BakeReport& report, Job& job)
+{
+    const Path backup = backupPathOf(plan.output);
+    if (plan.keepsBackup && FileStamp::of(plan.output) && FileStamp::of(backup) && !originOf(backup) &&
+        !QFileInfo(backup).isSymbolicLink()) {
+        KILN_TRY(report.originals.emplace_back(), keepOriginal(backup, plan.output, job));
+    }
+    KILN_TRY(const Displacement displaced, displacementBy(plan, job));
+    if (displaced.needsCopy) {
+        KILN_TRY(report.originals.emplace_back(), keepOriginal(plan.output, plan.output, job));
+    }
+    if (!displaced.pipelines.empty())
+        report.warnings.push_back(fmt::format("This removes or changes {} that something else had put into {}: {}.",
+                                              counted(displaced.pipelines.size(), "pipeline"), fileName(plan.output),
+                                              listed(displaced.pipelines)));
+    return {};
+}
+
 Result<> replaceOutput(const BakePlan& plan, StagedFile& file, Change change, BakeReport& report, Job& job)
 {
-    const bool staysOriginal = change == Change::none && isOriginal(plan.output);
-    if (keepsOriginals(plan) && change == Change::newBytes && FileStamp::of(plan.output)) {
-        for (const Path& doomed : {backupPathOf(plan.output), plan.output}) {
-            if (isOriginal(doomed)) {
-                KILN_TRY(report.originals.emplace_back(), keepOriginal(doomed, plan.output, job));
-            }
-        }
-    }
+    // Copying a capture does not make it ours.
+    const bool staysOriginal =
+        change == Change::none && !originOf(plan.output) && (plan.readsOutput() || !plan.format->isNative);
+    if (change == Change::newBytes)
+        KILN_CHECK(keepOriginals(plan, report, job));
     KILN_TRY(report.backup, file.commit(job));
     report.version = *job.files().find(plan.output);
-    if (!plan.format->isNative && !staysOriginal) {
-        markReplaceable(plan.output);
-        markReplaceable(report.backup);
-    }
+    if (!staysOriginal)
+        noteOrigin(plan.output, plan.origin());
+    noteOrigin(report.backup, plan.origin());
     return {};
+}
+
+/// Where a format names pipelines by their content, equal ones are stored once.
+void listMergedPipelines(const Archive& archive, Encoded& encoded)
+{
+    const std::map<PipelineIndex, std::string> inOrder(encoded.storedNames.begin(), encoded.storedNames.end());
+    std::set<std::pair<std::string_view, PipelineKind>> stored;
+    std::vector<std::string> merged;
+    for (const auto& [index, name] : inOrder) {
+        const PipelineIndex namesake = archive.find(name);
+        if (!stored.emplace(name, archive[index].kind).second ||
+            (namesake != noPipeline && !inOrder.contains(namesake) && archive[namesake].kind == archive[index].kind))
+            merged.push_back(archive[index].name);
+    }
+    if (!merged.empty())
+        encoded.losses.push_back(fmt::format("{} equal to another, and merged with it: {}.",
+                                             counted(merged.size(), "pipeline is", "pipelines are"), listed(merged)));
+}
+
+/// The usual advice is a .psoa, which needs shader code.
+Error withAdviceOnFormat(Error error, const Archive& archive)
+{
+    const auto lacksCode = [](const Pipeline& it) { return !traits(it.api).hasShaderCode; };
+    if (error.code == Code::cannotConvert && error.advice.empty() &&
+        std::ranges::any_of(archive.pipelines(), lacksCode))
+        error.advice = usualFormatOf(archive).isNative
+                           ? "Bake each engine's files on their own, to their own format."
+                           : fmt::format("Write it as {}.", usualFormatOf(archive).extension);
+    return error;
 }
 
 std::vector<std::string> messagesOf(const Archive& archive, std::initializer_list<Code> codes)
@@ -125,9 +166,14 @@ Error damageRefusal(const Archive& archive, std::vector<std::string> unusable)
 
 } // namespace
 
-bool BakePlan::replacesOriginal() const
+std::string BakePlan::origin() const
 {
-    return keepsOriginals(*this) && isOriginal(output);
+    return originOf(inputs, output) + (hasOwnEdits ? "\nwith edits" : "");
+}
+
+bool BakePlan::readsOutput() const
+{
+    return std::ranges::any_of(archive->files, [this](const SourceFile& it) { return isSameFile(it.path, output); });
 }
 
 Result<> checkBakeOutput(const BakePlan& plan, const Job& job)
@@ -153,8 +199,9 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
     BakePlan plan{.output = options.output,
                   .format = format,
                   .keepsBackup = options.keepsBackup,
+                  .hasOwnEdits = options.hasOwnEdits,
                   .inputs = job.files(),
-                  .warnings = messagesOf(archive, {Code::unmatchedEntry}),
+                  .warnings = messagesOf(archive, {Code::unmatchedEntry, Code::unfitBase}),
                   .notes = messagesOf(archive, {Code::newerShader, Code::skippedFile})};
     if (!plan.output.empty())
         KILN_CHECK(checkBakeOutput(plan, job));
@@ -180,19 +227,15 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
             plan.leftOut.push_back(archive[i].name);
     }
     KILN_CHECK(updateDriverCaches(*kept, options, plan, job));
-    KILN_TRY(plan.encoded, format->write(*kept, {options.compress, options.prune}, job));
+    KILN_TRY(plan.encoded, format->write(*kept, {options.compress, options.prune}, job).map_error([&](Error error) {
+        return withAdviceOnFormat(std::move(error), archive);
+    }));
+    listMergedPipelines(*kept, plan.encoded);
     if (archive.format() != format->name)
         plan.encoded.losses.insert(plan.encoded.losses.end(), archive.onlyInItsFormat.begin(),
                                    archive.onlyInItsFormat.end());
     plan.archive = kept;
     return plan;
-}
-
-void listHiddenPipelines(BakePlan& plan)
-{
-    if (const auto hidden = conflictsIn(*plan.archive); !hidden.empty())
-        plan.encoded.losses.push_back(
-            fmt::format("The files disagree about {}. Only one file's version is kept.", listed(hidden)));
 }
 
 Result<BakeReport> commitBake(const BakePlan& plan, Job& job)

@@ -19,6 +19,7 @@ struct BakeOptions {
     const Format* format = nullptr; ///< Overrides the extension.
     bool prune = false;
     bool keepsBackup = true;
+    bool hasOwnEdits = false; ///< They are in none of its inputs, so a plain bake of those would not make the same.
     CacheChoice driverCaches = CacheChoice::keep;
     std::optional<std::string> engineSettings; ///< For a cache that is baked.
 };
@@ -28,6 +29,7 @@ struct BakePlan {
     Path output;
     const Format* format = nullptr;
     bool keepsBackup = true;
+    bool hasOwnEdits = false;
     FileVersions inputs;                    ///< Of the job that planned it, for the one that writes it.
     std::shared_ptr<const Archive> archive; ///< Without what is left out.
     Encoded encoded;
@@ -37,8 +39,9 @@ struct BakePlan {
     std::vector<std::string> warnings;
     std::vector<std::string> notes;
 
-    /// True if the output is now a file that PSO Kiln did not write, which the bake will keep under another name.
-    bool replacesOriginal() const;
+    /// A later bake of the same origin may replace the output without keeping a lasting copy.
+    std::string origin() const;
+    bool readsOutput() const;
 };
 
 struct BakeReport {
@@ -59,7 +62,7 @@ struct BakeReport {
     std::vector<std::string> shadersCompiled;
     std::map<std::string, std::string> storedNames; ///< Where they differ from the pipelines' own.
     Path backup;                                    ///< Of the file that it replaced, if that differed.
-    std::vector<Path> originals;                    ///< Lasting copies of files that PSO Kiln did not write.
+    std::vector<Path> originals;                    ///< Lasting copies of files that no bake could make again.
     FileVersion version;
 };
 
@@ -68,9 +71,6 @@ Result<> checkBakeOutput(const BakePlan& plan, const Job& job);
 
 /// Refuses damaged input with Code::damagedInput, naming the pipelines, unless told to skip it.
 Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Job& job);
-
-/// Adds to the losses the pipelines that one of the archive's files hides in another. A merge reports those itself.
-void listHiddenPipelines(BakePlan& plan);
 
 /// Writes the plan, reads it back and compares, and only then replaces the output.
 Result<BakeReport> commitBake(const BakePlan& plan, Job& job);

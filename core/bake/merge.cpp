@@ -2,6 +2,7 @@
 
 #include "analysis/contents.h"
 #include "analysis/query.h"
+#include "bake/validation.h"
 #include "base/parallel.h"
 #include "base/wording.h"
 #include "formats/folders.h"
@@ -43,20 +44,17 @@ MergeCounts countsOf(const Archive& archive, const Path& first)
 Result<MergePlan> planMerge(const std::vector<Path>& paths, Preference preference, Access access, BakeOptions options,
                             Job& job)
 {
-    KILN_TRY(std::vector<Path> winnerFirst, expandFolders(paths));
-    const Path first = winnerFirst.front();
-    if (preference == Preference::last)
-        std::ranges::reverse(winnerFirst);
-    KILN_TRY(const Archive archive, openArchive(winnerFirst, access, job));
+    KILN_TRY(const std::vector<Path> files, expandFolders(paths));
+    KILN_TRY(const Archive archive, openArchive(paths, access, job, preference));
     const auto isOutput = [&](const Path& path) { return isSameFile(path, options.output); };
     const auto isCounted = [](const Pipeline& it) { return it.measure(MeasureKind::bindCount).has_value(); };
-    if (std::ranges::none_of(paths, isOutput) && std::ranges::any_of(winnerFirst, isOutput) &&
+    if (std::ranges::none_of(paths, isOutput) && std::ranges::any_of(files, isOutput) &&
         std::ranges::any_of(archive.pipelines(), isCounted))
         return fail(Code::invalidRequest,
                     fmt::format("{} is in the folder that is merged, so its bind counts would be added again. Write it "
                                 "to another folder.",
                                 fileName(options.output)));
-    MergePlan planned{countsOf(archive, first)};
+    MergePlan planned{countsOf(archive, files.front())};
     if (options.output.empty())
         options.format = &usualFormatOf(archive);
     if (requireSettled(planned.conflicts, preference)) {
@@ -65,36 +63,14 @@ Result<MergePlan> planMerge(const std::vector<Path>& paths, Preference preferenc
     return planned;
 }
 
-Result<> requireSettled(const std::vector<std::string>& conflicts, Preference preference)
+Result<Pruning> planPruning(const Project& project, std::string_view keep, BakeOptions options, Job& job)
 {
-    if (conflicts.empty() || preference != Preference::neither)
-        return {};
-    return tl::unexpected(
-        Error{.code = Code::mergeConflict,
-              .message = fmt::format("Nothing was written: the files disagree about {}.", listed(conflicts, 10)),
-              .affected = conflicts});
-}
-
-Result<> requireStaleness(const Archive& archive)
-{
-    const auto isJudged = [](const Pipeline& it) { return it.annotations && it.annotations->isStale; };
-    if (const auto foreign = std::ranges::find(archive.findings, Code::foreignKeys, &Finding::code);
-        foreign != archive.findings.end())
-        return fail(Code::invalidRequest, "These keys cannot say which entries are stale. " + foreign->message);
-    if (std::ranges::any_of(archive.pipelines(), isJudged))
-        return {};
-    return fail(Code::invalidRequest,
-                "Nothing says which entries are stale. That takes the Global and the project's .shk files, "
-                "whole and for the cache's platform.");
-}
-
-Result<Pruning> planPruning(const Archive& archive, std::string_view keep, BakeOptions options, Job& job)
-{
-    KILN_TRY(const Query query, Query::parse(keep));
+    const Archive& archive = project.archive();
+    KILN_TRY(const auto selected, Query::select(archive, keep, Query::SharedWithExcluded::holds));
     if (options.output.empty())
         options.format = &usualFormatOf(archive);
     std::vector<bool> stays(archive.size());
-    for (const PipelineIndex index : query.run(archive))
+    for (const PipelineIndex index : selected)
         stays[index] = true;
     includeNeeded(archive, stays);
     Archive kept = archive;
@@ -113,12 +89,11 @@ Result<Pruning> planPruning(const Archive& archive, std::string_view keep, BakeO
     if (archive.files.size() != 1 || archive.format() != format->name ||
         archive.size() != archive.files[0].pipelineCount) {
         // This fails if the format cannot hold a pipeline that is dropped, which is no reason to stop.
-        if (const Result<BakePlan> whole = planBake(archive, options, job))
+        if (const Result<BakePlan> whole = planBake(project, options, job))
             pruning.bytesBefore = whole->encoded.size();
     }
     options.prune = true;
-    KILN_TRY(pruning.plan, planBake(kept, options, job));
-    listHiddenPipelines(pruning.plan);
+    KILN_TRY(pruning.plan, planBake(project, kept, options, job));
     pruning.removedComponents = removedComponents.get();
     pruning.bytesAfter = pruning.plan.encoded.size();
     return pruning;

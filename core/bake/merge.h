@@ -1,11 +1,10 @@
 #pragma once
 
 #include "bake/bake.h"
+#include "model/combine.h"
+#include "recipe/project.h"
 
 namespace psokiln {
-
-/// Which pipeline stays where one name stands for two.
-enum class Preference : std::uint8_t { neither, first, last };
 
 struct MergeCounts {
     struct File {
@@ -20,9 +19,6 @@ struct MergeCounts {
     std::uint64_t duplicates = 0;
     std::vector<std::string> conflicts;
 };
-
-/// Fails with Code::mergeConflict if there are conflicts and no preference.
-Result<> requireSettled(const std::vector<std::string>& conflicts, Preference preference);
 
 struct MergePlan : MergeCounts {
     std::optional<BakePlan> plan; ///< None unless it is settled.
@@ -41,11 +37,8 @@ struct Pruning {
     std::uint64_t bytesAfter = 0;
 };
 
-/// Fails unless the archive was opened with all that it takes to tell which of its pipelines are stale.
-Result<> requireStaleness(const Archive& archive);
-
-/// Keeps what the query selects with all that those need, and nothing else. An empty query
-/// selects all. With no output, it plans for the archive's own format.
-Result<Pruning> planPruning(const Archive& archive, std::string_view keep, BakeOptions options, Job& job);
+/// Keeps what the query selects with all that those need, and nothing else. An empty query selects all, and one that
+/// rules out a material keeps what that shares with another. With no output, it plans for the archive's own format.
+Result<Pruning> planPruning(const Project& project, std::string_view keep, BakeOptions options, Job& job);
 
 } // namespace psokiln

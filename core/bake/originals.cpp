@@ -1,9 +1,12 @@
 #include "bake/originals.h"
 
+#include "bake/bake.h"
 #include "base/disk_cache.h"
 #include "base/output.h"
+#include "formats/reading.h"
 
 #include <QFile>
+#include <QFileInfo>
 
 namespace psokiln {
 namespace {
@@ -19,25 +22,64 @@ QCborValue keyOf(const Path& path)
     return QString::fromStdString(pathKey(path));
 }
 
-QCborMap toCbor(const FileStamp& stamp)
+QCborMap entryFor(const FileStamp& stamp, const QString& origin)
 {
-    return {{QLatin1String("size"), static_cast<qint64>(stamp.size)},
+    return {{QLatin1String("origin"), origin},
+            {QLatin1String("size"), static_cast<qint64>(stamp.size)},
             {QLatin1String("modified"), static_cast<qint64>(stamp.modified.time_since_epoch().count())},
             {QLatin1String("inode"), static_cast<qint64>(stamp.inode)}};
 }
 
 } // namespace
 
-bool isOriginal(const Path& path)
+std::string originOf(const FileVersions& inputs, const Path& output)
 {
-    const auto stamp = FileStamp::of(path);
-    return stamp && writtenFiles().find(keyOf(path)) != toCbor(*stamp);
+    std::string archives;
+    for (const FileVersion& input : inputs.all()) {
+        if (input.kind == FileKind::recipe)
+            return pathKey(input.path);
+        if (input.kind == FileKind::archive && pathKey(input.path) != pathKey(output))
+            archives += pathKey(input.path) + '\n';
+    }
+    return archives;
 }
 
-void markReplaceable(const Path& path)
+std::optional<std::string> originOf(const Path& path)
 {
-    if (const auto stamp = FileStamp::of(path))
-        writtenFiles().store(keyOf(path), toCbor(*stamp));
+    const auto stamp = FileStamp::of(path);
+    const QCborMap entry = writtenFiles().find(keyOf(path));
+    const QString origin = entry[QLatin1String("origin")].toString();
+    return stamp && entry == entryFor(*stamp, origin) ? std::optional(origin.toStdString()) : std::nullopt;
+}
+
+void noteOrigin(const Path& path, const std::string& origin)
+{
+    if (const auto stamp = FileStamp::of(path); stamp && originOf(path) != origin)
+        writtenFiles().store(keyOf(path), entryFor(*stamp, QString::fromStdString(origin)));
+}
+
+Result<Displacement> displacementBy(const BakePlan& plan, Job& job)
+{
+    if (!plan.keepsBackup || FileStamp::of(plan.output).value_or(FileStamp()).size == 0)
+        return Displacement();
+    const std::optional<std::string> origin = originOf(plan.output);
+    if (origin == plan.origin() || plan.readsOutput())
+        return Displacement{.needsCopy = !origin};
+
+    KILN_TRY(const SharedBytes bytes, readFile(plan.output, Access::copy, job));
+    ChangeTally tally(*plan.archive);
+    const Result<Archive> old = scanArchive({{{plan.output, bytes}}, tally.sink(), plan.archive.get()}, job);
+    if (!old)
+        return Displacement{.needsCopy = true};
+
+    std::unordered_set<std::string_view> storedNames;
+    for (const auto& [index, name] : plan.encoded.storedNames)
+        storedNames.insert(name);
+    ArchiveChanges changes = tally.changes();
+    std::erase_if(changes.removed, [&](const std::string& name) { return storedNames.contains(name); });
+    std::ranges::move(changes.changed, std::back_inserter(changes.removed));
+    const bool hasMore = anyErrors(old->findings) || !old->driverCaches.empty() || (!origin && !plan.format->isNative);
+    return Displacement{hasMore || !changes.removed.empty(), std::move(changes.removed)};
 }
 
 Result<Path> keepOriginal(const Path& path, const Path& namedAfter, Job& job)
@@ -45,6 +87,8 @@ Result<Path> keepOriginal(const Path& path, const Path& namedAfter, Job& job)
     KILN_TRY(const SharedBytes original, readFile(path, Access::copy, job));
     for (int number = 1;; ++number) {
         Path copy = Path(namedAfter) += ".orig" + (number > 1 ? std::to_string(number) : "");
+        if (QFileInfo(copy).isSymbolicLink() || isFolder(copy))
+            continue;
         const auto taken = FileStamp::of(copy);
         if (!taken) {
             KILN_CHECK(writeFile({copy, FileKind::archive}, original.view(), job));

@@ -2,13 +2,26 @@
 
 #include "base/files.h"
 
-/// A capture cannot be baked again, and one backup does not protect it: the second rebake replaces that. So a file that
-/// PSO Kiln did not write is copied to a name that is never written again.
+/// A capture, a teammate's archive or one with edits of its own cannot be baked again, and one backup does not protect
+/// it: the second rebake replaces that. So such a file is copied to a name that is never written again.
 namespace psokiln {
 
-/// True for a file that exists, unless it is still as markReplaceable() last saw it on this computer.
-bool isOriginal(const Path& path);
-void markReplaceable(const Path& path);
+struct BakePlan;
+
+/// Stands for what a bake is made from: its recipe, or else its archives.
+std::string originOf(const FileVersions& inputs, const Path& output);
+/// As it was noted, if the file is still as it was then. Nothing for a file that was not written on this computer.
+std::optional<std::string> originOf(const Path& path);
+void noteOrigin(const Path& path, const std::string& origin);
+
+/// What replacing a bake's output would take away.
+struct Displacement {
+    bool needsCopy = false;
+    /// Those that the bake removes or changes, although it neither reads the file nor is of the same origin.
+    std::vector<std::string> pipelines;
+};
+
+Result<Displacement> displacementBy(const BakePlan& plan, Job& job);
 
 /// Copies the file to "game.foz.orig", or with a number if that holds something else. Gives the copy's path.
 Result<Path> keepOriginal(const Path& path, const Path& namedAfter, Job& job);

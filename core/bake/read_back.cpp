@@ -10,11 +10,15 @@
 namespace psokiln {
 namespace {
 
-/// For a format that spells state in its own way. Only limits may go, which its writer lists among the losses.
+/// For a format that spells state in its own way. Only limits may go, and a pixel shader that can never run, which its
+/// writer lists among the losses.
 bool hasSameEffect(const BakePlan& plan, const Pipeline& pipeline, const Archive& written, const Pipeline& stored)
 {
     const Archive& meant = *plan.archive;
-    const auto isHarmless = [isSameExtra = plan.format->isSameExtra](const FieldPair& pair) {
+    const PipelineState state = meant.state(pipeline);
+    const auto isHarmless = [&, isSameExtra = plan.format->isSameExtra](const FieldPair& pair) {
+        if (pso::stageOf(pair.to.slot) == Stage::ps && state.isOn("raster.discard"))
+            return pair.to.value.isAbsent();
         if (pair.to.field || !isSameExtra)
             return pair.to.slot == Slot::limits;
         const std::string path = pair.to.path.substr(pair.to.path.find('.') + 1); // Without "extra.".
@@ -25,8 +29,7 @@ bool hasSameEffect(const BakePlan& plan, const Pipeline& pipeline, const Archive
     };
     return pipeline.kind == stored.kind && pipeline.api == stored.api &&
            std::ranges::equal(pipeline.attached, stored.attached, {}, idsOf(meant), idsOf(written)) &&
-           std::ranges::all_of(diffFields(meant.state(pipeline), written.state(stored), Comparison::effect),
-                               isHarmless);
+           std::ranges::all_of(diffFields(state, written.state(stored), Comparison::effect), isHarmless);
 }
 
 tl::unexpected<Error> misread(const Path& output, std::string_view problem)
@@ -114,6 +117,12 @@ public:
             if (wasDropped(m_meant.components[i]))
                 written->components.edit(i).isLoose = false;
         }
+        std::vector<bool> isListed(m_storedCount);
+        written->removeIf([&](PipelineIndex i) { // Equal pipelines may have become one.
+            const bool isRepeat = isListed[m_found[i].index];
+            isListed[m_found[i].index] = true;
+            return isRepeat;
+        });
         return written;
     }
 

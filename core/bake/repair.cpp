@@ -182,6 +182,7 @@ Result<BakeReport> commitRepair(const RepairPlan& plan, const Output& output, Jo
     KILN_CHECK(checkRepairOutput(plan, output, job));
     BakePlan bake = asBake(plan, output);
     KILN_TRY(Archive repaired, readArchive({{output.path, concatenated(plan.pieces)}}, job));
+    repaired.files[0].path = plan.damaged; // It is not made from the file that it may replace.
     bake.archive = std::make_shared<Archive>(std::move(repaired));
     return commitBake(bake, job);
 }

@@ -5,6 +5,7 @@
 #include "base/wording.h"
 #include "model/combine.h"
 #include "model/field_diff.h"
+#include "model/settings.h"
 #include "pso/text.h"
 #include "shader/machine_code.h"
 
@@ -18,6 +19,12 @@ PipelineIndex rootOf(const Archive& archive, PipelineIndex index)
     while (archive[index].isVariant())
         index = archive[index].base;
     return index;
+}
+
+/// An edit takes away the CRC that a pipeline was read with.
+bool isEdited(const Pipeline& pipeline)
+{
+    return !pipeline.isVariant() && !pipeline.checksum.stored;
 }
 
 std::vector<Stage> differingStages(const MachineCode& a, const MachineCode& b)
@@ -63,8 +70,8 @@ public:
 
     Result<TargetReport> run(Job& job)
     {
-        const bool hasVariants = std::ranges::any_of(m_archive.pipelines(), &Pipeline::isVariant);
-        if (m_isCompiled && !(hasVariants && m_options.checksVariants))
+        const auto needsCheck = [](const Pipeline& it) { return it.isVariant() || isEdited(it); };
+        if (m_isCompiled && !(m_options.checksEdits && std::ranges::any_of(m_archive.pipelines(), needsCheck)))
             return m_report;
         const auto driver = MachineCompiler(m_target, job).probe();
         if (!driver && !m_isCompiled)
@@ -95,7 +102,7 @@ private:
         const bool variants = round == Round::variants;
         std::vector<bool> isWanted(m_archive.size(), !m_isCompiled);
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            if (m_archive[i].isVariant())
+            if (m_archive[i].isVariant() || isEdited(m_archive[i]))
                 isWanted[i] = isWanted[rootOf(m_archive, i)] = true;
         }
         return forEachInParallel(m_archive.size(), variants ? "Checking variants" : "Compiling", job, [&] {
@@ -122,8 +129,9 @@ private:
                                   std::move(stages)};
     }
 
-    void install(Pipeline& pipeline, const MachineCode& code)
+    void install(PipelineIndex which, const MachineCode& code)
     {
+        Pipeline& pipeline = m_archive.edit(which);
         PipelineState state = stateAsBytecode(m_archive, pipeline);
         for (const Stage stage : pso::allStages) {
             const ComponentIndex bytecode = m_archive.bytecodeOf(pipeline, stage);
@@ -136,13 +144,15 @@ private:
             const ComponentIndex metadata = pipeline.components[pso::metadataSlot(stage)] =
                 m_archive.addState(state.group(pso::metadataSlot(stage)));
             m_archive.components.edit(metadata).bytecode = bytecode;
+            Provenance source = m_archive.provenance(bytecode).value_or(Provenance());
+            if (const std::string* own = pipeline.ownSource(pso::instructionsSlot(stage)))
+                source.source = *own;
 
             // A driver drops a stage that can have no effect.
             ComponentIndex& instructions = pipeline.components[pso::instructionsSlot(stage)] = noComponent;
             if (!code[stage].code.empty())
                 instructions = m_archive.addComponent(ComponentKind::shader, SharedBytes(code[stage].code));
-            if (instructions != noComponent && m_archive.components[instructions].provenance == noComponent)
-                m_archive.components.edit(instructions).provenance = m_archive.components[bytecode].provenance;
+            m_archive.noteSource(which, pso::instructionsSlot(stage), source);
         }
     }
 
@@ -153,20 +163,27 @@ private:
             return;
         isSettled[index] = true;
         Pipeline& pipeline = m_archive.edit(index);
-        const Outcome& outcome = m_outcomes[index];
+        Outcome& outcome = m_outcomes[index];
         if (pipeline.isVariant())
             settle(pipeline.base, isSettled);
-        const bool standsAlone = pipeline.isVariant() && m_options.split && outcome.code &&
-                                 m_outcomes[rootOf(m_archive, index)].code &&
-                                 !differingStages(*outcome.code, *m_outcomes[rootOf(m_archive, index)].code).empty();
+
+        // A base that was split off has other code than the one that this variant was first compared with.
+        const PipelineIndex root = rootOf(m_archive, index);
+        if (pipeline.isVariant() && outcome.code && m_outcomes[root].code &&
+            !m_outcomes[root].divergence.stages.empty()) {
+            outcome.divergence = {pipeline.name, {}, differingStages(*outcome.code, *m_outcomes[root].code)};
+            for (const Setting& setting : settingsOf(m_archive.overrides(pipeline)))
+                outcome.divergence.fields.push_back(setting.field->path);
+        }
+        const bool standsAlone = m_options.split && !outcome.divergence.stages.empty();
         if (standsAlone) {
             pipeline.base = noPipeline;
             pipeline.overrides = noComponent;
         }
         if (pipeline.isVariant()) {
             std::copy_n(m_archive[pipeline.base].components.begin(), 2 * pso::stageCount, pipeline.components.begin());
-        } else if (outcome.code && (standsAlone || !m_isCompiled)) {
-            install(pipeline, *outcome.code);
+        } else if (outcome.code && (standsAlone || !m_isCompiled || isEdited(pipeline))) {
+            install(index, *outcome.code);
             if (!outcome.wasCached)
                 m_report.compiled.push_back(pipeline.name);
         }
@@ -180,19 +197,23 @@ private:
             goes[i] = !outcome.code && !m_isCompiled && !m_archive[i].isVariant();
             if (goes[i])
                 m_report.failures.push_back({m_archive[i].name, outcome.code.error().message});
-            else if (!outcome.code && m_archive[i].isVariant() && m_report.whyUnchecked.empty())
+            else if (!outcome.code && m_report.whyUnchecked.empty())
                 m_report.whyUnchecked = fmt::format("{}: {}", m_archive[i].name, outcome.code.error().message);
-            if (!outcome.divergence.stages.empty())
-                m_report.divergences.push_back(outcome.divergence);
         }
         includeVariants(m_archive, goes);
         if (!goes.empty() && std::ranges::count(goes, false) == 0)
-            return fail(Code::cannotConvert, fmt::format("No pipeline can be compiled for {}. {}: {}", m_target.name,
-                                                         m_report.failures[0].pipeline, m_report.failures[0].reason));
+            return tl::unexpected(
+                Error{.code = Code::cannotConvert,
+                      .message = fmt::format("No pipeline can be compiled for {}. {}: {}", m_target.name,
+                                             m_report.failures[0].pipeline, m_report.failures[0].reason),
+                      .advice = "Bake it without a target."});
 
         std::vector<bool> isSettled(m_archive.size());
-        for (PipelineIndex i = 0; i < m_archive.size(); ++i)
+        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
             settle(i, isSettled);
+            if (!m_outcomes[i].divergence.stages.empty())
+                m_report.divergences.push_back(m_outcomes[i].divergence);
+        }
         m_archive.removeIf([&](PipelineIndex i) { return goes[i]; });
         m_archive.target = m_target.name;
         return std::move(m_report);
@@ -201,7 +222,7 @@ private:
     Archive& m_archive;
     const MachineTarget& m_target;
     const TargetOptions& m_options;
-    bool m_isCompiled; // For this target, so only variants are checked.
+    bool m_isCompiled; // For this target, so only variants and edits are compiled.
     std::vector<Outcome> m_outcomes;
     TargetReport m_report;
 };

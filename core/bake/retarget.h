@@ -8,8 +8,8 @@ namespace psokiln {
 struct TargetOptions {
     std::optional<std::string> name; ///< Unset: the archive's own.
     bool strip = false;              ///< Leave out the bytecode that machine code was compiled from.
-    bool split = false;              ///< Bake a variant whose code would differ as a pipeline of its own.
-    bool checksVariants = false;     ///< Even if the archive is for this target already.
+    bool split = true;               ///< Bake a variant whose code would differ as a pipeline of its own.
+    bool checksEdits = false;        ///< Compile variants and edited pipelines, even if the archive is for this target.
 };
 
 /// What a bake for a GPU has to say.

@@ -7,21 +7,6 @@
 #include <fmt/format.h>
 
 namespace psokiln {
-namespace {
-
-/// False if a second bake over the import could not tell what the first one did.
-bool isRepeatable(const Project& project)
-{
-    const Recipe& recipe = project.recipe();
-    if (!recipe.bakesOverImport() || project.archive().size() == 0)
-        return true;
-    const pso::ApiTraits& api = traits(project.archive()[0].api);
-    const auto hasQuery = [](const MatrixEntry& matrix) { return matrix.where.has_value(); };
-    return !(api.isEngine && std::ranges::any_of(recipe.matrices, hasQuery)) &&
-           !(api.namesAreKeys && !recipe.edits.empty());
-}
-
-} // namespace
 Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
 {
     const Archive& archive = project.archive();
@@ -29,11 +14,17 @@ Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
     std::unordered_map<std::string_view, std::string_view> storedNames;
     for (const NameEntry& entry : project.recipe().names)
         storedNames.emplace(entry.name, entry.stored);
+    for (const NameEntry& entry : project.recipe().copies)
+        storedNames.emplace(entry.name, entry.stored);
     const auto originOf = [&](PipelineIndex index) {
         PipelineIndex origin = noPipeline;
         for (; index != noPipeline && origin == noPipeline; index = archive[index].base) {
-            const auto stored = storedNames.find(archive[index].name);
-            origin = imported.find(stored == storedNames.end() ? archive[index].name : stored->second, index);
+            std::string_view name = archive[index].name;
+            origin = imported.find(name, index);
+            for (int step = 0; step < 2 && storedNames.contains(name); ++step) { // A copy may be renamed too.
+                name = storedNames.at(name);
+                origin = imported.find(name) != noPipeline ? imported.find(name) : origin;
+            }
         }
         return origin;
     };
@@ -69,20 +60,30 @@ Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
 
 Result<BakePlan> planBake(const Project& project, BakeOptions options, Job& job)
 {
+    return planBake(project, project.archive(), std::move(options), job);
+}
+
+Result<BakePlan> planBake(const Project& project, const Archive& part, BakeOptions options, Job& job)
+{
     constexpr std::size_t mostShown = 5;
+    if (!project.errors().empty())
+        return inContext<BakePlan>(tl::unexpected(project.errors().front()), "Nothing was baked");
+    const std::vector<std::string> conflicts = conflictsIn(part);
+    KILN_CHECK(requireSettled(conflicts, project.recipe().preference));
+
     job.files().add(project.inputs());
-    KILN_TRY(const auto errors, newErrors(project, job));
+    KILN_TRY(auto errors, newErrors(project, job));
+    std::erase_if(errors,
+                  [&](const Problem& it) { return part.find(project.archive()[it.pipeline].name) == noPipeline; });
     if (errors.empty()) {
         if (!options.target.name && !project.recipe().target.empty())
             options.target.name = project.recipe().target;
-        options.target.checksVariants = true;
-        KILN_TRY(BakePlan plan, planBake(project.archive(), options, job));
+        options.target.checksEdits = true;
+        KILN_TRY(BakePlan plan, planBake(part, options, job));
         plan.shadersCompiled = project.takeShadersCompiled();
-        listHiddenPipelines(plan);
-        if (!isRepeatable(project) && isSameFile(options.output, project.defaultOutput()))
-            plan.encoded.losses.emplace_back(
-                "The file has no room for names, so baking this recipe over it again may fail, or make variants of "
-                "variants. Give the recipe another output.");
+        if (!conflicts.empty())
+            plan.encoded.losses.push_back(
+                fmt::format("The files disagree about {}. Only one file's version is kept.", listed(conflicts)));
         return plan;
     }
 

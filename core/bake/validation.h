@@ -9,9 +9,11 @@ namespace psokiln {
 /// The errors that a project's recipe brings in. Those that its imports had already are not among them.
 Result<std::vector<Problem>> newErrors(const Project& project, Job& job);
 
-/// As planBake() of its archive, for the recipe's target unless another is given. Refuses new errors with
-/// Code::invalidState.
+/// As planBake() of its archive, for the recipe's target unless another is given. Refuses a recipe with errors, imports
+/// that disagree, and new errors, the last with Code::invalidState.
 Result<BakePlan> planBake(const Project& project, BakeOptions options, Job& job);
+/// The same for a part of its archive.
+Result<BakePlan> planBake(const Project& project, const Archive& part, BakeOptions options, Job& job);
 
 /// True if a bake of the project over `existing` would change no pipeline.
 bool isBakedInto(const Project& project, const Archive& existing, Job& job);

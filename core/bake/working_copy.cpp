@@ -1,11 +1,13 @@
 #include "bake/working_copy.h"
 
 #include "analysis/machine_stats.h"
+#include "bake/originals.h"
 #include "bake/validation.h"
 #include "base/wording.h"
 #include "formats/reading.h"
 #include "model/combine.h"
 #include "model/field_diff.h"
+#include "model/references.h"
 #include "recipe/imported_state.h"
 
 #include <fmt/format.h>
@@ -38,9 +40,10 @@ std::multiset<std::string_view> notesIn(const Recipe& recipe)
     return notes;
 }
 
-bool isImportOf(const Recipe& recipe, const Path& path)
+/// True where a bake of an edit gives the pipeline another name.
+bool namesByContent(const Archive& archive)
 {
-    return std::ranges::any_of(recipe.importPaths(), [&](const Path& each) { return isSameFile(each, path); });
+    return archive.size() > 0 && (traits(archive[0].api).namesEndInHash || traits(archive[0].api).namesAreKeys);
 }
 
 } // namespace
@@ -48,7 +51,7 @@ bool isImportOf(const Recipe& recipe, const Path& path)
 Result<WorkingCopy> WorkingCopy::open(const std::vector<Path>& paths, const Path& spareOutput, Job& job)
 {
     WorkingCopy copy;
-    KILN_TRY(copy.m_project, Project::open(paths, Access::copy, job));
+    KILN_TRY(copy.m_project, Project::open(paths, Access::copy, job, {.toleratesErrors = true}));
     copy.m_paths = paths;
     copy.m_recipeFile = copy.m_project.recipeFile();
     if (const Path output = copy.m_project.defaultOutput(); !output.empty() || !spareOutput.empty())
@@ -73,7 +76,11 @@ void WorkingCopy::checkOutput(Job& job)
         if (auto existing = openArchive(std::array{output()}, Access::copy, job))
             m_bakedArchive = std::make_shared<Archive>(std::move(*existing));
     }
-    if (m_bakedArchive && isBakedInto(m_project, *m_bakedArchive, job)) {
+    if (m_bakedArchive && m_project.errors().empty() && isBakedInto(m_project, *m_bakedArchive, job)) {
+        // The recipe could make this file again, whoever wrote it.
+        if (!recipePath().empty() && !isUnsaved() && !m_project.recipe().isImport(output()) &&
+            usualFormatOf(*m_bakedArchive).isNative && m_bakedArchive->driverCaches.empty())
+            noteOrigin(output(), originOf(files(), output()));
         m_baked = m_project.sharedRecipe();
         m_bakedArchive = m_project.sharedArchive();
         m_output.stamp = stamp;
@@ -106,7 +113,7 @@ bool WorkingCopy::hasEditsInNoFile() const
 {
     const Recipe& recipe = m_project.recipe();
     return isUnsaved() &&
-           (needsRebake() || !bakesAs(m_rebaked) || recipe.presets != m_onDisk->presets ||
+           (!recipePath().empty() || needsRebake() || !bakesAs(m_rebaked) || recipe.presets != m_onDisk->presets ||
             likeRecipeFile({.folder = recipe.folder, .previews = recipe.previews}).previews != m_onDisk->previews ||
             notesIn(recipe) != notesIn(*m_onDisk));
 }
@@ -129,7 +136,7 @@ std::vector<FileVersion> WorkingCopy::changedInputs() const
     std::erase_if(changed, [&](const FileVersion& file) {
         if (file.kind == FileKind::other || file.kind == FileKind::companion)
             return file.isCurrent();
-        return !file.wasReplaced() || (file.kind == FileKind::archive && !isImportOf(m_project.recipe(), file.path));
+        return !file.wasReplaced() || (file.kind == FileKind::archive && !m_project.recipe().isImport(file.path));
     });
     return changed;
 }
@@ -140,7 +147,49 @@ WorkingCopy::RecipeForDisk WorkingCopy::recipeForDisk() const
         return {m_project.recipe()};
     RecipeEditor editor(m_project);
     auto beyondRecipe = editor.reconcileWith(m_replacedImport->baked, m_replacedImport->storedNames);
-    return {editor.recipe(), std::move(beyondRecipe)};
+    Recipe recipe = editor.recipe();
+    if (!namesByContent(m_project.archive()))
+        return {std::move(recipe), std::move(beyondRecipe)};
+
+    const Project& baked = m_replacedImport->baked;
+    recipe.storedAs.clear();
+    for (const auto& [name, stored] : m_replacedImport->storedNames) {
+        const std::string& imported = baked.recipe().importedNameOf(name);
+        const auto renamed = std::ranges::find(recipe.names, imported, &NameEntry::stored);
+        const PipelineIndex now = m_project.archive().find(renamed == recipe.names.end() ? imported : renamed->name);
+        if (now != noPipeline && !m_project.archive()[now].isVariant() && stored != imported)
+            recipe.storedAs[imported] = {stored};
+    }
+    return {std::move(recipe), std::move(beyondRecipe)};
+}
+
+/// So that the recipe still finds its edited pipelines once any program has baked it over its import.
+void WorkingCopy::noteStoredNames(Recipe& saved, Job& job) const
+{
+    const Archive& archive = m_project.archive();
+    if (!saved.bakesOverImport() || !namesByContent(archive))
+        return;
+    if (!m_replacedImport) {
+        for (auto& [name, stored] : saved.storedAs)
+            std::erase_if(stored, [&](const std::string& it) { return m_project.imported().find(it) == noPipeline; });
+    }
+    // What cannot be baked now has to be edited first, and is saved again then.
+    const auto plan = planBake(archive, {.skipDamaged = true, .format = &usualFormatOf(archive)}, job);
+    for (const auto& [index, name] : plan ? plan->encoded.storedNames : decltype(Encoded::storedNames)()) {
+        const Pipeline& pipeline = (*plan->archive)[index];
+        const std::string& imported = saved.importedNameOf(pipeline.name);
+        if (!pipeline.isVariant() && name != imported && !std::ranges::count(saved.storedAs[imported], name))
+            saved.storedAs[imported].push_back(name);
+    }
+    // A pipeline that another has come to equal keeps its own name.
+    for (const auto& [name, stored] : decltype(saved.storedAs)(saved.storedAs)) {
+        for (const std::string& each : stored) {
+            if (const auto renamed = std::ranges::find(saved.names, each, &NameEntry::stored);
+                archive.find(renamed == saved.names.end() ? each : renamed->name) != noPipeline)
+                saved.storedAs.try_emplace(each, std::vector{each});
+        }
+    }
+    std::erase_if(saved.storedAs, [](const auto& entry) { return entry.second.empty(); });
 }
 
 /// Saving may have moved the recipe and given it an output, neither of which is an edit.
@@ -156,6 +205,33 @@ UnsavedEdits WorkingCopy::unsavedEdits() const
     Recipe edited = likeRecipeFile(recipeForDisk().recipe);
     const Archive& imported = m_replacedImport ? m_replacedImport->baked.archive() : m_project.imported();
     return {withImportedState(*m_onDisk, importedState(imported, edited, *m_onDisk)), std::move(edited)};
+}
+
+Result<SharedBytes> WorkingCopy::undeletedPipelines() const
+{
+    const std::vector<std::string> names = recipeForDisk().beyondRecipe;
+    if (names.empty())
+        return SharedBytes();
+    Archive archive = m_project.imported();
+    std::vector<bool> stays(archive.size());
+    for (const std::string& name : names) {
+        std::string imported = m_project.recipe().importedNameOf(name);
+        if (const auto copy = std::ranges::find(m_project.recipe().copies, imported, &NameEntry::name);
+            copy != m_project.recipe().copies.end() && archive.find(imported) == noPipeline)
+            imported = copy->stored;
+        KILN_TRY(const PipelineIndex index, archive.require(archive.find(imported) == noPipeline ? name : imported));
+        stays[index] = true;
+    }
+    includeNeeded(archive, stays);
+    archive.removeIf([&](PipelineIndex index) { return !stays[index]; });
+    Job job;
+    KILN_TRY(
+        const BakePlan plan,
+        planBake(
+            archive,
+            {.skipDamaged = true, .format = &usualFormatOf(archive), .prune = true, .driverCaches = CacheChoice::drop},
+            job));
+    return SharedBytes::copyOf(concatenated(plan.encoded.pieces).view());
 }
 
 Result<Reloaded> WorkingCopy::reload(std::optional<Side> winner, const Path& ignored, Job& job) const
@@ -184,7 +260,9 @@ Result<Reloaded> WorkingCopy::reload(std::optional<Side> winner, const Path& ign
             next.m_output = FileVersion::current(theirs.pathOf(theirs.output), FileKind::archive);
         next.m_onDisk = std::make_shared<Recipe>(std::move(theirs));
     }
-    const bool hasNewImports = isImportChanged || next.m_onDisk->importPaths() != m_onDisk->importPaths();
+    const bool hasNewImports =
+        isImportChanged || next.m_onDisk->importPaths() != m_onDisk->importPaths() ||
+        (next.m_onDisk->preference == Preference::last) != (m_onDisk->preference == Preference::last);
     const std::vector<std::string> beyondRecipe = recipeForDisk().beyondRecipe;
     if (hasNewImports && !beyondRecipe.empty())
         return needsRebakeFirst(beyondRecipe);
@@ -206,6 +284,12 @@ Result<Reloaded> WorkingCopy::restore(const UnsavedEdits& edits, std::optional<S
     ++next.m_reloads;
     // A recovery copy lies in another folder, so it no longer knows how each path was spelled.
     next.m_onDisk = std::make_shared<Recipe>(m_onDisk->respelledFor(m_onDisk->folder));
+    if (!edits.undeleted.empty()) { // As before the crash, the project then has more than the file.
+        Recipe withUndeleted = *m_onDisk;
+        withUndeleted.imports.push_back(toUtf8(edits.undeleted));
+        KILN_TRY(next.m_project, Project::ofImports(withUndeleted, Access::copy, job));
+        next.m_replacedImport = std::make_shared<ReplacedImport>(ReplacedImport{m_project});
+    }
     return next.merge(edits, importedState(m_project.imported(), edits.edited, {}), winner, job);
 }
 
@@ -218,6 +302,9 @@ Result<Reloaded> WorkingCopy::merge(const UnsavedEdits& edits, const Recipe& imp
         return Reloaded{.conflicts = std::move(merged.conflicts)};
     if (!importedNow.edits.empty())
         dropImportedEdits(merged.recipe, importedNow, edits.edited);
+    // Without a recipe file too, a query must not take the variants that an earlier rebake wrote for bases.
+    if (recipePath().empty() && !merged.recipe.matrices.empty() && merged.recipe.isImport(output()))
+        merged.recipe.output = merged.recipe.spellingOf(output());
     KILN_TRY(m_project, m_project.withFreshSources(std::move(merged.recipe), job));
     m_saved = m_replacedImport ? nullptr : m_onDisk;
     checkOutput(job);
@@ -236,6 +323,7 @@ Result<> WorkingCopy::saveRecipe(const Path& path, Job& job)
     Recipe saved = forDisk.recipe.movedTo(absolutePath(path).parent_path());
     if (!output().empty() && (saved.output.empty() || !isSameFile(saved.pathOf(saved.output), output())))
         saved.output = saved.spellingOf(output());
+    noteStoredNames(saved, job);
     job.files().add(files());
     KILN_CHECK(writeFile({path, FileKind::recipe}, pso::asBytes(formatRecipe(saved)), job));
     m_recipeFile = {absolutePath(path), FileKind::recipe, job.files().find(path)->stamp};
@@ -252,7 +340,7 @@ void WorkingCopy::noteBaked(const WorkingCopy& baked, const BakeReport& report)
     m_rebaked = m_baked = baked.m_project.sharedRecipe();
     m_bakedArchive = baked.m_project.sharedArchive();
     m_output = report.version;
-    if (!isImportOf(*m_baked, report.output))
+    if (!m_baked->isImport(report.output))
         return;
     m_written.replace(report.version);
     m_replacedImport = std::make_shared<ReplacedImport>(ReplacedImport{baked.m_project, report.storedNames});

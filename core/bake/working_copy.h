@@ -43,6 +43,9 @@ public:
     Result<Reloaded> reload(std::optional<Side> winner, const Path& ignored, Job& job) const;
 
     UnsavedEdits unsavedEdits() const;
+    /// An archive of the imported pipelines that undo has brought back since a rebake took them out of their file. No
+    /// recipe can hold those. Mostly empty.
+    Result<SharedBytes> undeletedPipelines() const;
     /// Merges edits that were made on an earlier reading of the same files.
     Result<Reloaded> restore(const UnsavedEdits& edits, std::optional<Side> winner, Job& job) const;
 
@@ -66,6 +69,7 @@ private:
     bool isCurrent(const std::shared_ptr<const Recipe>& recipe) const;
     bool bakesAs(const std::shared_ptr<const Recipe>& recipe) const;
     RecipeForDisk recipeForDisk() const;
+    void noteStoredNames(Recipe& saved, Job& job) const;
     Recipe likeRecipeFile(const Recipe& recipe) const;
     Result<Reloaded> merge(const UnsavedEdits& edits, const Recipe& importedNow, std::optional<Side> winner, Job& job);
     void checkOutput(Job& job);
@@ -78,7 +82,7 @@ private:
     std::shared_ptr<const Recipe> m_onDisk;  // For archives, the recipe that only imports them.
     std::shared_ptr<const Recipe> m_saved;   // The project's recipe when the recipe file matched it. Null if never.
     std::shared_ptr<const Recipe> m_baked;   // The same for the output.
-    std::shared_ptr<const Recipe> m_rebaked; // As m_baked, but only where the user chose to keep edits that way.
+    std::shared_ptr<const Recipe> m_rebaked; // As m_baked, but only after a rebake here. Without a recipe, that saves.
     std::shared_ptr<const Archive> m_bakedArchive; // What the output holds. Null if there is none.
     std::shared_ptr<const ReplacedImport> m_replacedImport;
     int m_reloads = 0;

@@ -178,7 +178,11 @@ Result<std::optional<StagedFile>> StagedFile::stageBackup(Job& job)
     KILN_TRY(const SharedBytes written, readBack());
     if (!old || pso::sameBytes(old->view(), written.view())) // The backup of the last real change is worth more.
         return std::nullopt;
-    KILN_TRY(StagedFile backup, write({backupPathOf(m_output.path), m_output.kind, false}, std::array{*old}, job));
+    const Path path = backupPathOf(m_output.path);
+    // Writing would follow a link, to a file that nobody named.
+    if (QFileInfo(path).isSymbolicLink() && !QFile::remove(path))
+        return cannotWrite(path, "it is a link, and cannot be removed");
+    KILN_TRY(StagedFile backup, write({path, m_output.kind, false}, std::array{*old}, job));
     backup.m_file->setPermissions(QFile::permissions(m_old.path)); // Not every file system has them.
     KILN_CHECK(backup.sync());
     return backup;

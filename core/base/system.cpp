@@ -8,6 +8,8 @@
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
+#else
+#include <unistd.h>
 #endif
 
 namespace psokiln {
@@ -52,6 +54,16 @@ bool isHeldOpen(const Path&)
 }
 
 #endif
+
+int takeStandardOutput()
+{
+    const int taken = dup(fileno(stdout));
+    dup2(fileno(stderr), fileno(stdout));
+#ifdef _WIN32
+    SetStdHandle(STD_OUTPUT_HANDLE, GetStdHandle(STD_ERROR_HANDLE)); // For DLLs that have a C library of their own.
+#endif
+    return taken;
+}
 
 namespace {
 

@@ -13,6 +13,8 @@ inline constexpr bool isWindows = false;
 
 /// Makes the standard streams pass bytes unchanged, and a console show them as UTF-8.
 void useBinaryStreams();
+/// Gives a descriptor for what was the standard output. Whatever a library prints from then on goes to standard error.
+int takeStandardOutput();
 
 /// From here on, a crash or a missing DLL ends this process and those that it starts without a dialog.
 void suppressCrashDialogs();

@@ -6,7 +6,9 @@
 #include <QProcess>
 #include <QtEndian>
 
+#include <cstdlib>
 #include <fmt/format.h>
+#include <future>
 
 namespace psokiln {
 namespace {
@@ -51,6 +53,12 @@ void Worker::stop()
     }
 }
 
+void Worker::setEnvironment(const QProcessEnvironment& environment)
+{
+    if (std::exchange(m_environment, environment) != environment)
+        stop();
+}
+
 qint64 Worker::processId() const
 {
     return m_process ? m_process->processId() : 0;
@@ -66,26 +74,27 @@ Result<> Worker::start()
         return {};
     m_process.reset();
     return fail(Code::unavailable,
-                "psokiln-worker is missing: this copy of PSO Kiln was built or installed without Vulkan.");
+                "psokiln-worker is missing: this copy of PSO Kiln was built or installed without it.");
 }
 
 tl::unexpected<Error> Worker::lose(std::chrono::seconds timeLimit)
 {
     constexpr qsizetype mostQuoted = 300;
-    const bool hasStopped = m_process->state() == QProcess::NotRunning || m_process->waitForFinished(100);
+    m_hasCrashed = m_process->state() == QProcess::NotRunning || m_process->waitForFinished(100);
     m_process->kill();
     m_process->waitForFinished();
     const auto process = std::exchange(m_process, nullptr);
     return fail(
         Code::unavailable,
         fmt::format("{} {}. {}", m_guest,
-                    hasStopped ? "crashed" : fmt::format("did not answer in {} seconds", timeLimit.count()),
+                    m_hasCrashed ? "crashed" : fmt::format("did not answer in {} seconds", timeLimit.count()),
                     QString::fromUtf8(process->readAllStandardError()).simplified().right(mostQuoted).toStdString()));
 }
 
 Result<QCborMap> Worker::ask(const QString& operation, QCborMap request, const Job* job, std::chrono::seconds timeLimit)
 {
     const auto isCancelled = [job] { return job && job->isCancelled(); };
+    m_hasCrashed = false;
     if (isCancelled())
         return Job::cancellation();
     if (!m_process)
@@ -119,10 +128,22 @@ void serveRequests(const std::map<QString, Operation>& operations)
     QFile in;
     QFile out;
     in.open(fileno(stdin), QIODevice::ReadOnly | QIODevice::Unbuffered);
-    out.open(fileno(stdout), QIODevice::WriteOnly | QIODevice::Unbuffered);
-    while (const auto request = receive([&](qint64 size) { return in.read(size); })) {
+    out.open(takeStandardOutput(), QIODevice::WriteOnly | QIODevice::Unbuffered);
+
+    // The input closes when the parent ends, however that happens. So it is read even while a driver hangs.
+    const auto nextRequest = [&in] {
+        return std::async(std::launch::async, [&in] {
+            const auto request = receive([&in](qint64 size) { return in.read(size); });
+            if (!request)
+                std::_Exit(0);
+            return *request;
+        });
+    };
+    for (std::future<QCborMap> next = nextRequest();;) {
+        const QCborMap request = next.get();
+        next = nextRequest();
         const auto reply = catchingExceptions(
-            [&] { return operations.at(request->value(QLatin1String("operation")).toString())(*request); });
+            [&] { return operations.at(request.value(QLatin1String("operation")).toString())(request); });
         out.write(framed(reply ? *reply
                                : QCborMap{{QLatin1String("error"), QString::fromStdString(reply.error().message)},
                                           {QLatin1String("code"), static_cast<int>(reply.error().code)}}));

@@ -9,8 +9,8 @@ class QProcess;
 
 namespace psokiln {
 
-/// psokiln-worker, the process in which drivers and DXC run. It starts on the first request, and again after a crash.
-/// Use an object from one thread only.
+/// psokiln-worker, the process in which drivers and compilers run. It starts on the first request, and again after a
+/// crash. Use an object from one thread only.
 class Worker {
 public:
     /// `guest` is what a crash or a hang is blamed on.
@@ -24,20 +24,26 @@ public:
                          std::chrono::seconds timeLimit = std::chrono::minutes(2));
     /// 0 before the first request, and after one that it did not survive.
     qint64 processId() const;
+    /// True if it died during the last request.
+    bool hasCrashed() const { return m_hasCrashed; }
+    /// If it is another, the process is started again.
+    void setEnvironment(const QProcessEnvironment& environment);
+    /// The next request starts another.
+    void stop();
 
 private:
     Result<> start();
-    void stop();
     tl::unexpected<Error> lose(std::chrono::seconds timeLimit);
 
     QProcessEnvironment m_environment;
     std::string m_guest;
     std::unique_ptr<QProcess> m_process;
+    bool m_hasCrashed = false;
 };
 
-/// The worker's side: answers requests from standard input until that closes.
+/// The worker's side: answers requests from standard input. When that closes, the process ends at once.
 using Operation = std::function<Result<QCborMap>(const QCborMap& request)>;
-void serveRequests(const std::map<QString, Operation>& operations);
+[[noreturn]] void serveRequests(const std::map<QString, Operation>& operations);
 
 QByteArray toByteArray(Bytes bytes);
 Bytes bytesOf(const QByteArray& array);

@@ -1,5 +1,7 @@
 #include "device/preview.h"
 
+#include "base/wording.h"
+#include "device/gpu_choice.h"
 #include "device/source_hints.h"
 #include "model/state_cbor.h"
 #include "pso/text.h"
@@ -9,6 +11,7 @@
 #include <QDeadlineTimer>
 
 #include <fmt/format.h>
+#include <mutex>
 
 namespace psokiln {
 namespace {
@@ -76,6 +79,34 @@ Result<OwnShaders> shadersOf(const Project& project, const Pipeline& pipeline)
     shaders.hints = hintsIn(sources);
     return shaders;
 }
+
+/// Windows takes the whole system down after five resets of the GPU in a minute, whichever tabs cause them.
+class GpuResets {
+public:
+    static GpuResets& ofThisProcess()
+    {
+        static GpuResets resets;
+        return resets;
+    }
+
+    void note()
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_earlier = std::exchange(m_latest, QDeadlineTimer(std::chrono::minutes(1)));
+    }
+
+    /// Two in the last minute.
+    bool areTooMany()
+    {
+        const std::scoped_lock lock(m_mutex);
+        return !m_earlier.hasExpired();
+    }
+
+private:
+    std::mutex m_mutex;
+    QDeadlineTimer m_latest;
+    QDeadlineTimer m_earlier;
+};
 
 void addUnlisted(std::vector<std::string>& texts, std::span<const std::string> more)
 {
@@ -145,6 +176,18 @@ Result<std::vector<Subject>> subjectsOf(const Project& project, std::span<const 
     return subjects;
 }
 
+void noteUndrawn(Preview& preview, const Archive& archive, std::span<const PipelineIndex> pipelines,
+                 std::span<const Subject> subjects)
+{
+    std::vector<std::string> names = archive.namesOf(pipelines);
+    std::erase_if(names,
+                  [&](const std::string& name) { return std::ranges::count(subjects, name, &Subject::name) > 0; });
+    if (!names.empty())
+        preview.notes.push_back(
+            fmt::format("Left out {}: {}. A sheet holds {} pipelines, and only sound ones that draw.",
+                        counted(names.size(), "pipeline"), listed(names), mostPreviewTiles));
+}
+
 bool isComparison(std::span<const Subject> subjects)
 {
     return subjects.size() == 1 && subjects[0].state != subjects[0].base;
@@ -169,7 +212,7 @@ std::string Preview::describe() const
 }
 
 PreviewDevice::PreviewDevice(const QProcessEnvironment& environment, std::chrono::seconds timeForShaders)
-    : m_worker(environment), m_timeForShaders(timeForShaders)
+    : m_environment(environment), m_timeForShaders(timeForShaders)
 {
 }
 
@@ -179,7 +222,8 @@ Result<Frame> PreviewDevice::drawFrame(Shot shot, const Job* job)
         return m_worker.ask("draw", toCbor(shot), job).map(frameFromCbor);
 
     const ContentId shaders = shot.shaders->id();
-    // A hang is slow to find out again, so it counts against every state. A crash counts only against this one.
+    // A hang or a reset is costly to find out again, so it counts against every state. A crash counts only against this
+    // one.
     std::vector<std::string> files;
     std::vector ids{shaders, pso::contentId(bytesOf(toCbor(shot.shaders->material).toCbor()))};
     for (const MaterialSetting& setting : shot.shaders->material) {
@@ -192,14 +236,18 @@ Result<Frame> PreviewDevice::drawFrame(Shot shot, const Job* job)
     const ContentId ofCrash =
         pso::contentIdOf(std::array{ofHang, pso::contentId(bytesOf(toCbor(shot.state).toCbor()))});
     ContentId key = m_fatal.contains(ofHang) ? ofHang : ofCrash;
-    if (!m_fatal.contains(key)) {
+    const bool isResting = !m_fatal.contains(key) && (m_wasReset || GpuResets::ofThisProcess().areTooMany());
+    if (!m_fatal.contains(key) && !isResting) {
         const QDeadlineTimer limit(m_timeForShaders);
         Result<Frame> frame = m_worker.ask("draw", toCbor(shot), job, m_timeForShaders).map(frameFromCbor);
         if (frame)
             std::tie(m_lastShaders, m_lastParameters) = std::tie(shaders, frame->parameters);
         if (frame || frame.error().code == Code::cancelled)
             return frame;
-        key = limit.hasExpired() ? ofHang : ofCrash;
+        m_wasReset = frame.error().code == Code::deviceLost;
+        if (m_wasReset)
+            GpuResets::ofThisProcess().note();
+        key = m_wasReset || limit.hasExpired() ? ofHang : ofCrash;
         m_fatal[key] = pso::trimmed(frame.error().message);
     }
     shot.shaders.reset();
@@ -208,7 +256,11 @@ Result<Frame> PreviewDevice::drawFrame(Shot shot, const Job* job)
         m_fatal.erase(key);
         return frame;
     }
-    frame->notes.insert(frame->notes.begin(), "Its own shaders were tried. " + m_fatal[key]);
+    frame->notes.insert(
+        frame->notes.begin(),
+        isResting
+            ? "Its own shaders were not tried, because another shader has just reset the GPU. Try again in a minute."
+            : "Its own shaders were tried. " + m_fatal[key]);
     frame->files = std::move(files);
     if (shaders == m_lastShaders) // So that the value which did it can be changed back.
         frame->parameters = m_lastParameters;
@@ -224,6 +276,8 @@ Result<Preview> PreviewDevice::draw(std::span<const Subject> subjects, const Vie
                                                  longestSide));
     Preview preview{.scene = view.scene > Scene::best ? view.scene : mostTellingScene(subjects),
                     .isComparison = isComparison(subjects)};
+    m_worker.setEnvironment(withChosenGpu(m_environment));
+    m_wasReset = false;
     if (view.scene != Scene::own) // So that going back to the shaders tries them again.
         m_fatal.clear();
     for (const Subject& subject : subjects) {

@@ -47,6 +47,10 @@ struct Preview {
     std::string describe() const;
 };
 
+/// Names those of the pipelines that subjectsOf() left out.
+void noteUndrawn(Preview& preview, const Archive& archive, std::span<const PipelineIndex> pipelines,
+                 std::span<const Subject> subjects);
+
 /// Draws previews in one worker. Use an object from one thread only.
 class PreviewDevice {
 public:
@@ -61,7 +65,9 @@ public:
 private:
     Result<Frame> drawFrame(Shot shot, const Job* job);
 
+    QProcessEnvironment m_environment;
     Worker m_worker;
+    bool m_wasReset = false; // During this draw().
     std::chrono::seconds m_timeForShaders;
     /// Shaders and a material that have hung or crashed the driver, with what happened. They are not tried again.
     std::map<ContentId, std::string> m_fatal;

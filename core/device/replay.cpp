@@ -3,8 +3,10 @@
 #include "analysis/machine_stats.h"
 #include "base/parallel.h"
 #include "base/worker.h"
+#include "device/gpu_choice.h"
 #include "model/combine.h"
 #include "pso/text.h"
+#include "pso/vulkan_terms.h"
 
 #include <fmt/format.h>
 #include <mutex>
@@ -19,7 +21,8 @@ QProcessEnvironment withoutDiskCaches()
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("MESA_SHADER_CACHE_DISABLE", "true");
     environment.insert("__GL_SHADER_DISK_CACHE", "0");
-    return environment;
+    environment.insert("AMD_VK_USE_PIPELINE_CACHE", "0");
+    return withChosenGpu(environment);
 }
 
 /// A worker that opens its device again after a crash.
@@ -30,6 +33,7 @@ public:
     /// The cache has no content yet.
     Result<pso::DriverCache> start()
     {
+        m_created = 0;
         return m_worker.ask("start", toCbor(m_start), &m_job).and_then(driverCacheFromCbor);
     }
     Result<pso::DriverCache> cache() { return m_worker.ask("cache", {}, &m_job).and_then(driverCacheFromCbor); }
@@ -38,12 +42,27 @@ public:
 
     Result<Creation> create(const CreationRequest& request)
     {
-        if (processId() == 0)
-            KILN_CHECK(start());
-        return m_worker.ask("create", toCbor(request), &m_job).map(creationFromCbor);
+        // Drivers keep some memory for each pipeline that they have seen. A cache has to be filled by one process.
+        constexpr std::size_t mostInOneProcess = 500;
+        if (request.startsFamily && m_created >= mostInOneProcess && !m_start.cacheSettings)
+            m_worker.stop();
+        const Result<Creation> created = tryCreating(request);
+        if (created || m_created <= 1 || m_job.isCancelled())
+            return created;
+        m_worker.stop(); // The fault may lie with what came before.
+        return tryCreating(request);
     }
 
 private:
+    Result<Creation> tryCreating(const CreationRequest& request)
+    {
+        if (processId() == 0)
+            KILN_CHECK(start());
+        ++m_created;
+        return m_worker.ask("create", toCbor(request), &m_job).map(creationFromCbor);
+    }
+
+    std::size_t m_created = 0; // In the present process.
     ReplayStart m_start;
     const Job& m_job;
     Worker m_worker{withoutDiskCaches()};
@@ -131,7 +150,12 @@ std::vector<Finding> Replay::findings(const Archive& archive) const
             continue;
         const auto [finding, isNew] = byError.try_emplace(entry.error, all.size());
         if (isNew)
-            all.push_back({Code::driverRefused, entry.error});
+            all.push_back({.code = Code::driverRefused,
+                           .message = entry.error,
+                           .advice = entry.error.find(pso::lackedByLibrary) == std::string::npos
+                                         ? ""
+                                         : "Neither the pipeline nor the GPU is at fault. PSO Kiln can list and edit "
+                                           "it, but not create it."});
         all[finding->second].pipelines.push_back(archive[entry.pipeline].name);
     }
     return all;
@@ -175,18 +199,23 @@ Result<Replay> replay(const Archive& archive, std::span<const PipelineIndex> pip
 
 Result<Replay> bakeDriverCache(Archive& archive, const std::optional<std::string>& settings, Job& job)
 {
-    constexpr auto ofPlainVulkan13 = "usesDynamicState extendedDynamicState extendedDynamicState2";
+    constexpr auto ofPlainVulkan13 = "usesDynamicState extendedDynamicState extendedDynamicState2 ";
     std::vector<PipelineIndex> all(archive.size());
     std::iota(all.begin(), all.end(), 0);
     Replay result;
     KILN_TRY(const auto families, prepareReplay(archive, all, result));
 
     // A crash takes the cache with it, so the pipelines that are left go round again.
-    ReplayWorker worker({settings.value_or(ofPlainVulkan13)}, job);
+    const auto anyHas = [&](Stage stage) {
+        return std::ranges::any_of(archive.pipelines(), [stage](const Pipeline& it) { return it.hasStage(stage); });
+    };
+    ReplayWorker worker({settings.value_or(ofPlainVulkan13 + settingsForStages(anyHas(Stage::as), anyHas(Stage::ms)))},
+                        job);
     qint64 filling = 0;
     std::uint64_t failuresBefore = 0;
+    int roundsInVain = 0;
     do {
-        if (filling != 0 && std::exchange(failuresBefore, result.failures()) == result.failures())
+        if (filling != 0 && std::exchange(failuresBefore, result.failures()) == result.failures() && ++roundsInVain > 1)
             return fail(Code::unavailable, "The Vulkan driver keeps crashing.");
         KILN_TRY(const pso::DriverCache empty, worker.start());
         KILN_CHECK(requireSettings(settings.value_or(""), empty.settings));

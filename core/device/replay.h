@@ -27,7 +27,7 @@ struct Replay {
 /// The GPU that the worker would use, and its driver.
 Result<pso::Driver> presentDriver(const Job& job);
 
-/// On every core. A pipeline that crashes the driver fails, and the rest go on in a new worker.
+/// On every core. A pipeline that crashes the driver in a fresh worker too fails, and the rest go on in a new worker.
 Result<Replay> replay(const Archive& archive, std::span<const PipelineIndex> pipelines, Job& job);
 
 /// Gives the archive the cache of this GPU's driver for all of its pipelines. That replaces one of the same settings,

@@ -9,6 +9,11 @@ namespace psokiln {
 
 using namespace Qt::StringLiterals;
 
+std::string settingsForStages(bool hasAmplification, bool hasMesh)
+{
+    return hasAmplification ? "taskShader meshShader" : hasMesh ? "meshShader" : "";
+}
+
 QCborMap toCbor(const ReplayStart& start)
 {
     return start.cacheSettings ? QCborMap{{"settings"_L1, QString::fromStdString(*start.cacheSettings)}} : QCborMap();

@@ -28,6 +28,9 @@ struct ReplayStart {
     std::optional<std::string> cacheSettings;
 };
 
+/// The features that change a driver's code, and that an engine cannot do without if it has these stages.
+std::string settingsForStages(bool hasAmplification, bool hasMesh);
+
 QCborMap toCbor(const ReplayStart& start);
 ReplayStart replayStartFromCbor(const QCborMap& message);
 QCborMap toCbor(const CreationRequest& request);

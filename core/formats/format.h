@@ -74,8 +74,8 @@ struct Format {
     /// Patches for the one file of `damaged`, from what `donor` provably holds of it.
     std::vector<Patch> (*borrow)(const Archive& damaged, const Archive& donor) = nullptr;
 
-    /// Each time that its engine's log reports a pipeline that was not ready.
-    std::vector<LoggedMiss> (*missesIn)(const QString& log) = nullptr;
+    /// Each time that its engine's log reports a pipeline that was not ready. Nothing if the text is no such log.
+    std::optional<std::vector<LoggedMiss>> (*missesIn)(const QString& log) = nullptr;
 };
 
 /// Those that hold pipelines. A driver's cache is read as well, but never written or looked for.

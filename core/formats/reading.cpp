@@ -4,7 +4,6 @@
 #include "formats/folders.h"
 #include "formats/text_mode.h"
 #include "integrity/digests.h"
-#include "model/combine.h"
 
 #include <QTextStream>
 
@@ -55,11 +54,13 @@ Result<> readCompanions(SourceFile& file, std::map<Path, Companion>& known, Job&
 Result<std::vector<std::vector<SourceFile>>> groupByFormat(std::vector<SourceFile> files)
 {
     std::vector<std::vector<SourceFile>> groups;
-    for (SourceFile& file : files) {
+    for (std::size_t position = 0; SourceFile & file : files) {
         KILN_TRY(const Format* format, formatOf(file));
+        file.position = position++;
         file.format = format->name;
-        auto group = std::ranges::find_if(
-            groups, [&](const auto& each) { return format->readsTogether && each[0].format == file.format; });
+        auto group = format->readsTogether
+                         ? std::ranges::find(groups, file.format, [](const auto& each) { return each[0].format; })
+                         : groups.end();
         // Files that refer to each other go first, so that what their format keeps about file numbers stays true.
         if (group == groups.end())
             group = groups.emplace(format->spansFiles ? groups.begin() : groups.end());
@@ -118,7 +119,7 @@ Result<Archive> scanArchive(ReadRequest request, Job& job)
 Result<Archive> readArchive(std::vector<SourceFile> files, Job& job)
 {
     KILN_TRY(auto groups, groupByFormat(std::move(files)));
-    std::optional<Archive> all;
+    std::optional<ArchiveSet> all;
     for (auto& group : groups) {
         PipelineCollector collector;
         const auto keep = [&, collect = collector.sink()](const Archive& holder, const Block& block, auto& pipelines) {
@@ -128,27 +129,31 @@ Result<Archive> readArchive(std::vector<SourceFile> files, Job& job)
         KILN_TRY(Archive archive, scanArchive({std::move(group), keep}, job));
         collector.moveInto(archive);
         if (all)
-            KILN_CHECK(append(*all, archive));
+            KILN_CHECK(all->add(archive));
         else
-            all = std::move(archive);
+            all.emplace(std::move(archive));
     }
-    return all ? std::move(*all) : Archive();
+    return all ? all->take() : Archive();
 }
 
-Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job)
+Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job, Preference preference)
 {
     KILN_TRY(std::vector<SourceFile> files, readFiles(paths, access, job));
+    if (preference == Preference::last)
+        std::ranges::reverse(files);
     return readArchive(std::move(files), job);
 }
 
-std::vector<LoggedMiss> missesIn(const QString& log)
+Result<std::vector<LoggedMiss>> missesIn(const QString& log)
 {
-    std::vector<LoggedMiss> misses;
     for (const Format* format : allFormats()) {
-        if (format->missesIn)
-            std::ranges::move(format->missesIn(log), std::back_inserter(misses));
+        if (auto misses = format->missesIn ? format->missesIn(log) : std::nullopt)
+            return std::move(*misses);
     }
-    return misses;
+    return tl::unexpected(
+        Error{.code = Code::invalidRequest,
+              .message = "This is not a log of Unreal's, the only kind that can be searched for misses.",
+              .advice = "Give the log from the game's Saved/Logs folder."});
 }
 
 Result<std::vector<LoggedMiss>> readMissLog(const Path& path, Job& job)
@@ -161,8 +166,8 @@ Result<std::vector<LoggedMiss>> readMissLog(const Path& path, Job& job)
     job.files().add(version);
     KILN_TRY(const SharedBytes bytes, readFile(path, Access::copy, job));
     const QString log = QTextStream(toByteArray(bytes.view())).readAll();
-    std::vector<LoggedMiss> misses = missesIn(log);
-    if (misses.empty() && log.left(64).contains(QChar::Null))
+    auto misses = inContext(missesIn(log), fileName(path));
+    if (!misses && log.left(64).contains(QChar::Null))
         return fail(
             Code::invalidRequest,
             fmt::format("{} is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.", fileName(path)));

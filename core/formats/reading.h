@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/format.h"
+#include "model/combine.h"
 
 /// The one way from files to pipelines. A file's content decides its format.
 namespace psokiln {
@@ -13,10 +14,11 @@ Result<Archive> scanArchive(ReadRequest request, Job& job);
 
 /// Reads files of any formats as one set, and keeps their pipelines.
 Result<Archive> readArchive(std::vector<SourceFile> files, Job& job);
-Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job);
+Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job,
+                            Preference preference = Preference::neither);
 
-/// From the log of any engine that a format knows.
-std::vector<LoggedMiss> missesIn(const QString& log);
+/// From the log of any engine that a format knows. Fails on any other text.
+Result<std::vector<LoggedMiss>> missesIn(const QString& log);
 Result<std::vector<LoggedMiss>> readMissLog(const Path& path, Job& job);
 
 struct FileHealth {

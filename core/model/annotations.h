@@ -51,6 +51,8 @@ struct Annotations {
     SharedTags sharedTags;
     pso::EnumArray<MeasureKind, std::optional<std::uint64_t>, measureKinds.size()> measures{};
     std::optional<bool> isStale; ///< The game no longer has one of its shaders. Unset if nothing says.
+    /// A component names one source. These are the pipeline's own, where another file gave the same bytes first.
+    std::vector<std::pair<pso::Slot, std::string>> sources;
 
     static std::shared_ptr<const Annotations> of(Tags tags)
     {
@@ -82,7 +84,7 @@ using SharedAnnotations = std::shared_ptr<const Annotations>;
 inline SharedAnnotations inheritedFrom(const SharedAnnotations& base)
 {
     return base && base->measures != Annotations().measures
-               ? std::make_shared<Annotations>(Annotations{base->sharedTags, {}, base->isStale})
+               ? std::make_shared<Annotations>(Annotations{base->sharedTags, {}, base->isStale, base->sources})
                : base;
 }
 

@@ -31,6 +31,14 @@ std::vector<ComponentIndex> Pipeline::usedComponents() const
     return used;
 }
 
+const std::string* Pipeline::ownSource(Slot slot) const
+{
+    if (!annotations)
+        return nullptr;
+    const auto found = std::ranges::find(annotations->sources, slot, &std::pair<Slot, std::string>::first);
+    return found == annotations->sources.end() ? nullptr : &found->second;
+}
+
 PipelineIndex Archive::find(std::string_view name) const
 {
     static_assert(HashIndex::none == noPipeline);
@@ -144,6 +152,25 @@ ComponentIndex Archive::addProvenance(const Provenance& provenance)
     return addComponent(ComponentKind::provenance, SharedBytes(std::move(bytes)));
 }
 
+void Archive::noteSource(PipelineIndex pipeline, Slot slot, const Provenance& provenance)
+{
+    const ComponentIndex component = m_pipelines[pipeline].components[slot];
+    if (component == noComponent || provenance.source.empty())
+        return;
+    if (components[component].provenance == noComponent) {
+        const ComponentIndex added = addProvenance(provenance);
+        components.edit(component).provenance = added;
+    }
+    if (sourceOf(m_pipelines[pipeline], slot) == provenance.source)
+        return;
+    SharedAnnotations& shared = edit(pipeline).annotations;
+    Annotations own = shared ? *shared : Annotations();
+    std::erase_if(own.sources, [slot](const auto& it) { return it.first == slot; });
+    if (this->provenance(component).value_or(Provenance()).source != provenance.source)
+        own.sources.emplace_back(slot, provenance.source);
+    shared = std::make_shared<Annotations>(std::move(own));
+}
+
 SharedBytes Archive::usableBytes(ComponentIndex component) const
 {
     return component != noComponent && isUsable(components[component].status) ? components[component].bytes()
@@ -184,6 +211,14 @@ std::optional<Provenance> Archive::provenance(ComponentIndex component) const
     return in.ok() ? std::optional(std::move(result)) : std::nullopt;
 }
 
+std::string Archive::sourceOf(const Pipeline& pipeline, Slot slot) const
+{
+    if (const std::string* own = pipeline.ownSource(slot))
+        return *own;
+    const ComponentIndex component = pipeline.components[slot];
+    return component == noComponent ? std::string() : provenance(component).value_or(Provenance()).source;
+}
+
 pso::Manifest Archive::manifest(const Pipeline& pipeline) const
 {
     pso::Manifest result{pipeline.kind, pipeline.api, target};
@@ -220,6 +255,12 @@ std::string Archive::describe(ComponentIndex component) const
     if (origin && described.kind == ComponentKind::metadata) // A shader variant, whose name is long enough.
         return origin->source;
     return fmt::format("{} {}", label(described.kind), origin ? origin->source : toString(described.id).substr(0, 8));
+}
+
+std::string Archive::describe(const Pipeline& pipeline, Slot slot) const
+{
+    const std::string* own = pipeline.ownSource(slot);
+    return own ? fmt::format("{} {}", label(pso::kindOf(slot)), *own) : describe(pipeline.components[slot]);
 }
 
 std::string_view Archive::format() const

@@ -89,6 +89,8 @@ struct Pipeline {
         return annotations ? annotations->measures[which] : std::nullopt;
     }
 
+    /// Null unless it has the slot's component from another source than the one that the component names.
+    const std::string* ownSource(Slot slot) const;
     /// Each component once, in slot order. Overrides are left out: they describe the pipeline, but are no part of it.
     std::vector<ComponentIndex> usedComponents() const;
 
@@ -131,6 +133,9 @@ struct SourceFile {
     std::vector<Companion> companions;
     std::string description;         ///< Where there is more to say than its format's label.
     std::optional<CacheFacts> cache; ///< If it is no archive, but another program's driver cache.
+
+    std::size_t position =
+        0; ///< In its set, as that was given. Of two pipelines of one name, the earlier file's stays.
 
     FileVersion version() const { return {absolutePath(path), FileKind::archive, stamp}; }
 };
@@ -203,11 +208,16 @@ public:
     ComponentIndex addOverrides(const pso::FieldValues& overrides);
     ComponentIndex addProvenance(const Provenance& provenance);
 
+    /// The slot's component gets this provenance. If it has another already, the pipeline keeps the source's name.
+    void noteSource(PipelineIndex pipeline, Slot slot, const Provenance& provenance);
+
     /// An empty group if the component is missing or damaged.
     State group(Slot slot, ComponentIndex component) const;
     PipelineState state(const Pipeline& pipeline) const;
     pso::FieldValues overrides(const Pipeline& pipeline) const;
     std::optional<Provenance> provenance(ComponentIndex component) const;
+    /// Empty if that is not known.
+    std::string sourceOf(const Pipeline& pipeline, Slot slot) const;
     pso::Manifest manifest(const Pipeline& pipeline) const;
     /// The DXBC, DXIL or SPIR-V of a stage, whatever the target. noComponent if it is missing, damaged or stripped.
     ComponentIndex bytecodeOf(const Pipeline& pipeline, Stage stage) const;
@@ -215,6 +225,8 @@ public:
 
     /// "Shader rock.ps.spv", or "Blend 1f2e3d4c".
     std::string describe(ComponentIndex component) const;
+    /// The same, by the name that this pipeline knows it under.
+    std::string describe(const Pipeline& pipeline, Slot slot) const;
 
     /// The format of its files: "psoa", "foz", or "mixed". Empty if it has none.
     std::string_view format() const;

@@ -1,5 +1,7 @@
 #include "model/combine.h"
 
+#include "base/wording.h"
+
 #include <algorithm>
 #include <fmt/format.h>
 #include <set>
@@ -37,28 +39,50 @@ void appendComponents(Archive& archive, const Archive& other, Renumbering& to)
     }
 }
 
+/// A component that the archive had already may name another source than it did in `other`.
+void keepSources(Archive& archive, PipelineIndex index, const Archive& other, const Pipeline& given,
+                 const Renumbering& to)
+{
+    for (const Slot slot : pso::allSlots) {
+        const ComponentIndex component = given.components[slot];
+        if (component == noComponent || other.components[component].provenance == noComponent)
+            continue;
+        if (archive.components[to.components[component]].provenance !=
+                to.components[other.components[component].provenance] &&
+            !given.ownSource(slot))
+            archive.noteSource(index, slot, other.provenance(component).value_or(Provenance()));
+    }
+}
+
 void appendPipelines(Archive& archive, const Archive& other, Renumbering& to)
 {
-    const PipelineIndex firstNew = archive.size();
-    std::vector<PipelineIndex> shadowedBy;
-    for (const Pipeline& pipeline : other.pipelines()) {
-        const PipelineIndex earlier = archive.find(pipeline.name);
-        const bool differs = earlier != noPipeline && !sameComponents(archive, archive[earlier], other, pipeline);
-        if (differs) {
+    std::vector<PipelineIndex> taken;
+    std::vector<bool> isHidden(other.size());
+    for (PipelineIndex i = 0; i < other.size(); ++i) {
+        const Pipeline& pipeline = other[i];
+        const PipelineIndex known = archive.find(pipeline.name);
+        to.pipelines.push_back(known != noPipeline ? known : archive.add({.name = pipeline.name}));
+        if (known == noPipeline) {
+            taken.push_back(i);
+        } else if (!sameComponents(archive, archive[known], other, pipeline)) {
+            // Files that refer to each other are read first, wherever they stand.
+            const SourceFile& knownFile = archive.files[archive[known].place.value_or(Place()).file];
+            isHidden[i] = knownFile.position < other.files[0].position;
+            if (!isHidden[i])
+                taken.push_back(i);
             archive.findings.push_back(
                 {.code = Code::duplicateKey,
                  .message = fmt::format("{} holds another pipeline named \"{}\", which the first one hides.",
-                                        fileName(other.files[0].path), pipeline.name),
+                                        fileName((isHidden[i] ? other.files[0] : knownFile).path), pipeline.name),
                  .pipelines = {pipeline.name},
                  .isAcrossFiles = true});
         }
-        shadowedBy.push_back(differs ? earlier : noPipeline);
-        to.pipelines.push_back(earlier != noPipeline ? earlier : archive.add(pipeline));
     }
-    for (PipelineIndex i = firstNew; i < archive.size(); ++i) {
-        Pipeline& pipeline = archive.edit(i);
-        if (pipeline.isVariant() &&
-            shadowedBy[pipeline.base] != noPipeline) { // Its base is hidden, so it stands alone.
+
+    for (const PipelineIndex i : taken) {
+        Pipeline& pipeline = archive.edit(to.pipelines[i]);
+        const std::optional<Place> replaced = std::exchange(pipeline, other[i]).place;
+        if (pipeline.isVariant() && isHidden[pipeline.base]) { // So it stands alone.
             pipeline.base = noPipeline;
             pipeline.overrides = noComponent;
         }
@@ -69,13 +93,17 @@ void appendPipelines(Archive& archive, const Archive& other, Renumbering& to)
         to.component(pipeline.overrides);
         to.pipeline(pipeline.base);
         to.place(pipeline.place);
+        if (replaced) // It takes over the record, and with that the key.
+            pipeline.place = replaced;
+        keepSources(archive, to.pipelines[i], other, other[i], to);
     }
 }
 
 } // namespace
 
-Result<> append(Archive& archive, const Archive& other)
+Result<> ArchiveSet::add(const Archive& other)
 {
+    Archive& archive = m_archive;
     if (archive.target != other.target)
         return fail(Code::wrongTarget, fmt::format("Archives baked for {} and for {} cannot be opened as one.",
                                                    archive.target, other.target));
@@ -102,15 +130,22 @@ Result<> append(Archive& archive, const Archive& other)
         to.component(finding.component);
         archive.findings.push_back(std::move(finding));
     }
-    auto regions = std::make_shared<std::vector<Region>>(*archive.regions);
     for (Region region : *other.regions) {
         region.place.file += to.firstFile;
         to.component(region.component);
         to.pipeline(region.pipeline);
-        regions->push_back(region);
+        m_addedRegions.push_back(region);
     }
-    archive.regions = std::move(regions);
     return {};
+}
+
+Archive ArchiveSet::take()
+{
+    if (!m_addedRegions.empty()) {
+        m_addedRegions.insert(m_addedRegions.begin(), m_archive.regions->begin(), m_archive.regions->end());
+        m_archive.regions = std::make_shared<std::vector<Region>>(std::move(m_addedRegions));
+    }
+    return std::move(m_archive);
 }
 
 std::vector<std::string> conflictsIn(const Archive& archive)
@@ -121,6 +156,16 @@ std::vector<std::string> conflictsIn(const Archive& archive)
             conflicts.insert(finding.pipelines.empty() ? finding.actual : finding.pipelines.front());
     }
     return {conflicts.begin(), conflicts.end()};
+}
+
+Result<> requireSettled(const std::vector<std::string>& conflicts, Preference preference)
+{
+    if (conflicts.empty() || preference != Preference::neither)
+        return {};
+    return tl::unexpected(
+        Error{.code = Code::mergeConflict,
+              .message = fmt::format("Nothing was written: the files disagree about {}.", listed(conflicts, 10)),
+              .affected = conflicts});
 }
 
 bool sameComponents(const Archive& a, const Pipeline& inA, const Archive& b, const Pipeline& inB)

@@ -4,12 +4,27 @@
 
 namespace psokiln {
 
-/// Adds the files, components and pipelines of `other` to `archive`. Where both have a pipeline of one name,
-/// the first stays, and a finding says so unless they are equal.
-Result<> append(Archive& archive, const Archive& other);
+/// Makes one archive of several. Where two have a pipeline of one name, that of the file with the earlier position
+/// stays, and a finding says so unless they are equal.
+class ArchiveSet {
+public:
+    explicit ArchiveSet(Archive first) : m_archive(std::move(first)) {}
+
+    Result<> add(const Archive& other);
+    Archive take();
+
+private:
+    Archive m_archive;
+    std::vector<Region> m_addedRegions;
+};
+
+/// Which file's pipeline stays where one name stands for two.
+enum class Preference : std::uint8_t { neither, first, last };
 
 /// What one name stands for in several of the archive's files, with different content.
 std::vector<std::string> conflictsIn(const Archive& archive);
+/// Fails with Code::mergeConflict if there are conflicts and no preference.
+Result<> requireSettled(const std::vector<std::string>& conflicts, Preference preference);
 
 /// True if two pipelines, perhaps of different archives, hold the same bytes in every slot.
 bool sameComponents(const Archive& a, const Pipeline& inA, const Archive& b, const Pipeline& inB);

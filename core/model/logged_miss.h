@@ -11,7 +11,9 @@ struct LoggedMiss {
     std::string material;
     std::string vertexFactory;
     std::string pass;
-    std::string reason; ///< "Too Late".
+    std::string reason;        ///< "Too Late".
+    std::string precachedFor;  ///< The vertex factories that its material was prepared for instead.
+    bool wasPrecached = false; ///< It was new to the cache, but ready in time, so it caused no hitch.
 
     auto operator<=>(const LoggedMiss&) const = default;
 };

@@ -36,6 +36,7 @@ inline constexpr std::string_view details = "LIST";
 inline constexpr std::string_view fill = "FILL";
 inline constexpr std::string_view data = "DATA";
 inline constexpr std::string_view driverCache = "DRVC"; ///< Any number of these may follow the others.
+inline constexpr std::string_view sources = "SRCS";
 } // namespace tags
 
 struct Section {

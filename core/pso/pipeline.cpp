@@ -26,6 +26,15 @@ Result<> checkStages(const PipelineDescription& description)
     return {};
 }
 
+bool hasIdleBias(const State& group)
+{
+    static const Field& enable = field("raster.bias_enable");
+    static const Field& constant = field("raster.depth_bias");
+    static const Field& slope = field("raster.slope_bias");
+    return group.get(enable).isFixed() && group.get(enable).bits == 0 &&
+           (group.get(constant).real() != 0 || group.get(slope).real() != 0);
+}
+
 } // namespace
 
 Result<PipelineState> Pipeline::state() const
@@ -50,6 +59,11 @@ Result<> Pipeline::replaceGroups(std::span<const State> groups)
     PerSlot<const State*> replacements{};
     for (const State& group : groups)
         replacements[group.slot()] = &group;
+    State biased;
+    if (const State*& raster = replacements[Slot::rasterizer];
+        raster && hasIdleBias(*raster) &&
+        switchesBiasOn(*raster, State::decode(m_locations[Slot::rasterizer]).value_or(State())))
+        raster = &(biased = withBiasOn(*raster));
 
     // All derivable groups move into one buffer: one allocation, and no tie to an earlier derivation.
     PerSlot<std::size_t> sizes{};
@@ -167,8 +181,27 @@ Result<> checkDerivable(PipelineKind kind, std::span<const State> groups)
         if (std::exchange(isGiven[group.slot()], true))
             return fail(ErrorCode::invalidArgument, fmt::format("The {} group is given twice.", name(group.slot())),
                         group.slot());
+        for (const auto& [id, value] : group.values()) {
+            if (const Field* known = findField(id); known && known->slot != group.slot())
+                return fail(ErrorCode::invalidArgument,
+                            fmt::format("{} belongs to the {} group, and was set in the {} group.", known->path,
+                                        name(known->slot), name(group.slot())),
+                            group.slot());
+        }
     }
     return {};
+}
+
+bool switchesBiasOn(const State& group, const State& replaced)
+{
+    const auto differs = [&](const char* path) { return group.get(field(path)) != replaced.get(field(path)); };
+    return hasIdleBias(group) && (differs("raster.depth_bias") || differs("raster.slope_bias"));
+}
+
+State withBiasOn(State group)
+{
+    group.set(field("raster.bias_enable"), Value::of(1));
+    return group;
 }
 
 Result<> checkSlot(const Manifest& manifest, Slot slot, Bytes supplied)

@@ -121,6 +121,10 @@ private:
 
 /// The check that deriving makes of its groups.
 Result<> checkDerivable(PipelineKind kind, std::span<const State> groups);
+/// True if `group` has a depth bias that the group which it replaces has not, and biasing off. Setting a bias turns it
+/// on.
+bool switchesBiasOn(const State& group, const State& replaced);
+State withBiasOn(State group);
 
 /// The check that deserializing makes of each slot.
 Result<> checkSlot(const Manifest& manifest, Slot slot, Bytes supplied);

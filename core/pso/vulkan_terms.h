@@ -30,4 +30,7 @@ struct DynamicState {
 
 std::span<const DynamicState> dynamicStates();
 
+/// Stands in every message on something that the library cannot create, whatever the device.
+inline constexpr std::string_view lackedByLibrary = "which PSO Kiln does not support";
+
 } // namespace psokiln::pso

@@ -20,22 +20,13 @@ std::optional<ContentId> effectWith(StateCache& states, const EncodedState& base
     return overrides ? std::optional(states.effectOf(states.derive(base, *overrides))) : std::nullopt;
 }
 
-Result<std::vector<PipelineIndex>> basesFor(const Archive& archive, const DeriveRequest& request,
-                                            const Settings& settings)
+Result<std::vector<PipelineIndex>> basesFor(const Archive& archive, const DeriveRequest& request)
 {
     if (!request.where)
         return archive.require(request.base).map([](PipelineIndex index) { return std::vector{index}; });
-    KILN_TRY(const Query query, Query::parse(*request.where));
-    std::vector<PipelineIndex> bases = query.run(archive);
+    KILN_TRY(std::vector<PipelineIndex> bases, Query::select(archive, *request.where));
     if (bases.empty())
         return fail(Code::invalidRequest, fmt::format("No pipeline matches \"{}\".", *request.where));
-    StateCache states;
-    std::erase_if(bases, [&](PipelineIndex index) {
-        const auto base = EncodedState::of(archive, archive[index]);
-        return effectWith(states, base, settings) == states.effectOf(base);
-    });
-    if (bases.empty())
-        return fail(Code::invalidRequest, "Every pipeline that matches is like that already.");
     return bases;
 }
 
@@ -73,7 +64,7 @@ Result<Derived> deriveVariants(const Project& project, const DeriveRequest& requ
     KILN_TRY(const Settings settings, Presets(project.recipe()).expand(request.presets, given));
     if (settings.empty() && request.name.empty())
         return fail(Code::invalidRequest, "Say what the variant changes, with --set PATH=VALUE or --preset NAME.");
-    KILN_TRY(const auto bases, basesFor(archive, request, settings));
+    KILN_TRY(const auto bases, basesFor(archive, request));
 
     std::string pattern = request.name.empty() ? fmt::format("{{base}}/{}", fmt::join(labels, "-")) : request.name;
     if (request.where && pattern.find("{base}") == std::string::npos)

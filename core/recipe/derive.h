@@ -23,7 +23,6 @@ struct Derived {
 /// earlier one of these variants.
 void dropRedundantBases(const Archive& archive, std::vector<PipelineIndex>& bases, const Settings& settings);
 
-/// With a query, bases that are already as asked are passed over.
 Result<Derived> deriveVariants(const Project& project, const DeriveRequest& request);
 
 /// Adds a variant for each derivable miss, and gives their names.

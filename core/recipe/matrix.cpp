@@ -2,7 +2,6 @@
 
 #include "analysis/query.h"
 #include "base/wording.h"
-#include "model/family.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
@@ -12,11 +11,6 @@
 
 namespace psokiln {
 namespace {
-
-struct Combination {
-    std::string pattern; // With only {base} left to fill in.
-    Settings state;
-};
 
 /// One value of an axis.
 struct AxisValue {
@@ -55,7 +49,21 @@ Result<> checkAxes(const MatrixEntry& matrix)
     return {};
 }
 
-Result<std::vector<Combination>> combine(const Presets& presets, const MatrixEntry& matrix)
+/// A query picks only full pipelines, so that variants baked into an import never breed.
+Result<std::vector<PipelineIndex>> fullPipelinesMatching(const std::string& text, const Archive& archive)
+{
+    KILN_TRY(std::vector<PipelineIndex> matches, Query::select(archive, text));
+    std::unordered_set<std::string_view> bakedVariants;
+    for (const auto& [name, stored] : archive.storedNames)
+        bakedVariants.insert(stored);
+    std::erase_if(matches,
+                  [&](PipelineIndex i) { return archive[i].isVariant() || bakedVariants.contains(archive[i].name); });
+    return matches;
+}
+
+} // namespace
+
+Result<std::vector<MatrixExpander::Combination>> MatrixExpander::combine(const MatrixEntry& matrix) const
 {
     KILN_CHECK(checkAxes(matrix));
     KILN_CHECK(checkName(matrix.name));
@@ -63,7 +71,7 @@ Result<std::vector<Combination>> combine(const Presets& presets, const MatrixEnt
     for (const MatrixEntry::Axis& axis : matrix.axes) {
         std::vector<AxisValue> values;
         for (const std::string& value : axis.values) {
-            KILN_TRY(values.emplace_back(), parseValue(presets, value));
+            KILN_TRY(values.emplace_back(), parseValue(m_presets, value));
         }
         const std::string placeholder = '{' + axis.name + '}';
         std::vector<Combination> next;
@@ -83,33 +91,21 @@ Result<std::vector<Combination>> combine(const Presets& presets, const MatrixEnt
     return combinations;
 }
 
-/// A query picks only full pipelines, so that variants baked into an import never breed.
-Result<std::vector<PipelineIndex>> fullPipelinesMatching(const std::string& text, const Archive& archive)
-{
-    KILN_TRY(const Query query, Query::parse(text));
-    std::unordered_set<std::string_view> bakedVariants;
-    for (const auto& [name, stored] : archive.storedNames)
-        bakedVariants.insert(stored);
-    std::vector<PipelineIndex> matches = query.run(archive);
-    std::erase_if(matches,
-                  [&](PipelineIndex i) { return archive[i].isVariant() || bakedVariants.contains(archive[i].name); });
-    return matches;
-}
-
-} // namespace
-
-MatrixExpander::MatrixExpander(const Recipe& recipe, const Archive& archive)
-    : m_recipe(recipe), m_archive(archive), m_removed(recipe.remove.begin(), recipe.remove.end())
+MatrixExpander::MatrixExpander(const Recipe& recipe, const Archive& archive, std::unordered_set<std::string> missing)
+    : m_recipe(recipe),
+      m_archive(archive),
+      m_missing(std::move(missing)),
+      m_removed(recipe.remove.begin(), recipe.remove.end()),
+      m_decided(m_removed)
 {
     for (const VariantEntry& variant : recipe.variants)
-        m_variants.insert(variant.name);
-    for (PipelineIndex i = 0; i < archive.size(); ++i)
-        noteChanged(i);
+        m_decided.insert(variant.name);
 }
 
-Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& archive)
+Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& archive,
+                                          std::unordered_set<std::string> missing)
 {
-    MatrixExpander expander(recipe, archive);
+    MatrixExpander expander(recipe, archive, std::move(missing));
     std::uint64_t total = 0;
     for (const MatrixEntry& matrix : recipe.matrices) {
         std::vector<PipelineIndex>& matches = expander.m_matches.emplace_back();
@@ -126,27 +122,56 @@ Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& a
                 fmt::format("A recipe's matrices may have at most {} combinations in all, counting their bases.",
                             grouped(maxCombinations)));
     }
+    for (const MatrixEntry& matrix : recipe.matrices) {
+        KILN_TRY(expander.m_combinations.emplace_back(),
+                 inContext(expander.combine(matrix), fmt::format("Matrix \"{}\"", matrix.name)));
+    }
+    if (expander.m_bakesOverImport)
+        expander.dropEarlierBakes();
     return expander;
 }
 
-void MatrixExpander::noteChanged(PipelineIndex index)
+std::string MatrixExpander::nameOf(PipelineIndex base, const Combination& combination) const
 {
-    auto& [family, members] = *m_unlearnt.try_emplace(familyComponents(m_archive[index])).first;
-    members.push_back(index);
-    m_effects.resize(m_archive.size());
-    m_effects[index] = {&family};
+    return pso::replaced(combination.pattern, "{base}", m_archive[base].name);
 }
 
-const SlotComponents* MatrixExpander::learnFamilyOf(PipelineIndex base)
+/// A format without bases holds the variants of an earlier bake as full pipelines, which a query would take for bases.
+/// They are known by their names or, where the format has none, by being what a base that has all its variants makes.
+void MatrixExpander::dropEarlierBakes()
 {
-    const SlotComponents* family = m_effects[base].family;
-    for (const PipelineIndex member : std::exchange(m_unlearnt.at(*family), {})) {
-        if (Effect& effect = m_effects[member]; effect.family == family && !effect.id) {
-            effect.id = m_states.effectOf(EncodedState::of(m_archive, m_archive[member]));
-            m_byEffect.emplace(*effect.id, member);
+    const bool hasNames = m_archive.size() == 0 || !traits(m_archive[0].api).isEngine;
+    const auto effectOf = [&](PipelineIndex i) { return m_states.effectOf(EncodedState::of(m_archive, m_archive[i])); };
+    std::unordered_set<ContentId> present;
+    std::unordered_set<ContentId> baked;
+    for (PipelineIndex i = 0; i < m_archive.size() && !hasNames; ++i)
+        (m_archive[i].isVariant() ? baked : present).insert(effectOf(i));
+
+    std::unordered_set<std::string> names;
+    std::set<std::pair<std::size_t, PipelineIndex>> complete;
+    for (std::size_t matrix = 0; matrix < m_matches.size(); ++matrix) {
+        for (const PipelineIndex base : basesOf(matrix).value_or(m_matches[matrix])) {
+            const auto state = EncodedState::of(m_archive, m_archive[base]);
+            std::vector<ContentId> effects;
+            for (const Combination& combination : m_combinations[matrix]) {
+                const std::string& name = *names.insert(nameOf(base, combination)).first;
+                if (hasNames || m_decided.contains(name))
+                    continue;
+                if (const auto overrides = m_states.overridesFor(state, combination.state))
+                    effects.push_back(m_states.effectOf(m_states.derive(state, *overrides)));
+            }
+            if (std::ranges::all_of(effects, [&](ContentId it) { return present.contains(it); })) {
+                baked.insert(effects.begin(), effects.end());
+                complete.emplace(matrix, base);
+            }
         }
     }
-    return family;
+    for (std::size_t matrix = 0; matrix < m_matches.size(); ++matrix) {
+        std::erase_if(m_matches[matrix], [&](PipelineIndex i) {
+            return names.contains(m_archive[i].name) ||
+                   (!complete.contains({matrix, i}) && baked.contains(effectOf(i)));
+        });
+    }
 }
 
 Result<std::vector<PipelineIndex>> MatrixExpander::basesOf(std::size_t matrixIndex) const
@@ -155,69 +180,71 @@ Result<std::vector<PipelineIndex>> MatrixExpander::basesOf(std::size_t matrixInd
     std::vector<PipelineIndex> bases = m_matches[matrixIndex];
     std::erase_if(bases, [&](PipelineIndex i) { return m_archive[i].isVariant(); });
     for (const std::string& name : m_recipe.matrices[matrixIndex].bases) {
+        if (m_missing.contains(name))
+            continue;
         KILN_TRY(bases.emplace_back(), m_archive.require(name));
     }
     return bases;
 }
 
+/// What an earlier bake made of the same variant gives way, even where the file has not kept its base.
+Result<> MatrixExpander::requireUnused(const std::string& name, PipelineIndex base) const
+{
+    const PipelineIndex found = m_archive.find(name);
+    if (found == noPipeline || m_archive[found].base == base ||
+        (m_bakesOverImport && m_archive[found].place && !m_archive[found].isVariant()))
+        return {};
+    return fail(Code::invalidRequest,
+                fmt::format("It would name a variant \"{}\", but another pipeline has that name.", name));
+}
+
 Result<MatrixExpansion> MatrixExpander::expand(std::size_t matrixIndex)
 {
-    const Archive& archive = m_archive;
+    const MatrixEntry& matrix = m_recipe.matrices[matrixIndex];
+    const std::vector<Combination>& combinations = m_combinations[matrixIndex];
     KILN_TRY(const auto bases, basesOf(matrixIndex));
-    KILN_TRY(const auto combinations, combine(m_presets, m_recipe.matrices[matrixIndex]));
-    const auto nameOf = [&](PipelineIndex base, const Combination& combination) {
-        return pso::replaced(combination.pattern, "{base}", archive[base].name);
-    };
-    const auto isDecided = [&](std::string_view name) { return m_removed.contains(name) || m_variants.contains(name); };
 
     MatrixExpansion expansion{.bases = bases.size()};
-    std::set<const SlotComponents*> families;
-    std::unordered_set<std::string> earlierBakes;
+    std::vector<std::size_t> refusals(combinations.size());
     for (const PipelineIndex base : bases) {
-        families.insert(learnFamilyOf(base));
-        for (const Combination& combination : combinations) {
-            const std::string name = nameOf(base, combination);
+        const Pipeline& pipeline = m_archive[base];
+        const auto state = EncodedState::of(m_archive, pipeline);
+        for (std::size_t i = 0; i < combinations.size(); ++i) {
+            std::string name = nameOf(base, combinations[i]);
             KILN_CHECK(checkName(name));
             if (m_removed.contains(name))
                 expansion.removed.push_back(name);
-            if (isDecided(name))
+            if (m_decided.contains(name))
                 continue;
-            if (const PipelineIndex found = archive.find(name); found != noPipeline && archive[found].base != base)
-                return fail(Code::invalidRequest,
-                            fmt::format("It would name a variant \"{}\", but another pipeline has that name.", name));
-            const auto stored = archive.storedNames.find(name);
-            earlierBakes.insert(stored == archive.storedNames.end() ? name : stored->second);
-        }
-    }
-    const auto exists = [&](ContentId effect) {
-        const auto [first, end] = m_byEffect.equal_range(effect);
-        return std::any_of(first, end, [&](const auto& entry) {
-            const Effect& now = m_effects[entry.second];
-            return now.id == effect && families.contains(now.family) &&
-                   !earlierBakes.contains(archive[entry.second].name);
-        });
-    };
 
-    std::unordered_set<ContentId> newEffects;
-    std::unordered_set<std::string> newNames;
-    for (const PipelineIndex base : bases) {
-        const auto baseState = EncodedState::of(archive, archive[base]);
-        for (const Combination& combination : combinations) {
-            const auto overrides = m_states.overridesFor(baseState, combination.state);
-            if (!overrides) {
-                if (expansion.refused++ == 0)
-                    expansion.firstRefusal = fmt::format("{}: {}", archive[base].name, overrides.error().message);
+            // A listed base that cannot take a value fails as any variant does. So does a value that no match can take.
+            const bool isMatch = matrix.where && pipeline.status != Status::damaged;
+            if (const auto fits = isMatch ? m_states.overridesFor(state, combinations[i].state) : pso::FieldValues();
+                !fits) {
+                if (++refusals[i] == bases.size())
+                    return inContext<MatrixExpansion>(tl::unexpected(fits.error()), pipeline.name);
+                if (!expansion.unfit)
+                    expansion.unfit = {Code::unfitBase, fmt::format("{}: {}", pipeline.name, fits.error().message)};
+                if (std::vector<std::string>& unfit = expansion.unfit->pipelines;
+                    unfit.empty() || unfit.back() != pipeline.name)
+                    unfit.push_back(pipeline.name);
                 continue;
             }
-            std::string name = nameOf(base, combination);
-            if (const ContentId effect = m_states.effectOf(m_states.derive(baseState, *overrides));
-                exists(effect) || !newEffects.insert(effect).second)
-                ++expansion.sameEffect;
-            else if (!isDecided(name) && newNames.insert(name).second)
+
+            const auto [made, isNew] = m_made.try_emplace(name, &combinations[i].state);
+            if (*made->second != combinations[i].state)
+                return fail(Code::invalidRequest, fmt::format("Two different variants would be named \"{}\".", name));
+            KILN_CHECK(isNew ? requireUnused(name, base) : Result<>());
+            if (isNew)
                 expansion.variants.push_back(
-                    {.name = std::move(name), .base = archive[base].name, .state = combination.state});
+                    {.name = std::move(name), .base = pipeline.name, .state = combinations[i].state});
         }
     }
+    if (expansion.unfit)
+        expansion.unfit->message.insert(0,
+                                        fmt::format("Matrix \"{}\" cannot make {} of {}. ", matrix.name,
+                                                    counted(std::reduce(refusals.begin(), refusals.end()), "variant"),
+                                                    listed(expansion.unfit->pipelines)));
     return expansion;
 }
 

@@ -108,7 +108,7 @@ Result<> supplyVertexShader(Recipe& recipe, const Path& recipePath, Job& job)
     if (recipe.hlsl.route == HlslRoute::dxcToDxil) // One written here would not be in the root signature.
         return fail(Code::invalidRequest, "A Direct3D 12 pipeline needs a vertex shader of your own.");
     pixels->keepsNames = true;
-    KILN_TRY(const CompiledShader compiled, compileShader(*pixels));
+    KILN_TRY(const CompiledShader compiled, SourceCompiler().compile(*pixels));
     KILN_TRY(const Reflection interface, reflect(compiled.bytecode.view(), Stage::ps));
     const Path path = unusedPathBeside(recipePath, ".vs.hlsl");
     KILN_CHECK(writeFile({path}, pso::asBytes(starterVertexShader(interface)), job));

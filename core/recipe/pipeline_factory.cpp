@@ -7,7 +7,6 @@
 #include "recipe/vertex_layout.h"
 #include "shader/d3d_container.h"
 #include "shader/newer_spirv.h"
-#include "shader/source_copies.h"
 
 #include <fmt/format.h>
 #include <set>
@@ -106,15 +105,16 @@ std::optional<SourceShader> sourceOf(const Recipe& recipe, const ShaderSource& s
 Result<SharedBytes> PipelineFactory::load(const Path& path)
 {
     if (!m_files.contains(path)) {
-        const auto version = FileVersion::current(path, FileKind::other);
+        std::unique_lock held(m_listsMutex);
+        m_filesRead.add(FileVersion::current(path, FileKind::other)); // Even one that fails is worth watching.
+        held.unlock();
         KILN_TRY(SharedBytes bytes, readFile(path));
         if (pso::inspectBytecode(bytes.view()) && pso::asText(bytes.view()).starts_with("DXBC") &&
             checkDigest(bytes.view()) == DigestStatus::mismatch)
             return fail(Code::damagedShader,
                         fmt::format("{} does not match the digest that its compiler gave it.", fileName(path)));
-        const std::scoped_lock held(m_listsMutex);
+        held.lock();
         m_files.emplace(path, std::move(bytes));
-        m_filesRead.add(version);
     }
     return m_files.at(path);
 }
@@ -125,14 +125,15 @@ Result<SharedBytes> PipelineFactory::bindingsFor(const Recipe& recipe, const Pip
     if (!traits(description.state.api).hasRootSignature) {
         if (!entry.rootSignature.empty())
             return mistake("SPIR-V pipelines have no root signature. Give \"bindings\", or leave them to reflection.");
+        const std::uint32_t arrayCount = entry.arrayCount ? entry.arrayCount : recipe.defaults.arrayCount;
         const auto& given = entry.bindings ? entry.bindings : recipe.defaults.bindings;
         VulkanLayout reflected;
         for (const ShaderSource& shader : given ? std::span<const ShaderSource>() : std::span(entry.shaders)) {
             Result<Reflection> interface = reflectionOf(description.shaders[shader.stage], shader);
             if (!interface && interface.error().code == Code::newerShader)
                 interface.error().advice = "Give the pipeline's \"bindings\" in the recipe.";
-            KILN_CHECK(
-                inContext(interface.and_then([&](const Reflection& it) { return reflected.add(it); }), shader.file));
+            KILN_CHECK(inContext(
+                interface.and_then([&](const Reflection& it) { return reflected.add(it, arrayCount); }), shader.file));
         }
         return SharedBytes(given.value_or(reflected).encode());
     }
@@ -210,6 +211,8 @@ Result<pso::PipelineDescription> PipelineFactory::describe(const Recipe& recipe,
     std::optional<Api> api;
     for (const ShaderSource& shader : entry.shaders) {
         const auto source = sourceOf(recipe, shader);
+        if (source && m_failed.contains(*source))
+            return tl::unexpected(m_failed.at(*source));
         if (!source && !(shader.defines.empty() && shader.include.empty() && shader.targetEnvironment.empty()))
             return mistake(
                 fmt::format("{} is compiled already, so it takes no defines, includes or target_env.", shader.file));
@@ -287,15 +290,10 @@ const SharedBytes& PipelineFactory::withNames(const SourceShader& source) const
         again.keepsNames = true;
         if (!baked || source.hlsl.route == HlslRoute::dxcToDxil)
             return SharedBytes();
-        if (const auto named = compileShader(again); named && named->sourceId == baked->sourceId)
-            return named->bytecode;
-
-        // Its files have been saved since, perhaps with an error.
-        SourceTexts texts;
-        for (const std::scoped_lock held(m_listsMutex); const FileVersion& file : baked->sources)
-            texts.emplace(file.path, m_files.at(file.path));
-        const auto named =
-            SourceCopies::of(again, texts).and_then([](const SourceCopies& it) { return compileShader(it.shader()); });
+        SourceTexts texts; // Its files may have been saved since, perhaps with an error.
+        for (const std::scoped_lock held(m_listsMutex); const Path& file : baked->sources)
+            texts.emplace(file, m_files.at(file));
+        const auto named = SourceCompiler(nullptr, std::move(texts)).compile(again);
         return named ? named->bytecode : SharedBytes();
     });
 }
@@ -314,6 +312,7 @@ std::vector<std::string> PipelineFactory::takeShadersCompiled()
 
 Result<> PipelineFactory::compileSources(const Recipe& recipe, Job& job)
 {
+    m_failed.clear(); // They may have been mended.
     std::set<SourceShader> missing;
     for (const PipelineEntry& entry : recipe.pipelines) {
         for (const ShaderSource& shader : entry.shaders) {
@@ -323,15 +322,26 @@ Result<> PipelineFactory::compileSources(const Recipe& recipe, Job& job)
     }
     const std::vector sources(missing.begin(), missing.end());
     std::vector<Result<CompiledShader>> results(sources.size());
-    KILN_CHECK(forEachInParallel(sources.size(), "Compiling shaders", job,
-                                 [&] { return [&](std::size_t i) { results[i] = compileShader(sources[i]); }; }));
+    KILN_CHECK(forEachInParallel(sources.size(), "Compiling shaders", job, [&] {
+        return [&, compiler = std::make_shared<SourceCompiler>(&job)](std::size_t i) {
+            results[i] = compiler->compile(sources[i]);
+            const std::scoped_lock held(m_listsMutex);
+            m_filesRead.add(compiler->takeFilesRead());
+        };
+    }));
+    if (job.isCancelled())
+        return Job::cancellation();
+
     for (std::size_t i = 0; i < sources.size(); ++i) {
-        KILN_TRY(CompiledShader compiled, std::move(results[i]));
+        if (!results[i]) {
+            m_failed.emplace(sources[i], std::move(results[i].error()));
+            continue;
+        }
+        CompiledShader& compiled = *results[i];
         const std::scoped_lock held(m_listsMutex);
-        for (const FileVersion& source : compiled.sources) {
-            m_filesRead.add(source);
-            if (!m_files.contains(source.path))
-                m_files.emplace(source.path, readFile(source.path).value_or(SharedBytes()));
+        for (const Path& source : compiled.sources) {
+            if (!m_files.contains(source))
+                m_files.emplace(source, readFile(source).value_or(SharedBytes()));
         }
         if (!compiled.wasCached)
             m_shadersCompiled.push_back(sources[i].label());

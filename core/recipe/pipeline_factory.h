@@ -27,7 +27,7 @@ public:
 
     /// Hold it while calling the next three: projects on several threads may share a factory.
     [[nodiscard]] std::unique_lock<std::mutex> lock() const { return std::unique_lock(m_mutex); }
-    /// Compiles, on every core, the sources that no earlier call has.
+    /// Compiles, on every core, the sources that no earlier call has. An error in one shows in serialize().
     Result<> compileSources(const Recipe& recipe, Job& job);
     /// Of a shader that was compiled from source.
     std::optional<Provenance> provenanceOf(const Recipe& recipe, const ShaderSource& shader) const;
@@ -61,6 +61,7 @@ private:
     mutable Memo<SharedBytes> m_named;
 
     mutable std::mutex m_mutex;
+    std::map<SourceShader, Error> m_failed;
     std::map<Path, SharedBytes> m_files;
     std::map<std::tuple<ContentId, Stage, std::string>, Result<Reflection>> m_reflections;
     std::unordered_map<std::string, Made> m_made;

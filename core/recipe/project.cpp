@@ -6,7 +6,7 @@
 
 namespace psokiln {
 
-Result<Project> Project::open(std::span<const Path> paths, Access access, Job& job)
+Result<Project> Project::open(std::span<const Path> paths, Access access, Job& job, const OpenOptions& options)
 {
     if (const auto shader = std::ranges::find_if(paths, isShaderSource); shader != paths.end())
         return fail(Code::notAnArchive,
@@ -14,8 +14,8 @@ Result<Project> Project::open(std::span<const Path> paths, Access access, Job& j
                         " is a shader. Drop it on the window to make a project of it, or list it in a recipe.");
     if (std::ranges::none_of(paths, isRecipePath)) {
         Project project;
-        KILN_TRY(Archive archive, openArchive(paths, access, job));
-        Recipe recipe{.folder = absolutePath(paths.front()).parent_path()};
+        KILN_TRY(Archive archive, openArchive(paths, access, job, options.preference));
+        Recipe recipe{.folder = absolutePath(paths.front()).parent_path(), .preference = options.preference};
         for (const Path& path : paths)
             recipe.imports.push_back(recipe.spellingOf(path));
         project.m_recipe = std::make_shared<Recipe>(std::move(recipe));
@@ -29,9 +29,15 @@ Result<Project> Project::open(std::span<const Path> paths, Access access, Job& j
     const std::string context = toUtf8(paths.front());
     const auto version = FileVersion::current(paths.front(), FileKind::recipe);
     KILN_TRY(Recipe recipe, readRecipeFile(paths.front()));
+    if (options.preference != Preference::neither)
+        recipe.preference = options.preference;
+    if (!options.output.empty())
+        recipe.output = recipe.spellingOf(options.output);
     KILN_TRY(Project project, inContext(ofImports(recipe, access, job), context));
     project.m_recipeFile = version;
     KILN_CHECK(inContext(project.adopt(std::move(recipe), job), context));
+    if (!project.m_errors.empty() && !options.toleratesErrors)
+        return inContext<Project>(tl::unexpected(project.m_errors.front()), context);
     job.files().add(project.inputs());
     return project;
 }
@@ -39,8 +45,9 @@ Result<Project> Project::open(std::span<const Path> paths, Access access, Job& j
 Result<Project> Project::ofImports(const Recipe& recipe, Access access, Job& job)
 {
     Project project;
-    KILN_TRY(Archive imported, openArchive(recipe.importPaths(), access, job));
-    project.m_recipe = std::make_shared<Recipe>(Recipe{.folder = recipe.folder, .imports = recipe.imports});
+    KILN_TRY(Archive imported, openArchive(recipe.importPaths(), access, job, recipe.preference));
+    project.m_recipe = std::make_shared<Recipe>(
+        Recipe{.folder = recipe.folder, .imports = recipe.imports, .preference = recipe.preference});
     project.m_archive = project.m_imported = std::make_shared<Archive>(std::move(imported));
     return project;
 }
@@ -50,6 +57,8 @@ Result<Project> Project::withFreshSources(Recipe recipe, Job& job) const
     Project fresh = *this;
     fresh.m_factory = std::make_shared<PipelineFactory>();
     KILN_CHECK(fresh.adopt(std::move(recipe), job));
+    if (m_errors.empty() && !fresh.m_errors.empty())
+        return tl::unexpected(fresh.m_errors.front());
     return fresh;
 }
 
@@ -62,6 +71,10 @@ Result<Project> Project::withRecipe(Recipe recipe) const
         return edited;
     }
     KILN_CHECK(edited.adopt(std::move(recipe), job));
+    for (const Error& error : edited.m_errors) {
+        if (!std::ranges::count(m_errors, error.message, &Error::message))
+            return tl::unexpected(error);
+    }
     return edited;
 }
 
@@ -87,6 +100,8 @@ Result<> Project::adopt(Recipe recipe, Job& job)
     KILN_TRY(Resolved resolved, resolve(recipe, isTrimmed ? m_trimmed->archive : *m_imported, *m_factory, job));
     m_unmatchedRemovals = psokiln::unmatchedRemovals(recipe, *m_imported, resolved);
     std::ranges::move(unmatchedEntries(recipe, *m_imported, resolved), std::back_inserter(resolved.archive.findings));
+    m_errors = std::move(resolved.errors);
+    std::ranges::transform(m_errors, std::back_inserter(resolved.archive.findings), Finding::of);
     putWorstFirst(resolved.archive.findings);
     if (m_compileTimes)
         m_compileTimes->annotate(resolved.archive);

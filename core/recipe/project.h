@@ -7,19 +7,27 @@
 
 namespace psokiln {
 
+struct OpenOptions {
+    Preference preference = Preference::neither; ///< Overrides the recipe's.
+    Path output;                                 ///< So does this, unless it is empty.
+    /// Opens a recipe without the entries that have errors, so that they can be seen and put right.
+    bool toleratesErrors = false;
+};
+
 /// What is open: a recipe, what it imports, and the archive that they make. Opening archives gives a project
 /// whose recipe only imports them.
 class Project {
 public:
     /// One recipe, or any number of archives as one set. What it reads becomes the job's inputs.
-    static Result<Project> open(std::span<const Path> paths, Access access, Job& job);
+    static Result<Project> open(std::span<const Path> paths, Access access, Job& job, const OpenOptions& options = {});
 
     /// A recipe's imports, with nothing else of it.
     static Result<Project> ofImports(const Recipe& recipe, Access access, Job& job);
 
-    /// The same project with an edited recipe, whose imports must be the same. It reads only files that are new to it.
+    /// The same project with an edited recipe, whose imports must be the same. It reads only files that are new to it,
+    /// and fails on an error that it did not have.
     Result<Project> withRecipe(Recipe recipe) const;
-    /// As that, but it reads every shader and root signature again.
+    /// As that, but it reads every shader and root signature again. A project that has errors takes any.
     Result<Project> withFreshSources(Recipe recipe, Job& job) const;
 
     /// The same project with these as a measure, here and after every edit.
@@ -32,6 +40,8 @@ public:
     const std::shared_ptr<const Archive>& sharedArchive() const { return m_archive; }
     const std::shared_ptr<const Archive>& sharedImports() const { return m_imported; }
 
+    /// Of the entries that the archive lacks for that reason. They are among its findings too.
+    const std::vector<Error>& errors() const { return m_errors; }
     /// The names under "remove" that nothing supplies.
     const std::vector<std::string>& unmatchedRemovals() const { return m_unmatchedRemovals; }
 
@@ -60,6 +70,7 @@ private:
     Result<> adopt(Recipe recipe, Job& job);
 
     FileVersion m_recipeFile;
+    std::vector<Error> m_errors;
     std::vector<std::string> m_unmatchedRemovals;
     std::shared_ptr<const Recipe> m_recipe;
     std::shared_ptr<const Archive> m_imported;

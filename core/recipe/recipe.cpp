@@ -29,16 +29,25 @@ std::vector<Path> Recipe::importPaths() const
     return paths;
 }
 
-bool Recipe::bakesOverImport() const
+bool Recipe::isImport(const Path& path) const
 {
-    return !output.empty() && std::ranges::count(importPaths(), pathKey(pathOf(output)), pathKey) > 0;
+    return std::ranges::any_of(importPaths(), [&](const Path& each) {
+        return isSameFile(each, path) || isSameFile(each, absolutePath(path).parent_path());
+    });
+}
+
+const std::string& Recipe::importedNameOf(const std::string& name) const
+{
+    const auto entry = std::ranges::find(names, name, &NameEntry::name);
+    return entry == names.end() ? name : entry->stored;
 }
 
 bool Recipe::bakesAs(const Recipe& other) const
 {
     const auto baked = [](const Recipe& it) {
         return std::tie(it.folder, it.note, it.output, it.imports, it.defaults, it.presets, it.pipelines, it.names,
-                        it.edits, it.remove, it.variants, it.matrices, it.target, it.include, it.hlsl);
+                        it.edits, it.remove, it.variants, it.matrices, it.target, it.include, it.hlsl, it.preference,
+                        it.copies);
     };
     return baked(*this) == baked(other);
 }

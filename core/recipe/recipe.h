@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/files.h"
+#include "model/combine.h"
 #include "model/material.h"
 #include "model/settings.h"
 #include "shader/source_compiler.h"
@@ -33,6 +34,7 @@ struct PipelineEntry {
     std::optional<std::vector<Settings>> vertexLayout; ///< Each element sets the fields of attribute and buffer 0.
     Settings state;
     std::string note;
+    std::uint32_t arrayCount = 0; ///< For reflected arrays of descriptors whose length is left open. 0 if not given.
 
     bool operator==(const PipelineEntry&) const = default;
 };
@@ -112,13 +114,22 @@ struct Recipe {
     std::vector<std::string> include; ///< Folders, for every shader that is compiled from source.
     std::vector<PreviewEntry> previews;
     HlslOptions hlsl;
+    Preference preference = Preference::neither; ///< Among the imports.
+    std::vector<NameEntry> copies;               ///< Of imported pipelines. From then on they count as imported.
+    /// Where an import names pipelines by their content, a bake over it renames those that are edited. These are the
+    /// names that each has there now, and will have after the next bake.
+    std::map<std::string, std::vector<std::string>> storedAs;
 
     Path pathOf(std::string_view written) const;
     std::string spellingOf(const Path& path) const;
 
     /// Each file once, however often it is listed.
     std::vector<Path> importPaths() const;
-    bool bakesOverImport() const;
+    /// Directly, or as a file of an imported folder.
+    bool isImport(const Path& path) const;
+    bool bakesOverImport() const { return !output.empty() && isImport(pathOf(output)); }
+    /// What the import, or a copy, calls the pipeline that `names` gives this name.
+    const std::string& importedNameOf(const std::string& name) const;
 
     /// The same recipe, with its paths written relative to a folder.
     Recipe respelledFor(const Path& newFolder) const;

@@ -35,7 +35,7 @@ std::string firstNote(const auto*... entries)
 bool RecipeEditor::isTaken(const std::string& name) const
 {
     const auto stored = m_archive.storedNames.find(name);
-    return m_archive.find(name) != noPipeline || m_claimed.contains(name) ||
+    return m_archive.find(name) != noPipeline || m_claimed.contains(name) || m_recipe.storedAs.contains(name) ||
            (stored != m_archive.storedNames.end() && m_archive.find(stored->second) != noPipeline);
 }
 
@@ -142,7 +142,7 @@ void RecipeEditor::hideGenerated(const std::string& name)
 {
     const Archive& imported = m_project.imported();
     const bool isImported =
-        imported.find(name) != noPipeline || imported.storedNames.contains(name) || m_names.find(name);
+        imported.find(name) != noPipeline || imported.storedNames.contains(name) || m_recipe.storedAs.contains(name);
     if (!isImported && !m_recipe.matrices.empty())
         m_hiddenFromMatrices.insert(name);
     if (isImported || !m_recipe.matrices.empty())
@@ -182,13 +182,58 @@ Result<> RecipeEditor::replacePipeline(const PipelineEntry& entry)
     return {};
 }
 
-Result<> RecipeEditor::duplicate(const std::string& source, const std::string& name)
+Result<std::string> RecipeEditor::duplicate(const std::string& source)
 {
+    std::string name = source + "-copy";
+    for (int number = 2; isTaken(name) || m_removed.contains(name) || m_project.imported().find(name) != noPipeline;
+         ++number)
+        name = fmt::format("{}-copy-{}", source, number);
     KILN_TRY(const PipelineIndex index, requireEditable(source));
     const Pipeline& original = m_archive[index];
-    if (!original.isVariant())
-        return createVariant(source, name, {});
-    return createVariant(m_archive[original.base].name, name, settingsOf(m_archive.overrides(original)));
+    const auto copyEntry = [&](auto& entries) {
+        if (const auto* found = entryNamed(entries, source)) {
+            auto copy = *found;
+            copy.name = name;
+            entries.push_back(std::move(copy));
+        }
+    };
+    if (original.isVariant()) {
+        KILN_CHECK(createVariant(m_archive[original.base].name, name, settingsOf(m_archive.overrides(original))));
+    } else {
+        KILN_CHECK(claim(name));
+        if (!m_pipelines.find(source)) {
+            const std::string imported = importedNameOf(source);
+            const NameEntry* copied =
+                m_project.imported().find(imported) == noPipeline ? entryNamed(m_recipe.copies, imported) : nullptr;
+            m_recipe.copies.push_back({copied ? copied->stored : imported, name});
+        }
+        copyEntry(m_recipe.pipelines);
+        copyEntry(m_recipe.edits);
+    }
+    std::erase_if(m_recipe.previews, [&](const PreviewEntry& entry) { return entry.name == name; });
+    copyEntry(m_recipe.previews);
+    return name;
+}
+
+/// After a bake over the import, a renamed pipeline has its new name there too.
+std::string RecipeEditor::importedNameOf(const std::string& name)
+{
+    const NameEntry* named = m_names.find(name);
+    const Archive& imported = m_project.imported();
+    return !named || (imported.find(named->stored) == noPipeline && imported.find(name) != noPipeline) ? name
+                                                                                                       : named->stored;
+}
+
+std::size_t countVariantsOf(const Archive& archive, std::span<const std::string> names)
+{
+    std::vector<bool> marked(archive.size());
+    for (const std::string& name : names) {
+        if (const PipelineIndex index = archive.find(name); index != noPipeline)
+            marked[index] = true;
+    }
+    const auto given = std::ranges::count(marked, true);
+    includeVariants(archive, marked);
+    return static_cast<std::size_t>(std::ranges::count(marked, true) - given);
 }
 
 std::vector<PipelineIndex> variantsNamedAfter(const Archive& archive, PipelineIndex base)
@@ -215,7 +260,9 @@ Result<> RecipeEditor::prepareRenaming(PipelineIndex index)
     const std::string& name = m_archive[index].name;
     const bool isImportedBase = !m_archive[index].isVariant() && !m_pipelines.find(name);
     if (isImportedBase) {
-        if (!m_names.find(name))
+        if (NameEntry* named = m_names.find(name))
+            named->stored = importedNameOf(name);
+        else
             m_recipe.names.push_back({name, name});
         return {};
     }
@@ -291,13 +338,15 @@ Result<> RecipeEditor::remove(std::span<const std::string> names)
         return m_archive.find(name) != noPipeline && goes[m_archive.find(name)];
     };
     const auto entryIsGone = [&](const auto& entry) { return isGone(entry.name); };
+    std::set<std::string> importedNames;
     for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-        const auto* named = goes[i] ? m_names.find(m_archive[i].name) : nullptr;
-        if (named)
-            addRemoval(named->stored);
-        else if (goes[i])
-            hideGenerated(m_archive[i].name);
+        if (!goes[i])
+            continue;
+        hideGenerated(*importedNames.insert(importedNameOf(m_archive[i].name)).first);
+        if (const NameEntry* named = m_names.find(m_archive[i].name))
+            importedNames.insert(named->stored);
     }
+    std::erase_if(m_recipe.copies, [&](const NameEntry& copy) { return importedNames.contains(copy.name); });
     std::erase_if(m_recipe.names, entryIsGone);
     std::erase_if(m_recipe.edits, entryIsGone);
     std::erase_if(m_recipe.pipelines, entryIsGone);

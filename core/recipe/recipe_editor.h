@@ -19,6 +19,8 @@ public:
     RecipeEditor(const RecipeEditor&) = delete; // Its indexes refer to its own recipe.
     RecipeEditor& operator=(const RecipeEditor&) = delete;
 
+    /// As it was before this edit.
+    const Archive& archive() const { return m_archive; }
     /// `wanted`, or that with a number if it is taken.
     std::string unusedName(const std::string& wanted) const;
 
@@ -26,7 +28,8 @@ public:
     Result<> addPipeline(const PipelineEntry& entry);
     /// Takes the place of the entry with its name.
     Result<> replacePipeline(const PipelineEntry& entry);
-    Result<> duplicate(const std::string& source, const std::string& name);
+    /// Gives the copy's name. That of a variant has the same base. That of a full pipeline is independent of it.
+    Result<std::string> duplicate(const std::string& source);
     /// `followers` are from variantsNamedAfter(), and get the same new start.
     Result<> rename(const std::string& name, const std::string& newName, std::span<const std::string> followers = {});
 
@@ -49,6 +52,8 @@ public:
 
     Result<> savePreset(const std::string& name, const Settings& state);
 
+    /// The import that is shown wins where two disagree.
+    void preferFirstImport() { m_recipe.preference = Preference::first; }
     void addMatrix(const MatrixEntry& matrix);
 
     void removeMatrix(const MatrixEntry& matrix);
@@ -76,6 +81,9 @@ private:
     NamedSettings& editEntry(const std::string& name);
     bool restoreVariant(PipelineIndex index, const Archive& baked, const Pipeline* old);
     bool restoreImported(const Pipeline& now, const Archive& baked, const Pipeline* old, const std::string& storedName);
+    bool restoreCopy(const Pipeline& now, const std::string& importedName, const Project& baked);
+    bool addEdit(const Pipeline& now, const PipelineState& from);
+    std::string importedNameOf(const std::string& name);
     void forgetPlaces();
     void hideGenerated(const std::string& name);
     void addRemoval(const std::string& name);
@@ -100,6 +108,8 @@ pso::FieldValues ownValues(const Project& project, const Pipeline& pipeline);
 /// Those that any of several sets itself.
 std::set<pso::FieldId> ownFields(const Project& project, std::span<const PipelineIndex> pipelines);
 
+/// How many variants these pipelines have, at any depth, that are not among them.
+std::size_t countVariantsOf(const Archive& archive, std::span<const std::string> names);
 /// Its variants, at any depth, whose names start with its own and a slash.
 std::vector<PipelineIndex> variantsNamedAfter(const Archive& archive, PipelineIndex base);
 

@@ -79,7 +79,16 @@ public:
                     .target = value(all[&Recipe::target], "the target"),
                     .include = value(all[&Recipe::include], "the include folders"),
                     .previews = previews(),
-                    .hlsl = value(all[&Recipe::hlsl], "the compiler")};
+                    .hlsl = value(all[&Recipe::hlsl], "the compiler"),
+                    .preference = value(all[&Recipe::preference], "the import to prefer"),
+                    .copies = entries(all[&Recipe::copies], "the copy of"),
+                    .storedAs = all.theirs->storedAs};
+        // These are only places to look, so the two sides cannot disagree.
+        for (const auto& [name, ours] : all.ours->storedAs) {
+            std::vector<std::string>& both = m_merged.storedAs[name];
+            std::ranges::copy_if(ours, std::back_inserter(both),
+                                 [&](const auto& it) { return !std::ranges::count(both, it); });
+        }
         settleSharedNames();
         settleRenamedRemovals();
         while (settleLostBases()) {
@@ -260,7 +269,8 @@ private:
                 value(it[&PipelineEntry::bindings], "the bindings", owner),
                 value(it[&PipelineEntry::vertexLayout], "the vertex layout", owner),
                 state(it[&PipelineEntry::state], owner),
-                value(it[&PipelineEntry::note], "the note", owner)};
+                value(it[&PipelineEntry::note], "the note", owner),
+                value(it[&PipelineEntry::arrayCount], "the array count", owner)};
     }
 
     /// One side made a pipeline, and the other a variant of the same name.

@@ -9,6 +9,7 @@ namespace psokiln {
 struct UnsavedEdits {
     Recipe base; ///< What they started from.
     Recipe edited;
+    Path undeleted; ///< An archive of pipelines that the edits have, and the imports no longer do. Mostly empty.
 };
 
 enum class Side : std::uint8_t { ours, theirs };

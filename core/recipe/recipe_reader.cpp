@@ -140,6 +140,8 @@ PipelineEntry readCommon(const JsonNode& node)
 {
     PipelineEntry entry{
         .rootSignature = node.textOr("root_signature"), .state = readState(node), .note = node.textOr("note")};
+    if (const auto count = node.find("array_count"))
+        entry.arrayCount = count->number(anyNumber);
     if (const auto bindings = node.find("bindings")) {
         const auto constants = bindings->allowOnly({"descriptors", "push_constants"}).find("push_constants");
         entry.bindings = {readList(*bindings, "descriptors", readDescriptor),
@@ -151,6 +153,18 @@ PipelineEntry readCommon(const JsonNode& node)
             layout->refuse(fmt::format("A vertex layout has at most {} elements.", pso::maxVertexInputs));
     }
     return entry;
+}
+
+Preference readPreference(const JsonNode& root)
+{
+    const std::string word = readChoice(root, "prefer", "preference", std::array<std::string_view, 2>{"first", "last"});
+    return word.empty() ? Preference::neither : word == "first" ? Preference::first : Preference::last;
+}
+
+NameEntry readNameEntry(const JsonNode& node)
+{
+    return {node.allowOnly({"stored", "name", "note"}).at("stored").text(), node.at("name").text(),
+            node.textOr("note")};
 }
 
 MatrixEntry readMatrix(const JsonNode& node)
@@ -197,9 +211,9 @@ Recipe readRecipe(const JsonNode& root)
     if (const auto version = root.find("version"); version && version->number(anyNumber) != recipeVersion)
         version->refuse(fmt::format("This is a recipe of version {}, and this PSO Kiln reads version {}.",
                                     version->number(anyNumber), recipeVersion));
-    root.allowOnly({"version", "note", "output", "target", "import", "include", "compiler", "api", "shader_model",
-                    "dxc_options", "defaults", "presets", "pipelines", "names", "edits", "remove", "variants",
-                    "matrices", "previews"})
+    root.allowOnly({"version",      "note",        "output",   "target",  "import",    "include",  "compiler", "api",
+                    "shader_model", "dxc_options", "defaults", "presets", "pipelines", "names",    "edits",    "remove",
+                    "variants",     "matrices",    "previews", "prefer",  "copies",    "stored_as"})
         .at("version");
 
     std::set<std::pair<std::string_view, std::string>> taken;
@@ -222,24 +236,30 @@ Recipe readRecipe(const JsonNode& root)
                   .imports = readTexts(root, "import"),
                   .target = pso::lowerCase(root.textOr("target")),
                   .include = readTexts(root, "include"),
-                  .hlsl = readHlslOptions(root)};
+                  .hlsl = readHlslOptions(root),
+                  .preference = readPreference(root)};
     if (!recipe.target.empty() && recipe.target != pso::bytecodeTarget)
         root.at("target").require(findMachineTarget(recipe.target));
     if (const auto defaults = root.find("defaults"))
-        recipe.defaults =
-            readCommon(defaults->allowOnly({"root_signature", "bindings", "vertex_layout", "state", "note"}));
+        recipe.defaults = readCommon(
+            defaults->allowOnly({"root_signature", "bindings", "array_count", "vertex_layout", "state", "note"}));
     recipe.presets = readList(root, "presets", namedSettings("preset"));
     recipe.pipelines = readList(root, "pipelines", [&](const JsonNode& node) {
-        PipelineEntry entry = readCommon(
-            node.allowOnly({"name", "shaders", "root_signature", "bindings", "vertex_layout", "state", "note"}));
+        PipelineEntry entry = readCommon(node.allowOnly(
+            {"name", "shaders", "root_signature", "bindings", "array_count", "vertex_layout", "state", "note"}));
         entry.name = uniqueName(node, "pipeline");
         entry.shaders = readShaders(node.at("shaders"));
         return entry;
     });
-    recipe.names = readList(root, "names", [&](const JsonNode& node) {
-        return NameEntry{node.allowOnly({"stored", "name", "note"}).at("stored").text(), node.at("name").text(),
-                         node.textOr("note")};
+    recipe.names = readList(root, "names", readNameEntry);
+    recipe.copies = readList(root, "copies", [&](const JsonNode& node) {
+        uniqueName(node, "copy");
+        return readNameEntry(node);
     });
+    if (const auto storedAs = root.find("stored_as")) {
+        for (const auto& [name, node] : storedAs->members())
+            recipe.storedAs[name] = readTexts(*storedAs, name);
+    }
     recipe.edits = readList(root, "edits", namedSettings("edit"));
     recipe.remove = readTexts(root, "remove");
     recipe.variants = readList(root, "variants", [&](const JsonNode& node) {

@@ -94,10 +94,17 @@ std::string bindingsJson(const std::optional<VulkanLayout>& layout)
         .onOneLine();
 }
 
+std::string arrayCountJson(const PipelineEntry& entry)
+{
+    return entry.arrayCount == 0 ? "" : std::to_string(entry.arrayCount);
+}
+
 std::string defaultsJson(const PipelineEntry& defaults)
 {
     Members members;
-    members.addText("root_signature", defaults.rootSignature).add("bindings", bindingsJson(defaults.bindings));
+    members.addText("root_signature", defaults.rootSignature)
+        .add("bindings", bindingsJson(defaults.bindings))
+        .add("array_count", arrayCountJson(defaults));
     if (defaults.vertexLayout)
         members.add("vertex_layout", onLines(each(*defaults.vertexLayout, vertexElementJson), "[]", 2));
     members.add("state", onLines(stateMembers(defaults.state).parts(), "{}", 2)).addText("note", defaults.note);
@@ -126,6 +133,7 @@ std::string pipelineJson(const PipelineEntry& pipeline)
         .add("shaders", shaders.onOneLine())
         .addText("root_signature", pipeline.rootSignature)
         .add("bindings", bindingsJson(pipeline.bindings))
+        .add("array_count", arrayCountJson(pipeline))
         .add("vertex_layout",
              pipeline.vertexLayout ? listOnOneLine(each(*pipeline.vertexLayout, vertexElementJson)) : "")
         .add("state", stateMembers(pipeline.state).onOneLine())
@@ -211,20 +219,27 @@ std::string previewJson(const PreviewEntry& preview)
 std::string formatRecipe(const Recipe& recipe)
 {
     const auto list = [](const auto& entries, const auto& format) { return onLines(each(entries, format), "[]", 1); };
+    constexpr std::array preferences{"", "first", "last"};
+    Members storedAs;
+    for (const auto& [name, stored] : recipe.storedAs)
+        storedAs.add(name, listOnOneLine(each(stored, quote)));
     Members members;
     members.add("version", std::to_string(recipeVersion))
         .addText("note", recipe.note)
         .addText("output", recipe.output)
         .addText("target", recipe.target)
         .add("import", list(recipe.imports, quote))
+        .addText("prefer", preferences[static_cast<std::size_t>(recipe.preference)])
         .add("include", list(recipe.include, quote))
-        .addText("compiler", recipe.hlsl.route == HlslRoute::glslcToSpirv ? "" : "dxc")
+        .addText("compiler", recipe.hlsl.route == HlslRoute::shadercToSpirv ? "" : "dxc")
         .addText("api", recipe.hlsl.route == HlslRoute::dxcToDxil ? "d3d12" : "")
         .addText("shader_model", recipe.hlsl.shaderModel)
         .add("dxc_options", recipe.hlsl.dxcOptions.empty() ? "" : listOnOneLine(each(recipe.hlsl.dxcOptions, quote)))
         .add("defaults", defaultsJson(recipe.defaults))
         .add("presets", list(recipe.presets, namedSettingsJson))
         .add("pipelines", list(recipe.pipelines, pipelineJson))
+        .add("stored_as", onLines(storedAs.parts(), "{}", 1))
+        .add("copies", list(recipe.copies, nameJson))
         .add("names", list(recipe.names, nameJson))
         .add("edits", list(recipe.edits, namedSettingsJson))
         .add("remove", list(recipe.remove, quote))

@@ -48,18 +48,30 @@ bool RecipeEditor::restoreVariant(PipelineIndex index, const Archive& baked, con
 bool RecipeEditor::restoreImported(const Pipeline& now, const Archive& baked, const Pipeline* old,
                                    const std::string& storedName)
 {
-    if (!old)
-        return false;
     const bool isRenamedByFormat = storedName != old->name;
     if (now.name != old->name && !isRenamedByFormat &&
         !std::ranges::count(m_recipe.names, old->name, &NameEntry::stored))
         m_recipe.names.push_back({old->name, now.name});
     if (sameComponents(baked, *old, m_archive, now))
         return true;
-    // A format that names pipelines by their content has lost the name that an edit would need.
-    const auto settings = isRenamedByFormat && m_project.imported().find(storedName) == noPipeline
-                              ? std::nullopt
-                              : settingsBetween(baked.state(*old), m_archive.state(now));
+    return addEdit(now, baked.state(*old));
+}
+
+/// For a copy that is not in the file yet. It will be made of its original as that was baked.
+bool RecipeEditor::restoreCopy(const Pipeline& now, const std::string& importedName, const Project& baked)
+{
+    const auto copy = std::ranges::find(m_recipe.copies, importedName, &NameEntry::name);
+    if (copy == m_recipe.copies.end())
+        return false;
+    const auto& names = baked.recipe().names;
+    const auto renamed = std::ranges::find(names, copy->stored, &NameEntry::stored);
+    const PipelineIndex original = baked.archive().find(renamed == names.end() ? copy->stored : renamed->name);
+    return original != noPipeline && addEdit(now, baked.archive().state(baked.archive()[original]));
+}
+
+bool RecipeEditor::addEdit(const Pipeline& now, const PipelineState& from)
+{
+    const auto settings = settingsBetween(from, m_archive.state(now));
     for (const Setting& setting : settings.value_or(Settings()))
         assign(editEntry(now.name).state, setting);
     return settings.has_value();
@@ -101,8 +113,8 @@ std::vector<std::string> RecipeEditor::reconcileWith(const Project& project,
             isRestored = restoreVariant(index, baked, old == noPipeline ? nullptr : &baked[old]);
         } else if (const std::string imported = namesNow.of(now); !imported.empty()) {
             const auto claimed = unclaimed.extract(imported);
-            const Pipeline* old = claimed ? claimed.mapped() : nullptr;
-            isRestored = restoreImported(now, baked, old, old ? storedNameOf(*old) : now.name);
+            isRestored = claimed ? restoreImported(now, baked, claimed.mapped(), storedNameOf(*claimed.mapped()))
+                                 : restoreCopy(now, imported, project);
         }
         if (!isRestored)
             beyondRecipe.push_back(now.name);
@@ -110,7 +122,7 @@ std::vector<std::string> RecipeEditor::reconcileWith(const Project& project,
 
     std::set<std::string> gone; // Sorted, so that the same edits save as the same text.
     for (const auto& [imported, old] : unclaimed) {
-        if (m_archive.find(old->name) == noPipeline)
+        if (m_archive.find(old->name) == noPipeline && m_archive.find(storedNameOf(*old)) == noPipeline)
             gone.insert(storedNameOf(*old));
     }
     for (const std::string& name : gone)

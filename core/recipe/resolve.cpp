@@ -4,6 +4,7 @@
 #include "model/combine.h"
 #include "model/state_cache.h"
 #include "pso/archive_layout.h"
+#include "recipe/imported_names.h"
 #include "recipe/matrix.h"
 #include "recipe/presets.h"
 
@@ -22,22 +23,27 @@ public:
 
     Result<Resolved> run()
     {
-        KILN_CHECK(applyNames());
+        Naming naming = nameImports(m_recipe, m_archive);
+        m_errors = std::move(naming.errors);
+        m_missing = std::move(naming.lost);
+        m_isChanged.resize(m_archive.size());
         for (std::size_t i = 0; i < m_recipe.pipelines.size(); ++i) {
             const PipelineEntry& entry = m_recipe.pipelines[i];
             KILN_CHECK(m_job.advance("Creating pipelines", i, m_recipe.pipelines.size()));
-            KILN_CHECK(inContext(addPipeline(entry), fmt::format("Pipeline \"{}\"", entry.name)));
+            if (const Result<> added = addPipeline(entry); !added)
+                noteFailure("Pipeline", entry.name, added.error());
         }
         for (auto& [note, users] : m_usersOfNewer)
             m_archive.findings.push_back({.code = Code::newerShader, .message = note, .pipelines = std::move(users)});
         for (const NamedSettings& edit : m_recipe.edits)
-            KILN_CHECK(inContext(applyEdit(edit), fmt::format("Edit of \"{}\"", edit.name)));
+            succeeds(inContext(applyEdit(edit), fmt::format("Edit of \"{}\"", edit.name)));
         std::ranges::for_each(m_recipe.variants, [this](const VariantEntry& entry) { declare(entry); });
         Resolved resolved;
         if (!m_recipe.matrices.empty())
             KILN_CHECK(expandMatrices(resolved));
         KILN_CHECK(deriveAll(MissingBase::fails));
-        KILN_CHECK(applyRemovals());
+        applyRemovals();
+        resolved.errors = std::move(m_errors);
         resolved.archive = std::move(m_archive);
         return resolved;
     }
@@ -51,38 +57,28 @@ private:
         bool isDefined = false;                // By the recipe.
         bool isSettled = false;
         bool isSettling = false;
+        bool hasFailed = false;
         int depth = 0;
     };
 
-    Result<> applyNames()
+    /// An error ends only the entry that it is in.
+    template <typename T> bool succeeds(const Result<T>& result)
     {
-        for (const NameEntry& entry : m_recipe.names) {
-            const PipelineIndex index = m_archive.find(entry.stored);
-            if (index == noPipeline || entry.name == entry.stored)
-                continue;
-            KILN_CHECK(checkName(entry.name));
-            if (m_archive.find(entry.name) != noPipeline)
-                return fail(Code::invalidRecipe,
-                            fmt::format("\"{}\" cannot be named \"{}\": another pipeline has that name.", entry.stored,
-                                        entry.name));
-            m_archive.rename(index, entry.name);
-            m_renamed.emplace(entry.stored, entry.name);
-            m_archive.formerNames.emplace(entry.stored, entry.name);
+        if (!result)
+            m_errors.push_back(result.error());
+        return result.has_value();
+    }
+
+    /// Pipelines that fail for one reason, such as a broken include, make one error.
+    void noteFailure(std::string_view noun, const std::string& name, Error error)
+    {
+        m_missing.insert(name);
+        const auto [known, isNew] = m_errorByReason.try_emplace(error.message, m_errors.size());
+        if (isNew) {
+            error.message.insert(0, fmt::format("{} \"{}\": ", noun, name));
+            m_errors.push_back(std::move(error));
         }
-        for (const NameEntry& entry : m_recipe.names) {
-            if (const auto edit = m_archive.find(entry.name) == noPipeline
-                                      ? std::ranges::find(m_recipe.edits, entry.name, &NamedSettings::name)
-                                      : m_recipe.edits.end();
-                edit != m_recipe.edits.end())
-                findEditedEarlier(*edit, entry.stored);
-            if (m_archive.find(entry.name) == noPipeline) // Otherwise it was baked under its new name already.
-                KILN_CHECK(inContext(m_archive.require(entry.stored), "Names"));
-        }
-        for (Finding& finding : m_archive.findings) {
-            for (std::string& name : finding.pipelines)
-                name = m_renamed.contains(name) ? m_renamed[name] : name;
-        }
-        return {};
+        m_errors[known->second].affected.push_back(name);
     }
 
     /// An empty pipeline of this name, in the place of any imported one.
@@ -111,29 +107,24 @@ private:
         if (made->manifest.target != m_archive.target)
             return fail(Code::wrongTarget, fmt::format("The imports were baked for {}, and it can be made only for {}.",
                                                        m_archive.target, made->manifest.target));
-        Pipeline& pipeline = m_archive.edit(define(entry.name));
+        const PipelineIndex index = define(entry.name);
+        Pipeline& pipeline = m_archive.edit(index);
         pipeline.kind = made->manifest.kind;
         pipeline.api = made->manifest.api;
         for (const Slot slot : pso::allSlots) {
             if (made->components[slot].size != 0)
                 pipeline.components[slot] = m_archive.components.add({made->components[slot]});
         }
+        const auto noteFile = [&](Slot slot, const std::string& file, const std::optional<Provenance>& compiled) {
+            m_archive.noteSource(
+                index, slot, compiled.value_or(Provenance{fileName(m_recipe.pathOf(file)), made->components[slot].id}));
+        };
         for (const ShaderSource& shader : entry.shaders)
-            noteSource(pipeline.components[pso::instructionsSlot(shader.stage)], shader.file,
-                       m_factory.provenanceOf(m_recipe, shader));
-        if (traits(pipeline.api).hasRootSignature)
-            noteSource(pipeline.components[Slot::bindings],
-                       entry.rootSignature.empty() ? m_recipe.defaults.rootSignature : entry.rootSignature);
+            noteFile(pso::instructionsSlot(shader.stage), shader.file, m_factory.provenanceOf(m_recipe, shader));
+        const std::string& root = entry.rootSignature.empty() ? m_recipe.defaults.rootSignature : entry.rootSignature;
+        if (traits(made->manifest.api).hasRootSignature && !root.empty())
+            noteFile(Slot::bindings, root, {});
         return {};
-    }
-
-    void noteSource(ComponentIndex component, const std::string& file, const std::optional<Provenance>& compiled = {})
-    {
-        if (file.empty() || m_archive.components[component].provenance != noComponent)
-            return;
-        const ComponentIndex provenance = m_archive.addProvenance(
-            compiled.value_or(Provenance{fileName(m_recipe.pathOf(file)), m_archive.components[component].id}));
-        m_archive.components.edit(component).provenance = provenance;
     }
 
     /// A damaged group is never replaced by one that looks sound.
@@ -150,31 +141,14 @@ private:
         pipeline.checksum = {};
     }
 
-    /// Where names end in a hash of the content, baking an edit over its import renamed the pipeline.
-    void findEditedEarlier(const NamedSettings& edit, std::string_view oldName)
-    {
-        const std::string_view stem = oldName.substr(0, oldName.rfind(' ') + 1);
-        for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            if (!traits(m_archive[i].api).namesEndInHash || !m_archive[i].name.starts_with(stem) ||
-                m_archive[i].name.size() != oldName.size() || m_isChanged[i])
-                continue;
-            if (const auto changes = changesFor(m_archive.state(m_archive[i]), edit.state);
-                changes && changes->empty()) {
-                m_archive.rename(i, edit.name);
-                return;
-            }
-        }
-    }
-
     Result<> applyEdit(const NamedSettings& edit)
     {
-        if (m_archive.find(edit.name) == noPipeline)
-            findEditedEarlier(edit, edit.name);
         if (m_archive.find(edit.name) == noPipeline && m_archive.size() > 0 && traits(m_archive[0].api).namesAreKeys) {
             m_archive.findings.push_back(
-                {Code::unmatchedEntry, fmt::format("The edit of \"{}\" matches nothing. If it was baked into "
-                                                   "the import, that pipeline has another key now.",
-                                                   edit.name)});
+                {Code::unmatchedEntry,
+                 fmt::format("The edit of \"{}\" matches nothing. If it was baked into the import, that pipeline and "
+                             "its variants are there under other keys.",
+                             edit.name)});
             return {};
         }
         KILN_TRY(const PipelineIndex index, m_archive.require(edit.name));
@@ -208,11 +182,18 @@ private:
             if (const PipelineIndex index = m_archive.find(variant.name); m_progress[index].pending)
                 waiting.push_back(index);
         }
-        KILN_TRY(MatrixExpander expander, MatrixExpander::of(m_recipe, m_archive));
+        Result<MatrixExpander> expander = MatrixExpander::of(m_recipe, m_archive, m_missing);
+        if (!succeeds(expander))
+            return {};
         for (std::size_t i = 0; const MatrixEntry& matrix : m_recipe.matrices) {
             KILN_CHECK(m_job.advance("Expanding matrices", i, m_recipe.matrices.size()));
-            KILN_TRY(const auto expansion, inContext(expander.expand(i++), fmt::format("Matrix \"{}\"", matrix.name)));
+            const auto expanded = inContext(expander->expand(i++), fmt::format("Matrix \"{}\"", matrix.name));
+            if (!succeeds(expanded))
+                continue;
+            const MatrixExpansion& expansion = *expanded;
             resolved.removedFromMatrices.insert(expansion.removed.begin(), expansion.removed.end());
+            if (expansion.unfit)
+                m_archive.findings.push_back(*expansion.unfit);
             if (matrix.where && expansion.bases == 0)
                 resolved.matricesWithoutBases.push_back(matrix);
             for (const VariantEntry& variant : expansion.variants) {
@@ -223,9 +204,7 @@ private:
                 break;
             std::ranges::sort(waiting); // The order of deriving numbers the components.
             for (const PipelineIndex index : std::exchange(waiting, {})) {
-                KILN_TRY(const bool isDerived, settle(index, 0, MissingBase::waits));
-                expander.noteChanged(index);
-                if (!isDerived)
+                if (!settle(index, 0, MissingBase::waits))
                     waiting.push_back(index);
             }
         }
@@ -248,45 +227,56 @@ private:
             if (i % blockSize == 0)
                 KILN_CHECK(m_job.advance("Deriving variants", i, m_archive.size()));
             if (isChangedOrFollows(i))
-                KILN_CHECK(settle(i, 0, missingBase));
+                settle(i, 0, missingBase);
         }
         return {};
     }
 
-    /// Derives a variant after its base. False if it has to wait for a base that does not exist yet.
-    Result<bool> settle(PipelineIndex index, int reach, MissingBase missingBase)
+    /// Derives a variant after its base. False if it fails, or has to wait for a base that does not exist yet.
+    bool settle(PipelineIndex index, int reach, MissingBase missingBase)
     {
         Progress& progress = m_progress[index];
         if (progress.isSettled || (!progress.pending && !m_archive[index].isVariant()))
             return true;
-        const auto context = [&] { return fmt::format("Variant \"{}\"", m_archive[index].name); };
+        const auto refuse = [&](Code code, std::string_view what) {
+            m_errors.push_back({code, fmt::format("Variant \"{}\" {}", m_archive[index].name, what)});
+            progress.hasFailed = true;
+            return false;
+        };
+        if (progress.hasFailed)
+            return false;
         if (progress.isSettling)
-            return fail(Code::invalidRecipe, fmt::format("{} is, through its bases, a variant of itself.", context()));
+            return refuse(Code::invalidRecipe, "is, through its bases, a variant of itself.");
 
         const PipelineIndex base =
             progress.pending ? m_archive.findBaked(progress.pending->base) : m_archive[index].base;
-        if (base == noPipeline && missingBase == MissingBase::waits)
+        if (base == noPipeline && (missingBase == MissingBase::waits || m_missing.contains(progress.pending->base)))
             return false;
-        if (base == noPipeline)
-            return fail(Code::missingBase, fmt::format("{} has no base. {}", context(),
-                                                       m_archive.require(progress.pending->base).error().message));
+        if (base == noPipeline) { // Each suggestion compares the name with every other.
+            const std::string& name = progress.pending->base;
+            return refuse(Code::missingBase, m_errors.empty()
+                                                 ? "has no base. " + m_archive.require(name).error().message
+                                                 : fmt::format("has no base \"{}\".", name));
+        }
         if (reach < pso::layout::maxVariantDepth) {
             progress.isSettling = true;
-            KILN_TRY(const bool baseIsReady, settle(base, reach + 1, missingBase));
+            const bool baseIsReady = settle(base, reach + 1, missingBase);
             progress.isSettling = false;
             if (!baseIsReady)
                 return false;
         }
         progress.depth = m_progress[base].depth + 1;
         if (std::max(reach + 1, progress.depth) > pso::layout::maxVariantDepth)
-            return fail(Code::overLimit, fmt::format("{} is part of a chain of more than {} variants.", context(),
-                                                     pso::layout::maxVariantDepth));
-        if (progress.pending || m_isChanged[base])
-            KILN_CHECK(derive(index, base).or_else([&](const Error& error) {
-                return inContext<void>(tl::unexpected(error), context());
-            }));
-        progress.isSettled = true;
-        return true;
+            return refuse(Code::overLimit,
+                          fmt::format("is part of a chain of more than {} variants.", pso::layout::maxVariantDepth));
+
+        if (const Result<> derived = progress.pending || m_isChanged[base] ? derive(index, base) : Result<>();
+            !derived) {
+            noteFailure("Variant", m_archive[index].name, derived.error());
+            progress.hasFailed = true;
+            return false;
+        }
+        return progress.isSettled = true;
     }
 
     Result<> derive(PipelineIndex index, PipelineIndex baseIndex)
@@ -333,13 +323,15 @@ private:
         std::map<SlotComponents, PipelineIndex> variants;
         std::set<PipelineIndex> bases;
         for (PipelineIndex i = m_importCount; i < m_archive.size(); ++i) {
-            variants.emplace(m_archive[i].components, i);
+            if (m_archive[i].isVariant())
+                variants.emplace(m_archive[i].components, i);
             bases.insert(m_archive[i].base);
         }
         std::vector<PipelineIndex> replaced;
         for (PipelineIndex i = 0; i < m_importCount; ++i) {
             const auto variant = variants.find(m_archive[i].components);
-            if (variant == variants.end() || m_isChanged[i] || bases.contains(i))
+            if (variant == variants.end() || m_isChanged[i] || bases.contains(i) ||
+                m_recipe.storedAs.contains(m_archive[i].name))
                 continue;
             m_archive.edit(variant->second).place = m_archive[i].place;
             m_archive.edit(variant->second).annotations = m_archive[i].annotations;
@@ -350,30 +342,31 @@ private:
     }
 
     /// A name that is not there was removed by an earlier bake. Imported variants go with their bases.
-    Result<> applyRemovals()
+    void applyRemovals()
     {
-        std::vector<bool> goes;
-        for (const PipelineIndex index : replaceEarlierBakes()) {
-            goes.resize(m_archive.size());
-            goes[index] = true;
-        }
+        std::vector<PipelineIndex> going = replaceEarlierBakes();
         for (const std::string& name : m_recipe.remove) {
             if (const PipelineIndex index = m_archive.findBaked(name);
-                index != noPipeline && !m_progress[index].isDefined) {
-                goes.resize(m_archive.size());
-                goes[index] = true;
-            }
+                index != noPipeline && !m_progress[index].isDefined)
+                going.push_back(index);
         }
-        if (goes.empty())
-            return {};
+        for (const auto& [index, progress] : m_progress) {
+            if (progress.pending)
+                going.push_back(index);
+        }
+        if (going.empty())
+            return;
+        std::vector<bool> goes(m_archive.size());
+        for (const PipelineIndex index : going)
+            goes[index] = true;
         includeVariants(m_archive, goes);
         for (const VariantEntry& variant : m_recipe.variants) {
-            if (goes[m_archive.find(variant.name)])
-                return fail(Code::missingBase, fmt::format("Variant \"{}\" has no base: the recipe removes \"{}\".",
-                                                           variant.name, variant.base));
+            if (const PipelineIndex index = m_archive.find(variant.name); goes[index] && !m_progress[index].pending)
+                m_errors.push_back(
+                    {Code::missingBase, fmt::format("Variant \"{}\" has no base: the recipe removes \"{}\".",
+                                                    variant.name, variant.base)});
         }
         m_archive.removeIf([&](PipelineIndex index) { return goes[index]; });
-        return {};
     }
 
     const Recipe& m_recipe;
@@ -384,9 +377,11 @@ private:
     StateCache m_states;
     PipelineIndex m_importCount = m_archive.size();
     bool m_changesImports = false; // Otherwise no imported variant has to follow its base.
-    std::vector<bool> m_isChanged = std::vector<bool>(m_importCount); // So its imported variants must follow.
+    std::vector<bool> m_isChanged; // So its imported variants must follow.
     std::unordered_map<PipelineIndex, Progress> m_progress;
-    std::unordered_map<std::string, std::string> m_renamed;
+    std::vector<Error> m_errors;
+    std::unordered_map<std::string, std::size_t> m_errorByReason;
+    std::unordered_set<std::string> m_missing; // For a reason that has been given, so their variants need none.
     std::map<std::string, std::vector<std::string>> m_usersOfNewer; // By the note on the shader.
 };
 
@@ -413,7 +408,8 @@ bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive
     };
     // The removals are made once more, and a name may also lead to what a .foz stores under a key.
     const auto isGone = [&](const std::string& name) { return trimmed.findBaked(name) == noPipeline; };
-    return recipe.matrices.empty() && std::ranges::all_of(recipe.remove, isGone) &&
+    return recipe.matrices.empty() && recipe.copies.empty() && recipe.storedAs.empty() &&
+           std::ranges::all_of(recipe.remove, isGone) &&
            std::ranges::all_of(recipe.edits, isThere, &NamedSettings::name) &&
            std::ranges::all_of(recipe.names, isSpared, &NameEntry::stored) &&
            std::ranges::all_of(recipe.names, isSpared, &NameEntry::name) &&

@@ -11,6 +11,7 @@ struct Resolved {
     Archive archive;
     std::set<std::string> removedFromMatrices;
     std::vector<MatrixEntry> matricesWithoutBases;
+    std::vector<Error> errors; ///< The archive lacks the entries that these are about.
 };
 
 /// The archive that a recipe describes: what it imports, with its names, pipelines, edits, variants and matrices.

@@ -25,11 +25,7 @@ std::vector<Path> sourceFilesOf(const Project& project, const Pipeline& pipeline
     const CompiledShader* compiled = source ? project.factory().compiled(*source) : nullptr;
     if (!compiled)
         return {};
-    std::vector<Path> files{source->file};
-    for (const FileVersion& each : compiled->sources) {
-        if (!isSameFile(each.path, source->file))
-            files.push_back(each.path);
-    }
+    std::vector<Path> files = compiled->sources;
     std::sort(files.begin() + 1, files.end());
     return files;
 }

@@ -113,9 +113,11 @@ std::string text::depfile(const Path& output, const FileVersions& inputs)
         return pso::replaced(pso::replaced(pso::replaced(toUtf8(path), "$", "$$"), " ", "\\ "), "#", "\\#");
     };
     std::string rule = escaped(output) + ':';
-    for (const FileVersion& input : inputs.all())
-        rule +=
-            input.kind == FileKind::companion || isSameFile(input.path, output) ? "" : " \\\n  " + escaped(input.path);
+    for (const FileVersion& input : inputs.all()) {
+        // A build tool would bake again every time for a place where an include was looked for in vain.
+        if (input.stamp && input.kind != FileKind::companion && !isSameFile(input.path, output))
+            rule += " \\\n  " + escaped(input.path);
+    }
     return rule + '\n';
 }
 

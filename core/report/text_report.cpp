@@ -151,10 +151,8 @@ std::string show(const Archive& archive, const Pipeline& pipeline)
         std::string remark = listed.field && overrides.find(listed.field->id) ? "overridden " : "";
         if (!listed.whyIgnored.empty())
             remark += fmt::format("ignored: {}", listed.whyIgnored);
-        if (const auto origin = listed.field && listed.field->type == FieldType::component
-                                    ? archive.provenance(pipeline.components[listed.slot])
-                                    : std::nullopt)
-            remark += origin->source;
+        if (listed.field && listed.field->type == FieldType::component)
+            remark += archive.sourceOf(pipeline, listed.slot);
         if (const std::string hash = shaderHash(archive, pipeline, pipeline.components[listed.slot]); !hash.empty())
             remark.insert(0, hash + ' ');
         table.push_back({"", listed.path, listed.text(), remark});
@@ -237,8 +235,7 @@ std::string bake(const BakeReport& report, std::span<const std::string> names)
     text += namesLine("Compiled", report.machineCode.compiled) + targetWarnings(report.machineCode);
     if (!report.machineCode.divergences.empty())
         text += report.machineCode.wasSplit ? "Each of those is baked as a pipeline of its own.\n"
-                                            : "Those variants run their bases' code, which may draw wrongly. --split "
-                                              "bakes each as a pipeline of its own.\n";
+                                            : "Those variants run their bases' code, as asked, and may draw wrongly.\n";
     text += namesLine("Left out", report.leftOut);
     for (const std::string& each : names) {
         if (const auto stored = report.storedNames.find(each); stored != report.storedNames.end())
@@ -268,8 +265,10 @@ std::string bakeInBrief(const BakeReport& report)
     }
     if (report.previousSize && report.changes.empty())
         text += " No pipeline changed.";
-    const std::size_t warnings =
-        report.warnings.size() + report.machineCode.divergences.size() + report.machineCode.failures.size();
+    if (!report.originals.empty())
+        text += fmt::format(" The file that it replaced is kept as {}.", fileName(report.originals.back()));
+    const std::size_t warnings = report.warnings.size() + report.machineCode.divergences.size() +
+                                 report.machineCode.failures.size() + !report.machineCode.whyUnchecked.empty();
     return text + (warnings > 0 ? fmt::format(" The log has {}.", counted(warnings, "warning")) : "");
 }
 

@@ -11,8 +11,10 @@ inline pso::Result<pso::PipelineDescription> withGroups(pso::PipelineDescription
                                                         std::span<const pso::State> groups)
 {
     KILN_CHECK(pso::checkDerivable(description.state.kind, groups));
-    for (const pso::State& group : groups)
-        description.state.group(group.slot()) = group;
+    for (const pso::State& group : groups) {
+        pso::State& own = description.state.group(group.slot());
+        own = pso::switchesBiasOn(group, own) ? pso::withBiasOn(group) : group;
+    }
     description.state.deriveImpliedSwitches();
     return description;
 }

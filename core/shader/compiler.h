@@ -1,28 +1,27 @@
 #pragma once
 
-#include "shader/source_compiler.h"
+#include "shader/compiler_messages.h"
 
 namespace psokiln {
 
-struct Compilation {
-    SharedBytes bytecode;
-    std::vector<Path> files; ///< The source and all that it included.
-};
+/// Puts a request to the compiler. If that crashes, the reply's complaint says so.
+using AskCompiler = std::function<Result<CompilerReply>(CompilerRequest request)>;
 
-/// What compileShader() needs of a compiler. Its sources are UTF-8, with forward slashes in their includes.
+/// What SourceCompiler needs to know of a compiler.
 struct Compiler {
-    /// Archives record the first line, which names the release. The rest may differ between its builds.
-    Result<std::string> (*version)();
-    Result<std::string> (*preprocess)(const SourceShader& shader);
-    Result<Compilation> (*compile)(const SourceShader& shader);
+    const char* operation; ///< The worker's.
+    CompilerRequest (*preprocessing)(const SourceShader& shader);
+    /// Gives the reply that succeeded, of as many requests as it takes.
+    Result<CompilerReply> (*compile)(const SourceShader& shader, const AskCompiler& ask);
 };
 
-extern const Compiler glslcCompiler;
+extern const Compiler shadercCompiler;
 extern const Compiler dxcCompiler;
+
+inline constexpr std::string_view compilerGuest = "The shader compiler";
 
 /// The one that the shader chose, or all that have its stage, oldest first.
 std::span<const std::string_view> environmentsToTry(const SourceShader& shader);
-
 Error compileError(std::string_view what, std::string_view complaint);
 
 /// Fails with Code::unavailable where DXC is not installed.

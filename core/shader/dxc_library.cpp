@@ -3,7 +3,6 @@
 #include "pso/text.h"
 #include "shader/dxc_interfaces.h"
 
-#include <QCborArray>
 #include <QDir>
 #include <QLibrary>
 #include <QVersionNumber>
@@ -12,8 +11,6 @@
 
 namespace psokiln {
 namespace {
-
-using namespace Qt::StringLiterals;
 
 /// Best first. A bare name is looked for as the system does: beside the program, and on its search path.
 QStringList placesOfDxc()
@@ -62,10 +59,10 @@ template <typename Interface> Result<dxc::Owned<Interface>> createInDxc()
     return dxc::Owned<Interface>(static_cast<Interface*>(object));
 }
 
-/// Reads includes for DXC, and lists them.
+/// DXC asks for each place where an include could be, until one has it.
 class Includes final : public dxc::IncludeHandler {
 public:
-    Includes(dxc::Utils& utils, std::vector<Path>& files) : m_utils(utils), m_files(files) {}
+    Includes(dxc::Utils& utils, SourceFiles& files) : m_utils(utils), m_files(files) {}
 
     dxc::Status queryInterface(const dxc::Id&, void** object) override
     {
@@ -78,23 +75,24 @@ public:
     dxc::Status loadSource(const wchar_t* name, dxc::Blob** source) override
     {
         *source = nullptr;
-        const Path path = absolutePath(pathOf(QString::fromWCharArray(name)));
-        const Result<SharedBytes> text = readFile(path);
+        const auto text = m_files.read(absolutePath(pathOf(QString::fromWCharArray(name).replace('\\', '/'))));
         if (!text)
+            failure = text.error();
+        if (!text || !*text)
             return notFound;
-        if (std::ranges::count(m_files, pathKey(path), pathKey) == 0)
-            m_files.push_back(path);
-        const std::string terminated(pso::asText(text->view())); // DXC takes no empty buffer.
-        return m_utils.createBlob(terminated.c_str(), static_cast<std::uint32_t>(terminated.size() + 1),
-                                  dxc::utf8CodePage, source);
+        // With its terminator, since DXC takes no empty buffer.
+        return m_utils.createBlob((*text)->c_str(), static_cast<std::uint32_t>((*text)->size() + 1), dxc::utf8CodePage,
+                                  source);
     }
+
+    std::optional<Error> failure; ///< Of a file that is there but cannot be read. DXC would take the next of its name.
 
 private:
     static constexpr auto noInterface = static_cast<dxc::Status>(0x8000'4002);
     static constexpr auto notFound = static_cast<dxc::Status>(0x8007'0002);
 
     dxc::Utils& m_utils;
-    std::vector<Path>& m_files;
+    SourceFiles& m_files;
 };
 
 SharedBytes takeBlob(dxc::OperationResult& result, dxc::Status (dxc::OperationResult::*get)(dxc::Blob**))
@@ -105,19 +103,19 @@ SharedBytes takeBlob(dxc::OperationResult& result, dxc::Status (dxc::OperationRe
     return blob ? SharedBytes::copyOf({blob->data(), blob->size()}) : SharedBytes();
 }
 
-DxcReply replyFrom(const dxc::Owned<dxc::OperationResult>& result, dxc::Status status)
+CompilerReply replyFrom(const dxc::Owned<dxc::OperationResult>& result, dxc::Status status)
 {
     if (result && status >= 0)
         result->status(&status);
     if (result && status >= 0)
         return {takeBlob(*result, &dxc::OperationResult::output)};
-    const std::string errors = result ? DxcReply{takeBlob(*result, &dxc::OperationResult::errors)}.text() : "";
+    const std::string errors = result ? CompilerReply{takeBlob(*result, &dxc::OperationResult::errors)}.text() : "";
     return {.complaint = errors.empty()
                              ? fmt::format("It gives only the code {:#x}.", static_cast<std::uint32_t>(status))
                              : errors};
 }
 
-Result<DxcReply> versionInDxc()
+Result<CompilerReply> versionInDxc()
 {
     KILN_TRY(const auto info, createInDxc<dxc::VersionInfo2>());
     std::uint32_t major = 0;
@@ -126,35 +124,37 @@ Result<DxcReply> versionInDxc()
     char* hash = nullptr; // Only COM's allocator could free it, and the worker soon ends.
     info->version(&major, &minor);
     info->commit(&commits, &hash);
-    return DxcReply{
+    return CompilerReply{
         SharedBytes::copyOf(pso::asBytes(fmt::format("DXC {}.{}.{} ({})", major, minor, commits, hash ? hash : "")))};
 }
 
-Result<DxcReply> compileInDxc(const DxcRequest& request)
+Result<CompilerReply> compileInDxc(const CompilerRequest& request)
 {
     KILN_TRY(const auto compiler, createInDxc<dxc::Compiler3>());
     KILN_TRY(const auto utils, createInDxc<dxc::Utils>());
-    KILN_TRY(const SharedBytes source, readFile(request.source));
+    SourceFiles files(request.texts);
+    KILN_TRY(const std::string* source, files.require(request.shader.file));
     std::vector<std::wstring> words;
-    for (const auto& some : {request.arguments, {toUtf8(request.source)}})
+    for (const auto& some : {request.arguments, {toUtf8(request.shader.file)}})
         std::ranges::transform(some, std::back_inserter(words),
                                [](const std::string& word) { return QString::fromStdString(word).toStdWString(); });
     std::vector<const wchar_t*> arguments(words.size());
     std::ranges::transform(words, arguments.begin(), &std::wstring::c_str);
 
-    std::vector files{request.source};
     Includes includes(*utils, files);
-    const dxc::Buffer buffer{source.view().data(), source.size(), dxc::utf8CodePage};
+    const dxc::Buffer buffer{source->data(), source->size(), dxc::utf8CodePage};
     dxc::OperationResult* result = nullptr;
     const dxc::Status status =
         compiler->compile(&buffer, arguments.data(), static_cast<std::uint32_t>(arguments.size()), &includes,
                           dxc::Id(dxc::OperationResult::id), &result);
-    DxcReply reply = replyFrom(dxc::Owned<dxc::OperationResult>(result), status);
-    reply.files = std::move(files);
+    CompilerReply reply = replyFrom(dxc::Owned<dxc::OperationResult>(result), status);
+    if (includes.failure)
+        return tl::unexpected(*includes.failure);
+    reply.lookups = files.lookups();
     return reply;
 }
 
-Result<DxcReply> disassembleInDxc(Bytes dxil)
+Result<CompilerReply> disassembleInDxc(Bytes dxil)
 {
     KILN_TRY(const auto compiler, createInDxc<dxc::Compiler3>());
     const dxc::Buffer buffer{dxil.data(), dxil.size(), 0};
@@ -165,55 +165,12 @@ Result<DxcReply> disassembleInDxc(Bytes dxil)
 
 } // namespace
 
-std::string DxcReply::text() const
+Result<CompilerReply> callDxc(const CompilerRequest& request)
 {
-    const std::string_view all = pso::asText(output.view());
-    return std::string(all.substr(0, all.find('\0')));
-}
-
-Result<DxcReply> callDxc(const DxcRequest& request)
-{
-    if (request.task == DxcRequest::Task::version)
+    if (request.task == CompilerRequest::Task::version)
         return versionInDxc();
-    return request.task == DxcRequest::Task::compile ? compileInDxc(request) : disassembleInDxc(request.dxil.view());
-}
-
-QCborMap toCbor(const DxcRequest& request)
-{
-    QCborArray arguments;
-    std::ranges::transform(request.arguments, std::back_inserter(arguments), QString::fromStdString);
-    return {{"task"_L1, static_cast<int>(request.task)},
-            {"source"_L1, pathText(request.source)},
-            {"arguments"_L1, arguments},
-            {"dxil"_L1, toByteArray(request.dxil.view())}};
-}
-
-QCborMap toCbor(const DxcReply& reply)
-{
-    QCborArray files;
-    std::ranges::transform(reply.files, std::back_inserter(files), pathText);
-    return {{"output"_L1, toByteArray(reply.output.view())},
-            {"files"_L1, files},
-            {"complaint"_L1, QString::fromStdString(reply.complaint)}};
-}
-
-DxcRequest dxcRequestFromCbor(const QCborMap& message)
-{
-    DxcRequest request{.task = static_cast<DxcRequest::Task>(message["task"_L1].toInteger()),
-                       .source = pathOf(message["source"_L1].toString()),
-                       .dxil = SharedBytes::copyOf(bytesOf(message["dxil"_L1].toByteArray()))};
-    for (const auto& argument : message["arguments"_L1].toArray())
-        request.arguments.push_back(argument.toString().toStdString());
-    return request;
-}
-
-DxcReply dxcReplyFromCbor(const QCborMap& message)
-{
-    DxcReply reply{.output = SharedBytes::copyOf(bytesOf(message["output"_L1].toByteArray())),
-                   .complaint = message["complaint"_L1].toString().toStdString()};
-    for (const auto& file : message["files"_L1].toArray())
-        reply.files.push_back(pathOf(file.toString()));
-    return reply;
+    return request.task == CompilerRequest::Task::disassemble ? disassembleInDxc(request.bytecode.view())
+                                                              : compileInDxc(request);
 }
 
 } // namespace psokiln

@@ -118,7 +118,7 @@ Stage stageOfGlsl(const Path& file, const QString& text)
 Result<std::vector<pso::EntryPoint>> findEntryPoints(const SourceShader& shader)
 {
     if (isHlsl(shader.file)) {
-        KILN_TRY(const std::string text, preprocess(shader));
+        KILN_TRY(const std::string text, SourceCompiler().preprocess(shader));
         return HlslScanner().scan(QString::fromStdString(text));
     }
     KILN_TRY(const SharedBytes bytes, readFile(shader.file));

@@ -26,7 +26,7 @@ QProcessEnvironment environmentFor(const MachineTarget& target)
     environment.insert("VK_LOADER_LAYERS_DISABLE", "~all~");
     environment.insert("NODEVICE_SELECT", "1");
     environment.insert("MESA_SHADER_CACHE_DISABLE", "true"); // A hit there would leave the pipeline cache empty.
-    for (const char* variable : {"RADV_DEBUG", "RADV_PERFTEST", "ACO_DEBUG", "VK_INSTANCE_LAYERS"})
+    for (const char* variable : {"RADV_DEBUG", "RADV_PERFTEST", "ACO_DEBUG", "VK_INSTANCE_LAYERS", "PSOKILN_GPU"})
         environment.remove(variable);
     return environment;
 }
@@ -90,7 +90,8 @@ Result<MachineCode> MachineCompiler::compile(const MachineRequest& request, bool
     KILN_TRY(const std::string driver, probe());
     const DiskCache cache("machine-code");
     const QCborMap message = messageOf(request);
-    const QCborArray key{KILN_VERSION, QString::fromStdString(driver), m_target.family, message};
+    constexpr int deviceSetUp = 2; // Raise it when the worker's device is given other features.
+    const QCborArray key{KILN_VERSION, deviceSetUp, QString::fromStdString(driver), m_target.family, message};
     QCborMap reply = cache.find(key);
     if (wasCached)
         *wasCached = !reply.isEmpty();

@@ -37,10 +37,11 @@ struct Resource {
     std::optional<RegisterClass> registers; ///< None in SPIR-V.
     std::uint32_t space = 0;                ///< The descriptor set.
     std::uint32_t first = 0;
-    std::uint32_t count = 1;
+    std::uint32_t count = 1;          ///< In SPIR-V, 0 for an array whose length is left open.
     std::uint32_t descriptorType = 0; ///< A VkDescriptorType.
     std::string name;
     bool isUsed = true;
+    bool isSpecializable = false; ///< The count is that of the defaults of specialization constants.
 
     std::uint64_t end() const { return std::uint64_t{first} + count; }
     std::string place() const; ///< "t0, space 1", or "set 0, binding 100".
@@ -73,7 +74,7 @@ struct Reflection {
     bool hasOutput(std::string_view semanticPrefix) const;
 
     /// For caches. Raise the version whenever reflecting the same shader gives another result.
-    static constexpr int version = 3;
+    static constexpr int version = 4;
     Blob encode() const;
     static std::optional<Reflection> decode(Bytes bytes);
 };

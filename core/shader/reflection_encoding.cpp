@@ -12,8 +12,8 @@ void forEachMember(auto& record, auto& visit)
             record;
         visit.all(name, index, location, mask, type, isSystemValue, isUsed, stream, precision, semantic, variable);
     } else if constexpr (std::same_as<Record, Resource>) {
-        auto& [registers, space, first, count, descriptorType, name, isUsed] = record;
-        visit.all(registers, space, first, count, descriptorType, name, isUsed);
+        auto& [registers, space, first, count, descriptorType, name, isUsed, isSpecializable] = record;
+        visit.all(registers, space, first, count, descriptorType, name, isUsed, isSpecializable);
     } else {
         auto& [kind, model, inputs, outputs, patchConstants, resources, pushConstantSize, threadGroup, controlPointsIn,
                controlPointsOut, domain, primitive, runsPerSample, indexesHeaps, rootSignature, newerFeatures] = record;

@@ -20,7 +20,7 @@ Result<Moves> movesFor(std::span<const Signal> inputs, const FixedLocations& fix
     Moves moves;
     std::set<std::uint32_t> taken;
     std::uint32_t spare = std::max(inputs.back().location, outputs.empty() ? 0 : outputs.back().location);
-    auto unnamed = outputs.begin(); // Those whose semantics glslc lost meet in the order that they are declared.
+    auto unnamed = outputs.begin(); // Those whose semantics shaderc lost meet in the order that they are declared.
     for (const Signal& input : inputs) {
         if (fixed.contains(input.location))
             continue;

@@ -4,7 +4,7 @@
 
 #include <set>
 
-/// HLSL's stages meet by semantic, and Vulkan's by location. glslc numbers each stage's locations alone, in the order
+/// HLSL's stages meet by semantic, and Vulkan's by location. shaderc numbers each stage's locations alone, in the order
 /// that they are declared, so they have to be matched afterwards.
 namespace psokiln {
 
@@ -15,9 +15,9 @@ inline constexpr std::array stagesInOrder{Stage::vs, Stage::hs, Stage::ds, Stage
 /// Of the inputs that a source places itself, with [[vk::location]].
 using FixedLocations = std::set<std::uint32_t>;
 
-/// What to do where glslc has dropped a semantic, as it does that of a struct.
+/// What to do where shaderc has dropped a semantic, as it does that of a struct.
 inline constexpr std::string_view lostSemanticAdvice =
-    "glslc loses the semantic of a struct: give each of its members a semantic, or compile the shader with DXC.";
+    "shaderc loses the semantic of a struct: give each of its members a semantic, or compile the shader with DXC.";
 
 /// Moves each input of a module to where the stage before it outputs that semantic. Fixed ones stay, and so do all if
 /// either shader has no semantics. Fails with the rest of a sentence: "takes COLOR0, which ...".

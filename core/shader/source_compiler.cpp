@@ -1,10 +1,8 @@
 #include "shader/source_compiler.h"
 
 #include "base/disk_cache.h"
-#include "base/worker.h"
 #include "pso/text.h"
 #include "shader/compiler.h"
-#include "shader/source_copies.h"
 
 #include <QCborArray>
 #include <QRegularExpression>
@@ -16,104 +14,43 @@
 namespace psokiln {
 namespace {
 
-const QLatin1String bytecodeKey("bytecode");
-const QLatin1String sourcesKey("sources");
-const QLatin1String sourceIdKey("sourceId");
 const QLatin1String fixedLocationsKey("fixedInputs");
 
 const Compiler& compilerFor(const SourceShader& shader)
 {
-    return isHlsl(shader.file) && shader.hlsl.route != HlslRoute::glslcToSpirv ? dxcCompiler : glslcCompiler;
-}
-
-/// One that is missing is looked for again, since the user may have installed it meanwhile.
-Result<std::string> versionOf(const Compiler& compiler)
-{
-    static std::mutex mutex;
-    static std::unordered_map<const Compiler*, std::string> versions;
-    const std::scoped_lock held(mutex);
-    std::string& version = versions[&compiler];
-    if (version.empty()) {
-        KILN_TRY(version, compiler.version());
-    }
-    return version;
+    return isHlsl(shader.file) && shader.hlsl.route != HlslRoute::shadercToSpirv ? dxcCompiler : shadercCompiler;
 }
 
 QCborArray cacheKeyOf(const SourceShader& shader, const std::string& version)
 {
-    QCborArray key{KILN_VERSION, pathText(absolutePath(shader.file)), static_cast<int>(shader.stage),
-                   static_cast<int>(shader.hlsl.route), shader.keepsNames};
-    for (const std::vector<std::string>& words :
-         {std::vector{version, shader.entry, shader.targetEnvironment, shader.hlsl.shaderModel}, shader.defines,
-          shader.hlsl.dxcOptions}) {
-        key.append(static_cast<qint64>(words.size()));
-        std::ranges::transform(words, std::back_inserter(key), QString::fromStdString);
-    }
-    for (const Path& folder : shader.includeFolders)
-        key.append(pathText(absolutePath(folder)));
-    return key;
+    return {KILN_VERSION, QString::fromStdString(version), static_cast<int>(shader.hlsl.route),
+            QString::fromStdString(shader.hlsl.shaderModel),
+            toCbor(CompilerRequest{.shader = shader, .arguments = shader.hlsl.dxcOptions})};
 }
 
-/// Line endings do not count, so that every checkout bakes the same bytes.
-ContentId idOf(std::span<const FileVersion> sources)
+CompiledShader compiledFrom(const CompilerReply& reply, const std::string& version)
 {
-    std::vector<std::string> ids;
-    for (const FileVersion& source : sources)
-        ids.push_back(toString(pso::contentId(pso::asBytes(
-            pso::replaced(pso::asText(readFile(source.path).value_or(SharedBytes()).view()), "\r\n", "\n")))));
-    std::ranges::sort(ids);
-    return pso::contentId(pso::asBytes(fmt::format("{}", fmt::join(ids, ""))));
-}
-
-bool anyMentions(std::span<const FileVersion> sources, std::string_view text)
-{
-    return std::ranges::any_of(sources, [&](const FileVersion& source) {
-        return pso::asText(readFile(source.path).value_or(SharedBytes()).view()).find(text) != std::string_view::npos;
-    });
-}
-
-/// SPIR-V does not say who chose a location. So the shader is compiled again, with the author's own moved far away.
-Result<FixedLocations> findFixedLocations(SourceShader shader, const SharedBytes& spirv)
-{
-    constexpr std::uint32_t shift = 1000;
-    shader.defines.push_back(fmt::format("location(n)=location({}+(n))", shift));
-    shader.keepsNames = true;
-    const Result<Compilation> shifted = compilerFor(shader).compile(shader);
-    KILN_TRY(const Reflection signature,
-             reflect((shifted ? shifted->bytecode : spirv).view(), shader.stage, shader.entry));
-    FixedLocations fixed;
-    for (const Signal& input : signature.inputs) {
-        if (!shifted) // It has a function of that name, or the compiler refuses such a location. So all of it stays.
-            fixed.insert(input.location);
-        else if (input.location >= shift)
-            fixed.insert(input.location - shift);
-    }
-    return fixed;
-}
-
-Result<CompiledShader> runCompiler(const SourceShader& shader)
-{
-    const auto started = std::chrono::system_clock::now();
-    KILN_TRY(const SourceCopies copies, SourceCopies::of(shader));
-    KILN_TRY(const Compilation compiled, copies.aboutOriginals(compilerFor(shader).compile(copies.shader())));
-    CompiledShader result{compiled.bytecode};
-    for (const Path& file : compiled.files)
-        result.sources.push_back(FileVersion::current(toPath(copies.aboutOriginals(toUtf8(file))), FileKind::other));
-    result.sourceId = idOf(result.sources);
-    if (isHlsl(shader.file) && shader.hlsl.route != HlslRoute::dxcToDxil &&
-        anyMentions(result.sources, "vk::location")) {
-        KILN_TRY(result.fixedLocations, findFixedLocations(copies.shader(), result.bytecode));
-    }
-    const auto now = std::chrono::system_clock::now();
-    for (FileVersion& source : result.sources) {
-        // Of a source that was saved meanwhile, the compiler may have read either version.
-        if (!source.isCurrent() ||
-            (source.stamp && source.stamp->modified > started && source.stamp->modified <= now)) {
-            source.stamp.reset();
-            result.sourceId = {}; // Matches nothing, so it is compiled again next time.
+    CompiledShader compiled{.bytecode = reply.output, .compiler = version.substr(0, version.find('\n'))};
+    std::vector<ContentId> texts;
+    for (const auto& [path, text] : reply.lookups) {
+        if (text) {
+            compiled.sources.push_back(path);
+            texts.push_back(*text);
         }
     }
-    return result;
+    compiled.sourceId = pso::contentIdOf(texts);
+    return compiled;
+}
+
+Result<> checkLanguage(const SourceShader& shader)
+{
+    if (!isHlsl(shader.file) && !shader.entry.empty() && shader.entry != "main")
+        return fail(Code::cannotCompile,
+                    fmt::format("{} is GLSL, whose entry point is always main.", fileName(shader.file)));
+    if (!isHlsl(shader.file) && shader.hlsl.route == HlslRoute::dxcToDxil)
+        return fail(Code::cannotCompile,
+                    fmt::format("{} is GLSL, and Direct3D 12 takes only HLSL.", fileName(shader.file)));
+    return {};
 }
 
 } // namespace
@@ -152,13 +89,6 @@ Error compileError(std::string_view what, std::string_view complaint)
     return {Code::cannotCompile, fmt::format("{} does not compile:\n{:.2000}", what, pso::trimmed(complaint))};
 }
 
-Result<std::string> preprocess(const SourceShader& shader)
-{
-    KILN_CHECK(readFile(shader.file));
-    KILN_TRY(const SourceCopies copies, SourceCopies::of(shader));
-    return copies.aboutOriginals(compilerFor(shader).preprocess(copies.shader()));
-}
-
 std::vector<SourceMessage> sourceMessagesIn(const Error& error)
 {
     static const QRegularExpression located(R"(^(.+?):(\d+)(?::\d+)?: (?:fatal )?error: (.*)$)",
@@ -170,41 +100,123 @@ std::vector<SourceMessage> sourceMessagesIn(const Error& error)
     return messages;
 }
 
-Result<CompiledShader> compileShader(const SourceShader& shader)
+SourceCompiler::SourceCompiler(const Job* job, SourceTexts texts)
+    : m_job(job), m_texts(std::move(texts)), m_worker(QProcessEnvironment::systemEnvironment(), compilerGuest)
 {
-    KILN_CHECK(readFile(shader.file));
-    if (!isHlsl(shader.file) && !shader.entry.empty() && shader.entry != "main")
-        return fail(Code::cannotCompile,
-                    fmt::format("{} is GLSL, whose entry point is always main.", fileName(shader.file)));
-    if (!isHlsl(shader.file) && shader.hlsl.route == HlslRoute::dxcToDxil)
-        return fail(Code::cannotCompile,
-                    fmt::format("{} is GLSL, and Direct3D 12 takes only HLSL.", fileName(shader.file)));
-    KILN_TRY(const std::string version, versionOf(compilerFor(shader)));
-    const std::string compiler = version.substr(0, version.find('\n'));
+}
+
+Result<CompilerReply> SourceCompiler::ask(const Compiler& compiler, CompilerRequest request)
+{
+    request.texts = m_texts;
+    Result<CompilerReply> reply = m_worker.ask(compiler.operation, toCbor(request), m_job).map(compilerReplyFromCbor);
+    if (!reply && m_worker.hasCrashed())
+        return CompilerReply{.complaint = reply.error().message};
+    // A file that was saved meanwhile is noted as one that has changed since, whichever version the compiler read.
+    for (const SourceLookup& lookup : reply ? std::span(reply->lookups) : std::span<SourceLookup>()) {
+        if (!areCurrent({&lookup, 1}))
+            m_filesRead.add({lookup.path, FileKind::other, FileStamp()});
+    }
+    return reply;
+}
+
+/// Archives record its first line. A compiler that is missing is looked for again, as it may have been installed since.
+Result<std::string> SourceCompiler::versionOf(const Compiler& compiler)
+{
+    static std::mutex mutex;
+    static std::unordered_map<const Compiler*, std::string> versions;
+    const std::scoped_lock held(mutex);
+    std::string& version = versions[&compiler];
+    if (version.empty()) {
+        KILN_TRY(version, m_worker.ask(compiler.operation, toCbor(CompilerRequest()), m_job)
+                              .map(compilerReplyFromCbor)
+                              .map(&CompilerReply::text));
+    }
+    return version;
+}
+
+/// True if a compiler would find the same now. If so, the places count as read.
+bool SourceCompiler::areCurrent(std::span<const SourceLookup> lookups)
+{
+    SourceFiles files(m_texts);
+    FileVersions versions;
+    for (const SourceLookup& lookup : lookups) {
+        versions.add(FileVersion::current(lookup.path, FileKind::other));
+        if (!files.read(lookup.path) || files.lookups().back() != lookup)
+            return false;
+    }
+    m_filesRead.add(versions);
+    return true;
+}
+
+/// SPIR-V does not say who chose a location. So the shader is compiled again, with the author's own moved far away.
+Result<FixedLocations> SourceCompiler::findFixedLocations(SourceShader shader, const CompilerReply& compiled)
+{
+    SourceFiles files(m_texts);
+    const auto choosesLocations = [&](const SourceLookup& lookup) {
+        const std::string* text = files.read(lookup.path).value_or(nullptr);
+        return text && text->find("vk::location") != std::string::npos;
+    };
+    if (!isHlsl(shader.file) || shader.hlsl.route == HlslRoute::dxcToDxil ||
+        std::ranges::none_of(compiled.lookups, choosesLocations))
+        return FixedLocations();
+
+    constexpr std::uint32_t shift = 1000;
+    shader.defines.push_back(fmt::format("location(n)=location({}+(n))", shift));
+    shader.keepsNames = true;
+    const Compiler& compiler = compilerFor(shader);
+    const auto shifted = compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler));
+    if (!shifted && shifted.error().code != Code::cannotCompile)
+        return tl::unexpected(shifted.error());
+    KILN_TRY(const Reflection signature,
+             reflect((shifted ? *shifted : compiled).output.view(), shader.stage, shader.entry));
+    FixedLocations fixed;
+    for (const Signal& input : signature.inputs) {
+        if (!shifted) // It has a function of that name, or the compiler refuses such a location. So all of it stays.
+            fixed.insert(input.location);
+        else if (input.location >= shift)
+            fixed.insert(input.location - shift);
+    }
+    return fixed;
+}
+
+Result<std::string> SourceCompiler::preprocess(const SourceShader& shader)
+{
+    const Compiler& compiler = compilerFor(shader);
+    KILN_TRY(const CompilerReply reply, ask(compiler, compiler.preprocessing(shader)));
+    if (!reply.complaint.empty())
+        return tl::unexpected(compileError(fileName(shader.file), reply.complaint));
+    return reply.text();
+}
+
+Result<CompiledShader> SourceCompiler::compile(const SourceShader& shader)
+{
+    m_filesRead.add(FileVersion::current(shader.file, FileKind::other));
+    KILN_CHECK(SourceFiles(m_texts).require(absolutePath(shader.file)));
+    KILN_CHECK(checkLanguage(shader));
+    const Compiler& compiler = compilerFor(shader);
+    KILN_TRY(const std::string version, versionOf(compiler));
+
     const QCborArray key = cacheKeyOf(shader, version);
     const DiskCache cache("shaders");
-    const QCborMap known = cache.find(key);
-    CompiledShader cached{SharedBytes::copyOf(bytesOf(known[bytecodeKey].toByteArray())), {}, {}, compiler, true};
-    for (const auto& source : known[sourcesKey].toArray())
-        cached.sources.push_back(FileVersion::current(pathOf(source.toString()), FileKind::other));
-    for (const auto& fixed : known[fixedLocationsKey].toArray())
-        cached.fixedLocations.insert(static_cast<std::uint32_t>(fixed.toInteger()));
-    cached.sourceId = idOf(cached.sources);
-    if (!cached.sources.empty() && static_cast<qint64>(cached.sourceId) == known[sourceIdKey].toInteger())
+    QCborMap entry = cache.find(key);
+    if (const CompilerReply known = compilerReplyFromCbor(entry); !entry.isEmpty() && areCurrent(known.lookups)) {
+        CompiledShader cached = compiledFrom(known, version);
+        cached.wasCached = true;
+        for (const auto& location : entry[fixedLocationsKey].toArray())
+            cached.fixedLocations.insert(static_cast<std::uint32_t>(location.toInteger()));
         return cached;
+    }
 
-    KILN_TRY(CompiledShader fresh, runCompiler(shader));
-    fresh.compiler = compiler;
-    QCborArray sources;
-    for (const FileVersion& source : fresh.sources)
-        sources.append(pathText(source.path));
+    KILN_TRY(const CompilerReply reply,
+             compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler)));
+    CompiledShader fresh = compiledFrom(reply, version);
+    KILN_TRY(fresh.fixedLocations, findFixedLocations(shader, reply));
     QCborArray fixed;
-    for (const std::uint32_t location : fresh.fixedLocations)
-        fixed.append(location);
-    cache.store(key, {{fixedLocationsKey, fixed},
-                      {bytecodeKey, toByteArray(fresh.bytecode.view())},
-                      {sourcesKey, sources},
-                      {sourceIdKey, static_cast<qint64>(fresh.sourceId)}});
+    std::ranges::copy(fresh.fixedLocations, std::back_inserter(fixed));
+    entry = toCbor(reply);
+    entry[fixedLocationsKey] = fixed;
+    if (areCurrent(reply.lookups)) // Or the locations might be those of a later version.
+        cache.store(key, entry);
     return fresh;
 }
 

@@ -60,10 +60,33 @@ Result<std::set<std::uint32_t>> activeVariables(const CrossCompiler& compiler, B
     return ids;
 }
 
+/// By id: the integer constants, with each specialization constant at its default.
+std::map<std::uint32_t, std::uint32_t> defaultConstants(Bytes spirv)
+{
+    std::map<std::uint32_t, std::uint32_t> values;
+    for (const SpirvModule module(spirv); const SpirvModule::Instruction& each : module.instructions) {
+        if (each.opcode == SpvOpConstant || each.opcode == SpvOpSpecConstant)
+            values[each[1]] = each[2];
+        if (each.opcode != SpvOpSpecConstantOp || !values.contains(each[3]) || !values.contains(each[4]))
+            continue;
+        const std::uint32_t left = values[each[3]];
+        const std::uint32_t right = values[each[4]];
+        switch (each[2]) {
+        case SpvOpIAdd: values[each[1]] = left + right; break;
+        case SpvOpISub: values[each[1]] = left - right; break;
+        case SpvOpIMul: values[each[1]] = left * right; break;
+        case SpvOpSDiv:
+        case SpvOpUDiv: values[each[1]] = right == 0 ? 0 : left / right; break;
+        default: break;
+        }
+    }
+    return values;
+}
+
 class Reflector {
 public:
-    Reflector(spvc_compiler compiler, spvc_resources declared, std::set<std::uint32_t> active)
-        : m_compiler(compiler), m_declared(declared), m_active(std::move(active))
+    Reflector(Bytes spirv, spvc_compiler compiler, spvc_resources declared, std::set<std::uint32_t> active)
+        : m_spirv(spirv), m_compiler(compiler), m_declared(declared), m_active(std::move(active))
     {
     }
 
@@ -102,10 +125,13 @@ public:
                 const bool isTexelBuffer =
                     kind.texelBufferType != kind.descriptorType && spvc_type_get_image_dimension(type) == SpvDimBuffer;
                 all.push_back({std::nullopt, decoration(variable, SpvDecorationDescriptorSet),
-                               decoration(variable, SpvDecorationBinding),
-                               spvc_type_get_num_array_dimensions(type) > 0 ? arrayLength(type, 0) : 1,
+                               decoration(variable, SpvDecorationBinding), 1,
                                isTexelBuffer ? kind.texelBufferType : kind.descriptorType, variable.name,
                                m_active.contains(variable.id)});
+                for (unsigned i = 0; i < spvc_type_get_num_array_dimensions(type); ++i) {
+                    all.back().count *= arrayLength(type, i);
+                    all.back().isSpecializable |= !spvc_type_array_dimension_is_literal(type, i);
+                }
             }
         }
         std::ranges::stable_sort(all, {}, [](const Resource& each) { return std::pair(each.space, each.first); });
@@ -127,11 +153,15 @@ private:
         return spvc_compiler_get_decoration(m_compiler, variable.id, which);
     }
 
-    /// A specialization constant decides some lengths, and counts as 1.
-    static std::uint32_t arrayLength(spvc_type type, unsigned dimension)
+    /// 0 if it is left open, or follows from specialization constants by more than arithmetic.
+    std::uint32_t arrayLength(spvc_type type, unsigned dimension) const
     {
-        return spvc_type_array_dimension_is_literal(type, dimension) ? spvc_type_get_array_dimension(type, dimension)
-                                                                     : 1;
+        const std::uint32_t lengthOrId = spvc_type_get_array_dimension(type, dimension);
+        if (spvc_type_array_dimension_is_literal(type, dimension))
+            return lengthOrId;
+        if (m_constants.empty())
+            m_constants = defaultConstants(m_spirv);
+        return m_constants[lengthOrId];
     }
 
     /// One signal for each location that a matrix, an array or a block takes.
@@ -161,6 +191,8 @@ private:
         }
     }
 
+    Bytes m_spirv;
+    mutable std::map<std::uint32_t, std::uint32_t> m_constants; // Few shaders need them.
     spvc_compiler m_compiler;
     spvc_resources m_declared;
     std::set<std::uint32_t> m_active; // The ids that its code uses.
@@ -199,7 +231,7 @@ Result<Reflection> reflectSpirv(Bytes spirv, Stage stage, std::string_view entry
         return compiler.error();
     KILN_TRY(auto active, activeVariables(compiler, spirv));
 
-    const Reflector reflector(compiler.get(), declared, std::move(active));
+    const Reflector reflector(spirv, compiler.get(), declared, std::move(active));
     Reflection result{
         .model = fmt::format("SPIR-V {}.{}", spirv[6], spirv[5]),
         .inputs = reflector.signals(SPVC_RESOURCE_TYPE_STAGE_INPUT,

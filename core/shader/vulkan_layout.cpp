@@ -22,19 +22,24 @@ const DescriptorBinding* VulkanLayout::find(std::uint32_t set, std::uint32_t bin
     return found == bindings.end() ? nullptr : &*found;
 }
 
-Result<> VulkanLayout::add(const Reflection& shader)
+Result<> VulkanLayout::add(const Reflection& shader, std::uint32_t arrayCount)
 {
     for (const Resource& found : shader.resources) {
         if (found.space >= maxDescriptorSets)
             return fail(Code::overLimit, fmt::format("It uses descriptor set {}; the last allowed is {}.", found.space,
                                                      maxDescriptorSets - 1));
+        const std::uint32_t count = found.count > 0 ? found.count : arrayCount;
+        if (count == 0 && found.isUsed)
+            return fail(
+                Code::missingCount,
+                fmt::format("The shader does not say how many descriptors the array at {} has.", found.place()));
         const DescriptorBinding* known = find(found.space, found.first);
         if (!known) {
-            bindings.push_back({found.space, found.first, found.descriptorType, found.count});
+            bindings.push_back({found.space, found.first, found.descriptorType, count});
             continue;
         }
         DescriptorBinding& same = bindings[static_cast<std::size_t>(known - bindings.data())];
-        same.count = std::max(same.count, found.count);
+        same.count = std::max(same.count, count);
         if (same.type == found.descriptorType)
             continue;
         if (!fitsCombinedImageSampler(same.type) || !fitsCombinedImageSampler(found.descriptorType))
@@ -59,10 +64,12 @@ Blob VulkanLayout::encode() const
     for (const DescriptorBinding& each : sorted) {
         while (layout["setLayouts"].size() <= each.set)
             layout["setLayouts"].push_back({{"flags", 0}, {"bindings", Json::array()}});
+        // Vulkan allows an input attachment in no other stage.
+        const std::uint32_t stages = each.type == inputAttachment ? vulkanBitOf(Stage::ps) : each.stages;
         layout["setLayouts"].back()["bindings"].push_back({{"binding", each.binding},
                                                            {"descriptorType", each.type},
                                                            {"descriptorCount", each.count},
-                                                           {"stageFlags", each.stages}});
+                                                           {"stageFlags", stages}});
     }
     if (pushConstantSize > 0)
         layout["pushConstantRanges"].push_back({{"stageFlags", everyStage}, {"offset", 0}, {"size", pushConstantSize}});

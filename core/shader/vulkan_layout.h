@@ -9,6 +9,7 @@ inline constexpr std::uint32_t maxDescriptorSets = 32;
 inline constexpr std::uint32_t everyStage = 0x7fff'ffff;
 
 inline constexpr std::uint32_t combinedImageSampler = 1;
+inline constexpr std::uint32_t inputAttachment = 10;
 inline constexpr std::uint32_t accelerationStructure = 1000150000;
 
 struct DescriptorType {
@@ -26,7 +27,7 @@ inline constexpr DescriptorType descriptorTypes[] = {
     {7, "storage_buffer"},
     {8, "uniform_buffer_dynamic"},
     {9, "storage_buffer_dynamic"},
-    {10, "input_attachment"},
+    {inputAttachment, "input_attachment"},
     {accelerationStructure, "acceleration_structure"},
 };
 
@@ -55,8 +56,9 @@ struct VulkanLayout {
     std::vector<DescriptorBinding> bindings;
     std::uint32_t pushConstantSize = 0;
 
-    /// Adds what a module declares, visible to every stage.
-    Result<> add(const Reflection& shader);
+    /// Adds what a module declares. An array whose length it leaves open gets `arrayCount`, and needs one if it is
+    /// used.
+    Result<> add(const Reflection& shader, std::uint32_t arrayCount);
     const DescriptorBinding* find(std::uint32_t set, std::uint32_t binding) const;
 
     /// The bytes of a bindings component: a pipeline layout as Fossilize's JSON, with its set layouts in place.

@@ -89,7 +89,7 @@ void prune(DocumentView& view, Tasks& tasks, const OpenFiles& open)
         return;
     const auto work = [copy = view.document().workingCopy(), keep](Job& job) {
         job.files() = copy.files();
-        return planPruning(copy.project().archive(), keep.toStdString(), {}, job);
+        return planPruning(copy.project(), keep.toStdString(), {.hasOwnEdits = copy.isUnsaved()}, job);
     };
     tasks.run(&view, work, [&view, &tasks, open](const Result<Pruning>& pruning) {
         if (view.document().check(pruning))

@@ -1,5 +1,6 @@
 #include "ui/commands/file_commands.h"
 
+#include "bake/originals.h"
 #include "bake/validation.h"
 #include "base/wording.h"
 #include "report/text_report.h"
@@ -23,7 +24,7 @@ void releaseFreedMemory()
 }
 
 /// One rebake: brought up to date with the disk, planned in the background, put to the user if it would lose anything,
-/// and then written.
+/// and then written. A recipe that is open is saved with it, since its archive is only build output.
 class Rebake : public std::enable_shared_from_this<Rebake> {
 public:
     Rebake(DocumentView& view, Tasks& tasks, BakeOptions options, OpenFiles openResult = {})
@@ -87,26 +88,47 @@ private:
     void plan()
     {
         m_copy = m_view.document().workingCopy();
+        m_savesRecipe = !m_openResult && !m_copy.recipePath().empty();
+        m_options.hasOwnEdits = m_copy.isUnsaved() && !m_savesRecipe;
         const auto self = shared_from_this();
-        m_tasks.run(
-            &m_view,
-            [self](Job& job) {
-                releaseFreedMemory();
-                job.files() = self->m_copy.files();
-                if (self->m_overwritten)
-                    job.files().replace(*self->m_overwritten);
-                return planBake(self->m_copy.project(), self->m_options, job);
-            },
-            [self](Result<BakePlan> plan) {
-                if (!plan)
-                    self->handleRefusal(plan.error());
-                else if (self->acceptsMachineCode(plan->target) && self->acceptsLosses(*plan))
-                    self->commit(std::make_shared<BakePlan>(std::move(*plan)));
-            });
+        const auto work = [self](Job& job) -> Result<std::pair<BakePlan, Displacement>> {
+            releaseFreedMemory();
+            job.files() = self->m_copy.files();
+            if (self->m_overwritten)
+                job.files().replace(*self->m_overwritten);
+            KILN_TRY(BakePlan plan, planBake(self->m_copy.project(), self->m_options, job));
+            KILN_TRY(Displacement displaced, displacementBy(plan, job));
+            return std::pair(std::move(plan), std::move(displaced));
+        };
+        m_tasks.run(&m_view, work, [self](Result<std::pair<BakePlan, Displacement>> planned) {
+            if (!planned)
+                self->handleRefusal(planned.error());
+            else if (self->acceptsMachineCode(planned->first.target) &&
+                     self->acceptsLosses(planned->first, planned->second))
+                self->commit(std::make_shared<BakePlan>(std::move(planned->first)));
+        });
+    }
+
+    void settleConflicts(const Error& error)
+    {
+        if (!ask(&m_view, tr("The imported files disagree about some pipelines."),
+                 tr("They are: %1. The window shows the first file's.").arg(qs(listed(error.affected, 10))),
+                 {{"keepTheFirst", tr("Keep the first file's")}}))
+            return;
+        m_view.document().edit({tr("Prefer the first import"), [](RecipeEditor& editor) {
+                                    editor.preferFirstImport();
+                                    return Result<>();
+                                }});
+        m_view.document().finishEdits();
+        plan();
     }
 
     void handleRefusal(const Error& error)
     {
+        if (error.code == Code::mergeConflict) {
+            settleConflicts(error);
+            return;
+        }
         if (error.code == Code::invalidState)
             m_view.showDock(DocumentView::DockId::problems);
         if (error.code != Code::damagedInput) {
@@ -134,31 +156,20 @@ private:
         plan();
     }
 
-    /// False also when it plans again, with the variants split off.
     bool acceptsMachineCode(const TargetReport& report)
     {
         constexpr int mostLines = 10;
-        if (report.wasSplit || (report.divergences.empty() && report.failures.empty()))
-            return true;
         const QString details = qs(text::targetWarnings(report)).split('\n').mid(0, mostLines).join('\n');
-        if (report.divergences.empty())
-            return ask(&m_view, tr("Some pipelines do not compile."), details, {{"leaveThemOut", tr("Leave them out")}})
-                .has_value();
-        const auto answer = ask(
-            &m_view, tr("A variant runs its base's code, and for some that is not the code they would compile to."),
-            details,
-            {{"bakeAsPipelines", tr("Bake as pipelines of their own")}, {"keepAsVariants", tr("Keep as variants")}});
-        m_options.target.split = answer == 0;
-        if (m_options.target.split)
-            plan();
-        return answer == 1;
+        return report.failures.empty() ||
+               ask(&m_view, tr("Some pipelines do not compile."), details, {{"leaveThemOut", tr("Leave them out")}});
     }
 
-    bool acceptsLosses(const BakePlan& plan)
+    bool acceptsLosses(const BakePlan& plan, const Displacement& displaced)
     {
         Document& document = m_view.document();
         const QString name = qs(fileName(plan.output));
-        const bool losesEdits = !plan.encoded.losses.empty() && (document.recipePath().empty() || document.isUnsaved());
+        const bool losesEdits =
+            !plan.encoded.losses.empty() && !m_savesRecipe && (document.recipePath().empty() || document.isUnsaved());
         QStringList details;
         std::vector<Caption> buttons{{"rebake", tr("Rebake")}};
         if (losesEdits) {
@@ -168,16 +179,21 @@ private:
                 tr("A saved recipe keeps names, bases and limits, and finds its variants in the archive again."));
             buttons.insert(buttons.end(), {"rebakeAndSave", tr("Rebake and save recipe")});
         }
-        if (plan.replacesOriginal())
-            details.append('\n' + tr("PSO Kiln did not write %1, so it first makes a copy whose name ends in .orig. No "
-                                     "later rebake replaces that copy.")
+        if (!displaced.pipelines.empty() && !m_overwritten)
+            details.append('\n' + tr("%1 has %2 that did not come from %3, and that this would remove or change: %4.")
+                                      .arg(name, qs(counted(displaced.pipelines.size(), "pipeline")), document.title(),
+                                           qs(listed(displaced.pipelines))));
+        // Editing a .psoa is what it was opened for, so that needs no question.
+        if (displaced.needsCopy && (!details.isEmpty() || !plan.format->isNative))
+            details.append('\n' + tr("PSO Kiln first makes a copy of %1 whose name ends in .orig. No later rebake "
+                                     "replaces that copy.")
                                       .arg(name));
         if (details.isEmpty())
             return true;
         const auto answer =
             ask(&m_view, (losesEdits ? tr("%1 will not keep everything.") : tr("Replace %1?")).arg(name),
                 details.join('\n').trimmed(), buttons);
-        m_savesRecipe = answer == 1;
+        m_savesRecipe = m_savesRecipe || answer == 1;
         return answer.has_value();
     }
 
@@ -197,10 +213,14 @@ private:
                 self->m_openResult({report->output});
             else
                 document.noteBaked(self->m_copy, *report);
-            if (self->m_savesRecipe && !saveRecipe(self->m_view, Destination::usual))
+            const bool isSaved = self->m_savesRecipe && (document.isUnsaved() || document.recipePath().empty());
+            if (isSaved && !saveRecipe(self->m_view, Destination::usual))
                 return;
             report->output = report->output.filename();
-            Q_EMIT document.succeeded(qs(text::bakeInBrief(*report)), qs(text::bake(*report)).trimmed());
+            Q_EMIT document.succeeded(
+                qs(text::bakeInBrief(*report)) +
+                    (isSaved ? tr(" Saved %1.").arg(qs(fileName(document.recipePath()))) : QString()),
+                qs(text::bake(*report)).trimmed());
         });
     }
 
@@ -302,9 +322,9 @@ bool confirmClose(DocumentView& view)
     view.document().finishEdits();
     if (!view.document().hasEditsInNoFile())
         return true;
-    const auto answer = ask(&view, tr("Keep the edits to %1?").arg(view.document().title()),
-                            tr("They are in neither a recipe nor an archive yet."),
-                            {{"saveRecipe", tr("Save recipe")}, {"discardEdits", tr("Discard edits")}});
+    const auto answer =
+        ask(&view, tr("Keep the edits to %1?").arg(view.document().title()), tr("They are not saved in a recipe yet."),
+            {{"saveRecipe", tr("Save recipe")}, {"discardEdits", tr("Discard edits")}});
     return answer == 1 || (answer == 0 && saveRecipe(view, Destination::usual));
 }
 

@@ -17,7 +17,7 @@ void rebake(DocumentView& view, Tasks& tasks, Destination destination);
 void bakeForTarget(DocumentView& view, Tasks& tasks, const std::string& target, const OpenFiles& open);
 
 void bakeForThisGpu(DocumentView& view, Tasks& tasks, const OpenFiles& open);
-/// Asks about edits that are in neither the recipe nor the archive. False if the document must stay open.
+/// Asks about edits that closing would lose. False if the document must stay open.
 bool confirmClose(DocumentView& view);
 
 /// A file beside the document, named after it: "game" and ".pso.json".

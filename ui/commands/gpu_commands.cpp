@@ -1,15 +1,54 @@
 #include "ui/commands/gpu_commands.h"
 
+#include "device/gpu_choice.h"
 #include "report/gpu_report.h"
 #include "ui/dialogs/explain_dialog.h"
+#include "ui/dialogs/prompts.h"
 #include "ui/pages/document_view.h"
 #include "ui/pages/pipeline_pane.h"
 #include "ui/support/tasks.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/preview_panel.h"
+
+#include <QInputDialog>
+#include <QSettings>
 
 namespace psokiln::ui::commands {
+
+namespace {
+
+constexpr auto gpuKey = "gpu";
+
+} // namespace
+
+void restoreGpuChoice()
+{
+    psokiln::chooseGpu(QSettings().value(gpuKey).toString().toStdString());
+}
+
+void chooseGpu(QWidget& window, Tasks& tasks)
+{
+    tasks.run(&window, listGpus, [&window](const Result<std::vector<std::string>>& gpus) {
+        if (!gpus) {
+            ask(&window, tr("No GPU can be used."), qs(gpus.error().message), {{"close", tr("Close")}});
+            return;
+        }
+        QStringList choices{tr("The fastest kind that there is")};
+        std::ranges::transform(*gpus, std::back_inserter(choices), qs);
+        const auto current = std::max<qsizetype>(choices.indexOf(QSettings().value(gpuKey).toString()), 0);
+        bool accepted = false;
+        const QString chosen = QInputDialog::getItem(&window, tr("Choose the GPU"), tr("Preview and try pipelines on:"),
+                                                     choices, static_cast<int>(current), false, &accepted);
+        if (!accepted)
+            return;
+        QSettings().setValue(gpuKey, chosen == choices.front() ? QString() : chosen);
+        restoreGpuChoice();
+        for (PreviewPanel* panel : window.findChildren<PreviewPanel*>())
+            panel->request();
+    });
+}
 
 void tryOnThisGpu(DocumentView& view, Tasks& tasks)
 {

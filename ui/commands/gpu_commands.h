@@ -14,6 +14,10 @@ namespace commands {
 
 /// Creates every pipeline in the worker. Times become a column, and failures findings.
 void tryOnThisGpu(DocumentView& view, Tasks& tasks);
+/// Asks which GPU previews and tries should use, and remembers it.
+void chooseGpu(QWidget& window, Tasks& tasks);
+/// Goes back to the one that was chosen last time.
+void restoreGpuChoice();
 
 /// Opens at the diagnosis. Without an archive, it goes by the dump alone.
 Result<> showDump(QWidget& parent, const EngineDump& dump, const Archive* archive);

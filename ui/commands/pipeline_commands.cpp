@@ -1,8 +1,10 @@
 #include "ui/commands/pipeline_commands.h"
 
+#include "base/wording.h"
 #include "recipe/authored_fields.h"
 #include "recipe/new_pipeline.h"
 #include "ui/dialogs/pipeline_dialog.h"
+#include "ui/dialogs/prompts.h"
 #include "ui/support/text.h"
 
 namespace psokiln::ui::commands {
@@ -68,6 +70,14 @@ void editShaders(DocumentView& view, Tasks& tasks)
 {
     Document& document = view.document();
     const PipelineEntry earlier = *entryOf(document.snapshot()->project, *document.currentPipeline());
+    if (document.currentPipeline()->isVariant() &&
+        !ask(&view, tr("Change the shaders of %1?").arg(qs(earlier.name)),
+             tr("%1 is a variant, and has no shaders of its own. A change reaches its base %2, and that base's %3. "
+                "To give it other shaders, duplicate the base first.")
+                 .arg(qs(document.currentPipeline()->name), qs(earlier.name),
+                      qs(counted(countVariantsOf(document.archive(), {&earlier.name, 1}), "variant"))),
+             {{"changeTheBase", tr("Change the base")}}))
+        return;
     auto* dialog = new PipelineDialog(document.recipe(), earlier, PipelineDialog::Purpose::edit, &view);
     const auto replace = [&document, earlier](const PipelineEntry& entry) {
         document.edit({tr("Change shaders"), [entry, earlier](RecipeEditor& editor) -> Result<> {

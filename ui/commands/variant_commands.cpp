@@ -174,10 +174,8 @@ void editNote(DocumentView& view)
 
 void duplicate(DocumentView& view)
 {
-    editSelection(view, tr("Duplicate"), [](RecipeEditor& editor, const Pipeline& source) {
-        std::string name = editor.unusedName(source.name + (source.isVariant() ? "-copy" : "/copy"));
-        return editor.duplicate(source.name, name).map([&] { return name; });
-    });
+    editSelection(view, tr("Duplicate"),
+                  [](RecipeEditor& editor, const Pipeline& source) { return editor.duplicate(source.name); });
 }
 
 void remove(DocumentView& view)
@@ -186,16 +184,18 @@ void remove(DocumentView& view)
     const std::vector<std::string> names = document.selection().names();
     const Pipeline& first = *document.currentPipeline();
     std::vector<std::string> next = first.isVariant() ? std::vector{document.archive()[first.base].name} : names;
-    const auto report = [&document, names](const Archive& before) {
-        const std::size_t variants = before.size() - document.archive().size() - names.size();
+    const auto count = std::make_shared<std::size_t>();
+    const auto apply = [names, count](RecipeEditor& editor) {
+        *count = countVariantsOf(editor.archive(), names);
+        return editor.remove(names);
+    };
+    const auto report = [&document, names, count](const Archive&) {
+        const std::size_t variants = *count;
         Q_EMIT document.succeeded(
             tr("Deleted %1%2. Undo takes that back.")
                 .arg(qs(listed(names)), variants > 0 ? tr(", with ") + qs(counted(variants, "variant")) : QString()));
     };
-    document.edit({.text = tr("Delete"),
-                   .apply = [names](RecipeEditor& editor) { return editor.remove(names); },
-                   .selectAfter = [next] { return next; },
-                   .onDone = report});
+    document.edit({.text = tr("Delete"), .apply = apply, .selectAfter = [next] { return next; }, .onDone = report});
 }
 
 void rebase(DocumentView& view)
@@ -258,8 +258,8 @@ void copyState(DocumentView& view, Slot slot)
 
 void paste(DocumentView& view)
 {
-    if (auto logged = missesIn(QApplication::clipboard()->text()); !logged.empty()) {
-        view.showMissesPage().showMisses(std::move(logged));
+    if (auto logged = missesIn(QApplication::clipboard()->text()); logged) {
+        view.showMissesPage().showMisses(logged);
         return;
     }
     if (!view.document().currentPipeline()) {
@@ -277,18 +277,20 @@ void paste(DocumentView& view)
         }
         assign(settings, *setting);
     }
-    const SnapshotPtr snapshot = view.document().snapshot();
     editSelection(view, tr("Paste state"), [=](RecipeEditor& editor, const Pipeline& pipeline) {
-        return changesFor(snapshot->archive().state(pipeline), settings)
+        const Archive& archive = editor.archive(); // It has the edits that were still under way.
+        return archive.require(pipeline.name)
+            .and_then([&](PipelineIndex index) { return changesFor(archive.state(archive[index]), settings); })
             .and_then([&](const Settings& changes) { return editor.set(pipeline.name, changes); })
             .map([&] { return pipeline.name; });
     });
 }
 
-void addMatrix(DocumentView& view, Previewer& previewer)
+void addMatrix(DocumentView& view)
 {
     Document& document = view.document();
-    MatrixDialog dialog(document.snapshot(), document.selection().names(), view.pipelines().query(), previewer, &view);
+    MatrixDialog dialog(document.snapshot(), document.selection().names(), view.pipelines().query(), view.previewer(),
+                        &view);
     if (dialog.exec() != QDialog::Accepted)
         return;
     const auto add = [matrix = dialog.matrix()](RecipeEditor& editor) {

@@ -23,7 +23,7 @@ void savePreset(DocumentView& view);
 void copyState(DocumentView& view, Slot slot);
 /// The clipboard holds an engine's log, or state for the selection.
 void paste(DocumentView& view);
-void addMatrix(DocumentView& view, Previewer& previewer);
+void addMatrix(DocumentView& view);
 void removeMatrix(DocumentView& view, const MatrixEntry& matrix);
 void fold(DocumentView& view);
 

@@ -128,12 +128,8 @@ void MatrixDialog::updatePlan()
     QString summary = tr("Adds %1 to %2: about %3, none of it shader code.")
                           .arg(qs(counted(variants->size(), "variant")), qs(counted(expansion.bases, "base")),
                                qs(byteSize(plan->addedBytes)));
-    if (expansion.sameEffect > 0)
-        summary +=
-            tr(" Skips %1 with the same effect as a pipeline that exists.").arg(qs(grouped(expansion.sameEffect)));
-    if (expansion.refused > 0)
-        summary +=
-            tr(" Skips %1 that cannot be made. %2").arg(qs(grouped(expansion.refused)), qs(expansion.firstRefusal));
+    if (expansion.unfit)
+        summary += ' ' + qs(expansion.unfit->message);
     m_summary->setText(summary);
 }
 

@@ -13,6 +13,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSpinBox>
 #include <QToolButton>
 
 namespace psokiln::ui {
@@ -54,6 +55,8 @@ PipelineDialog::PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpos
     m_rootSignature = addFileRow(tr("Root signature"));
     m_rootSignature->setText(qs(m_given.rootSignature));
     m_rootSignature->setPlaceholderText(tr("For Direct3D 12 shaders that embed none"));
+    if (m_given.arrayCount > 0)
+        addArrayCountRow();
 
     QLabel* help = plainLabel(
         tr("Give a vertex and a pixel shader, or a compute shader: HLSL or GLSL, or compiled SPIR-V, DXBC or DXIL. The "
@@ -86,6 +89,18 @@ QLineEdit* PipelineDialog::addFileRow(const QString& title)
     m_grid->addWidget(file, row, 1);
     m_grid->addWidget(browse, row, 2);
     return file;
+}
+
+void PipelineDialog::addArrayCountRow()
+{
+    m_arrayCount = named(tr("Array count"), new QSpinBox);
+    m_arrayCount->setRange(0, INT_MAX);
+    m_arrayCount->setSpecialValueText(tr("Not given"));
+    m_arrayCount->setValue(static_cast<int>(std::min<std::uint32_t>(m_given.arrayCount, INT_MAX)));
+    m_arrayCount->setToolTip(tr("How many descriptors the engine binds to an array such as textures[]"));
+    const int row = m_grid->rowCount();
+    m_grid->addWidget(new QLabel(tr("Array count")), row, 0);
+    m_grid->addWidget(m_arrayCount, row, 1);
 }
 
 void PipelineDialog::addStageRow(Stage stage)
@@ -148,7 +163,7 @@ void PipelineDialog::askForProject(const Path& suggestion, const QString& openPr
     setWindowTitle(tr("New project"));
     m_project = named(tr("Project file"), new QLineEdit(pathText(suggestion)));
     auto* compiler = named(tr("HLSL compiler"), new QComboBox);
-    compiler->addItems({tr("glslc, for Vulkan"), tr("DXC, for Vulkan"), tr("DXC, for Direct3D 12")}); // As HlslRoute.
+    compiler->addItems({tr("shaderc, for Vulkan"), tr("DXC, for Vulkan"), tr("DXC, for Direct3D 12")}); // As HlslRoute.
     compiler->setToolTip(
         tr("DXC knows HLSL 2021 and Shader Model 6. It comes with the Windows SDK and the Vulkan SDK."));
     const auto choose = [this](int route) {
@@ -193,6 +208,8 @@ PipelineEntry PipelineDialog::entry() const
     PipelineEntry result = m_given;
     result.name = m_name->isEnabled() ? m_name->text().trimmed().toStdString() : m_given.name;
     result.rootSignature = spellingOf(*m_rootSignature);
+    if (m_arrayCount)
+        result.arrayCount = static_cast<std::uint32_t>(m_arrayCount->value());
     result.shaders.clear();
     for (const Row& row : m_rows) {
         ShaderSource shader = shaderFor(m_given, row.stage);
@@ -211,7 +228,13 @@ PipelineEntry PipelineDialog::entry() const
 
 void PipelineDialog::showError(const Error& error)
 {
-    m_banner->showError(error);
+    Error shown = error;
+    if (error.code == Code::missingCount) {
+        shown.advice = tr("Give the count that the engine binds, under Array count.").toStdString();
+        if (!m_arrayCount)
+            addArrayCountRow();
+    }
+    m_banner->showError(shown);
 }
 
 } // namespace psokiln::ui

@@ -8,6 +8,7 @@
 class QComboBox;
 class QGridLayout;
 class QLineEdit;
+class QSpinBox;
 
 namespace psokiln::ui {
 
@@ -45,6 +46,7 @@ private:
 
     QLineEdit* addFileRow(const QString& title);
     void addStageRow(Stage stage);
+    void addArrayCountRow();
     std::string spellingOf(const QLineEdit& file) const;
     void offerEntryPoints();
 
@@ -55,6 +57,7 @@ private:
     QLineEdit* m_name;
     QLineEdit* m_rootSignature = nullptr;
     QLineEdit* m_project = nullptr;
+    QSpinBox* m_arrayCount = nullptr; // Only once it is known to be needed.
     std::vector<Row> m_rows;
     Calculation m_scanning{this};
 };

@@ -47,8 +47,11 @@ void Autosave::save()
     waitForSave();
     m_saving = std::async(std::launch::async, [this, held = std::optional(m_document.workingCopy())]() mutable {
         const WorkingCopy copy = *std::exchange(held, {}); // The future outlives the work, and should not keep it.
-        const auto saved = inContext(catchingExceptions([&] { return m_copy.save(copy.paths(), copy.unsavedEdits()); }),
-                                     "A crash would lose your edits");
+        const auto write = [&]() -> Result<> {
+            KILN_TRY(const SharedBytes undeleted, copy.undeletedPipelines());
+            return m_copy.save(copy.paths(), copy.unsavedEdits(), undeleted);
+        };
+        const auto saved = inContext(catchingExceptions(write), "A crash would lose your edits");
         if (!saved && !std::exchange(m_hasComplained, true))
             QMetaObject::invokeMethod(this, [this, saved] { m_document.check(saved); });
     });

@@ -1,6 +1,5 @@
 #include "ui/document/document.h"
 
-#include "formats/format.h"
 #include "integrity/engine_dump.h"
 #include "recipe/recipe_patch.h"
 #include "ui/document/autosave.h"
@@ -76,11 +75,10 @@ Result<Document::Opened> Document::open(const std::vector<Path>& paths, Job& job
 {
     const Path lastOutput = pathOf(QSettings().value(outputKey(paths.front())).toString());
     KILN_TRY(WorkingCopy copy, WorkingCopy::open(paths, isRecipePath(paths.front()) ? lastOutput : Path(), job));
-    const bool hasLostNames =
-        paths.size() == 1 && copy.recipePath().empty() && !usualFormatOf(copy.project().archive()).isNative;
+    const bool isArchive = paths.size() == 1 && copy.recipePath().empty();
     std::vector<Path> dumps = copy.output().empty() ? std::vector<Path>() : dumpsBeside(copy.output());
     return Opened{share(std::make_unique<Snapshot>(copy.project())), std::move(copy),
-                  hasLostNames ? recipeBakingTo(paths.front()) : Path(), std::move(dumps)};
+                  isArchive ? recipeBakingTo(paths.front()) : Path(), std::move(dumps)};
 }
 
 Document::Document(const Opened& opened) : m_copy(opened.copy), m_dumps(opened.dumps)

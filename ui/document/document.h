@@ -18,7 +18,7 @@ public:
     struct Opened {
         SnapshotPtr snapshot;
         WorkingCopy copy;
-        Path recipeBeside; ///< That has the names which the opened archive cannot hold. Often empty.
+        Path recipeBeside; ///< That bakes to the opened archive. Often empty.
         std::vector<Path> dumps;
     };
     static Result<Opened> open(const std::vector<Path>& paths, Job& job);

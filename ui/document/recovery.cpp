@@ -38,7 +38,7 @@ std::vector<std::unique_ptr<RecoveryCopy>> RecoveryCopy::adoptAbandoned(const Pa
     return copies;
 }
 
-Result<> RecoveryCopy::save(std::span<const Path> opened, const UnsavedEdits& edits)
+Result<> RecoveryCopy::save(std::span<const Path> opened, UnsavedEdits edits, const SharedBytes& undeleted)
 {
     if (!m_lock->isLocked()) {
         KILN_CHECK(makeFolder(m_path.parent_path()));
@@ -53,6 +53,10 @@ Result<> RecoveryCopy::save(std::span<const Path> opened, const UnsavedEdits& ed
     const auto store = [this](const Path& path, const Recipe& recipe) {
         return replaceOwnFile(path, pso::asBytes(formatRecipe(recipe.movedTo(m_path.parent_path()))));
     };
+    if (!undeleted.empty()) {
+        KILN_CHECK(replaceOwnFile(beside(".undeleted"), undeleted.view()));
+        edits.edited.imports.push_back(toUtf8(beside(".undeleted")));
+    }
     // In this order: against a newer base, older edits would seem to delete what that has gained.
     KILN_CHECK(store(m_path, edits.edited));
     return store(beside(".base"), edits.base);
@@ -60,7 +64,7 @@ Result<> RecoveryCopy::save(std::span<const Path> opened, const UnsavedEdits& ed
 
 void RecoveryCopy::discard()
 {
-    for (const Path& path : {m_path, beside(".opened"), beside(".base")})
+    for (const Path& path : {m_path, beside(".opened"), beside(".base"), beside(".undeleted")})
         QFile::remove(path);
 }
 
@@ -75,7 +79,10 @@ std::vector<Path> RecoveryCopy::opened() const
 Result<UnsavedEdits> RecoveryCopy::edits(const Path& folder) const
 {
     KILN_TRY(const Recipe edited, readRecipeFile(m_path));
-    return UnsavedEdits{readRecipeFile(beside(".base")).value_or(Recipe()).movedTo(folder), edited.movedTo(folder)};
+    return UnsavedEdits{readRecipeFile(beside(".base")).value_or(Recipe()).movedTo(folder), edited.movedTo(folder),
+                        std::ranges::count(edited.importPaths(), pathKey(beside(".undeleted")), pathKey)
+                            ? beside(".undeleted")
+                            : Path()};
 }
 
 } // namespace psokiln::ui

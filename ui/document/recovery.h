@@ -17,7 +17,7 @@ public:
     static std::vector<std::unique_ptr<RecoveryCopy>> adoptAbandoned(const Path& folder);
 
     /// `opened` are the files that the document was opened from.
-    Result<> save(std::span<const Path> opened, const UnsavedEdits& edits);
+    Result<> save(std::span<const Path> opened, UnsavedEdits edits, const SharedBytes& undeleted = {});
     void discard();
 
     const Path& path() const { return m_path; }

@@ -74,7 +74,7 @@ Result<> copyMissingFiles(const Path& from, const Path& to)
 Result<Path> prepareSample(const Path& installed, const Path& workingCopy, SampleKind kind)
 {
     if (!isFolder(installed))
-        return fail(Code::unavailable, "This copy of PSO Kiln has no sample: it was built without glslc.");
+        return fail(Code::unavailable, "This copy of PSO Kiln has no sample: it was built without a shader compiler.");
     KILN_CHECK(copyMissingFiles(installed, workingCopy));
     if (kind == SampleKind::sound)
         return workingCopy / "emberfall.pso.json";

@@ -72,7 +72,8 @@ Cell valueCell(const Archive& archive, const Pipeline& pipeline, const ListedFie
     const ComponentIndex component = pipeline.components[listed.slot];
     if (listed.field && listed.field->type == FieldType::component && component != noComponent) {
         cell = Cell::component(archive, component);
-        cell.text = qs(componentName(archive, component)).section(':', -1);
+        cell.toolTip.replace(cell.text, qs(archive.describe(pipeline, listed.slot)));
+        cell.text = qs(componentName(archive, pipeline, listed.slot)).section(':', -1);
         if (const Status status = archive.components[component].status; !isUsable(status)) {
             cell.icon = iconOf(status);
             cell.text += status == Status::damaged ? tr(" (damaged)") : tr(" (missing)");

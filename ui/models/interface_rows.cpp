@@ -13,7 +13,7 @@ public:
         addHeading(title, !all.empty());
         for (const Signal& each : all) {
             const bool isSpirv = kind == pso::BytecodeKind::spirv;
-            // glslc calls a function's result "@entryPointOutput".
+            // shaderc calls a function's result "@entryPointOutput".
             const QString variable = qs(each.variable).remove("@entryPointOutput").section('.', -1);
             const QString semantic = qs(isSpirv ? each.semantic : each.name + std::to_string(each.index));
             const QString place = each.location == Resource::unbounded

@@ -72,9 +72,9 @@ PipelineListing PipelineListing::of(Request request)
     const Archive& archive = snapshot.archive();
     const ListLayout& layout = listing.request.layout;
     listing.query = queryForSearch(archive, listing.request.search);
-    const Result<Query> query = Query::parse(listing.query);
-    listing.complaint = query ? "" : query.error().message;
-    std::vector<PipelineIndex> shown = query.value_or(Query()).run(archive);
+    Result<std::vector<PipelineIndex>> matches = Query::select(archive, listing.query);
+    listing.complaint = matches ? "" : matches.error().message;
+    std::vector<PipelineIndex> shown = matches ? std::move(*matches) : Query().run(archive);
     listing.matches = shown.size();
     if (layout.sorting)
         sortListed(snapshot, layout, shown);

@@ -6,8 +6,6 @@ class QToolButton;
 
 namespace psokiln::ui {
 
-class Previewer;
-
 /// The window's commands that pages offer too, as buttons and in context menus. They act on the current document.
 struct Actions {
     QAction* newVariant;
@@ -29,7 +27,6 @@ struct Actions {
     QMenu* variantFromPreset;
     QMenu* copyState;
     QAction* pasteState;
-    Previewer* previewer;
 };
 
 QToolButton* buttonFor(QAction* action);

@@ -16,6 +16,7 @@
 #include "ui/pages/shader_page.h"
 #include "ui/pages/sharing_page.h"
 #include "ui/support/layouts.h"
+#include "ui/support/previewer.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 #include "ui/widgets/banner.h"
@@ -54,6 +55,7 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
     : m_document(std::make_unique<Document>(opened)),
       m_actions(actions),
       m_recipeBeside(opened.recipeBeside),
+      m_previewer(new Previewer(this)),
       m_banner(named(tr("Message"), new Banner)),
       m_frame(new QMainWindow),
       m_pipelines(new PipelinePane(*m_document, actions)),
@@ -126,7 +128,7 @@ bool DocumentView::buildNextPage()
     case PageId::preview:
         m_material = new MaterialPane(document);
         m_material->setParent(m_frame); // Until the inspector takes it.
-        m_pages->addTab(new PreviewPage(document, m_actions, *m_material), tr("Preview"));
+        m_pages->addTab(new PreviewPage(document, *m_previewer, *m_material), tr("Preview"));
         return true;
     case PageId::shader: m_pages->addTab(new ShaderPage(document), tr("Shader")); return true;
     }
@@ -143,7 +145,8 @@ bool DocumentView::buildNextPage()
     }
     if (!m_recipeBeside.empty()) {
         m_banner->showMessage(iconOf(Severity::note), colors::accent,
-                              tr("%1 bakes to this file, and has the names and bases that the file cannot hold.")
+                              tr("%1 bakes to this file. Make your edits there: it has the names and sources, and the "
+                                 "next bake starts from it.")
                                   .arg(qs(fileName(m_recipeBeside))));
         m_banner->offer(tr("Open the recipe"), [this] { Q_EMIT openingWanted(m_recipeBeside); });
     }
@@ -237,9 +240,16 @@ void DocumentView::announceFindings()
     const auto& findings = m_document->findings();
     m_pages->setTabIcon(static_cast<int>(PageId::integrity), anyErrors(findings) ? iconOf(Severity::error) : QIcon());
     if (!anyErrors(findings)) {
-        if (const auto unmatched = std::ranges::find(findings, Code::unmatchedEntry, &Finding::code);
-            unmatched != findings.end())
+        const auto isOfRecipe = [](const Finding& it) {
+            return it.code == Code::unmatchedEntry || it.code == Code::unfitBase;
+        };
+        if (const auto unmatched = std::ranges::find_if(findings, isOfRecipe); unmatched != findings.end())
             m_banner->showMessage(iconOf(Severity::warning), colors::warm, qs(unmatched->message));
+        return;
+    }
+    if (const std::vector<Error>& errors = m_document->snapshot()->project.errors(); !errors.empty()) {
+        m_banner->showError(inContext<void>(tl::unexpected(errors.front()), "The recipe cannot be baked").error());
+        m_banner->offer(tr("Show what is wrong"), [this] { showPage(PageId::integrity); });
         return;
     }
     const PipelineCounts& counts = m_document->snapshot()->sharing.counts();

@@ -17,6 +17,7 @@ class ComparePage;
 class MaterialPane;
 class MissesPage;
 class PipelinePane;
+class Previewer;
 
 /// One tab of the window: a document's pages, with its list, inspector, problems and log docked around them.
 class DocumentView : public QWidget {
@@ -34,6 +35,7 @@ public:
 
     Document& document() { return *m_document; }
     PipelinePane& pipelines() { return *m_pipelines; }
+    Previewer& previewer() { return *m_previewer; }
     Banner& banner() { return *m_banner; }
     /// The list, the pages and the inspector.
     std::array<QWidget*, 3> panes() const;
@@ -72,6 +74,7 @@ private:
     std::unique_ptr<Document> m_document;
     const Actions& m_actions;
     Path m_recipeBeside;
+    Previewer* m_previewer;
     Banner* m_banner;
     QMainWindow* m_frame;
     PipelinePane* m_pipelines;

@@ -13,11 +13,14 @@
 
 namespace psokiln::ui {
 
-MaterialPane::MaterialPane(Document& document) : Page(document), m_scroll(named(tr("Material"), new QScrollArea))
+MaterialPane::MaterialPane(Document& document)
+    : Page(document),
+      m_reach(named(tr("Material owner"), plainLabel())),
+      m_scroll(named(tr("Material"), new QScrollArea))
 {
     m_scroll->setWidgetResizable(true);
     m_scroll->setFrameShape(QFrame::NoFrame);
-    setLayout(column({m_scroll}));
+    setLayout(column({m_reach, {m_scroll, 1}}));
     buildRows();
 }
 
@@ -71,8 +74,7 @@ void MaterialPane::buildRows()
         m_parameters.empty()
             ? tr("Where a pipeline is drawn with its own shaders, their mesh, textures and constants are set here.")
         : m_parameters.size() > mostRows ? tr("%1 more can be set in the recipe.").arg(m_parameters.size() - mostRows)
-                                         : tr("Drop a glTF mesh, or a PNG or JPEG image, on its slot. A variant shares "
-                                              "these with its base. All is kept in "
+                                         : tr("Drop a glTF mesh, or a PNG or JPEG image, on its slot. All is kept in "
                                               "the recipe, and never reaches the archive."));
     help->setForegroundRole(QPalette::PlaceholderText);
     rows->addWidget(help);
@@ -95,6 +97,10 @@ void MaterialPane::showSelection()
 {
     const Pipeline* pipeline = m_document.currentPipeline();
     const Material material = pipeline ? materialOf(m_document.snapshot()->project, *pipeline) : Material();
+    m_reach->setVisible(pipeline && pipeline->isVariant());
+    if (pipeline && pipeline->isVariant())
+        m_reach->setText(tr("This material is shared with the base, %1. A change here shows on that too.")
+                             .arg(qs(m_document.archive()[pipeline->base].name)));
     for (std::size_t i = 0; i < m_rows.size(); ++i)
         m_rows[i]->showSetting(findSetting(material, m_parameters[i].guess));
 }

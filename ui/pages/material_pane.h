@@ -3,6 +3,7 @@
 #include "device/shot.h"
 #include "ui/pages/page.h"
 
+class QLabel;
 class QScrollArea;
 
 namespace psokiln::ui {
@@ -28,6 +29,7 @@ private:
     void change(const MaterialSetting& setting,
                 Result<> (RecipeEditor::*how)(const std::string&, const MaterialSetting&));
 
+    QLabel* m_reach;
     QScrollArea* m_scroll;
     std::vector<Parameter> m_parameters;
     std::vector<ParameterRow*> m_rows;                      // For the first of those.

@@ -59,9 +59,13 @@ MissesPage::MissesPage(Document& document)
     });
 }
 
-void MissesPage::showMisses(std::vector<LoggedMiss> logged)
+void MissesPage::showMisses(const Result<std::vector<LoggedMiss>>& logged)
 {
-    m_logged = std::move(logged);
+    if (!logged) {
+        m_summary->setText(qs(logged.error().message));
+        return;
+    }
+    m_logged = *logged;
     m_isNewLog = true;
     showArchive();
 }
@@ -73,10 +77,8 @@ void MissesPage::readLog(const Path& path)
     m_reading.run(
         this, [path](Job& job) { return readMissLog(path, job); },
         [this](const Result<std::vector<LoggedMiss>>& logged) {
-            if (logged)
-                showMisses(*logged);
-            else if (logged.error().code != Code::cancelled)
-                m_summary->setText(qs(logged.error().message));
+            if (logged || logged.error().code != Code::cancelled)
+                showMisses(logged);
         });
 }
 
@@ -120,10 +122,13 @@ void MissesPage::present(const std::shared_ptr<const Report>& report)
         if (column == 0)
             return pipeline ? Cell{qs(pipeline->name), Cell::link}
                             : Cell{.text = qs(miss.name), .style = Cell::dim, .toolTip = qs(miss.name)};
+        if (column == 2 && miss.logged.wasPrecached)
+            return {tr("Precached"), Cell::dim};
         if (column == 2)
             return Cell::count(miss.count).withBar(report->misses.front().count);
-        const std::string label = pipeline ? materialLabel(*pipeline) : "";
-        return {.text = qs(label.empty() ? miss.logged.material : label), .toolTip = qs(listed(miss.materials, 8))};
+        const std::string label =
+            pipeline && miss.logged.material.empty() ? materialLabel(*pipeline) : miss.logged.material;
+        return {.text = qs(label), .toolTip = qs(listed(miss.materials, 8))};
     });
     m_fields->setVisible(report->bundle.has_value());
     m_misses->showItem(0);

@@ -16,7 +16,7 @@ class MissesPage : public Page {
 public:
     explicit MissesPage(Document& document);
 
-    void showMisses(std::vector<LoggedMiss> logged);
+    void showMisses(const Result<std::vector<LoggedMiss>>& logged);
     void readLog(const Path& path);
 
 protected:

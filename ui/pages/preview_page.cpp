@@ -9,10 +9,10 @@
 
 namespace psokiln::ui {
 
-PreviewPage::PreviewPage(Document& document, const Actions& actions, MaterialPane& material)
+PreviewPage::PreviewPage(Document& document, Previewer& previewer, MaterialPane& material)
     : Page(document),
       m_wholeFamily(withName("wholeFamily", new QCheckBox(tr("All variants")))),
-      m_preview(new PreviewPanel(*actions.previewer, m_wholeFamily))
+      m_preview(new PreviewPanel(previewer, m_wholeFamily))
 {
     m_wholeFamily->setToolTip(tr("A contact sheet of the base and all its variants"));
     setLayout(column({m_preview}, 8));

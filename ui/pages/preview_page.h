@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/pages/actions.h"
 #include "ui/pages/page.h"
 
 class QCheckBox;
@@ -8,12 +7,13 @@ class QCheckBox;
 namespace psokiln::ui {
 
 class MaterialPane;
+class Previewer;
 class PreviewPanel;
 
 /// Draws the selection: one pipeline, a variant against its base, or a contact sheet.
 class PreviewPage : public Page {
 public:
-    PreviewPage(Document& document, const Actions& actions, MaterialPane& material);
+    PreviewPage(Document& document, Previewer& previewer, MaterialPane& material);
 
 protected:
     void showSelection() override;

@@ -7,7 +7,7 @@
 
 namespace psokiln::ui {
 
-/// Draws previews for the whole window, on one thread and in one worker process.
+/// Draws a document's previews, on one thread and in one worker process, which ends with it.
 class Previewer : public QObject {
 public:
     explicit Previewer(QObject* parent = nullptr);

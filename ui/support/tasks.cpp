@@ -66,6 +66,7 @@ void Tasks::start(QObject* context, std::function<void(Job&)> work, std::functio
     thread->setParent(this);
     m_running.insert(thread, {job, context, std::move(done)});
     connect(thread, &QThread::finished, this, [this, thread] { deliver(thread); });
+    connect(context, &QObject::destroyed, thread, [job] { job->cancel(); }); // With that, its workers end too.
     Q_EMIT busyChanged(true);
     thread->start(QThread::LowPriority);
 }

@@ -26,6 +26,9 @@ public:
 
     void setSubjects(Result<std::vector<Subject>> subjects);
 
+    /// Draws them again.
+    void request();
+
 Q_SIGNALS:
     /// Those of the first subject. None where no shader was drawn.
     void parametersFound(const std::vector<psokiln::Parameter>& parameters);
@@ -35,7 +38,6 @@ protected:
 
 private:
     QComboBox* addChoices(const QString& name, std::span<const ViewChoice> choices);
-    void request();
     void present(const Result<Preview>& preview);
 
     Previewer& m_previewer;

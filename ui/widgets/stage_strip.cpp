@@ -43,7 +43,9 @@ void StageStrip::draw(QPainter& painter)
             const bool isSound = isUsable(archive.components[shader].status);
             drawBox(painter, box, isSound ? palette().color(QPalette::Highlight) : colors::bad,
                     qs(name(stage)).toUpper() + (isSound ? "" : " ✕"));
-            addArea(box, qs(archive.describe(shader) + ", " + byteSize(archive.components[shader].size)),
+            addArea(box,
+                    qs(archive.describe(*pipeline, pso::instructionsSlot(stage)) + ", " +
+                       byteSize(archive.components[shader].size)),
                     [this, shader] { m_document.selection().selectComponent(shader); });
         }
         painter.setPen(dimText(palette()));

@@ -77,6 +77,7 @@ MainWindow::MainWindow()
       m_fileState(named(tr("File state"), new QLabel))
 {
     m_tasks.waitForDialogs();
+    commands::restoreGpuChoice();
     m_documents->setDocumentMode(true);
     m_documents->setTabsClosable(true);
     m_documents->setMovable(true);

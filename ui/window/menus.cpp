@@ -11,7 +11,6 @@
 #include "ui/dialogs/manual_window.h"
 #include "ui/dialogs/prompts.h"
 #include "ui/pages/pipeline_pane.h"
-#include "ui/support/previewer.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 #include "ui/widgets/item_view.h"
@@ -82,7 +81,6 @@ void finishTyping()
 
 Menus::Menus(MainWindow& window) : QObject(&window), m_window(window)
 {
-    m_actions.previewer = new Previewer(this);
     QMenuBar* bar = window.menuBar();
     buildFileMenu(bar->addMenu(tr("&File")));
     buildEditMenu(m_editMenu = bar->addMenu(tr("&Edit")));
@@ -270,8 +268,7 @@ void Menus::buildVariantMenu(QMenu* menu)
     m_actions.editShaders = add(menu, {"editShaders", tr("S&haders and defines…")}, {}, commands::whyNoShaderEdit,
                                 [this](DocumentView& view) { commands::editShaders(view, m_window.tasks()); });
     m_actions.editShaders->setIconText(tr("Shaders…"));
-    m_actions.matrix = add(menu, {"matrix", tr("&Matrix…")}, tr("Ctrl+M"), always,
-                           [this](DocumentView& view) { commands::addMatrix(view, *m_actions.previewer); });
+    m_actions.matrix = add(menu, {"matrix", tr("&Matrix…")}, tr("Ctrl+M"), always, commands::addMatrix);
     QMenu* matrices = menu->addMenu(tr("Remove matri&x"));
     m_conditions.emplace_back(matrices->menuAction(), needs([](Document& it) { return !it.recipe().matrices.empty(); },
                                                             "The recipe has no matrix."));
@@ -335,6 +332,7 @@ void Menus::buildArchiveMenu(QMenu* menu)
         [&tasks, open](DocumentView& view) { commands::bakeForThisGpu(view, tasks, open); });
     m_actions.tryOnGpu = add(menu, {"tryOnThisGpu", tr("Try on this &GPU")}, tr("Ctrl+G"), mayUseGpu,
                              [&tasks](DocumentView& view) { commands::tryOnThisGpu(view, tasks); });
+    add(menu, {"chooseGpu", tr("Choose the GP&U…")}, {}, [this] { commands::chooseGpu(m_window, m_window.tasks()); });
     menu->addSeparator();
     add(menu, {"compareArchive", tr("Compare &with another archive…")}, {}, always, &DocumentView::compareWithArchive);
     add(menu, {"merge", tr("&Merge with…")}, {}, isIdle,

@@ -66,7 +66,7 @@ void rootSignatureFlags(Check& it)
     if (it.state.get("stream_out.entries").stored && !(root->flags & RootSignature::allowsStreamOutput))
         it.report("bindings", "The root signature does not allow stream output.");
     if (it.attributeCount() > 0 && !(root->flags & RootSignature::allowsInputLayout))
-        it.report("bindings", "The root signature does not allow an input layout.").onlyWarnsIf(true);
+        it.report("bindings", "The root signature does not allow an input layout.");
     for (const Stage stage : pso::allStages) {
         if (const Reflection* shader = it.shader(stage);
             shader && shader->indexesHeaps && !(root->flags & RootSignature::indexesHeaps))
@@ -76,11 +76,17 @@ void rootSignatureFlags(Check& it)
     }
 }
 
-bool covers(const VulkanLayout& layout, const Resource& resource, Stage stage)
+bool covers(const Check& it, const VulkanLayout& layout, const Resource& resource, Stage stage)
 {
+    const bool isSpecialized =
+        resource.isSpecializable &&
+        std::ranges::any_of(it.state.group(pso::metadataSlot(stage)).extras(), [](const pso::Extra& extra) {
+            return extra.path.find("specializationInfo") != std::string::npos;
+        });
+    const std::uint32_t needed = isSpecialized ? 1 : std::max(resource.count, 1U);
     constexpr std::uint32_t firstDynamic = 8;
     const DescriptorBinding* given = layout.find(resource.space, resource.first);
-    if (!given || !(given->stages & vulkanBitOf(stage)) || given->count < resource.count)
+    if (!given || !(given->stages & vulkanBitOf(stage)) || given->count < needed)
         return false;
     const std::uint32_t plain =
         given->type == firstDynamic || given->type == firstDynamic + 1 ? given->type - 2 : given->type;
@@ -96,7 +102,7 @@ void unboundResource(Check& it)
     for (const Stage stage : pso::allStages) {
         const Reflection* shader = root || layout ? it.shader(stage) : nullptr;
         for (const Resource& resource : shader ? std::span(shader->resources) : std::span<const Resource>()) {
-            if (resource.isUsed && !(root ? root->covers(resource, stage) : covers(*layout, resource, stage)))
+            if (resource.isUsed && !(root ? root->covers(resource, stage) : covers(it, *layout, resource, stage)))
                 it.report("bindings", fmt::format("The {} uses a {} at {}, which the {} does not give it.",
                                                   pso::lowerCase(label(stage)), resource.kindName(), resource.place(),
                                                   it.api.hasRootSignature ? "root signature" : "pipeline layout"));
@@ -114,6 +120,8 @@ constexpr Rule bindingRuleTable[] = {
 
 } // namespace
 
-constinit const RuleSet bindingRules{bindingRuleTable, slotsOf({Slot::bindings, Slot::vertexLayout}, everyShader)};
+constinit const RuleSet bindingRules{bindingRuleTable,
+                                     slotsOf({Slot::bindings, Slot::vertexLayout},
+                                             slotsWhere([](Slot slot) { return pso::stageOf(slot).has_value(); }))};
 
 } // namespace psokiln::lint

@@ -1,7 +1,9 @@
 #include "device/vulkan/device.h"
 
 #include "base/system.h"
+#include "device/gpu_choice.h"
 #include "pso/text.h"
+#include "runtime/vulkan/features.h"
 
 #include <QLibrary>
 
@@ -43,6 +45,49 @@ bool hasDynamicRendering(vk::PhysicalDevice device)
            device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>().dynamicRendering;
 }
 
+struct UsableDevice {
+    vk::PhysicalDevice physical;
+    std::uint32_t queueFamily;
+    std::string name; ///< With a number, if there are several of one model.
+};
+
+std::vector<UsableDevice> usableDevices(vk::Instance instance)
+{
+    std::vector<vk::PhysicalDevice> devices = instance.enumeratePhysicalDevices();
+    std::ranges::stable_sort(devices, {}, preference);
+    std::vector<UsableDevice> usable;
+    std::map<std::string, int> counts;
+    for (const vk::PhysicalDevice device : devices) {
+        const auto families = device.getQueueFamilyProperties();
+        const auto drawing = std::ranges::find_if(
+            families, [](const auto& family) { return bool(family.queueFlags & vk::QueueFlagBits::eGraphics); });
+        if (!hasDynamicRendering(device) || (drawing == families.end() && devices.size() > 1))
+            continue;
+        const std::string model = device.getProperties().deviceName;
+        usable.push_back({device,
+                          drawing == families.end() ? 0 : static_cast<std::uint32_t>(drawing - families.begin()),
+                          ++counts[model] == 1 ? model : fmt::format("{} #{}", model, counts[model])});
+    }
+    if (usable.empty())
+        throw std::runtime_error("no device has Vulkan 1.3, or 1.2 with dynamic rendering");
+    return usable;
+}
+
+vk::UniqueInstance newInstance()
+{
+    const vk::ApplicationInfo application("PSO Kiln", 0, nullptr, 0, VK_API_VERSION_1_3);
+    const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_KHR_SURFACE_EXTENSION_NAME};
+    VULKAN_HPP_DEFAULT_DISPATCHER.init(systemEntryPoints());
+    vk::UniqueInstance instance = vk::createInstanceUnique(vk::InstanceCreateInfo({}, &application, {}, extensions));
+    VULKAN_HPP_DEFAULT_DISPATCHER.init(*instance);
+    return instance;
+}
+
+/// Its message is whole, since the driver is not at fault.
+struct NoSuchGpu : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 using NewFeatures = std::shared_ptr<void> (*)();
 
 template <typename Features> std::shared_ptr<void> newFeatures()
@@ -50,14 +95,12 @@ template <typename Features> std::shared_ptr<void> newFeatures()
     return std::make_shared<Features>();
 }
 
-/// Null if the chain lacks it.
-template <typename Features> Features* findIn(const vk::PhysicalDeviceFeatures2& chain)
-{
-    auto* link = static_cast<vk::BaseOutStructure*>(chain.pNext);
-    while (link && link->sType != Features::structureType)
-        link = link->pNext;
-    return reinterpret_cast<Features*>(link);
-}
+/// For an extension with one feature, which the headers may not know.
+template <std::int32_t Type> struct NewerFeatures {
+    std::int32_t type = Type;
+    void* next = nullptr;
+    VkBool32 isOn = VK_FALSE;
+};
 
 struct WantedExtension {
     const char* name;
@@ -103,6 +146,11 @@ constexpr WantedExtension wantedExtensions[] = {
     {"VK_KHR_acceleration_structure", newFeatures<vk::PhysicalDeviceAccelerationStructureFeaturesKHR>},
     {"VK_KHR_ray_query", newFeatures<vk::PhysicalDeviceRayQueryFeaturesKHR>},
     {"VK_KHR_pipeline_executable_properties", newFeatures<vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR>},
+    {"VK_NV_mesh_shader", newFeatures<vk::PhysicalDeviceMeshShaderFeaturesNV>},
+    {"VK_NV_fragment_shading_rate_enums", newFeatures<vk::PhysicalDeviceFragmentShadingRateEnumsFeaturesNV>},
+    {"VK_EXT_shader_object", newFeatures<NewerFeatures<vulkan::shaderObjectFeatures>>},
+    {"VK_KHR_maintenance8", newFeatures<NewerFeatures<vulkan::maintenance8Features>>},
+    {"VK_EXT_image_robustness", newFeatures<vk::PhysicalDeviceImageRobustnessFeatures>, VK_API_VERSION_1_3},
     {"VK_KHR_swapchain"}, // Nothing is presented, but captured passes end in that layout.
     {"VK_KHR_pipeline_library"},
     {"VK_KHR_push_descriptor"},
@@ -143,6 +191,14 @@ Device::Device(std::string_view settings, std::span<const std::string_view> with
 
 void Device::chooseFeatures(std::string_view settings, std::span<const std::string_view> withheld)
 {
+    const auto isUnwanted = [named = pso::split(settings, ' '),
+                             changing = vulkan::codeChangingFeatures()](std::string_view name) {
+        return std::ranges::count(changing, name) > 0 && std::ranges::count(named, name) == 0;
+    };
+    const auto isAllUnwanted = [&](NewFeatures create) {
+        const auto names = vulkan::featureNamesOf(*static_cast<const std::int32_t*>(create().get()));
+        return !names.empty() && std::ranges::all_of(names, isUnwanted);
+    };
     const auto ask = [this](NewFeatures create) {
         auto* link = static_cast<VkBaseOutStructure*>(m_moreFeatures.emplace_back(create()).get());
         link->pNext = static_cast<VkBaseOutStructure*>(std::exchange(m_features.pNext, link));
@@ -157,25 +213,19 @@ void Device::chooseFeatures(std::string_view settings, std::span<const std::stri
     for (const vk::ExtensionProperties& extension : m_physical.enumerateDeviceExtensionProperties())
         offered.emplace(extension.extensionName.data());
     for (const auto& [name, features, coreSince] : wantedExtensions) {
-        if (version >= coreSince || !offered.contains(name) || std::ranges::count(withheld, name))
+        if (version >= coreSince || !offered.contains(name) || std::ranges::count(withheld, name) ||
+            (features && isAllUnwanted(features)))
             continue;
         m_extensions.push_back(name);
         if (features)
             ask(features);
     }
     m_physical.getFeatures2(&m_features);
-    const auto keepIfNamed = [named = pso::split(settings, ' ')](VkBool32& feature, std::string_view name) {
-        feature &= VkBool32{std::ranges::count(named, name) > 0};
-    };
-    keepIfNamed(m_features.features.robustBufferAccess, "robustBufferAccess");
-    if (auto* robust = findIn<vk::PhysicalDeviceRobustness2FeaturesEXT>(m_features)) {
-        keepIfNamed(robust->robustBufferAccess2, "robustBufferAccess2");
-        keepIfNamed(robust->robustImageAccess2, "robustImageAccess2");
+    for (auto* link = reinterpret_cast<VkBaseOutStructure*>(&m_features); link; link = link->pNext) {
+        for (auto* isOn = reinterpret_cast<VkBool32*>(link + 1);
+             const std::string_view name : vulkan::featureNamesOf(link->sType))
+            *isOn++ &= VkBool32{!isUnwanted(name)};
     }
-    if (auto* queries = findIn<vk::PhysicalDevicePrimitivesGeneratedQueryFeaturesEXT>(m_features))
-        keepIfNamed(queries->primitivesGeneratedQuery, "primitivesGeneratedQuery");
-    if (auto* views = findIn<vk::PhysicalDeviceImage2DViewOf3DFeaturesEXT>(m_features))
-        keepIfNamed(views->image2DViewOf3D, "image2DViewOf3D");
 }
 
 vulkan::Loader Device::createLoader(const vulkan::Options& options, PFN_vkGetInstanceProcAddr entryPoints) const
@@ -187,11 +237,7 @@ vulkan::Loader Device::createLoader(const vulkan::Options& options, PFN_vkGetIns
 
 void Device::createInstance()
 {
-    const vk::ApplicationInfo application("PSO Kiln", 0, nullptr, 0, VK_API_VERSION_1_3);
-    const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_KHR_SURFACE_EXTENSION_NAME};
-    VULKAN_HPP_DEFAULT_DISPATCHER.init(systemEntryPoints());
-    m_instance = vk::createInstanceUnique(vk::InstanceCreateInfo({}, &application, {}, extensions));
-    VULKAN_HPP_DEFAULT_DISPATCHER.init(*m_instance);
+    m_instance = newInstance();
 
     const VkDebugUtilsMessengerCreateInfoEXT messenger{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
                                                        .messageSeverity =
@@ -205,33 +251,55 @@ void Device::createInstance()
 
 void Device::choosePhysicalDevice()
 {
-    std::vector<vk::PhysicalDevice> devices = m_instance->enumeratePhysicalDevices();
-    std::ranges::stable_sort(devices, {}, preference);
-    for (const vk::PhysicalDevice device : devices) {
-        const auto families = device.getQueueFamilyProperties();
-        const auto drawing = std::ranges::find_if(
-            families, [](const auto& family) { return bool(family.queueFlags & vk::QueueFlagBits::eGraphics); });
-        if (hasDynamicRendering(device) && (drawing != families.end() || devices.size() == 1)) {
-            m_physical = device;
-            m_queueFamily = drawing == families.end() ? 0 : static_cast<std::uint32_t>(drawing - families.begin());
-            return;
-        }
+    const std::vector<UsableDevice> devices = usableDevices(*m_instance);
+    const QString wanted = qEnvironmentVariable(gpuVariable);
+    auto chosen = std::ranges::find(devices, wanted.toStdString(), &UsableDevice::name);
+    if (chosen == devices.end())
+        chosen = std::ranges::find_if(devices, [&](const UsableDevice& it) {
+            return QString::fromStdString(it.name).contains(wanted, Qt::CaseInsensitive);
+        });
+    if (chosen == devices.end()) {
+        std::vector<std::string> names(devices.size());
+        std::ranges::transform(devices, names.begin(), &UsableDevice::name);
+        throw NoSuchGpu(fmt::format("No usable GPU is named \"{}\". Choose one of these: {}.", wanted.toStdString(),
+                                    fmt::join(names, "; ")));
     }
-    throw std::runtime_error("no device has Vulkan 1.3, or 1.2 with dynamic rendering");
+    m_physical = chosen->physical;
+    m_queueFamily = chosen->queueFamily;
 }
 
-vk::UniqueDeviceMemory Device::allocate(const vk::MemoryRequirements& needs, vk::MemoryPropertyFlags properties) const
+std::vector<std::string> listDevices()
 {
-    const vk::PhysicalDeviceMemoryProperties memory = m_physical.getMemoryProperties();
-    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-        if (needs.memoryTypeBits >> type & 1 && (memory.memoryTypes[type].propertyFlags & properties) == properties)
-            return m_device->allocateMemoryUnique({needs.size, type});
+    std::vector<std::string> names;
+    std::ranges::transform(usableDevices(*newInstance()), std::back_inserter(names), &UsableDevice::name);
+    return names;
+}
+
+std::optional<std::uint32_t> chooseMemoryType(const vk::PhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
+                                              vk::MemoryPropertyFlags required, vk::MemoryPropertyFlags preferred)
+{
+    for (const vk::MemoryPropertyFlags wanted : {required | preferred, required}) {
+        for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+            if (allowed >> type & 1 && (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
+                return type;
+        }
     }
-    throw std::runtime_error("the device has no suitable memory");
+    return std::nullopt;
+}
+
+vk::UniqueDeviceMemory Device::allocate(const vk::MemoryRequirements& needs, vk::MemoryPropertyFlags required,
+                                        vk::MemoryPropertyFlags preferred) const
+{
+    const auto type = chooseMemoryType(m_physical.getMemoryProperties(), needs.memoryTypeBits, required, preferred);
+    if (!type)
+        throw std::runtime_error("the device has no suitable memory");
+    return m_device->allocateMemoryUnique({needs.size, *type});
 }
 
 std::string explainNoDevice(const std::exception& error)
 {
+    if (dynamic_cast<const NoSuchGpu*>(&error))
+        return error.what();
     return fmt::format("There is no usable Vulkan driver ({}). Update the graphics driver, or install Mesa's lavapipe: "
                        "mesa-vulkan-drivers on Debian.",
                        error.what());

@@ -23,7 +23,20 @@ template <typename T> T require(pso::Result<T> result)
 /// Settings for a device that draws with shaders which it knows nothing of.
 inline constexpr std::string_view robustly = "robustBufferAccess";
 
-/// The best Vulkan device there is, with all that a pipeline may need switched on. Throws if there is none.
+/// Settings for a device that takes whatever pipeline it can, whichever code that gives.
+inline constexpr std::string_view forAnyPipeline =
+    "taskShader meshShader multiviewMeshShader pipelineFragmentShadingRate primitiveFragmentShadingRate "
+    "attachmentFragmentShadingRate descriptorBuffer descriptorBufferPushDescriptors pipelineRobustness";
+
+/// The first type that is allowed and has the `required` properties, and if possible the `preferred` ones too.
+std::optional<std::uint32_t> chooseMemoryType(const vk::PhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
+                                              vk::MemoryPropertyFlags required, vk::MemoryPropertyFlags preferred);
+
+/// The names of the devices that can be used, best first. Throws if Vulkan cannot be started.
+std::vector<std::string> listDevices();
+
+/// The Vulkan device that the user has chosen, or else the best there is, with all that a pipeline may need switched
+/// on. Throws if there is none.
 class Device {
 public:
     /// Some features change the code that a driver emits, and are on only if `settings` names them, as
@@ -44,7 +57,8 @@ public:
     /// What the validation layer has said since this was last called. VK_INSTANCE_LAYERS switches it on.
     std::vector<std::string> takeMessages() { return std::exchange(m_messages, {}); }
 
-    vk::UniqueDeviceMemory allocate(const vk::MemoryRequirements& needs, vk::MemoryPropertyFlags properties) const;
+    vk::UniqueDeviceMemory allocate(const vk::MemoryRequirements& needs, vk::MemoryPropertyFlags required,
+                                    vk::MemoryPropertyFlags preferred) const;
 
 private:
     void createInstance();

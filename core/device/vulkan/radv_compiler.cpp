@@ -1,5 +1,6 @@
 #include "device/vulkan/radv_compiler.h"
 
+#include "device/replay_messages.h"
 #include "device/vulkan/device.h"
 #include "shader/vulkan_layout.h"
 
@@ -83,16 +84,22 @@ MachineStage describe(const Device& device, const vk::PipelineExecutableInfoKHR&
 RadvCompiler::RadvCompiler() = default;
 RadvCompiler::~RadvCompiler() = default;
 
+const Device& RadvCompiler::deviceFor(const std::string& settings)
+{
+    std::unique_ptr<Device>& device = m_devices[settings];
+    if (!device)
+        device = std::make_unique<Device>(settings);
+    return *device;
+}
+
 Result<std::string> RadvCompiler::probe()
 try {
-    if (!m_device)
-        m_device = std::make_unique<Device>();
-    const auto driver = m_device->physical()
+    const Device& device = deviceFor({});
+    const auto driver = device.physical()
                             .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>()
                             .get<vk::PhysicalDeviceDriverProperties>();
-    if (driver.driverID != vk::DriverId::eMesaRadv || m_device->name().starts_with("AMD"))
-        return fail(Code::unavailable,
-                    fmt::format("The driver offers {} in place of its null device.", m_device->name()));
+    if (driver.driverID != vk::DriverId::eMesaRadv || device.name().starts_with("AMD"))
+        return fail(Code::unavailable, fmt::format("The driver offers {} in place of its null device.", device.name()));
     return fmt::format("RADV, {}", driver.driverInfo.data());
 } catch (const std::exception& error) {
     return fail(Code::unavailable, fmt::format("It did not start ({}).", error.what()));
@@ -102,7 +109,8 @@ Result<MachineCode> RadvCompiler::compile(const MachineRequest& request)
 try {
     using Flag = vk::PipelineCreateFlagBits;
     KILN_CHECK(probe());
-    const Device& device = *m_device;
+    const Device& device =
+        deviceFor(settingsForStages(request.state.hasStage(Stage::as), request.state.hasStage(Stage::ms)));
     const vk::UniquePipelineCache cache = device->createPipelineCacheUnique({});
     const vk::PipelineCreateFlags captures =
         Flag::eCaptureStatisticsKHR | (request.wantsListing ? Flag::eCaptureInternalRepresentationsKHR : Flag());

@@ -17,7 +17,9 @@ public:
     Result<MachineCode> compile(const MachineRequest& request);
 
 private:
-    std::unique_ptr<Device> m_device;
+    const Device& deviceFor(const std::string& settings);
+
+    std::map<std::string, std::unique_ptr<Device>> m_devices;
 };
 
 } // namespace psokiln::gpu

@@ -240,7 +240,7 @@ private:
         offer(program, frame);
     }
 
-    Device m_device{robustly};
+    Device m_device{std::string(robustly) + ' ' + std::string(forAnyPipeline)};
     vulkan::Loader m_loader = m_device.createLoader({.leavesOutUnsupported = true});
     std::uint64_t m_compilesAtRelease = 0;
     vk::UniqueQueryPool m_queries = m_device->createQueryPoolUnique({{}, vk::QueryType::eOcclusion, 1});
@@ -259,6 +259,9 @@ try {
     if (!m_session)
         m_session = std::make_unique<Session>();
     return m_session->draw(shot);
+} catch (const vk::DeviceLostError&) {
+    m_session.reset();
+    return fail(Code::deviceLost, "The GPU was reset, as happens when a shader takes too long.");
 } catch (const std::exception& error) {
     const bool hadDevice = std::exchange(m_session, nullptr) != nullptr;
     return fail(Code::unavailable,

@@ -8,7 +8,7 @@ namespace psokiln::gpu {
 
 struct Replayer::Session {
     explicit Session(const std::optional<std::string>& cacheSettings)
-        : device(cacheSettings.value_or("")),
+        : device(cacheSettings.value_or(std::string(forAnyPipeline))),
           cache(cacheSettings ? device->createPipelineCacheUnique({}) : vk::UniquePipelineCache()),
           loader(device.createLoader({.cache = *cache}))
     {
@@ -32,7 +32,7 @@ try {
     return fail(Code::unavailable, explainNoDevice(error));
 }
 
-Creation Replayer::create(const CreationRequest& request)
+Result<Creation> Replayer::create(const CreationRequest& request)
 {
     using Clock = std::chrono::steady_clock;
     const vulkan::Loader& loader = m_session->loader;
@@ -43,8 +43,10 @@ Creation Replayer::create(const CreationRequest& request)
     const Clock::time_point before = Clock::now();
     const auto pipeline = loader.load(request.pipeline);
     const auto elapsed = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - before);
-    return {pipeline ? "" : pipeline.error().message, static_cast<std::uint64_t>(elapsed.count()),
-            loader.compiles() - compilesBefore, m_session->device.takeMessages()};
+    if (!pipeline && pipeline.error().code == pso::ErrorCode::driverFailed)
+        return fail(Code::driverRefused, pipeline.error().message);
+    return Creation{pipeline ? "" : pipeline.error().message, static_cast<std::uint64_t>(elapsed.count()),
+                    loader.compiles() - compilesBefore, m_session->device.takeMessages()};
 }
 
 Result<pso::DriverCache> Replayer::driverCache() const

@@ -12,7 +12,8 @@ public:
 
     /// Comes before the others. It gives a cache with nothing in it, which says what the driver and the settings are.
     Result<pso::DriverCache> start(const ReplayStart& request);
-    Creation create(const CreationRequest& request);
+    /// Fails if the driver does, which may be for the state that this process has got into.
+    Result<Creation> create(const CreationRequest& request);
     Result<pso::DriverCache> driverCache() const;
 
 private:

@@ -5,8 +5,11 @@ namespace psokiln::gpu {
 HostBuffer::HostBuffer(const Device& device, vk::DeviceSize size, vk::BufferUsageFlags usage)
     : buffer(device->createBufferUnique({{}, std::max<vk::DeviceSize>(size, 1), usage}))
 {
-    memory = device.allocate(device->getBufferMemoryRequirements(*buffer),
-                             vk::MemoryPropertyFlagBits::eHostVisible | vk::MemoryPropertyFlagBits::eHostCoherent);
+    using enum vk::MemoryPropertyFlagBits;
+    const bool isReadBack =
+        bool(usage & vk::BufferUsageFlagBits::eTransferDst); // Uncached memory is very slow to read.
+    memory = device.allocate(device->getBufferMemoryRequirements(*buffer), eHostVisible | eHostCoherent,
+                             isReadBack ? eHostCached : vk::MemoryPropertyFlags());
     device->bindBufferMemory(*buffer, *memory, 0);
     mapped = device->mapMemory(*memory, 0, VK_WHOLE_SIZE);
 }
@@ -21,7 +24,7 @@ Image::Image(const Device& device, const vk::ImageCreateInfo& description, vk::I
              vk::ImageAspectFlags aspects)
     : image(device->createImageUnique(description))
 {
-    memory = device.allocate(device->getImageMemoryRequirements(*image), {});
+    memory = device.allocate(device->getImageMemoryRequirements(*image), {}, vk::MemoryPropertyFlagBits::eDeviceLocal);
     device->bindImageMemory(*image, *memory, 0);
     view = device->createImageViewUnique(
         {{}, *image, type, description.format, {}, {aspects, 0, description.mipLevels, 0, description.arrayLayers}});

@@ -12,14 +12,14 @@ namespace {
 
 constexpr std::uint32_t greatestDxvkFormat = 0xff;
 
-/// Since DXVK 2.7, its version stands as a text where the format's number stood. Empty if there is none.
+/// Since DXVK 2.7, its version stands as a text with a 16-bit length where the format's number stood. Empty if there is
+/// none.
 std::string dxvkVersionIn(Bytes file)
 {
-    static const QRegularExpression version(R"(^DXVK(?:.\x00+)?(v?\d+\.\d[!-~]*))",
-                                            QRegularExpression::DotMatchesEverythingOption);
-    const auto match =
-        version.match(QString::fromLatin1(QByteArrayView(file.first(std::min<std::size_t>(file.size(), 128)))));
-    return match.captured(1).toStdString();
+    static const QRegularExpression version(R"(^v?\d+\.\d[!-~]*$)");
+    pso::ByteReader in(file, 4);
+    const std::string text(pso::asText(in.take(in.u16())));
+    return QString::fromLatin1(text).contains(version) ? text : "";
 }
 
 } // namespace

@@ -19,6 +19,12 @@ Blob jsonRecord(const Name& name, std::string_view collection, const Json& conte
         name, pso::asBytes(fmt::format(R"({{"version":{},"{}":{}}})", currentVersion, collection, textOf(content))));
 }
 
+/// Vulkan forbids a pixel shader in a pipeline that can never rasterize.
+bool hasIdlePixelShader(const PipelineState& state)
+{
+    return state.isOn("raster.discard") && state.hasStage(Stage::ps);
+}
+
 /// Copies the records that the archive came from, as they are, and encodes only what is new or changed.
 class Writer {
 public:
@@ -233,13 +239,17 @@ private:
 
     Json bodyOf(const Pipeline& pipeline)
     {
+        PipelineState state = m_archive.state(pipeline);
+        if (hasIdlePixelShader(state)) {
+            for (const Slot slot : {Slot::ps, pso::metadataSlot(Stage::ps)})
+                state.group(slot) = State(slot);
+        }
         References references{.layout = keyOf(pipeline.components[Slot::bindings]),
                               .renderPass = keyOf(pipeline.components[Slot::pass])};
         for (const Stage stage : pso::allStages)
             references.modules[stage] = keyOf(pipeline.components[pso::instructionsSlot(stage)]);
         for (const ComponentIndex attached : pipeline.attached)
             references.attachedModules.push_back(keyOf(attached));
-        const PipelineState state = m_archive.state(pipeline);
         references.hasBase = !lostTarget(pipeline, state, derivativeBase);
         if (const auto library = lostTarget(pipeline, state, rayLibraries))
             throw std::runtime_error(fmt::format("it links the library {}, which is left out", keyText(*library)));
@@ -283,13 +293,12 @@ private:
                                     pipeline.name));
         m_unlinked += isLinked;
         Json body = bodyOf(pipeline);
-        if (pipeline.isVariant() && body == bodyOf(m_archive[pipeline.base])) {
-            return fail(Code::cannotConvert,
-                        fmt::format("In a .foz, the variant {} would come out equal to its base{}.", pipeline.name,
-                                    pipeline.kind == PipelineKind::compute
-                                        ? ", because that format has no shader limits"
-                                        : ""));
-        }
+        m_discarding += hasIdlePixelShader(m_archive.state(pipeline));
+        if (pipeline.isVariant() &&
+            pipeline.components[Slot::limits] != m_archive[pipeline.base].components[Slot::limits])
+            return fail(Code::cannotConvert, fmt::format("In a .foz, the variant {} would come out equal to its base, "
+                                                         "because that format has no shader limits.",
+                                                         pipeline.name));
         if (keyText(m_keys[index]) != pipeline.name)
             body[std::string(namePath)] = pipeline.name;
 
@@ -354,6 +363,8 @@ private:
         lose(m_encoded.storedNames.size(), "pipeline", "A .foz has no names: {} will be listed by key.");
         lose(variants, "variant", "A .foz has no bases: {} will be stored in full, with no tie to a base.");
         lose(limited, "pipeline", "A .foz has no shader limits: those of {} will be left out.");
+        lose(m_discarding, "pipeline",
+             "Vulkan allows no pixel shader with raster.discard, so {} will be written without.");
         lose(m_unlinked, "linked pipeline", "The libraries' state will be written into {}, in place of the links.");
     }
 
@@ -369,6 +380,7 @@ private:
     ByName<bool> m_added;
     ByName<Key> m_objects; // By hash of their JSON.
     std::uint64_t m_unlinked = 0;
+    std::uint64_t m_discarding = 0;
     Encoded m_encoded;
 };
 

@@ -1,3 +1,4 @@
+#include "formats/psoa/own_sources.h"
 #include "formats/psoa/pipeline_decoder.h"
 #include "model/combine.h"
 #include "model/regions.h"
@@ -28,8 +29,11 @@ std::vector<UnknownSection> readOtherSections(CheckedFile& file, DamageLog& log,
     for (const Section& section : std::span(directory.sections).subspan(Directory::knownSections)) {
         const Place place{section.offset, section.length};
         const bool isCache = section.tag == tags::driverCache;
-        addRegion(place, isCache ? "Driver's cache" : "Section of a later version");
-        const auto what = [&] { return std::string(isCache ? "the driver's cache" : "a section of a later version"); };
+        const bool isSources = section.tag == tags::sources;
+        addRegion(place, isCache ? "Driver's cache" : isSources ? "Names of sources" : "Section of a later version");
+        const auto what = [&]() -> std::string {
+            return isCache ? "the driver's cache" : isSources ? "the names of sources" : "a section of a later version";
+        };
         const auto confirm = [&](Bytes trial) { return isCache && pso::DriverCache::decode({nullptr, trial}); };
         const std::size_t known = log.size();
         const auto taken = file.take(place, section.crc, what, confirm);
@@ -40,7 +44,7 @@ std::vector<UnknownSection> readOtherSections(CheckedFile& file, DamageLog& log,
                      .place = place,
                      .advice = "Repair the file, which leaves the cache out, and bake with --driver-cache again."});
         }
-        if (!taken.bytes)
+        if (!taken.bytes || isSources)
             continue;
         if (auto cache = pso::DriverCache::decode(*taken.bytes); isCache && cache)
             holder.driverCaches.push_back(std::move(*cache));
@@ -84,7 +88,8 @@ Result<Archive> read(ReadRequest request, Job& job)
         KILN_TRY(ReadComponents components, readComponents(file, log, holder, regions, job));
         PipelineTable table(file, log);
         KILN_CHECK(table.check(job));
-        KILN_CHECK(decodePipelines(file, table, components, log, holder, request.sink, job));
+        KILN_CHECK(
+            decodePipelines(file, table, components, log, holder, withOwnSources(file, std::move(request.sink)), job));
         table.addRegions(regions);
         kept = {readOtherSections(file, log, holder, regions), std::move(components.damaged)};
         checkDriverCaches(table, holder, log);

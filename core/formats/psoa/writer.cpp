@@ -1,6 +1,7 @@
 #include "base/parallel.h"
 #include "base/wording.h"
 #include "formats/psoa/manifest_crcs.h"
+#include "formats/psoa/own_sources.h"
 #include "formats/psoa/psoa.h"
 #include "formats/zlib_stream.h"
 
@@ -180,6 +181,8 @@ private:
         const auto kept = m_archive.kept.find(format.name);
         auto optional = kept == m_archive.kept.end() ? std::vector<UnknownSection>()
                                                      : std::any_cast<const Kept&>(kept->second).unknownSections;
+        if (Blob sources = encodeOwnSources(m_archive); !sources.empty())
+            optional.push_back({std::string(tags::sources), SharedBytes(std::move(sources))});
         for (const pso::DriverCache& cache : m_archive.driverCaches)
             optional.push_back({std::string(tags::driverCache), SharedBytes(cache.encode())});
         const auto sectionCount = static_cast<std::uint32_t>(Directory::knownSections + optional.size());
@@ -249,11 +252,8 @@ SharedBytes storedForm(const Component& component, Encoding encoding)
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job)
 {
     if (anyInParallel(archive.size(), [&](PipelineIndex each) { return !traits(archive[each].api).hasShaderCode; }))
-        return tl::unexpected(Error{
-            .code = Code::cannotConvert,
-            .message =
-                "The file only names its shaders and holds no code, so no engine could load a .psoa made from it.",
-            .advice = fmt::format("Write it as {}.", usualFormatOf(archive).extension)});
+        return fail(Code::cannotConvert,
+                    "The file only names its shaders and holds no code, so no engine could load a .psoa made from it.");
     return Writer(archive, options).run(job);
 }
 

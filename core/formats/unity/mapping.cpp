@@ -148,6 +148,23 @@ const std::vector<Member>& members()
     return all;
 }
 
+/// What version 2 says of each attachment at the start and the end of a pass.
+struct Action {
+    const char* member;
+    const char* extra;
+    std::array<std::string_view, 4> values;
+};
+
+constexpr Action attachmentActions[] = {
+    {"loadAction", "load_actions", {"load", "clear", "dont_care", "3"}},
+    {"storeAction", "store_actions", {"store", "resolve", "store_and_resolve", "dont_care"}}};
+
+std::size_t countAttachments(const JsonNode& pass)
+{
+    const auto count = pass.find("attachmentCount");
+    return std::min<std::size_t>(count ? count->number(anyNumber) : 0, pass.at("attachments").items().size());
+}
+
 nlohmann::json canonical(const Json& json)
 {
     nlohmann::json result = json.is_object() ? nlohmann::json::object() : nlohmann::json::array();
@@ -192,7 +209,7 @@ void decodeEntry(const JsonNode& entry, PipelineState& state)
                state.group(Slot::options));
 }
 
-void decodeLayout(const JsonNode& layout, PipelineState& state)
+void decodeLayout(const JsonNode& layout, int version, PipelineState& state)
 {
     constexpr std::array semantics{"POSITION", "NORMAL", "TANGENT", "COLOR", "TEXCOORD", "BLENDWEIGHT", "BLENDINDICES"};
     constexpr std::array kinds{"32_SFLOAT", "16_SFLOAT", "8_UNORM", "8_SNORM", "16_UNORM", "16_SNORM",
@@ -220,7 +237,7 @@ void decodeLayout(const JsonNode& layout, PipelineState& state)
     }
     set(state, "vertex.count", static_cast<std::uint32_t>(count));
 
-    constexpr std::uint32_t unusedStride = 255;
+    const std::uint32_t unusedStride = version == 1 ? 255 : 0;
     const std::uint32_t streams = layout.at("vertexStreamCount").number(pso::maxVertexInputs);
     const std::vector<JsonNode> strides = layout.at("vertexStrides").items();
     for (int i = 0; i < std::min<std::int64_t>(std::ssize(strides), pso::maxVertexInputs); ++i) {
@@ -253,6 +270,30 @@ void decodeTargets(const JsonNode& pass, std::int64_t subpass, PipelineState& st
     }
     set(state, "targets.depth", formatAt(pass.at("depthAttachmentIndex").integer()));
     set(state, "samples.count", pass.at("sampleCount").number(anyNumber));
+
+    for (const Action& action : attachmentActions) {
+        std::vector<std::string> words;
+        for (const JsonNode& attachment : std::span(attachments).first(countAttachments(pass))) {
+            if (const auto member = attachment.find(action.member)) {
+                const std::uint32_t number = member->number(anyNumber);
+                words.push_back(number < action.values.size() ? std::string(action.values[number])
+                                                              : std::to_string(number));
+            }
+        }
+        if (!words.empty())
+            state.group(Slot::targets).setExtra({action.extra, fmt::format("\"{}\"", fmt::join(words, ","))});
+    }
+}
+
+Json withoutActions(Json pass)
+{
+    for (std::size_t i = countAttachments(JsonNode(pass, "")); i-- > 0;) {
+        for (const Action& action : attachmentActions) {
+            if (pass["attachments"][i].is_object())
+                pass["attachments"][i].erase(action.member);
+        }
+    }
+    return pass;
 }
 
 void decodeRenderState(const JsonNode& row, PipelineState& state)

@@ -8,9 +8,12 @@ namespace psokiln::unity {
 /// Each sets its groups of `state`, with what the table lacks as extras.
 void decodeVariant(const JsonNode& variant, PipelineState& state);
 void decodeEntry(const JsonNode& entry, PipelineState& state);
-void decodeLayout(const JsonNode& layout, PipelineState& state);
+void decodeLayout(const JsonNode& layout, int version, PipelineState& state);
 void decodeTargets(const JsonNode& pass, std::int64_t subpass, PipelineState& state);
 void decodeRenderState(const JsonNode& row, PipelineState& state);
+
+/// The pass without what decodeTargets() makes extras of, so that nothing counts twice.
+Json withoutActions(Json pass);
 
 /// `row` with the blend, rasterizer and depth-stencil of `state`. Its other members stay.
 Json encodeRenderState(const PipelineState& state, Json row);

@@ -26,9 +26,11 @@ public:
 
     Result<> run(const JsonNode& root, Job& job)
     {
-        if (const std::string version = root.at("serializedVersion").scalarText(); version != "1")
-            return fail(Code::newerVersion, fmt::format("{} has serializedVersion {}, and PSO Kiln reads 1.",
+        const std::string version = root.at("serializedVersion").scalarText();
+        if (version != "1" && version != "2")
+            return fail(Code::newerVersion, fmt::format("{} has serializedVersion {}, and PSO Kiln reads 1 and 2.",
                                                         fileName(m_archive.files[m_file].path), version));
+        m_version = std::stoi(version);
         for (std::size_t table = 0; table < tables.size(); ++table) {
             for (const JsonNode& row : root.at(tables[table].member).items()) {
                 const auto [first, isNew] = m_rows[table].try_emplace(
@@ -53,6 +55,7 @@ private:
         const Json* whole;
         std::string text;
         std::optional<PipelineState> decoded;
+        ComponentIndex component = noComponent; // Of a pass.
     };
 
     DamageLog::Cause report(const Mistake& mistake)
@@ -109,7 +112,7 @@ private:
         return found->second;
     }
 
-    static const PipelineState& decodeOnce(Row& row, void (*decode)(const JsonNode&, PipelineState&))
+    static const PipelineState& decodeOnce(Row& row, const auto& decode)
     {
         if (!row.decoded) {
             PipelineState state(PipelineKind::graphics, Api::unity);
@@ -126,16 +129,22 @@ private:
         std::optional<DamageLog::Cause> cause;
         try {
             PipelineState state = decodeOnce(rowOf(entry, stateTable, origin), decodeRenderState);
+            const auto decodeOwnLayout = [this](const JsonNode& layout, PipelineState& into) {
+                decodeLayout(layout, m_version, into);
+            };
             state.group(Slot::vertexLayout) =
-                decodeOnce(rowOf(entry, layoutTable, origin), decodeLayout).group(Slot::vertexLayout);
-            const Row& pass = rowOf(entry, passTable, origin);
+                decodeOnce(rowOf(entry, layoutTable, origin), decodeOwnLayout).group(Slot::vertexLayout);
+            Row& pass = rowOf(entry, passTable, origin);
             decodeTargets(pass.content, entry.at("subPassIndex").integer(), state);
             decodeEntry(entry, state);
             for (const Slot slot :
                  {Slot::blend, Slot::rasterizer, Slot::depthStencil, Slot::vertexLayout, Slot::targets, Slot::options})
                 pipeline.components[slot] = add(state.group(slot));
-            pipeline.components[Slot::pass] =
-                unchecked(m_archive.addComponent(ComponentKind::pass, SharedBytes::copyOf(pso::asBytes(pass.text))));
+            if (pass.component == noComponent)
+                pass.component = unchecked(m_archive.addComponent(
+                    ComponentKind::pass,
+                    SharedBytes::copyOf(pso::asBytes(canonicalText(withoutActions(pass.content.json()))))));
+            pipeline.components[Slot::pass] = pass.component;
         } catch (const Mistake& mistake) {
             cause = report(mistake);
             pipeline.status = mistake.place.empty() ? Status::incomplete : Status::damaged;
@@ -151,7 +160,6 @@ private:
         if (m_archive.find(pipeline.name) != noPipeline)
             return;
         m_kept.byComponents.emplace(pipeline.components, origin);
-        m_kept.asRead.push_back(pipeline.components);
         if (const PipelineIndex index = m_archive.add(std::move(pipeline)); cause)
             m_log.addAffected(*cause, index, m_archive[index].name);
     }
@@ -160,6 +168,7 @@ private:
     Kept& m_kept;
     DamageLog& m_log;
     std::uint32_t m_file;
+    int m_version = 0;
     Allowance m_allowance;
     std::array<std::unordered_map<Key, Row>, tables.size()> m_rows;
     std::map<std::string, DamageLog::Cause> m_causes;

@@ -38,7 +38,6 @@ struct Kept {
     std::vector<Json> documents;
     std::map<SlotComponents, Origin> byComponents;
     std::map<ComponentIndex, const Json*> variants;
-    std::vector<SlotComponents> asRead;
 };
 
 /// "Universal Render Pipeline/Lit 0.1 [_NORMALMAP] 1f2e3d4c".

@@ -4,6 +4,7 @@
 #include "model/field_diff.h"
 
 #include <fmt/format.h>
+#include <ranges>
 #include <set>
 
 namespace psokiln::unity {
@@ -48,7 +49,9 @@ public:
                 return !options.prune || m_tables[table].used.contains(row["first"]);
             });
         }
-        encoded.pieces = {SharedBytes::copyOf(pso::asBytes(m_document.dump(4)))};
+        const bool isAsRead = m_archive.files.size() == 1 && !options.prune && !anyErrors(m_archive.findings) &&
+                              std::ranges::equal(m_written, std::views::keys(m_kept.byComponents));
+        encoded.pieces = {isAsRead ? m_archive.files[0].bytes : SharedBytes::copyOf(pso::asBytes(m_document.dump(4)))};
         listLosses(encoded.losses, encoded.storedNames.size());
         return encoded;
     }
@@ -89,10 +92,6 @@ private:
         if (unchanged == m_kept.byComponents.end()) {
             KILN_TRY(stored, encodeState(pipeline, entry, contents[stateTable]));
         }
-        if (pipeline.isVariant() && stored == m_archive[pipeline.base].components)
-            return fail(
-                Code::cannotConvert,
-                fmt::format("In a Unity file, the variant {} would come out equal to its base.", pipeline.name));
 
         for (std::size_t table = 0; table < tables.size(); ++table)
             entry[tables[table].reference] = *m_tables[table].used.insert(addRow(table, contents[table])).first;
@@ -165,11 +164,19 @@ Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& 
                                          "hold only what came from Unity files.");
 
     const Kept& kept = *std::any_cast<const std::shared_ptr<const Kept>&>(archive.kept.at(format.name));
-    KILN_TRY(Encoded encoded, Writer(archive, kept).run(options, job));
-    if (archive.files.size() == 1 && !options.prune && !anyErrors(archive.findings) &&
-        std::ranges::equal(archive.pipelines(), kept.asRead, {}, &Pipeline::components))
-        encoded.pieces = {archive.files[0].bytes};
-    return encoded;
+    const auto versionOf = [](const Json& document) {
+        return JsonNode(document, "").at("serializedVersion").scalarText();
+    };
+    for (std::size_t i = 1; i < kept.documents.size(); ++i) {
+        if (versionOf(kept.documents[i]) != versionOf(kept.documents[0]))
+            return tl::unexpected(
+                Error{.code = Code::cannotConvert,
+                      .message = fmt::format("{} has serializedVersion {}, and {} has {}. One file cannot hold both.",
+                                             fileName(archive.files[0].path), versionOf(kept.documents[0]),
+                                             fileName(archive.files[i].path), versionOf(kept.documents[i])),
+                      .advice = "Merge only the traces of one version of Unity."});
+    }
+    return Writer(archive, kept).run(options, job);
 }
 
 } // namespace psokiln::unity

@@ -85,6 +85,47 @@ bool areWholeCook(std::span<const StableKeys> files)
     return anyRow(isGlobal) && anyRow(std::not_fn(isGlobal));
 }
 
+/// How well files of keys go with the archive's shaders.
+struct Fit {
+    std::uint64_t named = 0;
+    std::uint64_t total = 0;
+    std::vector<bool> isForeign; ///< By file.
+};
+
+/// Games on one engine share the global shaders, and those may be most of a cache. So the keys of materials are judged
+/// apart: they must name at least as many shaders as are left without a name, and the global ones a tenth of that.
+Fit fitOf(const Archive& archive, std::span<const StableKeys> files)
+{
+    std::vector<NamedShaders> byFile;
+    std::ranges::transform(files, std::back_inserter(byFile), std::bind_front(shadersNamedBy, std::cref(archive)));
+    const auto namedBy = [](const auto& some, ComponentIndex shader) { return some && (*some)[shader]; };
+
+    Fit fit;
+    std::uint64_t global = 0;
+    std::uint64_t ofMaterials = 0;
+    std::vector<bool> namesAny(files.size());
+    for (ComponentIndex i = 0; i < archive.components.size(); ++i) {
+        bool isGlobal = false;
+        bool isOfMaterial = false;
+        for (std::size_t file = 0; file < files.size(); ++file) {
+            isGlobal = isGlobal || namedBy(byFile[file].global, i);
+            isOfMaterial = isOfMaterial || namedBy(byFile[file].ofMaterials, i);
+            namesAny[file] = namesAny[file] || namedBy(byFile[file].global, i) || namedBy(byFile[file].ofMaterials, i);
+        }
+        fit.total += archive.components[i].kind == ComponentKind::shader;
+        global += isGlobal;
+        ofMaterials += isOfMaterial && !isGlobal;
+    }
+    fit.named = global + ofMaterials;
+
+    const std::uint64_t unnamed = fit.total - fit.named;
+    for (std::size_t file = 0; file < files.size(); ++file) {
+        const bool explainsTooLittle = byFile[file].ofMaterials ? ofMaterials < unnamed : 10 * global < unnamed;
+        fit.isForeign.push_back(unnamed > 0 && areWholeCook(files) && (explainsTooLittle || !namesAny[file]));
+    }
+    return fit;
+}
+
 void reportShare(Archive& archive, std::span<const StableKeys> files, std::uint64_t named, std::uint64_t total)
 {
     Finding finding{Code::shaderNames, fmt::format("{} of {} ({} %) were found in {}.", grouped(named),
@@ -92,9 +133,6 @@ void reportShare(Archive& archive, std::span<const StableKeys> files, std::uint6
                                                    total ? 100 * named / total : 100, namesOf(files))};
     if (named < total && !areWholeCook(files)) {
         finding.advice = "Give both the Global and the project's .shk file. Until then, no entry is called stale.";
-    } else if (2 * named < total) {
-        finding.code = Code::foreignKeys;
-        finding.message += " They are probably from another cook.";
     }
     archive.findings.push_back(std::move(finding));
 }
@@ -112,7 +150,7 @@ Result<> addStableKeys(Archive& archive, const Kept& kept, Job& job)
 {
     KILN_TRY(std::vector<StableKeys> all, readGiven(archive, job));
     if (kept.headers.empty())
-        return nameShaders(archive, all, job);
+        return nameShaders(archive, all, true, job);
     const bool wereGiven = !all.empty();
     if (!wereGiven) {
         KILN_TRY(all, readFound(archive, job));
@@ -139,7 +177,7 @@ Result<> addStableKeys(Archive& archive, const Kept& kept, Job& job)
                  "For the names of materials, put the cook's .shk files beside the cache, or open them with it."});
         return {};
     }
-    const auto [named, total] = countNamedShaders(archive, files);
+    const auto [named, total, isForeign] = fitOf(archive, files);
     // The folder may hold several games' files, and games on one engine share many shaders.
     if (!wereGiven && (areWholeCook(files) ? 2 : 10) * named < total) {
         archive.findings.push_back(
@@ -150,8 +188,21 @@ Result<> addStableKeys(Archive& archive, const Kept& kept, Job& job)
              .advice = "To use them anyway, open them together with the cache."});
         return {};
     }
-    reportShare(archive, files, named, total);
-    return nameShaders(archive, files, job);
+    std::vector<StableKeys> used;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        if (isForeign[i])
+            archive.findings.push_back(
+                {wereGiven ? Code::foreignKeys : Code::skippedFile,
+                 fmt::format("{} names too few of the cache's shaders, so it is probably from another cook. {}",
+                             fileName(files[i].path), wereGiven ? "No entry is called stale." : "It is not used.")});
+        if (wereGiven || !isForeign[i])
+            used.push_back(std::move(files[i]));
+    }
+    if (used.empty())
+        return {};
+    const Fit fit = fitOf(archive, used);
+    reportShare(archive, used, fit.named, fit.total);
+    return nameShaders(archive, used, !std::ranges::count(fit.isForeign, true), job);
 }
 
 } // namespace psokiln::unreal

@@ -25,6 +25,12 @@ LoggedMiss precachingMiss(const QString& block)
                     .vertexFactory = valueOf("VertexFactoryType"),
                     .pass = valueOf("MeshPassName"),
                     .reason = valueOf("PSOPrecachingState")};
+    static const QRegularExpression precachedWith(R"(Precached with:\h*(\S+))");
+    QStringList factories;
+    for (const auto& match : precachedWith.globalMatch(block))
+        factories.append(match.captured(1));
+    factories.removeDuplicates();
+    miss.precachedFor = factories.join(", ").toStdString();
     for (const auto& [label, stage] : stages) {
         const QByteArray bytes = QByteArray::fromHex(values.value(label).toLatin1());
         if (const Bytes view = pso::asBytes({bytes.data(), static_cast<std::size_t>(bytes.size())});
@@ -36,22 +42,24 @@ LoggedMiss precachingMiss(const QString& block)
 
 } // namespace
 
-std::vector<LoggedMiss> missesIn(const QString& log)
+std::optional<std::vector<LoggedMiss>> missesIn(const QString& log)
 {
     constexpr qsizetype longestBlock = 4000;
     static const QRegularExpression start(
-        R"(Encountered a new [a-z -]{1,20} PSO[^:\r\n]{0,100}:\h*(\d{1,10})\b|PSO PRECACHING MISS:)");
+        R"(Encountered a new [a-z -]{1,20} PSO([^:\r\n]{0,100})(?::\h*(\d{1,10})\b)?|PSO PRECACHING MISS:)");
+    static const QRegularExpression category(R"((?:^|\]|UE\d? *: )Log[A-Z]\w*: )", QRegularExpression::MultilineOption);
     std::vector<LoggedMiss> misses;
     for (auto matches = start.globalMatch(log); matches.hasNext();) {
         const QRegularExpressionMatch match = matches.next();
         const qsizetype next = matches.hasNext() ? matches.peekNext().capturedStart() : log.size();
         if (match.hasCaptured(1))
-            misses.push_back({std::to_string(match.captured(1).toULongLong())});
+            misses.push_back({.name = match.hasCaptured(2) ? std::to_string(match.captured(2).toULongLong()) : "",
+                              .wasPrecached = match.captured(1).contains("already precached")});
         else
             misses.push_back(
                 precachingMiss(log.mid(match.capturedEnd(), std::min(longestBlock, next - match.capturedEnd()))));
     }
-    return misses;
+    return misses.empty() && !log.contains(category) ? std::nullopt : std::optional(std::move(misses));
 }
 
 } // namespace psokiln::unreal

@@ -65,12 +65,13 @@ public:
         m_isWhole = m_isWhole && !keys.damage;
     }
 
-    Result<> run(Job& job)
+    Result<> run(bool fitCache, Job& job)
     {
         for (std::size_t kind = 0; kind < kinds.size(); ++kind)
             m_byShader[kind] = TagsByShader(std::move(m_uses[kind]), m_archive.components.size());
         labelShaders();
-        const bool canTellStale = m_isWhole && m_hasGlobals && m_hasMaterials && !m_byShader[shaderTypes].all.empty();
+        const bool canTellStale =
+            fitCache && m_isWhole && m_hasGlobals && m_hasMaterials && !m_byShader[shaderTypes].all.empty();
         Finding stale{Code::staleEntry};
         std::unordered_map<ContentId, SharedTags> byShaders;
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
@@ -206,26 +207,26 @@ ContentId idOfHash(Bytes hash)
     return ContentId{qFromBigEndian<quint64>(hash.data())};
 }
 
-std::pair<std::uint64_t, std::uint64_t> countNamedShaders(const Archive& archive, std::span<const StableKeys> files)
+NamedShaders shadersNamedBy(const Archive& archive, const StableKeys& keys)
 {
-    std::vector<bool> isNamed(archive.components.size());
-    for (const StableKeys& keys : files) {
-        const std::vector<ComponentIndex> shaders = shadersOf(archive, keys);
-        for (const StableKeys::Row& row : keys.rows) {
-            if (shaders[row.hash] != noComponent)
-                isNamed[shaders[row.hash]] = true;
-        }
+    NamedShaders named;
+    const std::vector<ComponentIndex> shaders = shadersOf(archive, keys);
+    for (const StableKeys::Row& row : keys.rows) {
+        auto& isNamed = row.material == StableKeys::none ? named.global : named.ofMaterials;
+        if (!isNamed)
+            isNamed.emplace(archive.components.size());
+        if (shaders[row.hash] != noComponent)
+            (*isNamed)[shaders[row.hash]] = true;
     }
-    return {std::ranges::count(isNamed, true),
-            std::ranges::count(archive.components, ComponentKind::shader, &Component::kind)};
+    return named;
 }
 
-Result<> nameShaders(Archive& archive, std::span<const StableKeys> files, Job& job)
+Result<> nameShaders(Archive& archive, std::span<const StableKeys> files, bool fitCache, Job& job)
 {
     Namer namer(archive);
     for (const StableKeys& keys : files)
         namer.add(keys);
-    return namer.run(job);
+    return namer.run(fitCache, job);
 }
 
 } // namespace psokiln::unreal

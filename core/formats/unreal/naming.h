@@ -7,11 +7,16 @@ namespace psokiln::unreal {
 /// A shader's component is its hash. The id is the start of that, so views show what the engine's log does.
 ContentId idOfHash(Bytes hash);
 
-/// How many of the archive's shaders the keys name, and how many it has.
-std::pair<std::uint64_t, std::uint64_t> countNamedShaders(const Archive& archive, std::span<const StableKeys> files);
+/// By component: the archive's shaders that a file's global keys name, and those that its materials' keys do.
+struct NamedShaders {
+    std::optional<std::vector<bool>> global; ///< Nothing if it has no such keys.
+    std::optional<std::vector<bool>> ofMaterials;
+};
+
+NamedShaders shadersNamedBy(const Archive& archive, const StableKeys& keys);
 
 /// Tags each pipeline with its materials, vertex factories and shader types, and lists all that the keys know.
-/// If they are those of a whole cook, it also marks the pipelines whose shaders they lack.
-Result<> nameShaders(Archive& archive, std::span<const StableKeys> files, Job& job);
+/// If they are those of a whole cook, and `fitCache`, it also marks the pipelines whose shaders they lack.
+Result<> nameShaders(Archive& archive, std::span<const StableKeys> files, bool fitCache, Job& job);
 
 } // namespace psokiln::unreal

@@ -29,6 +29,6 @@ Result<> addStableKeys(Archive& archive, const Kept& kept, Job& job);
 std::vector<Path> stableKeysBeside(const Path& cache);
 
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job);
-std::vector<LoggedMiss> missesIn(const QString& log);
+std::optional<std::vector<LoggedMiss>> missesIn(const QString& log);
 
 } // namespace psokiln::unreal

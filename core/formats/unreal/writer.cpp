@@ -119,21 +119,14 @@ private:
         if (!origin)
             return refusal(fmt::format("{} goes back to no record of an Unreal cache.", pipeline.name));
         NewEntry entry = copyOf(origin->entry);
-        Record record = recordIn(entry);
+        const Record record = recordIn(entry);
         const Layout& layout = m_header.layout;
         if (record.key(layout) != entry.key || record.hasUnprovenKey())
             return refusal(fmt::format(
                 "The key of {} cannot be worked out for certain, so the engine might not find it.", pipeline.name));
 
-        const auto encoded = [&](const Pipeline& each) {
-            Record changed = record;
-            encodeState(m_archive.state(each), changed, layout);
-            return changed;
-        };
-        const Record result = encoded(pipeline);
-        if (pipeline.isVariant() && result.encode(layout) == encoded(m_archive[pipeline.base]).encode(layout))
-            return refusal(
-                fmt::format("In an Unreal cache, the variant {} would come out equal to its base.", pipeline.name));
+        Record result = record;
+        encodeState(m_archive.state(pipeline), result, layout);
         for (const FieldPair& pair :
              diffFields(decodeState(result, layout), m_archive.state(pipeline), Comparison::effect)) {
             if (pso::isDerivable(PipelineKind::graphics, pair.to.slot))

@@ -1,15 +1,12 @@
 #include "runtime/vulkan/baked_cache.h"
 
 #include "pso/text.h"
+#include "runtime/vulkan/features.h"
 
 #include <fmt/format.h>
 
 namespace psokiln::vulkan {
 namespace {
-
-/// A driver compiles differently once one of these is enabled, whatever the pipeline.
-constexpr std::string_view codeChangingFeatures =
-    "robustBufferAccess robustBufferAccess2 robustImageAccess2 primitivesGeneratedQuery image2DViewOf3D";
 
 /// Those that `other` lacks.
 std::vector<std::string_view> wordsOnlyIn(std::string_view words, std::string_view other)
@@ -27,7 +24,7 @@ std::string whyUnusable(const pso::DriverCache& cache, const pso::Driver& driver
         return mismatch->message;
     const std::vector<std::string_view> lacking = wordsOnlyIn(cache.settings, settings);
     std::vector<std::string_view> added = wordsOnlyIn(settings, cache.settings);
-    std::erase_if(added, [](std::string_view word) { return !wordsOnlyIn(word, codeChangingFeatures).empty(); });
+    std::erase_if(added, [](std::string_view word) { return !std::ranges::count(codeChangingFeatures(), word); });
     if (lacking.empty() && added.empty())
         return {};
     return fmt::format("The settings differ: the cache was baked {} {}, which the engine has {}. Bake it with "
@@ -40,7 +37,7 @@ std::string whyUnusable(const pso::DriverCache& cache, const pso::Driver& driver
 
 std::string settingsOf(const Gpu& gpu, const VariantStates& states)
 {
-    std::vector<std::string_view> words = pso::split(codeChangingFeatures, ' ');
+    std::vector<std::string_view> words = codeChangingFeatures();
     std::erase_if(words, [&](std::string_view feature) { return !gpu.has(feature); });
     std::ranges::copy(states.features(), std::back_inserter(words));
     return fmt::format("{}", fmt::join(words, " "));

@@ -1,7 +1,7 @@
 #include "runtime/vulkan/gpu.h"
 
 #include "pso/text.h"
-#include "runtime/vulkan/features.h"
+#include "pso/vulkan_terms.h"
 
 #include <fmt/format.h>
 
@@ -12,11 +12,24 @@ template <typename Function> Function instanceFunction(const Device& device, con
 {
     const PFN_vkVoidFunction found = device.getInstanceProcAddr(device.instance, name);
     if (!found)
-        throw Refusal(pso::ErrorCode::unsupported, fmt::format("The instance has no {}. It needs Vulkan 1.1.", name));
+        throw Refusal(pso::ErrorCode::unsupported, fmt::format("The instance has no {}.", name));
     return reinterpret_cast<Function>(found);
 }
 
+VkPhysicalDeviceProperties propertiesOfDevice(const Device& device)
+{
+    VkPhysicalDeviceProperties properties{};
+    instanceFunction<PFN_vkGetPhysicalDeviceProperties>(device, "vkGetPhysicalDeviceProperties")(device.physical,
+                                                                                                 &properties);
+    return properties;
+}
+
 } // namespace
+
+std::string beyondLibrary(std::string_view what)
+{
+    return fmt::format("It uses {}, {}.", what, pso::lackedByLibrary);
+}
 
 void check(VkResult result, std::string_view what)
 {
@@ -29,9 +42,11 @@ void check(VkResult result, std::string_view what)
                       fmt::format("The driver refused {}, with VkResult {}.", what, static_cast<int>(result)));
 }
 
-PFN_vkVoidFunction EntryPoints::find(const std::string& name) const
+PFN_vkVoidFunction EntryPoints::find(const std::string& name, std::uint32_t coreSince) const
 {
-    for (const char* suffix : {"", "KHR", "EXT"}) {
+    if (apiVersion >= coreSince)
+        return getDeviceProcAddr(device, name.c_str());
+    for (const char* suffix : {"KHR", "EXT"}) {
         if (const PFN_vkVoidFunction found = getDeviceProcAddr(device, (name + suffix).c_str()))
             return found;
     }
@@ -39,27 +54,25 @@ PFN_vkVoidFunction EntryPoints::find(const std::string& name) const
 }
 
 Gpu::Gpu(const Device& device, const Options& chosen)
-    : vk{instanceFunction<PFN_vkGetDeviceProcAddr>(device, "vkGetDeviceProcAddr"), device.handle},
+    : vk{instanceFunction<PFN_vkGetDeviceProcAddr>(device, "vkGetDeviceProcAddr"), device.handle,
+         std::clamp(device.apiVersion, VK_API_VERSION_1_0,
+                    std::max(propertiesOfDevice(device).apiVersion, VK_API_VERSION_1_0))},
       options(chosen),
       m_physical(device.physical),
       m_getFormatProperties(
           instanceFunction<PFN_vkGetPhysicalDeviceFormatProperties>(device, "vkGetPhysicalDeviceFormatProperties"))
 {
-    const auto getProperties =
-        instanceFunction<PFN_vkGetPhysicalDeviceProperties2>(device, "vkGetPhysicalDeviceProperties2");
-    VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
-    getProperties(m_physical, &all);
-    const VkPhysicalDeviceProperties& properties = all.properties;
-    const std::uint32_t apiVersion = std::min(device.apiVersion, properties.apiVersion);
+    const VkPhysicalDeviceProperties properties = propertiesOfDevice(device);
     limits = properties.limits;
-    m_enabled = enabledIn(*device.createdWith, apiVersion);
+    m_enabled = enabledIn(*device.createdWith, vk.apiVersion);
 
     driver = {properties.vendorID, properties.deviceID, std::to_array(properties.pipelineCacheUUID),
               properties.deviceName};
-    if (apiVersion >= VK_API_VERSION_1_2) {
+    if (vk.apiVersion >= VK_API_VERSION_1_2) {
         VkPhysicalDeviceDriverProperties named{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
-        all.pNext = &named;
-        getProperties(m_physical, &all);
+        VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &named};
+        instanceFunction<PFN_vkGetPhysicalDeviceProperties2>(device, "vkGetPhysicalDeviceProperties2")(m_physical,
+                                                                                                       &all);
         driver.version = named.driverInfo;
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/vulkan/features.h"
 #include "runtime/vulkan/loader.h"
 
 #include <set>
@@ -23,18 +24,24 @@ struct Refusal : std::runtime_error {
     std::optional<Slot> slot;
 };
 
+/// For what no device would help with. `what` is "VK_EXT_descriptor_heap", or "the dynamic state 12".
+std::string beyondLibrary(std::string_view what);
+
 /// Throws unless the call succeeded. `what` is what it was to create.
 void check(VkResult result, std::string_view what);
 
-#define KILN_ENTRY_POINT(name) PFN_vk##name name = reinterpret_cast<PFN_vk##name>(find("vk" #name))
+#define KILN_ENTRY_POINT_SINCE(name, version) \
+    PFN_vk##name name = reinterpret_cast<PFN_vk##name>(find("vk" #name, version))
+#define KILN_ENTRY_POINT(name) KILN_ENTRY_POINT_SINCE(name, VK_API_VERSION_1_0)
 
 /// The device's functions. Those of extensions that it lacks are null.
 struct EntryPoints {
     PFN_vkGetDeviceProcAddr getDeviceProcAddr;
     VkDevice device;
+    std::uint32_t apiVersion; ///< That both the instance and the device have.
 
-    /// Under its core name, or else its extension's.
-    PFN_vkVoidFunction find(const std::string& name) const;
+    /// Under its core name only from that version on: a driver may give one that the engine has no right to call.
+    PFN_vkVoidFunction find(const std::string& name, std::uint32_t coreSince) const;
 
     KILN_ENTRY_POINT(CreateShaderModule);
     KILN_ENTRY_POINT(DestroyShaderModule);
@@ -45,7 +52,7 @@ struct EntryPoints {
     KILN_ENTRY_POINT(CreatePipelineLayout);
     KILN_ENTRY_POINT(DestroyPipelineLayout);
     KILN_ENTRY_POINT(CreateRenderPass);
-    KILN_ENTRY_POINT(CreateRenderPass2);
+    KILN_ENTRY_POINT_SINCE(CreateRenderPass2, VK_API_VERSION_1_2);
     KILN_ENTRY_POINT(DestroyRenderPass);
     KILN_ENTRY_POINT(CreateGraphicsPipelines);
     KILN_ENTRY_POINT(CreateComputePipelines);
@@ -62,17 +69,18 @@ struct EntryPoints {
     KILN_ENTRY_POINT(CmdSetStencilCompareMask);
     KILN_ENTRY_POINT(CmdSetStencilWriteMask);
     KILN_ENTRY_POINT(CmdSetStencilReference);
-    KILN_ENTRY_POINT(CmdSetCullMode);
-    KILN_ENTRY_POINT(CmdSetFrontFace);
-    KILN_ENTRY_POINT(CmdSetDepthTestEnable);
-    KILN_ENTRY_POINT(CmdSetDepthWriteEnable);
-    KILN_ENTRY_POINT(CmdSetDepthCompareOp);
-    KILN_ENTRY_POINT(CmdSetDepthBoundsTestEnable);
-    KILN_ENTRY_POINT(CmdSetStencilTestEnable);
-    KILN_ENTRY_POINT(CmdSetStencilOp);
-    KILN_ENTRY_POINT(CmdSetDepthBiasEnable);
+    KILN_ENTRY_POINT_SINCE(CmdSetCullMode, VK_API_VERSION_1_3);
+    KILN_ENTRY_POINT_SINCE(CmdSetFrontFace, VK_API_VERSION_1_3);
+    KILN_ENTRY_POINT_SINCE(CmdSetDepthTestEnable, VK_API_VERSION_1_3);
+    KILN_ENTRY_POINT_SINCE(CmdSetDepthWriteEnable, VK_API_VERSION_1_3);
+    KILN_ENTRY_POINT_SINCE(CmdSetDepthCompareOp, VK_API_VERSION_1_3);
+    KILN_ENTRY_POINT_SINCE(CmdSetDepthBoundsTestEnable, VK_API_VERSION_1_3);
+    KILN_ENTRY_POINT_SINCE(CmdSetStencilTestEnable, VK_API_VERSION_1_3);
+    KILN_ENTRY_POINT_SINCE(CmdSetStencilOp, VK_API_VERSION_1_3);
+    KILN_ENTRY_POINT_SINCE(CmdSetDepthBiasEnable, VK_API_VERSION_1_3);
     KILN_ENTRY_POINT(CmdSetLogicOpEXT);
-    KILN_ENTRY_POINT(CmdSetLineStippleEXT);
+    PFN_vkCmdSetLineStippleEXT CmdSetLineStippleEXT =
+        reinterpret_cast<PFN_vkCmdSetLineStippleEXT>(find("vkCmdSetLineStipple", vulkan14));
     KILN_ENTRY_POINT(CmdSetDepthClampEnableEXT);
     KILN_ENTRY_POINT(CmdSetPolygonModeEXT);
     KILN_ENTRY_POINT(CmdSetAlphaToCoverageEnableEXT);
@@ -88,6 +96,7 @@ struct EntryPoints {
 };
 
 #undef KILN_ENTRY_POINT
+#undef KILN_ENTRY_POINT_SINCE
 
 /// The engine's device: what it is, what it has enabled, and how to call it.
 class Gpu {

@@ -174,7 +174,7 @@ constexpr Extension extensions[] = {
     {VK_STRUCTURE_TYPE_PIPELINE_COLOR_WRITE_CREATE_INFO_EXT, "colorWriteEnable", colorWrites},
     {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, "VK_EXT_subgroup_size_control",
      subgroupSize},
-    {VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT, "VK_EXT_pipeline_robustness", robustness},
+    {VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT, "pipelineRobustness", robustness},
     {VK_STRUCTURE_TYPE_PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR, "VK_KHR_fragment_shading_rate",
      shadingRate},
     {VK_STRUCTURE_TYPE_SAMPLER_CUSTOM_BORDER_COLOR_CREATE_INFO_EXT, "VK_EXT_custom_border_color", borderColor},
@@ -184,16 +184,42 @@ constexpr Extension extensions[] = {
     {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, "VK_EXT_descriptor_indexing", bindingFlags},
     {VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_EXT, "VK_EXT_mutable_descriptor_type", mutableTypes},
     {VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO, "multiview", multiview},
-    {VK_STRUCTURE_TYPE_RENDER_PASS_INPUT_ATTACHMENT_ASPECT_CREATE_INFO, "", inputAspects},
+    {VK_STRUCTURE_TYPE_RENDER_PASS_INPUT_ATTACHMENT_ASPECT_CREATE_INFO, "VK_KHR_maintenance2", inputAspects},
     {VK_STRUCTURE_TYPE_ATTACHMENT_REFERENCE_STENCIL_LAYOUT, "VK_KHR_separate_depth_stencil_layouts", stencilLayout},
     {VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT, "VK_KHR_separate_depth_stencil_layouts", stencilLayouts},
     {VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE, "VK_KHR_depth_stencil_resolve", depthResolve},
     {VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, "VK_KHR_synchronization2", barrier},
 };
 
+/// The others whose structures a capture may have, by their numbers in Vulkan's registry.
+constexpr std::pair<std::uint64_t, std::string_view> otherExtensions[] = {
+    {100, "VK_EXT_discard_rectangles"},
+    {136, "VK_EXT_descriptor_heap"},
+    {144, "VK_EXT_sample_locations"},
+    {157, "VK_KHR_sampler_ycbcr_conversion"},
+    {219, "VK_EXT_fragment_density_map"},
+    {227, "the attachments of VK_KHR_fragment_shading_rate"},
+    {233, "VK_KHR_dynamic_rendering_local_read"},
+    {284, "VK_EXT_depth_bias_control"},
+    {377, "VK_EXT_multisampled_render_to_single_sampled"},
+    {459, "VK_EXT_subpass_merge_feedback"},
+    {463, "VK_EXT_shader_module_identifier"},
+    {583, "VK_EXT_depth_clamp_control"},
+};
+
+std::string describeStructure(std::uint64_t type)
+{
+    const std::uint64_t extension = type / 1000 - 999'999; // Each has a thousand numbers, from a thousand million on.
+    const auto* found =
+        std::ranges::find(otherExtensions, extension, &std::pair<std::uint64_t, std::string_view>::first);
+    return found != std::end(otherExtensions) ? std::string(found->second)
+                                              : fmt::format("a Vulkan structure of type {}", type);
+}
+
 const Extension* extensionOf(std::uint64_t type)
 {
-    const auto* found = std::ranges::find(extensions, type, [](const Extension& it) { return std::uint64_t{it.type}; });
+    const auto* found =
+        std::ranges::find(extensions, type, [](const Extension& it) { return static_cast<std::uint64_t>(it.type); });
     return found == std::end(extensions) ? nullptr : found;
 }
 
@@ -219,7 +245,7 @@ std::string whyNoStructure(const Gpu& gpu, std::uint64_t type)
 {
     const Extension* known = extensionOf(type);
     if (!known)
-        return fmt::format("It has a Vulkan structure of type {}, which this library cannot pass on.", type);
+        return beyondLibrary(describeStructure(type));
     const std::string_view lacking = gpu.lacks(known->needs);
     return lacking.empty() ? "" : fmt::format("It needs {}, which the device has not enabled.", lacking);
 }

@@ -24,7 +24,7 @@ constexpr std::pair<std::string_view, std::string_view> needsOfFields[] = {
     {"raster.line_width", "wideLines"},
     {"raster.conservative", "VK_EXT_conservative_rasterization"},
     {"raster.provoking_vertex", "provokingVertexLast"},
-    {"raster.stipple", "VK_EXT_line_rasterization"},
+    {"tessellation.origin", "VK_KHR_maintenance2"},
     {"depth.bounds_test", "depthBounds"},
     {"blend.rt0.logic_enable", "logicOp"},
     {"samples.shading", "sampleRateShading"},
@@ -36,7 +36,7 @@ constexpr std::pair<std::string_view, std::string_view> needsOfFields[] = {
 
 constexpr std::pair<std::uint64_t, std::string_view> needsOfFlags[] = {
     {VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, "graphicsPipelineLibrary"},
-    {VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT, "VK_EXT_descriptor_buffer"},
+    {VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT, "descriptorBuffer"},
     {VK_PIPELINE_CREATE_COLOR_ATTACHMENT_FEEDBACK_LOOP_BIT_EXT |
          VK_PIPELINE_CREATE_DEPTH_STENCIL_ATTACHMENT_FEEDBACK_LOOP_BIT_EXT,
      "VK_EXT_attachment_feedback_loop_layout"},
@@ -60,14 +60,16 @@ std::string whyNoDynamicState(const Gpu& gpu, std::uint32_t number)
 {
     const auto features = needsOfDynamicState(number);
     if (!features)
-        return fmt::format("It has the dynamic state {}, which this library does not know.", number);
+        return beyondLibrary(fmt::format("the dynamic state {}", number));
     return gpu.has(*features) ? "" : needs(fmt::format("Its dynamic state {}", number), gpu.lacks(*features));
 }
 
 std::string whyNoFlags(const Gpu& gpu, std::uint64_t flags)
 {
+    if (constexpr std::uint64_t descriptorHeap = 1ULL << 36; flags & descriptorHeap)
+        return beyondLibrary("VK_EXT_descriptor_heap");
     if (flags > UINT32_MAX)
-        return fmt::format("It has the flags {:#x}, which this library cannot pass on.", flags);
+        return beyondLibrary(fmt::format("the flags {:#x}", flags));
     for (const auto& [flag, feature] : needsOfFlags) {
         if (flags & flag && !gpu.has(feature))
             return needs(fmt::format("Its flag {:#x}", flags & flag), feature);
@@ -111,6 +113,12 @@ std::string_view Support::lackingFor(const Field& field, const pso::Value& value
         constexpr std::array modes{"", "rectangularLines", "bresenhamLines", "smoothLines"};
         return m_gpu.lacks(modes.at(Fields{state}(field.path) % modes.size()));
     }
+    if (&field == &m_stipple) {
+        const std::uint32_t mode = Fields{state}(m_lineMode.path);
+        constexpr std::array modes{"stippledRectangularLines", "stippledRectangularLines", "stippledBresenhamLines",
+                                   "stippledSmoothLines"};
+        return mode == 0 && !m_gpu.limits.strictLines ? "strictLines" : m_gpu.lacks(modes.at(mode % modes.size()));
+    }
     if (field.choices == &pso::choices::blendOp && pso::choices::isAdvancedBlendOp(value.bits))
         return m_gpu.lacks("VK_EXT_blend_operation_advanced");
     const pso::Choice* choice = field.choices == &pso::choices::blendFactor ? field.choices->at(value.bits) : nullptr;
@@ -137,8 +145,26 @@ std::string Support::whyNot(const pso::Extra& extra, Slot slot) const
     // These are extras only where the fields had no room for them, or could not make sense of them.
     const bool isPastFields = extra.path.find('[') != std::string::npos && !extra.path.ends_with("sampleMask[1]");
     if (isPastFields || (extra.path.ends_with("pNext") && extra.json != "[]"))
-        return fmt::format("It has {}, which this library cannot pass on.", extra.path);
+        return beyondLibrary(extra.path);
     return {};
+}
+
+void Support::listUnblendable(const PipelineState& state, std::vector<Unsupported>& found) const
+{
+    const Fields get{state};
+    for (int i = 0; i < get.targetCount(); ++i) {
+        const Field& enable = pso::field("blend.rt#.enable", i);
+        const pso::PixelFormat format(state.get("targets.rt#", i).bits);
+        if (!state.isOn("blend.rt#.enable", i) || format.isNone() || format.name().empty())
+            continue;
+        const VkFormatProperties has = m_gpu.propertiesOf(get.format("targets.rt#", i));
+        const VkFormatFeatureFlags uses = has.optimalTilingFeatures | has.linearTilingFeatures;
+        if (uses & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT && !(uses & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
+            found.push_back({Slot::blend, &enable, enable.path,
+                             state.whyIgnored(enable).empty()
+                                 ? fmt::format("The device cannot blend to {}, as {} asks.", format.name(), enable.path)
+                                 : ""});
+    }
 }
 
 void Support::list(const PipelineState& state, Slot slot, std::vector<Unsupported>& found) const
@@ -168,9 +194,11 @@ void Support::list(const PipelineState& state, Slot slot, std::vector<Unsupporte
                                      : fmt::format("{}={}", field->path, pso::valueText(*field, value));
         found.push_back({slot, field, field->path,
                          !state.whyIgnored(*field).empty() ? ""
-                         : isForeign ? fmt::format("This library knows no way to give Vulkan {}.", what)
-                                     : needs(what, lacking)});
+                         : isForeign                       ? beyondLibrary(what + " on Vulkan")
+                                                           : needs(what, lacking)});
     }
+    if (slot == Slot::blend)
+        listUnblendable(state, found);
     if (slot == Slot::blend && state.isOn("blend.independent") && !m_gpu.has("independentBlend") &&
         targetsDiffer(state))
         found.push_back({slot, &pso::field("blend.independent"), "blend.independent",

@@ -19,6 +19,7 @@ public:
 private:
     /// Empty if it lacks nothing.
     std::string_view lackingFor(const Field& field, const pso::Value& value, const PipelineState& state) const;
+    void listUnblendable(const PipelineState& state, std::vector<Unsupported>& found) const;
     std::string whyNot(const pso::Extra& extra, Slot slot) const;
 
     const Gpu& m_gpu;
@@ -29,6 +30,7 @@ private:
     const Field& m_restart = pso::field("primitive_restart");
     const Field& m_clip = pso::field("raster.depth_clip");
     const Field& m_lineMode = pso::field("raster.line_mode");
+    const Field& m_stipple = pso::field("raster.stipple");
 };
 
 } // namespace psokiln::vulkan

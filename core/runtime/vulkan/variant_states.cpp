@@ -183,7 +183,7 @@ std::optional<std::string_view> needsOfDynamicState(std::uint32_t number)
 {
     for (const std::span<const Settable> states : {std::span<const Settable>(settable), {engineStates}}) {
         for (const Settable& state : states) {
-            if (std::uint32_t{state.number} == number)
+            if (static_cast<std::uint32_t>(state.number) == number)
                 return state.needs;
         }
     }
@@ -194,8 +194,9 @@ VariantStates::VariantStates(const Gpu& gpu)
     : m_gpu(gpu), m_stateOfField(std::ranges::max(pso::allFields(), {}, &Field::id).id + 1U)
 {
     for (const Settable& state : settable) {
-        const auto& fields =
-            std::ranges::find(pso::dynamicStates(), std::uint32_t{state.number}, &pso::DynamicState::number)->fields;
+        const auto& fields = std::ranges::find(pso::dynamicStates(), static_cast<std::uint32_t>(state.number),
+                                               &pso::DynamicState::number)
+                                 ->fields;
         m_firstFields.push_back(fields.front());
         for (const Field* field : fields)
             m_stateOfField[field->id] = setOf(state.number);
