@@ -6,7 +6,7 @@ add_dependencies(test_programs programs)
 
 # These need what only Linux has: fork and resource limits, Mesa's RADV, or a compiler at hand.
 if(WIN32)
-    set(left_out disk_faults_test limits_test machine_code_test baked_cache_test install_test)
+    set(left_out disk_faults_test limits_test machine_code_test baked_cache_test install_test workers_test)
     set(manifest ${CMAKE_CURRENT_BINARY_DIR}/manifest.rc) # As the programs have, so that variables are UTF-8.
     file(CONFIGURE OUTPUT ${manifest} CONTENT "1 24 \"${PROJECT_SOURCE_DIR}/windows/program.manifest\"\n")
 endif()
@@ -39,6 +39,15 @@ list(REMOVE_ITEM device_tests ${left_out})
 foreach(name IN LISTS device_tests)
     target_link_libraries(${name} PRIVATE psokiln::gpu)
 endforeach()
+if(NOT WIN32)
+    add_library(resetting_loader SHARED core/device/resetting_loader.cpp)
+    file(REAL_PATH ${Vulkan_LIBRARY} real_loader)
+    target_compile_definitions(resetting_loader PRIVATE KILN_REAL_LOADER="${real_loader}")
+    set_target_properties(resetting_loader PROPERTIES OUTPUT_NAME vulkan SUFFIX .so.1 NO_SONAME ON
+        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/resetting_loader)
+    target_compile_definitions(workers_test PRIVATE KILN_RESETTING_LOADER="$<TARGET_FILE_DIR:resetting_loader>")
+    add_dependencies(workers_test resetting_loader)
+endif()
 if(CMAKE_CROSSCOMPILING_EMULATOR) # Under Wine, the layer is the host's, and a test's own variables do not reach it.
     set_property(TEST ${device_tests} preview_test own_shaders_test
         APPEND PROPERTY ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation)

@@ -95,10 +95,14 @@ Result<std::vector<Miss>> explainMisses(std::span<const LoggedMiss> logged, cons
         KILN_CHECK(findNearest(misses, recorded, *bundle, job));
     for (Miss& miss : misses) {
         miss.name = miss.pipelines.empty() ? nameFromLog(miss.logged) : recorded[miss.pipelines.front()].name;
-        if (!miss.logged.material.empty()) // The keys can only say which materials have these shaders.
-            miss.materials = {miss.logged.material};
-        else if (!miss.pipelines.empty())
+        if (!miss.pipelines.empty())
             miss.materials = tagsOf(recorded[miss.pipelines.front()], TagKind::material);
+        // The keys list every material that has these shaders. The log says which it was, but not its folder.
+        if (const std::string& drawn = miss.logged.material; !drawn.empty()) {
+            std::erase_if(miss.materials, [&](const std::string& path) { return !path.ends_with('/' + drawn); });
+            if (miss.materials.empty())
+                miss.materials = {drawn};
+        }
     }
     return misses;
 }

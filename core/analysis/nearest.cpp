@@ -2,43 +2,22 @@
 
 #include "analysis/labels.h"
 #include "analysis/materials.h"
+#include "analysis/shortlist.h"
 #include "base/parallel.h"
 #include "model/combine.h"
 #include "model/state_cache.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
-#include <numeric>
 #include <set>
 
 namespace psokiln {
 namespace {
 
-bool isFixedByCompiling(const Pipeline& pipeline, Slot slot)
+/// Judging takes time, so only this many more are judged than are asked for.
+std::size_t judgedFor(std::size_t most)
 {
-    return slot != Slot::hints && !pso::isDerivable(pipeline.kind, slot);
-}
-
-/// A measure that needs no decoding: a shader counts most, then whatever else needs a compile.
-int roughDistance(const Archive& shipped, const Pipeline& have, const Archive& capture, const Pipeline& wanted)
-{
-    int distance = have.kind == wanted.kind && have.api == wanted.api ? 0 : 1000;
-    for (const Slot slot : pso::allSlots) {
-        const auto idOf = [slot](const Archive& archive, const Pipeline& pipeline) {
-            return pipeline.components[slot] == noComponent ? ContentId{}
-                                                            : archive.components[pipeline.components[slot]].id;
-        };
-        if (isFixedByCompiling(wanted, slot) && idOf(shipped, have) != idOf(capture, wanted))
-            distance += pso::stageOf(slot) ? 10 : 1;
-    }
-    return distance;
-}
-
-/// Another shader is further than another pass, and that is further than any keywords.
-int distanceBetween(const ShaderVariant& a, const ShaderVariant& b)
-{
-    return (a.shader != b.shader ? 10'000 : 0) + (a.pass != b.pass ? 1000 : 0) +
-           static_cast<int>(countKeywordChanges(a.keywords, b.keywords));
+    return 2 * most + 14;
 }
 
 Neighbour judge(const Archive& shipped, PipelineIndex index, const PipelineState& wanted)
@@ -54,72 +33,20 @@ Neighbour judge(const Archive& shipped, PipelineIndex index, const PipelineState
     return result;
 }
 
-/// Counts the stored values in which pipelines differ from one, decoding each distinct group once.
-class ValueDistance {
-public:
-    ValueDistance(const Archive& archive, const PipelineState& wanted) : m_archive(archive), m_wanted(wanted) {}
-
-    int to(const Pipeline& pipeline)
-    {
-        int distance = 0;
-        for (const Slot slot : pso::allSlots) {
-            if (!pso::holdsState(slot) || slot == Slot::hints || pipeline.components[slot] == noComponent)
-                continue;
-            const auto [known, isNew] = m_byComponent.try_emplace(pipeline.components[slot]);
-            if (isNew) {
-                const State group = m_archive.group(slot, pipeline.components[slot]);
-                known->second = static_cast<int>(std::ranges::count_if(pso::fieldsOf(slot), [&](const Field* field) {
-                    return group.get(*field) != m_wanted.group(slot).get(*field);
-                }));
-            }
-            distance += known->second;
-        }
-        return distance;
-    }
-
-private:
-    const Archive& m_archive;
-    const PipelineState& m_wanted;
-    std::unordered_map<ComponentIndex, int> m_byComponent;
-};
-
-/// Judging takes time, so two cheaper measures pick the few that are judged.
-std::vector<Neighbour> closestAmong(const Archive& shipped, std::span<const PipelineIndex> candidates,
-                                    const Archive& capture, const Pipeline& wanted, std::size_t most)
+std::vector<Neighbour> closestAmong(const Archive& shipped, const RoughRanking& ranking,
+                                    std::span<const PipelineIndex> shortlist, const Archive& capture,
+                                    const Pipeline& wanted)
 {
-    struct Ranked {
-        int compiles;
-        int values;
-        PipelineIndex pipeline;
-        auto operator<=>(const Ranked&) const = default;
-    };
-    const auto compilesFor = [&, variant = ShaderVariant::of(capture, wanted)](PipelineIndex index) {
-        return roughDistance(shipped, shipped[index], capture, wanted) +
-               (variant.shader.empty() ? 0 : distanceBetween(ShaderVariant::of(shipped, shipped[index]), variant));
-    };
-    std::vector<Ranked> ranked;
-    for (const PipelineIndex index : candidates) {
-        if (isUsable(shipped[index].status) && wanted.isReadable)
-            ranked.push_back({compilesFor(index), 0, index});
-    }
     const PipelineState state = capture.state(wanted);
-    if (const auto judged = static_cast<std::ptrdiff_t>(2 * most + 14); std::ssize(ranked) > judged) {
-        std::ranges::nth_element(ranked, ranked.begin() + judged - 1);
-        std::erase_if(ranked, [worst = ranked[judged - 1].compiles](const Ranked& it) { return it.compiles > worst; });
-        for (ValueDistance distance(shipped, state); Ranked & each : ranked)
-            each.values = distance.to(shipped[each.pipeline]);
-        std::ranges::partial_sort(ranked, ranked.begin() + judged);
-        ranked.resize(judged);
+    std::map<std::tuple<Verdict, int, std::size_t, PipelineIndex>, Neighbour> ranked;
+    for (const PipelineIndex index : shortlist) {
+        Neighbour judged = judge(shipped, index, state);
+        const std::tuple rank(judged.verdict, ranking.distance(index, capture, wanted), judged.fields.size(), index);
+        ranked.emplace(rank, std::move(judged));
     }
-
     std::vector<Neighbour> neighbours;
-    neighbours.reserve(ranked.size());
-    for (const Ranked& each : ranked)
-        neighbours.push_back(judge(shipped, each.pipeline, state));
-    std::ranges::sort(neighbours, {}, [&](const Neighbour& it) {
-        return std::tuple(it.verdict, compilesFor(it.pipeline), it.fields.size(), it.pipeline);
-    });
-    neighbours.resize(std::min(neighbours.size(), most));
+    for (auto& [rank, neighbour] : ranked)
+        neighbours.push_back(std::move(neighbour));
     return neighbours;
 }
 
@@ -202,71 +129,106 @@ private:
 /// For pipelines that were not shipped as they are, finds candidates without looking at every one that was.
 class ShippedFamilies {
 public:
-    /// Each thread has its own: the members of the groups that it has met, by their effects.
-    struct Effects {
+    /// What one thread has worked out so far.
+    struct Memory {
         StateCache states;
-        std::unordered_map<PipelineIndex, std::unordered_map<ContentId, PipelineIndex>> byGroup;
+        std::unordered_map<PipelineIndex, std::unordered_map<ContentId, PipelineIndex>> effectsByGroup;
+        std::unordered_map<ContentId, std::vector<PipelineIndex>> shortlists;
     };
 
     explicit ShippedFamilies(const Archive& shipped)
-        : m_shipped(shipped), m_families(shipped, familyKey), m_sameShaders(shipped, keyWithoutState)
+        : m_shipped(shipped),
+          m_ranking(shipped),
+          m_families(shipped, familyKey),
+          m_sameShaders(shipped, keyWithoutState)
     {
         for (const PipelineIndex first : m_families.firsts()) {
-            for (const ContentId shader : shadersOf(shipped, shipped[first]))
-                m_byShader[shader].push_back(first);
+            const std::vector<PipelineIndex> members = m_families.members(first);
+            for (const ContentId shader : shadersOf(shipped, shipped[first])) {
+                m_byShader[shader].families += 1;
+                std::ranges::copy(members, std::back_inserter(m_byShader[shader].pipelines));
+            }
+        }
+        for (auto& [shader, users] : m_byShader) {
+            std::ranges::sort(users.pipelines);
+            users.pipelines.erase(std::ranges::unique(users.pipelines).begin(), users.pipelines.end());
         }
     }
 
-    Neighbour closestTo(const Archive& capture, const Pipeline& wanted, Effects& effects) const
+    const RoughRanking& ranking() const { return m_ranking; }
+
+    Neighbour closestTo(const Archive& capture, const Pipeline& wanted, Memory& memory) const
     {
-        if (const PipelineIndex twin = withSameEffect(capture, wanted, effects); twin != noPipeline)
+        if (!wanted.isReadable)
+            return {};
+        if (const PipelineIndex twin = withSameEffect(capture, wanted, memory); twin != noPipeline)
             return {twin, Verdict::covered};
-        std::vector<PipelineIndex> candidates;
-        if (const PipelineIndex family = m_families.first(familyKey(capture, wanted)); family != noPipeline) {
-            candidates = m_families.members(family);
-        } else {
-            for (const PipelineIndex other : familiesWithShadersOf(capture, wanted))
-                std::ranges::copy(m_families.members(other), std::back_inserter(candidates));
-        }
-        std::vector<Neighbour> closest = closestAmong(m_shipped, candidates, capture, wanted, 1);
+        const auto [shortlist, isNew] = memory.shortlists.try_emplace(keyOfWhatIsKnown(capture, wanted));
+        if (isNew)
+            shortlist->second = m_ranking.shortlist(candidatesFor(capture, wanted), capture, wanted, judgedFor(1));
+        std::vector<Neighbour> closest = closestAmong(m_shipped, m_ranking, shortlist->second, capture, wanted);
         return closest.empty() ? Neighbour() : std::move(closest.front());
     }
 
 private:
-    /// A shader that most pipelines have says little, so it counts only where there is no rarer one.
-    std::set<PipelineIndex> familiesWithShadersOf(const Archive& capture, const Pipeline& wanted) const
+    struct Users {
+        std::size_t families = 0;
+        std::vector<PipelineIndex> pipelines; ///< In order.
+    };
+
+    /// One new shader is as far from all that shipped as another, so pipelines that differ only so share a shortlist.
+    ContentId keyOfWhatIsKnown(const Archive& capture, const Pipeline& wanted) const
     {
-        constexpr std::size_t common = 1024;
-        std::vector<std::span<const PipelineIndex>> lists;
-        for (const ContentId shader : shadersOf(capture, wanted)) {
-            if (const auto users = m_byShader.find(shader); users != m_byShader.end())
-                lists.emplace_back(users->second);
-        }
-        std::ranges::stable_sort(lists, {}, std::ranges::size);
-        std::set<PipelineIndex> families;
-        for (const auto users : lists) {
-            if (families.empty() || users.size() <= common)
-                families.insert(users.begin(), users.end());
-        }
-        return families;
+        const auto isNewShader = [&](Slot slot) {
+            const ComponentIndex index = wanted.components[slot];
+            return index != noComponent && capture.components[index].kind == ComponentKind::shader &&
+                   !m_byShader.contains(capture.components[index].id);
+        };
+        const SlotSet known = slotsWhere([&](Slot slot) { return slot != Slot::hints && !isNewShader(slot); });
+        std::vector<ContentId> ids{keyOfSlots(capture, wanted, known)};
+        for (const Slot slot : pso::allSlots)
+            ids.push_back(ContentId{isNewShader(slot) ? 1U : 0U});
+        return pso::contentIdOf(ids);
     }
 
-    PipelineIndex withSameEffect(const Archive& capture, const Pipeline& wanted, Effects& effects) const
+    std::vector<PipelineIndex> candidatesFor(const Archive& capture, const Pipeline& wanted) const
+    {
+        if (const PipelineIndex family = m_families.first(familyKey(capture, wanted)); family != noPipeline)
+            return m_families.members(family);
+
+        std::vector<const Users*> lists;
+        for (const ContentId shader : shadersOf(capture, wanted)) {
+            if (const auto users = m_byShader.find(shader); users != m_byShader.end())
+                lists.push_back(&users->second);
+        }
+        std::ranges::stable_sort(lists, {}, &Users::families);
+        // A shader that most pipelines have says little, so it counts only where there is no rarer one.
+        constexpr std::size_t common = 1024;
+        std::vector<PipelineIndex> candidates;
+        for (const Users* users : lists) {
+            if (candidates.empty() || users->families <= common)
+                std::ranges::set_union(std::exchange(candidates, {}), users->pipelines, std::back_inserter(candidates));
+        }
+        return candidates;
+    }
+
+    PipelineIndex withSameEffect(const Archive& capture, const Pipeline& wanted, Memory& memory) const
     {
         const PipelineIndex group = m_sameShaders.first(keyWithoutState(capture, wanted));
-        if (group == noPipeline || !wanted.isReadable)
+        if (group == noPipeline)
             return noPipeline;
-        auto& members = effects.byGroup[group];
+        auto& members = memory.effectsByGroup[group];
         for (const PipelineIndex member : members.empty() ? m_sameShaders.members(group) : std::vector<PipelineIndex>())
-            members.emplace(effects.states.effectOf(EncodedState::of(m_shipped, m_shipped[member])), member);
-        const auto found = members.find(effects.states.effectOf(EncodedState::of(capture, wanted)));
+            members.emplace(memory.states.effectOf(EncodedState::of(m_shipped, m_shipped[member])), member);
+        const auto found = members.find(memory.states.effectOf(EncodedState::of(capture, wanted)));
         return found == members.end() ? noPipeline : found->second;
     }
 
     const Archive& m_shipped;
+    RoughRanking m_ranking;
     Groups m_families;
     Groups m_sameShaders;
-    std::unordered_map<ContentId, std::vector<PipelineIndex>> m_byShader; // The first of each family that has it.
+    std::unordered_map<ContentId, Users> m_byShader;
 };
 
 Neighbour twinOf(const Groups& byContent, const Archive& capture, const Pipeline& wanted)
@@ -298,8 +260,8 @@ Result<> findClosestForTheRest(const Archive& shipped, const Archive& capture, s
         return {};
     const ShippedFamilies families(shipped);
     return forEachInParallel(rest.size(), "Looking for what is closest", job, [&] {
-        return [&, effects = ShippedFamilies::Effects()](std::size_t i) mutable {
-            closest[rest[i]] = families.closestTo(capture, capture[rest[i]], effects);
+        return [&, memory = ShippedFamilies::Memory()](std::size_t i) mutable {
+            closest[rest[i]] = families.closestTo(capture, capture[rest[i]], memory);
         };
     });
 }
@@ -343,20 +305,27 @@ std::string_view name(Verdict verdict)
 
 std::vector<Neighbour> nearest(const Archive& shipped, const Archive& capture, const Pipeline& wanted, std::size_t most)
 {
-    std::vector<PipelineIndex> all(shipped.size());
-    std::iota(all.begin(), all.end(), 0);
-    std::vector<Neighbour> neighbours = closestAmong(shipped, all, capture, wanted, most);
+    if (!wanted.isReadable)
+        return {};
+    std::vector<PipelineIndex> usable;
+    for (PipelineIndex i = 0; i < shipped.size(); ++i) {
+        if (isUsable(shipped[i].status))
+            usable.push_back(i);
+    }
+    const ShippedFamilies families(shipped);
+    const std::vector<PipelineIndex> shortlist = families.ranking().shortlist(usable, capture, wanted, judgedFor(most));
+    std::vector<Neighbour> neighbours = closestAmong(shipped, families.ranking(), shortlist, capture, wanted);
 
     // The first is found as it is for a whole capture, so that the two always agree.
-    ShippedFamilies::Effects effects;
+    ShippedFamilies::Memory memory;
     Neighbour first = twinOf(Groups(shipped, contentKey), capture, wanted);
     if (first.verdict != Verdict::covered)
-        first = ShippedFamilies(shipped).closestTo(capture, wanted, effects);
+        first = families.closestTo(capture, wanted, memory);
     if (first.pipeline != noPipeline) {
         std::erase_if(neighbours, [&](const Neighbour& each) { return each.pipeline == first.pipeline; });
         neighbours.insert(neighbours.begin(), std::move(first));
-        neighbours.resize(std::min(neighbours.size(), most));
     }
+    neighbours.resize(std::min(neighbours.size(), most));
     return neighbours;
 }
 

@@ -140,6 +140,8 @@ std::string titleOfPath(std::string_view path)
     const Field* field = pso::findField(path);
     if (const auto stage = specializedStage(path))
         return fmt::format("{}: Constants", label(*stage));
+    if (path == "extra.load_actions" || path == "extra.store_actions")
+        return path == "extra.load_actions" ? "Load actions" : "Store actions";
     if (!field)
         return pso::replaced(pso::replaced(path, "extra.", ""), "keyword=", "Keyword ");
     if (field->type == FieldType::component)

@@ -53,11 +53,7 @@ Result<> checkAxes(const MatrixEntry& matrix)
 Result<std::vector<PipelineIndex>> fullPipelinesMatching(const std::string& text, const Archive& archive)
 {
     KILN_TRY(std::vector<PipelineIndex> matches, Query::select(archive, text));
-    std::unordered_set<std::string_view> bakedVariants;
-    for (const auto& [name, stored] : archive.storedNames)
-        bakedVariants.insert(stored);
-    std::erase_if(matches,
-                  [&](PipelineIndex i) { return archive[i].isVariant() || bakedVariants.contains(archive[i].name); });
+    std::erase_if(matches, [&](PipelineIndex i) { return archive[i].isVariant(); });
     return matches;
 }
 
@@ -79,6 +75,7 @@ Result<std::vector<MatrixExpander::Combination>> MatrixExpander::combine(const M
             for (const AxisValue& value : values) {
                 Combination& made = next.emplace_back(
                     Combination{pso::replaced(earlier.pattern, placeholder, value.label), earlier.state});
+                made.isBaseItself = earlier.isBaseItself && value.label == unchangedAxisValue && value.state.empty();
                 KILN_CHECK(checkName(made.pattern));
                 for (const Setting& setting : value.state)
                     assign(made.state, setting);
@@ -88,6 +85,7 @@ Result<std::vector<MatrixExpander::Combination>> MatrixExpander::combine(const M
     }
     if (pso::replaced(combinations[0].pattern, "{base}", "").find('{') != std::string::npos)
         return fail(Code::invalidRequest, "The name pattern has a {placeholder} that is neither {base} nor an axis.");
+    std::erase_if(combinations, std::mem_fn(&Combination::isBaseItself));
     return combinations;
 }
 
@@ -100,6 +98,8 @@ MatrixExpander::MatrixExpander(const Recipe& recipe, const Archive& archive, std
 {
     for (const VariantEntry& variant : recipe.variants)
         m_decided.insert(variant.name);
+    for (const PipelineEntry& pipeline : recipe.pipelines)
+        m_ownPipelines.insert(pipeline.name);
 }
 
 Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& archive,
@@ -126,7 +126,7 @@ Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& a
         KILN_TRY(expander.m_combinations.emplace_back(),
                  inContext(expander.combine(matrix), fmt::format("Matrix \"{}\"", matrix.name)));
     }
-    if (expander.m_bakesOverImport)
+    if (expander.m_bakesOverImport || !archive.storedNames.empty())
         expander.dropEarlierBakes();
     return expander;
 }
@@ -166,6 +166,10 @@ void MatrixExpander::dropEarlierBakes()
             }
         }
     }
+    for (const auto& [name, stored] : m_archive.storedNames) {
+        if (names.contains(name) || m_decided.contains(name))
+            names.insert(stored);
+    }
     for (std::size_t matrix = 0; matrix < m_matches.size(); ++matrix) {
         std::erase_if(m_matches[matrix], [&](PipelineIndex i) {
             return names.contains(m_archive[i].name) ||
@@ -192,7 +196,7 @@ Result<> MatrixExpander::requireUnused(const std::string& name, PipelineIndex ba
 {
     const PipelineIndex found = m_archive.find(name);
     if (found == noPipeline || m_archive[found].base == base ||
-        (m_bakesOverImport && m_archive[found].place && !m_archive[found].isVariant()))
+        (m_bakesOverImport && !m_archive[found].isVariant() && !m_ownPipelines.contains(name)))
         return {};
     return fail(Code::invalidRequest,
                 fmt::format("It would name a variant \"{}\", but another pipeline has that name.", name));

@@ -33,6 +33,7 @@ private:
     struct Combination {
         std::string pattern; ///< With only {base} left to fill in.
         Settings state;
+        bool isBaseItself = true; ///< Every axis is unchanged, so there is no variant to make.
     };
 
     MatrixExpander(const Recipe& recipe, const Archive& archive, std::unordered_set<std::string> missing);
@@ -48,7 +49,8 @@ private:
     Presets m_presets{m_recipe};
     StateCache m_states;
     std::unordered_set<std::string_view> m_removed;
-    std::unordered_set<std::string_view> m_decided;    // Those, and the recipe's own variants.
+    std::unordered_set<std::string_view> m_decided; // Those, and the recipe's own variants.
+    std::unordered_set<std::string_view> m_ownPipelines;
     std::vector<std::vector<PipelineIndex>> m_matches; // Of each matrix's query.
     std::vector<std::vector<Combination>> m_combinations;
     std::unordered_map<std::string, const Settings*> m_made;

@@ -17,13 +17,10 @@ constexpr std::size_t sniffedBytes = 4096;
 /// "a picture".
 std::string_view kindOfContent(Bytes content)
 {
-    const Bytes start = content.first(std::min(content.size(), sniffedBytes));
-    const std::string_view text = pso::trimmed(pso::asText(start));
-    if (text.starts_with("\x89PNG"))
+    const std::string_view start = pso::asText(content).substr(0, sniffedBytes);
+    if (start.starts_with("\x89PNG"))
         return "a picture";
-    if (text.find('\0') != std::string_view::npos)
-        return "binary data";
-    return text.starts_with("<!") ? "a web page" : "text";
+    return start.find('\0') == std::string_view::npos ? "text" : "binary data";
 }
 
 /// Even one with a mistake in it. No report has a version of its own.

@@ -41,6 +41,11 @@ Result<CompilerReply> compileAroundLimits(SourceShader shader, const AskCompiler
                               {"select(c,a,b)=((c)?(a):(b))", "and(a,b)=((a)&&(b))", "or(a,b)=((a)||(b))"});
         KILN_TRY(reply, compileForOldest(shader, ask));
     }
+    if (reply.complaint.starts_with(compilerGuest)) { // It can crash on what is left after a failed include.
+        KILN_TRY(CompilerReply preprocessed, ask({CompilerRequest::Task::preprocess, shader}));
+        if (!preprocessed.complaint.empty())
+            reply = std::move(preprocessed);
+    }
     if (reply.complaint.starts_with(compilerGuest) || says("failed to optimize")) {
         shader.keepsNames = true;
         KILN_TRY(CompilerReply unoptimised, compileForOldest(shader, ask));

@@ -30,9 +30,9 @@ Result<> VulkanLayout::add(const Reflection& shader, std::uint32_t arrayCount)
                                                      maxDescriptorSets - 1));
         const std::uint32_t count = found.count > 0 ? found.count : arrayCount;
         if (count == 0 && found.isUsed)
-            return fail(
-                Code::missingCount,
-                fmt::format("The shader does not say how many descriptors the array at {} has.", found.place()));
+            return fail(Code::missingCount,
+                        fmt::format("The shader does not say how many descriptors the array at set {}, binding {} has.",
+                                    found.space, found.first));
         const DescriptorBinding* known = find(found.space, found.first);
         if (!known) {
             bindings.push_back({found.space, found.first, found.descriptorType, count});

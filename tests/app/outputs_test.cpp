@@ -170,7 +170,7 @@ private Q_SLOTS:
                              outcome.errors.contains(isWindows ? "another program" : "another program changed"),
                          qPrintable(outcome.errors));
             }
-            QCOMPARE(contentsOf(scratch).size(), 2U);
+            QCOMPARE(contentsOf(scratch).size(), 3U); // The archive, its backup and its original.
         }
     }
 
@@ -188,8 +188,15 @@ private Q_SLOTS:
         QCOMPARE(cli({"bake", a, b, "-o", output, "--prefer", "last"}).exitCode, 0);
         QCOMPARE(valueOf(openFile(output), "it", "raster.fill"), "solid");
         const Path recipe = scratch.write("both.pso.json", R"({"version": 1, "import": ["a.psoa", "b.psoa"]})");
-        const Outcome warned = cli({"bake", recipe, "-o", output});
-        QVERIFY(warned.exitCode == 0 && warned.output.contains("disagree about it"));
+        for (const char* command : {"bake", "prune"}) {
+            QCOMPARE(cli({command, recipe, "-o", output}).exitCode, refused.exitCode);
+            for (const auto& [preference, fill] : {std::pair("first", "wireframe"), {"last", "solid"}}) {
+                QCOMPARE(cli({command, recipe, "-o", output, "--prefer", preference}).exitCode, 0);
+                QCOMPARE(valueOf(openFile(output), "it", "raster.fill"), fill);
+            }
+        }
+        scratch.write("both.pso.json", R"({"version": 1, "import": ["a.psoa", "b.psoa"], "prefer": "first"})");
+        QCOMPARE(cli({"bake", recipe, "-o", output}).exitCode, 0);
         QCOMPARE(valueOf(openFile(output), "it", "raster.fill"), "wireframe");
     }
 

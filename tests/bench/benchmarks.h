@@ -59,6 +59,7 @@ void pastFourGibibytes();
 void againstFossilize();
 void recipesAndRules();
 void unrealAtScale();
+void growthOfMatching();
 void ownContainers();
 void windowOnRecipe();
 void windowAtScale();

@@ -29,7 +29,7 @@ try {
         {"faults", faultCampaign},       {"diagnosis", diagnosisGrowth}, {"coverage", previewCoverage},
         {"engine", engineSide},          {"scale", ownFormat},           {"huge", pastFourGibibytes},
         {"fossilize", againstFossilize}, {"recipes", recipesAndRules},   {"unreal", unrealAtScale},
-        {"loading", loadingOnGpu},
+        {"loading", loadingOnGpu},       {"growth", growthOfMatching},
 #ifdef KILN_WINDOW
         {"window", windowAtScale},       {"capture", windowOnCapture},   {"editing", windowOnRecipe},
         {"containers", ownContainers},   {"preview", previewLatency},

@@ -159,6 +159,11 @@ Result<Archive> readBytes(Blob bytes)
     return readArchive({{"memory", SharedBytes(std::move(bytes))}}, job);
 }
 
+Project openBytes(Bytes bytes)
+{
+    return openProject(Scratch().write("archive", bytes));
+}
+
 Blob encoded(const Archive& archive, std::string_view extension, bool compress)
 {
     Job job;
@@ -238,6 +243,18 @@ Outcome run(const Path& executable, const std::vector<Argument>& arguments, cons
 Outcome cli(const std::vector<Argument>& arguments, const QStringList& environment)
 {
     return run(program("psokiln-cli"), arguments, environment);
+}
+
+std::vector<QStringList> childrenOf(qint64 process)
+{
+    std::vector<QStringList> children;
+    for (const QString& each : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+        QFile file("/proc/" + each + "/stat");
+        const QStringList fields = QString(file.open(QIODevice::ReadOnly) ? file.readAll() : "").split(' ');
+        if (fields.value(2) != "Z" && fields.value(3) == QString::number(process))
+            children.push_back(fields);
+    }
+    return children;
 }
 
 bool passesSecondReader(const Path& foz)

@@ -80,6 +80,8 @@ Archive openFile(const Path& path);
 /// The sample without its compute pipelines, whose limits a .foz cannot hold.
 Archive drawingSample();
 Result<Archive> readBytes(Blob bytes);
+/// Of a file with this content, which is gone afterwards.
+Project openBytes(Bytes bytes);
 /// The file that a bake would write.
 Blob encoded(const Archive& archive, std::string_view extension, bool compress = false);
 Result<BakeReport> bakeTo(const Archive& archive, const Path& output);
@@ -103,6 +105,8 @@ struct Outcome {
 using Argument = std::variant<const char*, std::string, Path>;
 Outcome run(const Path& executable, const std::vector<Argument>& arguments, const QStringList& environment = {});
 Outcome cli(const std::vector<Argument>& arguments, const QStringList& environment = {});
+/// The fields of /proc/PID/stat, of each process that is still running and was started by this one.
+std::vector<QStringList> childrenOf(qint64 process);
 /// True if the corpus's own, separate reader accepts the file.
 bool passesSecondReader(const Path& foz);
 

@@ -220,7 +220,7 @@ private Q_SLOTS:
         const Path path = scratch.write("game" + extension, original);
         WindowDriver user;
         user.open(path);
-        user.chooseMenu({"variantFromPreset", "wireframe"});
+        user.chooseMenu({"variantFromPreset", "additive"});
         user.pickFile(scratch / "game.pso.json");
         user.press(QKeySequence::Save);
         if (extension != ".psoa")
@@ -277,8 +277,8 @@ private Q_SLOTS:
         scratch.copy(m_small);
         WindowDriver user;
         user.open(scratch.write("game.pso.json", recipeWith("}}")));
-        user.edit([](RecipeEditor& editor) { return editor.setNote("shared", "Why"); });
         user.press(rebakeKeys);
+        user.edit([](RecipeEditor& editor) { return editor.setNote("shared", "Why"); });
         QVERIFY(user.document().hasEditsInNoFile());
         scratch.write("game.pso.json", recipeWith("}}") + '\n');
         user.press(QKeySequence::Refresh);
@@ -326,8 +326,10 @@ private Q_SLOTS:
         const std::string recipe = R"({"version": 1, "output": "small.psoa", "import": "small.psoa"})";
         WindowDriver user;
         user.open(scratch.write("game.pso.json", recipe));
-        user.press(QKeySequence::New);
+        user.chooseMenu({"variantFromPreset", "x-ray"});
         user.press(rebakeKeys);
+        user.select("panel");
+        user.press(QKeySequence::New);
         const auto pause = user.document().pauseWatching();
         scratch.copy(m_small);
         scratch.write("game.pso.json", recipe + '\n');

@@ -233,7 +233,7 @@ private Q_SLOTS:
             const Settings& state = presets[random() % presets.size()].state;
             const auto edit = [&](RecipeEditor& editor) -> Result<> {
                 switch (random() % 9) {
-                case 0: return editor.duplicate(name, fresh);
+                case 0: return editor.duplicate(name).map([](const std::string&) {});
                 case 1: return editor.rename(name, fresh);
                 case 2: return editor.remove({&name, 1});
                 case 3: return editor.set(name, state);

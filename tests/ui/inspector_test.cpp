@@ -125,7 +125,7 @@ private Q_SLOTS:
         QCOMPARE(marked(), (QStringList{"glow *", "back *"}));
         user.press(QKeySequence("Ctrl+B"));
         QCOMPARE(marked(), QStringList());
-        QCOMPARE(user.message(), "Wrote and verified small.psoa. Changed 2 pipelines.");
+        QVERIFY(user.message().startsWith("Wrote and verified small.psoa. Changed 2 pipelines."));
         WindowDriver::clickButton(user.window(), "offer");
         const auto& log = user.find<QPlainTextEdit>("Log");
         QVERIFY(log.isVisible() && log.toPlainText().contains("panel/glow/back"));

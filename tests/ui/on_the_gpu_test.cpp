@@ -1,9 +1,11 @@
+#include "device/gpu_choice.h"
 #include "pso/shared_archive.h"
 #include "support/capture.h"
 #include "support/driver_caches.h"
 #include "ui/window_driver.h"
 
 #include <QAction>
+#include <QInputDialog>
 #include <QTableView>
 #include <QTest>
 
@@ -44,6 +46,21 @@ private Q_SLOTS:
         QCOMPARE(user.find<QAbstractItemView>("Pipelines").model()->headerData(1, Qt::Horizontal), "Compile ms");
         QVERIFY(!causes.isColumnHidden(3) && user.text("Causes summary").contains("to compile"));
         QVERIFY(!user.document().needsRebake() && !user.document().hasEditsInNoFile());
+    }
+
+    void theChosenGpuIsUsed()
+    {
+        WindowDriver user;
+        user.open(testData("v1/small.psoa"));
+        for (const bool choosesByName : {true, false}) {
+            user.onDialog([&](QWidget& dialog) {
+                auto& choice = static_cast<QInputDialog&>(dialog);
+                choice.setTextValue(choice.comboBoxItems().at(choosesByName ? 1 : 0));
+                choice.accept();
+            });
+            user.chooseMenu({"chooseGpu"});
+            QCOMPARE(chosenGpu().starts_with("llvmpipe"), choosesByName);
+        }
     }
 
     void whatFailsIsListed()

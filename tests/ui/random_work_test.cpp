@@ -81,12 +81,19 @@ public:
     void step()
     {
         using Step = std::pair<const char*, void (Workday::*)()>;
-        constexpr Step steps[] = {{"edit", &Workday::edit},     {"edit", &Workday::edit},
-                                  {"edit", &Workday::edit},     {"undo", &Workday::undo},
-                                  {"undo", &Workday::undo},     {"teammate", &Workday::teammateEdits},
-                                  {"save", &Workday::save},     {"teammate", &Workday::teammateEdits},
-                                  {"rebake", &Workday::rebake}, {"shader", &Workday::changeShader},
-                                  {"reload", &Workday::reload}, {"crash", &Workday::crashAndRestore}};
+        constexpr Step steps[] = {{"edit", &Workday::edit},
+                                  {"edit", &Workday::edit},
+                                  {"edit", &Workday::edit},
+                                  {"undo", &Workday::undo},
+                                  {"undo", &Workday::undo},
+                                  {"teammate", &Workday::teammateEdits},
+                                  {"save", &Workday::save},
+                                  {"teammate", &Workday::teammateEdits},
+                                  {"rebake", &Workday::rebake},
+                                  {"shader", &Workday::changeShader},
+                                  {"reload", &Workday::reload},
+                                  {"crash", &Workday::crashAndRestore},
+                                  {"quit", &Workday::quitCleanAndReopen}};
         const auto& [name, take] = steps[m_random() % std::size(steps)];
         m_log += fmt::format(" {}", name);
         (this->*take)();
@@ -191,20 +198,38 @@ private:
             m_user->answer("reloadThenRebake");
         withMerge([&] { m_user->press(QKeySequence("Ctrl+B")); });
         expect(!document().needsRebake() && modelOf(openFile(m_output)) == m_window, "The bake is wrong");
-        if (m_setup == Setup::archive)
-            m_base = m_disk = m_window;
-        if (m_setup == Setup::recipeOverItsImport) // Or the teammate would see edits that the recipe does not have.
-            save();
+        m_base = m_disk = m_window;
         const Path recipe = m_scratch.write("shown.pso.json", formatRecipe(document().recipe()));
         expect(cli({"bake", recipe, "-o", m_scratch / "cli.psoa"}).exitCode == 0 &&
                    contentOf(m_scratch / "cli.psoa") == contentOf(m_output),
                "The command line bakes something else");
     }
 
+    /// An output may go at any time, as in a clean build. So quitting asks about all that is not in the opened file.
+    void quitCleanAndReopen()
+    {
+        withMerge([&] { m_user->press(QKeySequence::Refresh); });
+        if (const bool saves = m_random() % 2 && m_setup != Setup::archive; document().hasEditsInNoFile()) {
+            m_user->answer(saves ? "saveRecipe" : "discardEdits");
+            m_disk = saves ? m_window : m_disk;
+        } else {
+            expect(m_window == m_disk, "Quitting would not ask about the edits");
+        }
+        m_pause.reset();
+        expect(m_user->window().close(), "The window did not close");
+        m_user.reset();
+        if (m_setup == Setup::recipe)
+            fs::remove(m_output);
+        m_user.emplace().open(m_opened);
+        m_pause = document().pauseWatching();
+        m_window = m_base = m_disk;
+        m_undo.clear();
+    }
+
     void crashAndRestore()
     {
         const bool hasEdits = document().hasEditsInNoFile();
-        expect(hasEdits || m_window == m_base || m_window == modelOf(openFile(m_output)), "Edits are not protected");
+        expect(hasEdits || m_window == m_base, "Edits are not protected");
         Q_EMIT document().recoveryCopyWanted();
         const Path folder = ui::Autosave::folder();
         const Scratch leftBehind;

@@ -78,7 +78,7 @@ private Q_SLOTS:
         QCOMPARE(openFile(scratch / "small.psoa").size(), 7U);
     }
 
-    void bakesForAGpuAndOffersToSplitAVariant()
+    void bakesForAGpuAndSplitsAVariantWhoseCodeDiffers()
     {
         REQUIRE_LINUX("RADV");
         const Scratch scratch;
@@ -87,7 +87,6 @@ private Q_SLOTS:
         user.press(QKeySequence::New);
         user.chooseValue("blend.rt0.write_mask", "None");
         user.pickFile(scratch / "gfx8.psoa");
-        user.answer("bakeAsPipelines");
         user.chooseMenu({"amd-gfx8"});
         QCOMPARE(user.archive().target, "amd-gfx8");
         QVERIFY(!pipelineOf(user.archive(), "panel/variant").isVariant());

@@ -14,6 +14,7 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
 #include <QScopedValueRollback>
@@ -75,7 +76,8 @@ void WindowDriver::handleDialog()
         return;
     if (m_handlers.empty()) {
         static_cast<QDialog*>(dialog)->reject();
-        QFAIL(qPrintable("Unexpected dialog: " + dialog->windowTitle()));
+        const auto* box = qobject_cast<QMessageBox*>(dialog);
+        QFAIL(qPrintable("Unexpected dialog: " + (box ? box->text() + box->informativeText() : dialog->windowTitle())));
     }
     const QScopedValueRollback handling(m_handled, dialog);
     const auto handle = m_handlers.front();

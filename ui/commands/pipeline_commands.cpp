@@ -46,6 +46,19 @@ void addPipeline(Document& document, const PipelineEntry& entry)
                    .selectAfter = [entry] { return std::vector{entry.name}; }});
 }
 
+bool agreesToChangeBase(DocumentView& view, const std::string& base)
+{
+    const Document& document = view.document();
+    const std::size_t variants = countVariantsOf(document.archive(), {&base, 1});
+    const QString consequence =
+        tr("%1 is a variant, and has no shaders of its own. A change reaches its base %2, and that base's %3. To give "
+           "it other shaders, duplicate the base first.")
+            .arg(qs(document.currentPipeline()->name), qs(base), qs(counted(variants, "variant")));
+    return ask(&view, tr("Change the shaders of %1?").arg(qs(base)), consequence,
+               {{"changeTheBase", tr("Change the base")}})
+        .has_value();
+}
+
 } // namespace
 
 void newPipeline(DocumentView& view, Tasks& tasks)
@@ -70,13 +83,7 @@ void editShaders(DocumentView& view, Tasks& tasks)
 {
     Document& document = view.document();
     const PipelineEntry earlier = *entryOf(document.snapshot()->project, *document.currentPipeline());
-    if (document.currentPipeline()->isVariant() &&
-        !ask(&view, tr("Change the shaders of %1?").arg(qs(earlier.name)),
-             tr("%1 is a variant, and has no shaders of its own. A change reaches its base %2, and that base's %3. "
-                "To give it other shaders, duplicate the base first.")
-                 .arg(qs(document.currentPipeline()->name), qs(earlier.name),
-                      qs(counted(countVariantsOf(document.archive(), {&earlier.name, 1}), "variant"))),
-             {{"changeTheBase", tr("Change the base")}}))
+    if (document.currentPipeline()->isVariant() && !agreesToChangeBase(view, earlier.name))
         return;
     auto* dialog = new PipelineDialog(document.recipe(), earlier, PipelineDialog::Purpose::edit, &view);
     const auto replace = [&document, earlier](const PipelineEntry& entry) {

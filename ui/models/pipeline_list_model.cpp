@@ -14,6 +14,7 @@ void PipelineListModel::setListing(PipelineListing listing)
     beginResetModel();
     m_cells.clear();
     m_distinctions.clear();
+    m_isUnbaked = {}; // It was for the earlier listing's archive.
     m_listing = std::move(listing);
     endResetModel();
 }

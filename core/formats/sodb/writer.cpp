@@ -3,6 +3,7 @@
 #include "formats/sodb/schema.h"
 #include "formats/sodb/sodb.h"
 #include "model/combine.h"
+#include "model/field_diff.h"
 
 #include <QByteArray>
 
@@ -79,13 +80,18 @@ private:
             ++m_unchanged;
         } else if (pipeline.kind != PipelineKind::rayTracing) {
             const Blob key = storePipeline(pipeline);
-            if (pipeline.isVariant() && key == storePipeline(m_archive[pipeline.base]))
+            if (pipeline.isVariant() && key == storePipeline(m_archive[pipeline.base]) &&
+                !diffFields(m_archive.state(pipeline), m_archive.state(m_archive[pipeline.base]), Comparison::effect)
+                     .empty())
                 return fail(Code::cannotConvert,
                             fmt::format("In a .sodb, the variant {} would come out equal to its base.", pipeline.name));
             group["PSOKey"] = key;
-            if (before != noPipeline) // Compiled binaries are matched by version, so a change must raise it.
-                group["Version"] = std::get<std::int64_t>(m_sources[0].groups[before].at("Version")) +
-                                   (cellOf(m_sources[0].groups[before], "PSOKey") != Cell(key) && !baseImage().empty());
+            if (before != noPipeline) { // Compiled binaries are matched by version, so a change must raise it.
+                const Row& stored = m_sources[0].groups[before];
+                const bool isChanged = cellOf(stored, "PSOKey") != Cell(key) && !baseImage().empty();
+                group["Version"] = std::get<std::int64_t>(stored.at("Version")) + isChanged;
+                m_unchanged += !isChanged;
+            }
         }
         m_database.insert("groups", group, "ABORT");
         return {};

@@ -42,15 +42,16 @@ struct Includer::Included {
 
 Result<Includer::Included> Includer::find(const Path& name, const std::optional<Path>& beside, std::size_t depth)
 {
-    if (!m_limit && depth > deepestInclude)
-        m_limit = {Code::overLimit, fmt::format("Includes are nested more than {} deep. Files that include each other "
-                                                "need #pragma once, or a guard",
-                                                deepestInclude)};
-    if (!m_limit && (++m_count > mostIncludes || m_bytes > mostIncludedBytes))
-        m_limit = {Code::overLimit, fmt::format("A shader may have at most {} includes, of {} in all",
-                                                grouped(mostIncludes), byteSize(mostIncludedBytes))};
-    if (m_limit)
-        return tl::unexpected(*m_limit);
+    if (m_isPastLimit) // The compiler goes on after an error, and one says it all.
+        return Included{toUtf8(name)};
+    m_isPastLimit = depth > deepestInclude || ++m_count > mostIncludes || m_bytes > mostIncludedBytes;
+    if (depth > deepestInclude)
+        return fail(Code::overLimit, fmt::format("Includes are nested more than {} deep. Files that include each other "
+                                                 "need #pragma once, or a guard",
+                                                 deepestInclude));
+    if (m_isPastLimit)
+        return fail(Code::overLimit, fmt::format("A shader may have at most {} includes, of {} in all",
+                                                 grouped(mostIncludes), byteSize(mostIncludedBytes)));
 
     std::vector<Path> folders(m_folders.begin(), m_folders.end());
     if (beside)

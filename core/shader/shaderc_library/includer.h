@@ -28,8 +28,7 @@ private:
     std::span<const Path> m_folders;
     std::uint64_t m_count = 0;
     std::uint64_t m_bytes = 0;
-    std::optional<Error>
-        m_limit; // The preprocessor goes on after an error, so nothing more is included after this one.
+    bool m_isPastLimit = false;
 };
 
 } // namespace psokiln

@@ -12,24 +12,30 @@ using namespace psokiln::test;
 class MissesTest : public QObject {
     Q_OBJECT
 
+    static std::string blockOf(std::string_view material, std::uint32_t pixelShader)
+    {
+        return fmt::format(R"([2026.01.05-10.00.02:000][ 40]LogEngine: 
+PSO PRECACHING MISS:
+	Type:					FullPSO
+	PSOPrecachingState:		Missed
+	Material:				{}
+	VertexFactoryType:		FLocalVertexFactory
+	MeshPassName:			BasePass
+	Shader Hashes:
+		VertexShader:		{}
+		PixelShader:		{}
+)",
+                           material, unrealHashText(1), unrealHashText(pixelShader));
+    }
+
     std::string log() const
     {
         return fmt::format(R"([2026.01.05-10.00.01:123][ 12]LogRHI: Display: Encountered a new graphics PSO: {0}
 [2026.01.05-10.00.01:200][ 12]LogInit: Café 12345
 LogRHI: Display: Encountered a new compute PSO: 77
-[2026.01.05-10.00.02:000][ 40]LogEngine: 
-PSO PRECACHING MISS:
-	Type:					FullPSO
-	PSOPrecachingState:		Missed
-	Material:				M_Moss
-	VertexFactoryType:		FLocalVertexFactory
-	MeshPassName:			BasePass
-	Shader Hashes:
-		VertexShader:		{1}
-		PixelShader:		{2}
-
+{1}
 LogRHI: Display: Encountered a new graphics PSO: {0})",
-                           m_game.twoSidedRock, unrealHashText(1), unrealHashText(3));
+                           m_game.twoSidedRock, blockOf("M_Moss", 3));
     }
 
     Outcome missesIn(std::string_view text, std::vector<Argument> more = {}) const
@@ -67,6 +73,45 @@ private Q_SLOTS:
         QCOMPARE(nearest["name"], m_game.rock.c_str());
         QCOMPARE(nearest["fields"].toArray().size(), 1);
         QVERIFY(nearest["fields"][0]["path"] == "raster.cull" && nearest["fields"][0]["from"] == "back");
+    }
+
+    void whatIsNotUnderstoodIsNoAllClear()
+    {
+        for (const char* text : {"", "Dear diary", "Compiled shader: Lit, pass: Forward, stage: all"})
+            QVERIFY2(missesIn(text).exitCode == 2, text);
+    }
+
+    void whatWasPrecachedInTimeIsSetApart()
+    {
+        const Outcome outcome = missesIn(
+            "LogRHI: Encountered a new graphics PSO for the file cache but it was already precached at runtime: " +
+            m_game.rock);
+        QCOMPARE(outcome.exitCode, 0);
+        QCOMPARE(outcome.json()["precached"].toArray().size(), 1);
+    }
+
+    void theLoggedMaterialIsTheOneNamed()
+    {
+        UnrealGame game;
+        for (const char* material : {"/Game/M_Anvil", "/Game/M_Barrel"})
+            game.projectKeys.add(1, "TBasePassVS", material, "FLocalVertexFactory")
+                .add(3, "TBasePassPS", material, "FLocalVertexFactory");
+        const Scratch scratch;
+        const std::string text = blockOf("M_Moss", 3) + "\n\tMissed Info:\n\t\tPrecached with:\tFNaniteVertexFactory\n";
+        const QJsonValue miss =
+            cli({"misses", scratch.write("Game.log", text), "--json", "--in", game.writeInto(scratch)})
+                .json()["misses"][0];
+        QCOMPARE(miss["materials"], QJsonArray{"/Game/Wood/M_Moss"});
+        QCOMPARE(miss["precached_for"], "FNaniteVertexFactory");
+    }
+
+    void aBundleThatHasOneOfTwoLacksTheOther()
+    {
+        UnrealCache bundle;
+        bundle.addGraphics(1, 2);
+        const Path path = m_folder.write("bundle/Game.stable.upipelinecache", bundle.bytes());
+        QCOMPARE(missesIn(blockOf("M_Rock", 2), {"--bundle", path}).json()["misses"][0]["not_in_bundle"],
+                 QJsonArray{m_game.twoSidedRock.c_str()});
     }
 
     void aLogIsReadHoweverItWasSaved()

@@ -102,7 +102,7 @@ private Q_SLOTS:
             std::vector<Path> parts;
             for (const std::string& query : {"uses" + test, "uses!" + test}) {
                 parts.push_back(scratch / (std::to_string(parts.size()) + extension));
-                const Pruning pruning = must(planPruning(whole, query, {parts.back()}, m_job));
+                const Pruning pruning = must(planPruning(openProject(currentFile()), query, {parts.back()}, m_job));
                 must(commitBake(pruning.plan, m_job));
                 const Archive part = openFile(parts.back());
                 QVERIFY(!anyErrors(part.findings) && pruning.bytesAfter <= pruning.bytesBefore);

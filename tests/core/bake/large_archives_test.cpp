@@ -168,10 +168,10 @@ private Q_SLOTS:
                     continue;
                 PipelineFactory factory;
                 Job job;
-                const Result<Resolved> plain = resolve(editor.recipe(), opened.imported(), factory, job);
+                const Resolved plain = must(resolve(editor.recipe(), opened.imported(), factory, job));
                 const Result<Project> quick = editor.finish();
-                QCOMPARE(errorOf(quick), errorOf(plain));
-                QVERIFY(!quick || areAlike(quick->archive(), plain->archive));
+                QCOMPARE(errorOf(quick).toStdString(), plain.errors.empty() ? "" : plain.errors.front().message);
+                QVERIFY(!quick || areAlike(quick->archive(), plain.archive));
                 project = quick.value_or(project);
             }
         }

@@ -52,6 +52,24 @@ private Q_SLOTS:
                         .errors.contains("no usable Vulkan driver"));
     }
 
+    void theUserChoosesTheGpu()
+    {
+        QCOMPARE(cli({"replay", testData("v1/small.psoa"), "--gpu", "LLVMpipe"}).exitCode, 0);
+        const QString refusal = cli({"replay", testData("v1/small.psoa"), "--gpu", "Voodoo"}).errors;
+        QVERIFY2(refusal.contains("Voodoo") && refusal.contains("llvmpipe"), qPrintable(refusal));
+    }
+
+    void whatALayerPrintsDisturbsNothing()
+    {
+        const Scratch scratch;
+        const Path settings =
+            scratch.write("vk_layer_settings.txt", "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
+                                                   "khronos_validation.report_flags = error,warn,info\n");
+        const QStringList environment{"VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation",
+                                      "VK_LAYER_SETTINGS_PATH=" + pathText(settings)};
+        QCOMPARE(cli({"replay", testData("v1/small.psoa"), "--json"}, environment).json()["created"], 6);
+    }
+
     void aCrashIsNamedAndTheRestGoOn()
     {
         Capture capture;

@@ -41,7 +41,7 @@ private Q_SLOTS:
                     dxvk.wholeness == CacheFacts::Wholeness::proved);
         }
         const auto textFile = [](std::string_view text) { return Blob(text.begin(), text.end()); };
-        QCOMPARE(factsOf(textFile("DXVK2.7.1-12-gabcdef")).build, "2.7.1-12-gabcdef");
+        QCOMPARE(factsOf(textFile({"DXVK\6\0v3.0.2#\0", 14})).build, "v3.0.2"); // What follows is not part of it.
         QCOMPARE(factsOf(textFile({"DXVK\6\0v2.7.1\0\0", 14})).build, "v2.7.1");
         QVERIFY(!readBytes(textFile("DXVK_HUD=fps")));
     }

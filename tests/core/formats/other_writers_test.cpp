@@ -22,7 +22,8 @@ namespace {
 Archive pruned(const Archive& archive, std::string_view keep)
 {
     Job job;
-    return must(readBytes(joined(must(planPruning(archive, keep, {}, job)).plan.encoded.pieces)));
+    const Project project = openBytes(archive.files[0].bytes.view());
+    return must(readBytes(joined(must(planPruning(project, keep, {}, job)).plan.encoded.pieces)));
 }
 
 /// Ray-tracing pipelines 101 and up, each linking the one before, and 100, which nothing links.

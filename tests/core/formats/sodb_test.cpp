@@ -63,11 +63,11 @@ class SodbTest : public QObject {
 private Q_SLOTS:
     void optionalTablesMayBeMissing()
     {
-        const Archive archive =
-            must(readBytes(changedBy({"DROP TABLE app_id", "DROP TABLE work_graphs", "DROP TABLE state_objects"})));
-        QCOMPARE(namesOf(archive, "status=unchecked").size(), 4);
+        const Project project =
+            openBytes(changedBy({"DROP TABLE app_id", "DROP TABLE work_graphs", "DROP TABLE state_objects"}));
+        QCOMPARE(namesOf(project.archive(), "status=unchecked").size(), 4);
         Job job;
-        QCOMPARE(must(planPruning(archive, "mips", {}, job)).removedPipelines, 3U);
+        QCOMPARE(must(planPruning(project, "mips", {}, job)).removedPipelines, 3U);
         QVERIFY(!readBytes(changedBy({"DROP TABLE groups"})));
     }
 
@@ -98,19 +98,20 @@ private Q_SLOTS:
         const auto* spare = "SELECT count(*) FROM root_signatures WHERE Key = x'77'";
         QCOMPARE(numberFrom(encoded(archive, ".sodb"), spare), 1);
         Job job;
-        QCOMPARE(numberFrom(joined(must(planPruning(archive, "", {}, job)).plan.encoded.pieces), spare), 0);
+        const Project renamed = openBytes(encoded(archive, ".sodb"));
+        QCOMPARE(numberFrom(joined(must(planPruning(renamed, "", {}, job)).plan.encoded.pieces), spare), 0);
     }
 
     void pruningKeepsCollectionsAtAnyDepth()
     {
-        const Archive archive = must(readBytes(
+        const Project project = openBytes(
             changedBy({"INSERT INTO state_objects VALUES (x'01', 0, 0, 0, NULL), (x'02', 0, 0, 0, NULL), (x'03', 3, 0, "
                        "0, NULL), (x'04', 3, 0, 0, x'03')",
                        "INSERT INTO so_to_existing_so_associations VALUES (x'02', x'01', NULL), (x'03', x'02', NULL)",
                        "INSERT INTO groups VALUES (x'6100', 1, NULL, x'01'), (x'6300', 1, NULL, x'03'), (x'6400', 1, "
-                       "NULL, x'04')"})));
+                       "NULL, x'04')"}));
         Job job;
-        QCOMPARE(namesOf(*must(planPruning(archive, "name=d", {}, job)).plan.archive), (QStringList{"a", "c", "d"}));
+        QCOMPARE(namesOf(*must(planPruning(project, "name=d", {}, job)).plan.archive), (QStringList{"a", "c", "d"}));
     }
 
     void equalsTheBakeOfTheSameRecipe()
@@ -195,7 +196,7 @@ private Q_SLOTS:
         const MergePlan merger =
             must(planMerge({scratch.write("game.sodb", smallDatabase()), scratch.write("rays.sodb", withStateObject())},
                            Preference::neither, Access::copy, {}, job));
-        const Archive merged = must(readBytes(joined(merger.plan.value().encoded.pieces)));
+        const Project merged = openBytes(joined(merger.plan.value().encoded.pieces));
         const Blob pruned =
             joined(must(planPruning(merged, "kind=ray_tracing", {"out.sodb"}, job)).plan.encoded.pieces);
         QCOMPARE(numberFrom(pruned, "SELECT count(*) FROM shader_bytecode, exports, rt_shader_config, groups"), 1);

@@ -36,6 +36,32 @@ class UnityTest : public QObject {
     const std::string m_text = unityFile();
 
 private Q_SLOTS:
+    void version2TellsPassesApartByTheirActions()
+    {
+        auto document = nlohmann::ordered_json::parse(m_text);
+        document["serializedVersion"] = "2";
+        auto& passes = document["m_RenderPassInfoMap"];
+        passes.push_back(passes[0]);
+        for (int action = 0; auto& pass : passes) {
+            pass["first"] = 2 + action;
+            for (auto& attachment : pass["second"]["attachments"])
+                attachment.update({{"loadAction", action}, {"storeAction", 0}, {"sampleCount", 1}});
+            ++action;
+        }
+        auto& entries = document["m_VariantInfoMap"][0]["second"]["graphicsStateInfoSet"];
+        entries[1].update({{"wireframe", false}, {"renderPass", 3}});
+
+        const Scratch scratch;
+        const Path path = scratch.write("phone.graphicsstate", document.dump());
+        QCOMPARE(openFile(path).size(), 2U);
+        QVERIFY(encoded(openFile(path), extension) == contentOf(path));
+        const QJsonValue causes = cli({"causes", path, "--json"}).json()["causes"];
+        QVERIFY(causes[0]["axis"] == "extra.load_actions" && causes[0]["saves"] == 1 &&
+                causes[1]["saves"].toInt() == 0);
+        QVERIFY(cli({"merge", path, smallFile(), "-o", scratch / "both.graphicsstate"})
+                    .errors.contains("serializedVersion"));
+    }
+
     void readsTheCorpus_data()
     {
         REQUIRE_CORPUS();

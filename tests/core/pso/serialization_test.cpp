@@ -222,6 +222,21 @@ private Q_SLOTS:
         QVERIFY(!source.derive(std::array{State(Slot{200})}));
     }
 
+    void s9AFieldOfAnotherGroupIsInvalid()
+    {
+        State rasterizer = groupWith("raster.cull", 0);
+        rasterizer.set(pso::field("depth.write"), Value::of(0));
+        QVERIFY(errorOf(create(graphics()).derive(std::array{rasterizer})).contains("depth.write belongs to"));
+    }
+
+    void s9SettingABiasTurnsItOn()
+    {
+        const OwningPipeline source = create(graphics());
+        State rasterizer = must(source.state()).group(Slot::rasterizer);
+        rasterizer.set(pso::field("raster.depth_bias"), Value::ofReal(-4));
+        QVERIFY(must(must(source.derive(std::array{rasterizer})).state()).isOn("raster.bias_enable"));
+    }
+
     void s10ComputeAndDeserializedPipelinesDerive()
     {
         const SerializedPipeline serialized = serialize(compute());

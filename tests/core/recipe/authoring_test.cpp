@@ -80,14 +80,13 @@ private Q_SLOTS:
             errorOf(edited(m_small, [](RecipeEditor& it) { return it.rename("panel", "count"); })).contains("already"));
     }
 
-    void aMatrixSkipsWhatExistsAndStaysARule()
+    void aMatrixMakesEveryNameAndStaysARule()
     {
         const MatrixEntry matrix{.name = "{base}/{blend}+{faces}",
                                  .where = "kind=graphics",
                                  .axes = {{"blend", {"opaque", "multiply"}}, {"faces", {"base", "two-sided"}}}};
         const MatrixPlan plan = must(planMatrix(m_small, matrix));
-        QCOMPARE(plan.expansion.sameEffect, 2U);
-        QCOMPARE(plan.expansion.variants.size(), 2U);
+        QCOMPARE(plan.expansion.variants.size(), 4U); // The engine loads by name, so one that equals its base counts.
 
         Recipe recipe = m_small.recipe();
         recipe.matrices.push_back(matrix);
@@ -132,11 +131,12 @@ private Q_SLOTS:
         QVERIFY(changesBetween(project.archive(), baked).empty());
     }
 
-    void aQueryDerivesFromEveryMatchThatWouldChange()
+    void aQueryDerivesFromEveryMatch()
     {
         const Derived derived =
             must(deriveVariants(m_small, {.where = "kind=graphics", .name = "open", .presets = {"two-sided"}}));
-        QCOMPARE(toList(derived.names), (QStringList{"panel/open", "panel/glow/open", "panel/glow/back/open"}));
+        QCOMPARE(toList(derived.names),
+                 (QStringList{"panel/open", "panel/glow/open", "panel/glow/back/open", "panel/two-sided/open"}));
     }
 };
 

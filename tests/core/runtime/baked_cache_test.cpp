@@ -1,4 +1,5 @@
 #include "device/vulkan/device.h"
+#include "plain_device.h"
 #include "shader/machine_code.h"
 #include "support/fixtures.h"
 
@@ -45,7 +46,20 @@ private Q_SLOTS:
 
     void everyPipelineLoadsWithNoCompile()
     {
-        const gpu::Device device;
+        const auto features = vk::PhysicalDeviceVulkan13Features()
+                                  .setDynamicRendering(true)
+                                  .setPipelineCreationCacheControl(true)
+                                  .setShaderDemoteToHelperInvocation(true);
+        const auto basics = vk::PhysicalDeviceFeatures2().setFeatures(vk::PhysicalDeviceFeatures()
+                                                                          .setFillModeNonSolid(true)
+                                                                          .setGeometryShader(true)
+                                                                          .setTessellationShader(true)
+                                                                          .setIndependentBlend(true)
+                                                                          .setDepthClamp(true)
+                                                                          .setDepthBiasClamp(true)
+                                                                          .setDualSrcBlend(true));
+        const vk::StructureChain chain(basics, features);
+        const PlainDevice device(VK_API_VERSION_1_3, &chain.get());
         const pso::SharedArchive archive = opened(contentOf(m_baked));
         vulkan::Loader loader = device.createLoader({.mayCompile = false});
         QCOMPARE(loader.load(archive, "opaque/rock").error().code, pso::ErrorCode::compileRequired);
@@ -97,7 +111,8 @@ private Q_SLOTS:
     void anEngineWithOtherFeaturesIsToldHowToBake()
     {
         const Path own = m_scratch / "own.psoa";
-        for (const char* features : {"robustBufferAccess", "primitivesGeneratedQuery"}) {
+        for (const char* features :
+             {"robustBufferAccess", "robustImageAccess", "primitivesGeneratedQuery", "nullDescriptor"}) {
             const gpu::Device device(features);
             vulkan::Loader loader = device.createLoader({.mayCompile = false});
             const QString refusal = errorOf(loader.useBakedCache(opened(contentOf(m_baked))));

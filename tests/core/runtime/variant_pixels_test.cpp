@@ -114,6 +114,7 @@ private Q_SLOTS:
             must(creating.load(describe(must(deriveVariants(project, marking)).project, "v")));
         const vulkan::Pipeline base = must(deriving.load(describe(project, "cards")));
 
+        const State baseRasterizer = describe(project, "cards").state.group(Slot::rasterizer);
         std::vector<DeriveRequest> requests;
         for (const Presets presets({}); const Preset& preset : presets.all())
             requests.push_back({.base = "cards", .name = "v", .presets = {preset.name}});
@@ -138,6 +139,8 @@ private Q_SLOTS:
                 continue;
             }
             const pso::PipelineDescription whole = describe(derived->project, "v");
+            if (pso::switchesBiasOn(whole.state.group(Slot::rasterizer), baseRasterizer))
+                continue; // A recipe can set a bias and leave it off, which derive() does not.
             const std::array groups{whole.state.group(Slot::blend), whole.state.group(Slot::rasterizer),
                                     whole.state.group(Slot::depthStencil)};
             const vulkan::Pipeline variant = must(deriving.derive(base, groups));

@@ -1,5 +1,7 @@
 #include "device/vulkan/device.h"
+#include "plain_device.h"
 #include "pso/field_text.h"
+#include "runtime/vulkan/features.h"
 #include "support/capture.h"
 #include "support/fixtures.h"
 
@@ -16,6 +18,7 @@ namespace {
 /// What the driver was given, noted on the way to it.
 struct Seen {
     PFN_vkGetDeviceProcAddr getDeviceProcAddr = nullptr;
+    std::set<std::string> lookedUp;
     std::map<std::string, int> calls;
     float samplerMaxLod = 0;
     std::uint32_t immutableSamplers = 0;
@@ -56,6 +59,7 @@ VkResult spyOnPipelines(VkDevice device, VkPipelineCache cache, std::uint32_t co
 
 PFN_vkVoidFunction spyOnDevice(VkDevice device, const char* name)
 {
+    seen().lookedUp.insert(name);
     SPY(vkCreateShaderModule, VkShaderModuleCreateInfo, VkShaderModule, 0);
     SPY(vkCreateSampler, VkSamplerCreateInfo, VkSampler, seen().samplerMaxLod = info->maxLod);
     SPY(vkCreateDescriptorSetLayout, VkDescriptorSetLayoutCreateInfo, VkDescriptorSetLayout,
@@ -113,6 +117,57 @@ private Q_SLOTS:
     {
         qputenv("VK_LOADER_DRIVERS_SELECT", "*lvp*");
         qputenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+    }
+
+    void anOlderEngineGetsNoCallOfALaterVersion()
+    {
+        for (const std::uint32_t version : {VK_API_VERSION_1_0, VK_API_VERSION_1_2}) {
+            const PlainDevice device(version);
+            const vulkan::Loader loader = device.createLoader({}, spyOnInstance);
+            QCOMPARE(errorOf(loader.load(bakedFrom(Capture().addCreatable(0xa).read()), first)), "");
+            QVERIFY(!seen().lookedUp.contains("vkCmdSetCullMode"));
+            QCOMPARE(seen().lookedUp.contains("vkCreateRenderPass2"), version == VK_API_VERSION_1_2);
+        }
+    }
+
+    void featuresCountInVulkan14sStructureToo()
+    {
+        struct {
+            VkBaseInStructure header{static_cast<VkStructureType>(vulkan::vulkan14Features)};
+            std::array<VkBool32, 21> switches{};
+        } features;
+        features.switches[6] = features.switches[20] = VK_TRUE;
+        const auto enabled = vulkan::enabledIn(vk::DeviceCreateInfo().setPNext(&features), vulkan::vulkan14);
+        QVERIFY(enabled.contains("bresenhamLines") && enabled.contains("VK_KHR_push_descriptor"));
+        QVERIFY(!enabled.contains("smoothLines"));
+    }
+
+    void stipplingAndBlendingAreCheckedAgainstTheDevice()
+    {
+        const auto refusalWith = [](const char* assignments) {
+            Job job;
+            Recipe recipe = must(readRecipeFile(testData("v1/small.pso.json")));
+            recipe.pipelines[0].state = settings(assignments);
+            const Project project = must(openProject(testData("v1/small.pso.json")).withFreshSources(recipe, job));
+            const auto features = vk::PhysicalDeviceVulkan13Features().setDynamicRendering(true);
+            const PlainDevice device(VK_API_VERSION_1_3, &features);
+            return errorOf(device.createLoader().load(bakedFrom(project.archive()), "panel"));
+        };
+        QVERIFY(refusalWith("topology=line raster.stipple=true").contains("stippled"));
+        QVERIFY(refusalWith("targets.rt0=R32_UINT blend.rt0.enable=true").contains("cannot blend to R32_UINT"));
+    }
+
+    void memoryOfThePreferredKindIsChosen()
+    {
+        using enum vk::MemoryPropertyFlagBits;
+        vk::PhysicalDeviceMemoryProperties memory;
+        for (const vk::MemoryPropertyFlags flags :
+             {vk::MemoryPropertyFlags(), {eHostVisible}, eHostVisible | eHostCached, {eDeviceLocal}})
+            memory.memoryTypes[memory.memoryTypeCount++].propertyFlags = flags;
+        QCOMPARE(gpu::chooseMemoryType(memory, 0b1111, eHostVisible, eHostCached), 2U);
+        QCOMPARE(gpu::chooseMemoryType(memory, 0b1011, eHostVisible, eHostCached), 1U);
+        QCOMPARE(gpu::chooseMemoryType(memory, 0b1111, {}, eDeviceLocal), 3U);
+        QVERIFY(!gpu::chooseMemoryType(memory, 0b1001, eHostVisible, {}));
     }
 
     void theSampleLoadsAndEqualObjectsAreMadeOnce()

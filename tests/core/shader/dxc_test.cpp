@@ -10,11 +10,21 @@
 #include <fmt/format.h>
 
 #define REQUIRE_DXC() \
-    if (!dxcCompiler.version()) \
+    if (!hasDxc()) \
     QSKIP("DXC is not installed. Set PSOKILN_DXC to run this.")
 
 using namespace psokiln;
 using namespace psokiln::test;
+
+namespace {
+
+bool hasDxc()
+{
+    const auto disassembled = disassembleWithDxc({});
+    return disassembled || disassembled.error().code != Code::unavailable;
+}
+
+} // namespace
 
 class DxcTest : public QObject {
     Q_OBJECT
@@ -40,6 +50,11 @@ class DxcTest : public QObject {
     std::optional<Scratch> m_folder;
 
 private Q_SLOTS:
+    void theNewestShaderModelIsTaken()
+    {
+        const auto text = pso::asBytes(R"({"version": 1, "compiler": "dxc", "shader_model": "6_9"})");
+        QCOMPARE(errorOf(parseRecipe(text, "game.pso.json")), "");
+    }
     void init()
     {
         m_folder.emplace().write("lib/twice.hlsli", "template <typename T> T twice(T x) { return 2 * x; }");

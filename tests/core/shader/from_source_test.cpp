@@ -84,11 +84,12 @@ private Q_SLOTS:
         QCOMPARE(project.shaders().of(project.archive(), project.archive()[0], Stage::cs)->threadGroup->at(0), 48U);
     }
 
-    void withoutGlslcOnlySourcesFail()
+    void compilingNeedsNoOtherProgram()
     {
-        REQUIRE_LINUX("a package without glslc");
-        QVERIFY(cli({"info", *m_project / "emberfall.pso.json"}, {"PATH="}).errors.contains("needs glslc"));
-        QCOMPARE(cli({"info", testData("v1/small.pso.json")}, {"PATH="}).exitCode, 0);
+        REQUIRE_LINUX("libraries that are found without PATH");
+        const Scratch cache;
+        const QString emptyCache = "PSOKILN_CACHE=" + QString::fromStdString(toUtf8(cache.folder()));
+        QCOMPARE(cli({"info", *m_project / "emberfall.pso.json"}, {"PATH=", emptyCache}).exitCode, 0);
     }
 };
 

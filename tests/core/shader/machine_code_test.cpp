@@ -144,9 +144,24 @@ private Q_SLOTS:
             QVERIFY(toList(warnings[0].fields).contains("blend.rt0.enable") &&
                     !toList(warnings[0].fields).contains("raster.fill"));
         }
-        const Archive split = baked(baked(project, {"amd-gfx7"}), {.split = true}).archive();
+        QVERIFY(pipelineOf(baked(project, {.name = "amd-gfx7", .split = false}).archive(), "blended").isVariant());
+        const Archive split = baked(project, {"amd-gfx7"}).archive();
         QVERIFY(!pipelineOf(split, "blended").isVariant() && pipelineOf(split, "culled").isVariant());
         QVERIFY(pipelineOf(split, "blended").components[Slot::ps] != pipelineOf(split, "panel").components[Slot::ps]);
+    }
+
+    void anEditOfMachineCodeGetsTheCodeOfAFreshBake()
+    {
+        const auto withoutColor = [](const Project& project) {
+            Recipe recipe = project.recipe();
+            recipe.edits = {{"panel", settings("blend.rt0.write_mask=none")}};
+            return must(project.withRecipe(recipe));
+        };
+        const Project small = openProject(testData("v1/small.psoa"));
+        const Project gfx8 = baked(small, {"amd-gfx8"});
+        const std::set<ContentId> fresh = instructionsOf(baked(withoutColor(small), {"amd-gfx8"}).archive());
+        QVERIFY(fresh != instructionsOf(gfx8.archive()));
+        QVERIFY(fresh == instructionsOf(baked(withoutColor(gfx8), {}).archive()));
     }
 
     void theBytecodeIsKeptUnlessStripped()

@@ -1,5 +1,6 @@
 #include "bake/validation.h"
 #include "pso/text.h"
+#include "shader/compiler.h"
 #include "shader/listing.h"
 #include "shader/newer_spirv.h"
 #include "shader/source_compiler.h"
@@ -145,7 +146,7 @@ private Q_SLOTS:
         QVERIFY(errorOf(computeProject("it.comp", plain, R"(, "target_env": "opengl")")).contains("vulkan1.3"));
     }
 
-    void glslcsLimitsAreWorkedRoundOrNamed()
+    void shadercsLimitsAreWorkedRoundOrNamed()
     {
         QVERIFY(computeProject("it.hlsl", "RWBuffer<float4> b; [numthreads(1,1,1)] void main() { b[0] = "
                                           "select(and(b[0] > 0, b[1] > 0), b[0], 0); }"));
@@ -156,17 +157,13 @@ private Q_SLOTS:
 
     void aCrashInTheOptimiserIsWorkedRound()
     {
-        REQUIRE_LINUX("a shell");
-        const Path wrapper = m_folder->write("bin/glslc", fmt::format(R"(#!/bin/sh
-            for each; do [ "$each" != -O ] || kill -SEGV $$; done
-            PATH='{}' exec glslc "$@")",
-                                                                      qgetenv("PATH").constData()));
-        std::filesystem::permissions(wrapper, std::filesystem::perms::owner_all);
-        QVERIFY(computeProject("it.comp", "#version 460\nvoid main() {}"));
-        const QString folder = pathText(m_folder->folder());
-        const Outcome outcome = cli({"bake", *m_folder / "it.pso.json", "-o", *m_folder / "it.psoa", "--json"},
-                                    {"PATH=" + folder + "/bin", "PSOKILN_CACHE=" + folder});
-        QCOMPARE(outcome.json()["compiled_shaders"], QJsonArray{"it.comp"});
+        const SharedBytes code(contentOf(testData("v1/count.cs.spv")));
+        const auto crashesWhenOptimising = [&](const CompilerRequest& request) -> Result<CompilerReply> {
+            return request.shader.keepsNames ? CompilerReply{.output = code}
+                                             : CompilerReply{.complaint = fmt::format("{} crashed.", compilerGuest)};
+        };
+        const CompilerReply reply = must(shadercCompiler.compile({"it.comp", Stage::cs}, crashesWhenOptimising));
+        QVERIFY(pso::sameBytes(reply.output.view(), code.view()));
     }
 
     void vertexElementsFeedTheirSemantics()

@@ -1,0 +1,150 @@
+#include "analysis/archive_diff.h"
+#include "bake/working_copy.h"
+#include "recipe/recipe_editor.h"
+#include "support/unreal_files.h"
+
+#include <QTest>
+
+#include <fmt/format.h>
+
+using namespace psokiln;
+using namespace psokiln::test;
+namespace fs = std::filesystem;
+
+/// A recipe and its archive are one project: baking again changes nothing, and loses nothing.
+class SecondBakeTest : public QObject {
+    Q_OBJECT
+
+    static void addEachFormat()
+    {
+        QTest::addColumn<QString>("extension");
+        for (const char* extension : {".psoa", ".foz", ".sodb", ".graphicsstate", ".upipelinecache"})
+            QTest::newRow(extension) << extension;
+    }
+
+    static Path writeImport(const Scratch& scratch)
+    {
+        const std::string extension = QTest::currentDataTag();
+        return scratch.write("game" + extension,
+                             extension == ".upipelinecache" ? UnrealGame().cache.bytes() : madeUpArchive(extension));
+    }
+
+    static void expectBakesToSettle(const Path& recipe, const Path& output)
+    {
+        const Blob before = contentOf(output);
+        QCOMPARE(cli({"bake", recipe}).errors, "");
+        const Blob first = contentOf(output);
+        QVERIFY(first != before);
+        for (int again = 0; again < 2; ++again) {
+            QCOMPARE(cli({"bake", recipe}).errors, "");
+            QVERIFY(contentOf(output) == first);
+        }
+    }
+
+    static int copiesOf(const Blob& content, const Scratch& scratch)
+    {
+        return static_cast<int>(std::ranges::count(must(listFolder(scratch.folder())), content, contentOf));
+    }
+
+    static Path recipeWith(const Scratch& scratch, const char* preset)
+    {
+        return scratch.write("game.pso.json",
+                             fmt::format(R"({{"version": 1, "output": "game.psoa", "import": "small.psoa",
+            "variants": [{{"name": "mine", "base": "panel", "preset": "{}"}}]}})",
+                                         preset));
+    }
+
+    const Path m_small = testData("v1/small.psoa");
+
+private Q_SLOTS:
+    void aQuerysMatrixOverItsImportDoesNotGrow_data() { addEachFormat(); }
+    void aQuerysMatrixOverItsImportDoesNotGrow()
+    {
+        const Scratch scratch;
+        const Path path = writeImport(scratch);
+        const Path recipe =
+            scratch.write("game.pso.json", fmt::format(R"({{"version": 1, "import": "{0}", "output": "{0}",
+            "matrices": [{{"name": "{{base}}/{{look}}+{{cull}}", "where": "kind=graphics",
+                           "axes": {{"look": ["base", "additive"], "cull": ["base", "raster.cull=front"]}}}}]}})",
+                                                       fileName(path)));
+        expectBakesToSettle(recipe, path);
+    }
+
+    void anEditWithAVariantIsSavedSoThatItOpens_data() { addEachFormat(); }
+    void anEditWithAVariantIsSavedSoThatItOpens()
+    {
+        const Scratch scratch;
+        const Path path = writeImport(scratch);
+        Job job;
+        WorkingCopy copy = must(WorkingCopy::open({path}, {}, job));
+        const std::string base = namesOf(copy.project().archive(), "kind=graphics").front().toStdString();
+        RecipeEditor editor(copy.project());
+        must(editor.set(base, settings("raster.cull=front")));
+        must(editor.createVariant(base, "ghost", settings("depth.func=always")));
+        copy.edit(must(editor.finish()));
+        must(copy.saveRecipe(scratch / "game.pso.json", job));
+
+        expectBakesToSettle(scratch / "game.pso.json", path);
+        const Archive reopened = openFile(scratch / "game.pso.json");
+        QCOMPARE(valueOf(reopened, "ghost", "raster.cull"), "front");
+        QCOMPARE(reopened.size(), copy.project().archive().size());
+    }
+
+    void whatWasAddedToAnOutputOutlastsEveryBake()
+    {
+        const Scratch scratch;
+        scratch.copy(m_small);
+        const Path output = scratch / "game.psoa";
+        QCOMPARE(cli({"bake", recipeWith(scratch, "x-ray")}).exitCode, 0);
+        QCOMPARE(
+            cli({"derive", output, "--base", "panel", "--name", "added", "--preset", "additive", "-o", output}).errors,
+            "");
+        const Blob extended = contentOf(output);
+        QVERIFY(cli({"bake", recipeWith(scratch, "x-ray")}).output.contains("game.psoa.orig"));
+        const std::size_t files = must(listFolder(scratch.folder())).size();
+        for (const char* preset : {"wireframe", "multiply", "additive"})
+            QCOMPARE(cli({"bake", recipeWith(scratch, preset)}).exitCode, 0);
+        QCOMPARE(copiesOf(extended, scratch), 1);
+        QCOMPARE(must(listFolder(scratch.folder())).size(), files); // The recipe's own bakes need no copy.
+    }
+
+    void somebodyElsesArchiveOutlastsEveryBake()
+    {
+        const Scratch scratch;
+        scratch.copy(m_small);
+        const Blob theirs = contentOf(sample("emberfall.psoa"));
+        scratch.write("game.psoa", theirs);
+        for (const char* preset : {"wireframe", "multiply", "additive"})
+            QCOMPARE(cli({"bake", recipeWith(scratch, preset)}).exitCode, 0);
+        QCOMPARE(copiesOf(theirs, scratch), 1);
+    }
+
+    void aBackupThatIsALinkLeavesItsTargetAlone()
+    {
+        REQUIRE_LINUX("symbolic links for every user");
+        const Scratch scratch;
+        const Path output = scratch.write("game.psoa", contentOf(sample("emberfall.psoa")));
+        fs::create_symlink(scratch.write("thesis.txt", "Years of work"), scratch / "game.psoa.bak");
+        QCOMPARE(cli({"bake", m_small, "-o", output}).exitCode, 0);
+        QCOMPARE(pso::asText(contentOf(scratch / "thesis.txt")), "Years of work");
+    }
+
+    void anExportNeverReplacesOtherWork()
+    {
+        const Scratch scratch;
+        const Path recipe = scratch.write("list.json", R"({"version": 1, "import": "small.psoa"})");
+        const Path keys = scratch.write("keys.shk", UnrealGame().projectKeys.bytes());
+        const Path archive = scratch.write("shot.png", contentOf(m_small));
+        for (const Path& path : {recipe, keys, archive}) {
+            const Blob before = contentOf(path);
+            QCOMPARE(cli({"verify", m_small, "--report", path}).exitCode, 2);
+            QCOMPARE(cli({"preview", m_small, "panel", "-o", path}).exitCode, 2);
+            QVERIFY(contentOf(path) == before);
+        }
+        for (int again = 0; again < 2; ++again)
+            QCOMPARE(cli({"verify", m_small, "--report", scratch / "report.json"}).exitCode, 0);
+    }
+};
+
+QTEST_GUILESS_MAIN(SecondBakeTest)
+#include "second_bake_test.moc"
