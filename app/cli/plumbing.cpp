@@ -120,7 +120,8 @@ Outcome bakeAndReport(const Project& project, const Arguments& arguments, std::s
     KILN_TRY(const BakePlan plan, planBake(project, options, job));
     KILN_TRY(const BakeReport report, commitBake(plan, job));
     if (!depfile.path.empty())
-        KILN_CHECK(exportFile(depfile, pso::asBytes(text::depfile(options.output, project.inputs())), job));
+        KILN_CHECK(
+            exportFile(depfile, pso::asBytes(text::depfile(depfile.path, options.output, project.inputs())), job));
     print(arguments.json ? json::bake(report, names) : text::bake(report, names));
     return report.leftOut.empty() ? fine : foundSomething;
 }

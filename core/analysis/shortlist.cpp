@@ -36,6 +36,11 @@ private:
     std::unordered_map<ComponentIndex, int> m_byComponent;
 };
 
+constexpr int weightOf(Slot slot)
+{
+    return pso::stageOf(slot) ? 10 : 1;
+}
+
 ContentId idInSlot(const Archive& archive, const Pipeline& pipeline, Slot slot)
 {
     return pipeline.components[slot] == noComponent ? ContentId{} : archive.components[pipeline.components[slot]].id;
@@ -48,75 +53,95 @@ bool isFixedByCompiling(const Pipeline& pipeline, Slot slot)
     return slot != Slot::hints && !pso::isDerivable(pipeline.kind, slot);
 }
 
+RoughRanking::Numbered RoughRanking::Numbered::of(const ShaderVariant& variant, const auto& numberOf)
+{
+    Numbered numbered{numberOf(variant.shader), numberOf(variant.pass)};
+    std::ranges::transform(variant.keywords, std::back_inserter(numbered.keywords), numberOf);
+    std::ranges::sort(numbered.keywords);
+    return numbered;
+}
+
+std::uint64_t RoughRanking::Numbered::keywordBits() const
+{
+    std::uint64_t bits = 0;
+    for (const std::uint32_t keyword : keywords)
+        bits ^= std::uint64_t{1} << keyword % 64;
+    return bits;
+}
+
 class RoughRanking::Distance {
 public:
     Distance(const RoughRanking& ranking, const Archive& capture, const Pipeline& wanted)
-        : m_ranking(ranking),
-          m_wanted(wanted),
-          m_variant(ShaderVariant::of(capture, wanted)),
-          m_keywordBits(ranking.keywordBits(m_variant))
+        : m_ranking(ranking), m_wanted(wanted)
     {
+        if (const ShaderVariant variant = ShaderVariant::of(capture, wanted); !variant.shader.empty()) {
+            auto unused = static_cast<std::uint32_t>(ranking.m_numbers.size());
+            m_variant = Numbered::of(variant, [&](const std::string& name) {
+                const auto known = ranking.m_numbers.find(name);
+                return known == ranking.m_numbers.end() ? unused++ : known->second;
+            });
+            m_keywordBits = m_variant->keywordBits();
+        }
         for (const Slot slot : pso::allSlots) {
             if (isFixedByCompiling(wanted, slot))
                 m_compiled.emplace_back(slot, idInSlot(capture, wanted, slot));
         }
     }
 
-    /// It stops counting once it is past the limit, which most pipelines are after one comparison.
-    int to(PipelineIndex index, int limit = std::numeric_limits<int>::max()) const
+    /// True only if to() is. It tells of most pipelines without reading them.
+    bool isSurelyPast(int limit, PipelineIndex index) const
     {
-        const bool hasVariant = !m_variant.shader.empty();
-        const int keywordsAtLeast = hasVariant ? std::popcount(m_keywordBits ^ m_ranking.m_keywordBits[index]) : 0;
-        if (keywordsAtLeast > limit)
-            return keywordsAtLeast;
+        int least = m_variant ? std::popcount(m_keywordBits ^ m_ranking.m_keywordBits[index]) : 0;
+        if (least > 0 && least + weightOf(materialSlot) > limit)
+            return true;
+        for (const auto& [slot, id] : m_compiled)
+            least += m_ranking.m_endsOfIds[index][slot] != static_cast<std::uint8_t>(id) ? weightOf(slot) : 0;
+        return least > limit;
+    }
 
+    int to(PipelineIndex index) const
+    {
         const Pipeline& have = m_ranking.m_shipped[index];
         int distance = have.kind == m_wanted.kind && have.api == m_wanted.api ? 0 : 1000;
         for (const auto& [slot, id] : m_compiled) {
             if (idInSlot(m_ranking.m_shipped, have, slot) != id)
-                distance += pso::stageOf(slot) ? 10 : 1;
+                distance += weightOf(slot);
         }
-        if (!hasVariant || distance + keywordsAtLeast > limit)
-            return distance + keywordsAtLeast;
+        if (!m_variant)
+            return distance;
 
-        const ShaderVariant& variant = m_ranking.m_variants.at(have.components[materialSlot]);
-        return distance + (variant.shader != m_variant.shader ? 10'000 : 0) +
-               (variant.pass != m_variant.pass ? 1000 : 0) +
-               static_cast<int>(countKeywordChanges(variant.keywords, m_variant.keywords));
+        const Numbered& variant = m_ranking.m_variants.at(have.components[materialSlot]);
+        m_changes.clear();
+        std::ranges::set_symmetric_difference(variant.keywords, m_variant->keywords, std::back_inserter(m_changes));
+        return distance + (variant.shader != m_variant->shader ? 10'000 : 0) +
+               (variant.pass != m_variant->pass ? 1000 : 0) + static_cast<int>(m_changes.size());
     }
 
 private:
     const RoughRanking& m_ranking;
     const Pipeline& m_wanted;
-    ShaderVariant m_variant;
-    std::uint64_t m_keywordBits;
+    std::optional<Numbered> m_variant;
+    std::uint64_t m_keywordBits = 0;
     std::vector<std::pair<Slot, ContentId>> m_compiled;
+    mutable std::vector<std::uint32_t> m_changes; // Kept to save allocating it for each pipeline.
 };
 
-RoughRanking::RoughRanking(const Archive& shipped) : m_shipped(shipped), m_keywordBits(shipped.size())
+RoughRanking::RoughRanking(const Archive& shipped)
+    : m_shipped(shipped), m_keywordBits(shipped.size()), m_endsOfIds(shipped.size())
 {
+    const auto numberOf = [this](const std::string& name) {
+        return m_numbers.try_emplace(name, m_numbers.size()).first->second;
+    };
     for (PipelineIndex i = 0; i < shipped.size(); ++i) {
         if (!isUsable(shipped[i].status))
             continue;
         const auto [entry, isNew] = m_variants.try_emplace(shipped[i].components[materialSlot]);
-        if (isNew) {
-            entry->second = ShaderVariant::of(shipped, shipped[i]);
-            for (const std::string& keyword : entry->second.keywords)
-                m_keywordNumbers.try_emplace(keyword, m_keywordNumbers.size());
-        }
-        m_keywordBits[i] = keywordBits(entry->second);
+        if (isNew)
+            entry->second = Numbered::of(ShaderVariant::of(shipped, shipped[i]), numberOf);
+        m_keywordBits[i] = entry->second.keywordBits();
+        for (const Slot slot : pso::allSlots)
+            m_endsOfIds[i][slot] = static_cast<std::uint8_t>(idInSlot(shipped, shipped[i], slot));
     }
-}
-
-/// Keywords may share a bit, so two variants differ in at least as many keywords as bits.
-std::uint64_t RoughRanking::keywordBits(const ShaderVariant& variant) const
-{
-    std::uint64_t bits = 0;
-    for (const std::string& keyword : variant.keywords) {
-        if (const auto number = m_keywordNumbers.find(keyword); number != m_keywordNumbers.end())
-            bits ^= std::uint64_t{1} << number->second % 64;
-    }
-    return bits;
 }
 
 int RoughRanking::distance(PipelineIndex have, const Archive& capture, const Pipeline& wanted) const
@@ -137,18 +162,16 @@ std::vector<PipelineIndex> RoughRanking::shortlist(std::span<const PipelineIndex
     };
     const Distance distance(*this, capture, wanted);
     ValueDistance values(m_shipped, capture.state(wanted));
-    std::priority_queue<Ranked> closest;
+    std::priority_queue<int> least;
     int limit = std::numeric_limits<int>::max();
     std::vector<Ranked> ranked;
     for (const PipelineIndex index : candidates) {
-        const Ranked each{distance.to(index, limit), 0, index};
-        if (each.distance > limit)
+        if (distance.isSurelyPast(limit, index))
             continue;
-        ranked.push_back(each);
-        closest.push(each);
-        if (closest.size() > most) {
-            closest.pop();
-            limit = closest.top().distance;
+        least.push(ranked.emplace_back(Ranked{distance.to(index), 0, index}).distance);
+        if (least.size() > most) {
+            least.pop();
+            limit = least.top();
         }
     }
     std::erase_if(ranked, [&](const Ranked& each) { return each.distance > limit; });

@@ -24,12 +24,23 @@ public:
 private:
     class Distance;
 
-    std::uint64_t keywordBits(const ShaderVariant& variant) const;
+    /// A ShaderVariant with numbers for its names, which compare far faster.
+    struct Numbered {
+        std::uint32_t shader = 0;
+        std::uint32_t pass = 0;
+        std::vector<std::uint32_t> keywords; ///< In order.
+
+        static Numbered of(const ShaderVariant& variant, const auto& numberOf);
+        /// Keywords may share a bit, so two variants differ in at least as many keywords as bits.
+        std::uint64_t keywordBits() const;
+    };
 
     const Archive& m_shipped;
-    std::unordered_map<ComponentIndex, ShaderVariant> m_variants; // By material.
-    std::unordered_map<std::string, std::size_t> m_keywordNumbers;
-    std::vector<std::uint64_t> m_keywordBits; // For each pipeline.
+    std::unordered_map<std::string, std::uint32_t> m_numbers;
+    std::unordered_map<ComponentIndex, Numbered> m_variants; // By material.
+    // For each pipeline. These stay in the processor's cache, which the pipelines and their components do not.
+    std::vector<std::uint64_t> m_keywordBits;
+    std::vector<pso::PerSlot<std::uint8_t>> m_endsOfIds;
 };
 
 } // namespace psokiln

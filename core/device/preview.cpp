@@ -3,6 +3,7 @@
 #include "base/wording.h"
 #include "device/gpu_choice.h"
 #include "device/source_hints.h"
+#include "model/settings.h"
 #include "model/state_cbor.h"
 #include "pso/text.h"
 #include "recipe/previews.h"
@@ -15,13 +16,6 @@
 
 namespace psokiln {
 namespace {
-
-/// With writes on, "greater" is a reversed depth buffer. Without, it is an x-ray.
-bool looksReversed(const PipelineState& state)
-{
-    return state.isOn("depth.test") && (state.choice("depth.func") == "greater_equal" ||
-                                        (state.choice("depth.func") == "greater" && state.isOn("depth.write")));
-}
 
 Scene mostTellingScene(std::span<const Subject> subjects)
 {
@@ -49,7 +43,7 @@ Conventions conventionsOf(const Subject& subject)
     const auto hasEffect = [](const PipelineState& it, const char* path) {
         return !it.isOff(path) && !it.get(path).isAbsent() && it.whyIgnored(pso::field(path)).empty();
     };
-    const bool reversedZ = either(looksReversed);
+    const bool reversedZ = either(hasReversedDepth);
     return {.frontIsAnticlockwise = subject.base.isOn("raster.front_ccw"),
             .reversedZ = reversedZ,
             .testsDepth = either([&](const PipelineState& it) { return hasEffect(it, "depth.test"); }),

@@ -14,12 +14,15 @@ const Format* formatOfLooseRecord(const Path& path)
     return found == allFormats().end() ? nullptr : *found;
 }
 
+bool isNamedAsArchive(const Path& path)
+{
+    return std::ranges::any_of(allFormats(), [&](const Format* it) { return extensionOf(path) == it->extension; });
+}
+
 /// An empty file is what a program leaves that ends before its first pipeline.
 bool looksLikeArchive(const Path& path)
 {
-    return FileStamp::of(path).value_or(FileStamp()).size > 0 &&
-           std::ranges::any_of(allFormats(),
-                               [&](const Format* format) { return extensionOf(path) == format->extension; });
+    return isNamedAsArchive(path) && FileStamp::of(path).value_or(FileStamp()).size > 0;
 }
 
 } // namespace
@@ -52,6 +55,18 @@ Result<std::vector<Path>> expandFolders(std::span<const Path> paths)
         std::ranges::copy_if(entries, std::back_inserter(expanded), looksLikeArchive);
     }
     return expanded;
+}
+
+std::vector<Finding> emptyArchivesIn(std::span<const Path> paths)
+{
+    std::vector<Finding> notes;
+    for (const Path& folder : paths) {
+        for (const Path& path : listFolder(folder).value_or(std::vector<Path>())) {
+            if (isNamedAsArchive(path) && !looksLikeArchive(path))
+                notes.push_back({Code::skippedFile, fileName(path) + " is empty. It is skipped."});
+        }
+    }
+    return notes;
 }
 
 std::vector<std::vector<Path>> setsAmong(std::span<const Path> paths)

@@ -12,6 +12,9 @@ bool isLooseRecord(const Path& path);
 /// takes the place of any of its records. Fails if a folder has neither.
 Result<std::vector<Path>> expandFolders(std::span<const Path> paths);
 
+/// A note for each archive that expandFolders() passes over because it is empty.
+std::vector<Finding> emptyArchivesIn(std::span<const Path> paths);
+
 /// Which of some files to open together: each alone, unless one only adds to the others of its format, as names do.
 std::vector<std::vector<Path>> setsAmong(std::span<const Path> paths);
 

@@ -56,6 +56,7 @@ struct Format {
 
     /// The files beside one that are read with it, if they exist.
     std::vector<Path> (*companionsOf)(const Path& path) = nullptr;
+    bool sharesCompanions = false; ///< Files of one folder and extension have the same.
     /// For a format that can also be a folder with a file for each record.
     bool (*isLooseRecord)(const Path& path) = nullptr;
     Blob (*joinLooseRecords)(std::span<const Companion> records) = nullptr;

@@ -32,15 +32,24 @@ void announceNamesIn(const SourceFile& start, Job& job)
         std::ignore = format->read({{start}, announce}, quiet); // Reading all of it meets any error again.
 }
 
-/// Many files may have one companion, which is read once.
-Result<> readCompanions(SourceFile& file, std::map<Path, Companion>& known, Job& job)
+/// Many files may have one companion, which is looked for and read once.
+struct Companions {
+    std::map<Path, std::vector<Path>> found;
+    std::map<Path, Companion> read;
+};
+
+Result<> readCompanions(SourceFile& file, Companions& known, Job& job)
 {
     const Format* format = formatOf(file).value_or(nullptr);
     if (!format || !format->companionsOf)
         return {};
-    for (const Path& path : format->companionsOf(file.path)) {
+    const auto [found, isFirst] =
+        known.found.try_emplace(format->sharesCompanions ? file.path.parent_path() / file.path.extension() : file.path);
+    if (isFirst)
+        found->second = format->companionsOf(file.path);
+    for (const Path& path : found->second) {
         const auto [companion, isNew] =
-            known.try_emplace(absolutePath(path), Companion{FileVersion::current(path, FileKind::companion)});
+            known.read.try_emplace(absolutePath(path), Companion{FileVersion::current(path, FileKind::companion)});
         job.files().add(companion->second.version);
         if (isNew && companion->second.version.stamp) {
             KILN_TRY(companion->second.bytes, readFile(path));
@@ -85,9 +94,9 @@ Result<std::vector<SourceFile>> readFiles(std::span<const Path> paths, Access ac
                  readFile(path, access, job, [&](const SharedBytes& start) { announceNamesIn({path, start}, job); }));
         job.files().add(file.version());
     }
-    std::map<Path, Companion> companions;
+    Companions companions;
     for (const SourceFile& file : files)
-        companions.emplace(absolutePath(file.path), Companion{file.version(), file.bytes});
+        companions.read.emplace(absolutePath(file.path), Companion{file.version(), file.bytes});
     for (SourceFile& file : files)
         KILN_CHECK(readCompanions(file, companions, job));
     return files;
@@ -141,7 +150,9 @@ Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job
     KILN_TRY(std::vector<SourceFile> files, readFiles(paths, access, job));
     if (preference == Preference::last)
         std::ranges::reverse(files);
-    return readArchive(std::move(files), job);
+    KILN_TRY(Archive archive, readArchive(std::move(files), job));
+    std::ranges::move(emptyArchivesIn(paths), std::back_inserter(archive.findings));
+    return archive;
 }
 
 Result<std::vector<LoggedMiss>> missesIn(const QString& log)

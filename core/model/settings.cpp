@@ -61,6 +61,30 @@ const Setting* findSetting(const Settings& settings, std::string_view path)
     return found == settings.end() ? nullptr : &*found;
 }
 
+bool hasReversedDepth(const PipelineState& state)
+{
+    // With writes on, "greater" is a reversed depth buffer. Without, it is an x-ray.
+    return traits(state.api).reversesDepth ||
+           (state.isOn("depth.test") && (state.choice("depth.func") == "greater_equal" ||
+                                         (state.choice("depth.func") == "greater" && state.isOn("depth.write"))));
+}
+
+Settings fittedTo(const PipelineState& state, Settings settings)
+{
+    if (std::ranges::none_of(settings, &Setting::turnsWithDepth))
+        return settings;
+    const Setting* test = findSetting(settings, "depth.func");
+    const bool isReversed = hasReversedDepth(state) || (test && test->value == "greater_equal");
+    for (Setting& setting : settings) {
+        if (!std::exchange(setting.turnsWithDepth, false) || !isReversed)
+            continue;
+        setting.value = &setting == test                 ? "less"
+                        : setting.value.starts_with('-') ? setting.value.substr(1)
+                                                         : '-' + setting.value;
+    }
+    return settings;
+}
+
 std::string whyLocked(const PipelineState& state, const Field& field)
 {
     const Value& value = state.get(field);
@@ -94,7 +118,7 @@ std::string whyLocked(const PipelineState& state, const Field& field)
 Result<pso::FieldValues> overridesFor(const PipelineState& base, const Settings& settings)
 {
     pso::FieldValues overrides;
-    for (const Setting& setting : settings) {
+    for (const Setting& setting : fittedTo(base, settings)) {
         if (const std::string reason = whyLocked(base, *setting.field); !reason.empty())
             return fail(Code::invalidRequest, fmt::format("{} cannot be set. {}", setting.field->path, reason));
         KILN_TRY(Value value, setting.valueFor(base.api));

@@ -11,6 +11,7 @@ struct FieldPair;
 struct Setting {
     const Field* field;
     std::string value;
+    bool turnsWithDepth = false; ///< The value is for depth that grows with distance, and has an opposite.
 
     static Result<Setting> parse(std::string_view path, std::string_view value);
     static Result<Setting> parse(std::string_view assignment); ///< "raster.cull=none".
@@ -28,6 +29,11 @@ using Settings = std::vector<Setting>;
 void assign(Settings& settings, const Setting& setting);
 
 const Setting* findSetting(const Settings& settings, std::string_view path);
+
+/// True if depth seems to run from 1 at the camera to 0 far away.
+bool hasReversedDepth(const PipelineState& state);
+/// The settings as they are meant for this pipeline: where its depth is reversed, so are those that turn with it.
+Settings fittedTo(const PipelineState& state, Settings settings);
 
 /// Why a variant of this pipeline cannot set the field. Empty if it can.
 std::string whyLocked(const PipelineState& state, const Field& field);

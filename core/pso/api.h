@@ -18,6 +18,7 @@ struct ApiTraits {
     bool compilesToMachineCode = false;
     bool namesEndInHash = false;    ///< Of the content, so baking an edit renames the pipeline.
     bool namesAreKeys = false;      ///< As that, but nothing of the name stays.
+    bool reversesDepth = false;     ///< Depth is 1 at the camera, in every pass.
     std::string_view unprovenInKey; ///< The fields whose place in that key is only inferred, with spaces between.
 
     bool hasRootSignature = false; ///< Otherwise its bindings are a layout of descriptor sets.
@@ -65,6 +66,7 @@ inline constexpr EnumArray<Api, ApiTraits, 4> apiTraits{{{
      .formatNames = Api::unreal,
      .isEngine = true,
      .namesAreKeys = true,
+     .reversesDepth = true,
      .unprovenInKey =
          "blend.alpha_to_coverage raster.bias_enable raster.depth_bias raster.slope_bias raster.depth_clip "
          "raster.antialiased_lines",

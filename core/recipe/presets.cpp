@@ -10,7 +10,8 @@ namespace {
 struct BuiltIn {
     std::string_view label;
     std::string_view help;
-    std::string_view settings; // '@' stands for "blend.rt0.", and '*' for each stencil face.
+    std::string_view
+        settings; // '@' stands for "blend.rt0.", and '*' for each stencil face. '~' marks Setting::turnsWithDepth.
 };
 
 constexpr BuiltIn builtIns[] = {
@@ -26,15 +27,15 @@ constexpr BuiltIn builtIns[] = {
     {"Two-sided", "Draws back faces too.", "raster.cull=none"},
     {"Wireframe", "Draws the edges of triangles.", "raster.fill=wireframe"},
     {"Decal bias", "Pulls it towards the camera, so that it wins over the surface that it lies on.",
-     "raster.depth_bias=-16 raster.slope_bias=-1"},
+     "~raster.depth_bias=-16 ~raster.slope_bias=-1"},
     {"Shadow bias", "Pushes depth away from the light, against shadow acne.",
-     "raster.depth_bias=100 raster.slope_bias=1.5"},
+     "~raster.depth_bias=100 ~raster.slope_bias=1.5"},
     {"Depth read-only", "Is hidden by nearer things, but hides nothing itself.", "depth.test=true depth.write=false"},
     {"Depth equal", "Draws only where a depth prepass drew it.", "depth.test=true depth.write=false depth.func=equal"},
     {"Reversed Z", "For depth that runs from 1 at the camera to 0 far away.",
      "depth.test=true depth.func=greater_equal"},
     {"X-ray", "Draws only the parts that something else hides.",
-     "depth.test=true depth.write=false depth.func=greater"},
+     "depth.test=true depth.write=false ~depth.func=greater"},
     {"Stencil write", "Marks the pixels that it covers with the stencil reference.",
      "stencil.enable=true stencil.*.func=always stencil.*.pass=replace stencil.*.fail=keep stencil.*.depth_fail=keep "
      "stencil.*.write_mask=0xff"},
@@ -56,9 +57,12 @@ const std::vector<Preset>& builtInPresets()
             Preset& preset = all.emplace_back(
                 Preset{comparable(builtIn.label), std::string(builtIn.label), std::string(builtIn.help)});
             for (const std::string_view word : pso::split(builtIn.settings, ' ')) {
-                for (const auto* face : {"front", "back"})
-                    assign(preset.state,
-                           Setting::parse(pso::replaced(pso::replaced(word, "@", "blend.rt0."), "*", face)).value());
+                const std::string assignment = pso::replaced(pso::replaced(word, "~", ""), "@", "blend.rt0.");
+                for (const auto* face : {"front", "back"}) {
+                    Setting setting = Setting::parse(pso::replaced(assignment, "*", face)).value();
+                    setting.turnsWithDepth = word.starts_with('~');
+                    assign(preset.state, setting);
+                }
             }
         }
         return all;
@@ -70,7 +74,7 @@ const std::vector<Preset>& builtInPresets()
 
 bool Preset::describes(const PipelineState& pipeline) const
 {
-    return !state.empty() && std::ranges::all_of(state, [&](const Setting& setting) {
+    return !state.empty() && std::ranges::all_of(fittedTo(pipeline, state), [&](const Setting& setting) {
         const auto value = setting.valueFor(pipeline.api);
         return value && pipeline.get(*setting.field) == *value && pipeline.whyIgnored(*setting.field).empty();
     });

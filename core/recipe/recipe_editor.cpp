@@ -119,7 +119,8 @@ Result<VariantEntry*> RecipeEditor::adoptVariant(PipelineIndex index)
             m_hasEmptiedEdits = true;
         }
     }
-    KILN_TRY(entry->state, m_presets.expand(std::exchange(entry->presets, {}), entry->state));
+    KILN_TRY(Settings expanded, m_presets.expand(std::exchange(entry->presets, {}), entry->state));
+    entry->state = fittedTo(m_archive.state(m_archive[variant.base]), std::move(expanded));
     return entry;
 }
 
@@ -158,11 +159,12 @@ void RecipeEditor::addRemoval(const std::string& name)
 Result<> RecipeEditor::createVariant(const std::string& base, const std::string& name, const Settings& state)
 {
     KILN_TRY(const PipelineIndex index, requireEditable(base));
-    KILN_CHECK(inContext(overridesFor(m_archive.state(m_archive[index]), state), base));
+    const PipelineState inherited = m_archive.state(m_archive[index]);
+    KILN_CHECK(inContext(overridesFor(inherited, state), base));
     if (const std::string reason = whyNoVariant(m_archive, m_archive[index]); !reason.empty())
         return fail(Code::invalidRequest, fmt::format("{}: {}", base, reason));
     KILN_CHECK(claim(name));
-    m_recipe.variants.push_back({name, base, {}, state});
+    m_recipe.variants.push_back({name, base, {}, fittedTo(inherited, state)});
     return {};
 }
 
@@ -363,7 +365,8 @@ Result<> RecipeEditor::set(const std::string& name, const Settings& wanted)
     KILN_TRY(const PipelineIndex index, requireEditable(name));
     const PipelineState state = m_archive.state(m_archive[index]);
     Settings settings;
-    for (const Setting& setting : wanted) {
+    const Pipeline& base = m_archive[m_archive[index].isVariant() ? m_archive[index].base : index];
+    for (const Setting& setting : fittedTo(m_archive.state(base), wanted)) {
         if (PipelineEntry* entry = isAuthored(*setting.field) ? m_pipelines.find(name) : nullptr)
             setAuthored(*entry, m_recipe.defaults, state, setting);
         else

@@ -7,6 +7,7 @@
 #include "shader/newer_spirv.h"
 
 #include <fmt/format.h>
+#include <set>
 
 namespace psokiln {
 namespace {
@@ -107,17 +108,26 @@ std::string text::shaderFacts(const ShaderView& view)
     return view.bindings.empty() ? text : text + '\n' + view.bindings;
 }
 
-std::string text::depfile(const Path& output, const FileVersions& inputs)
+std::string text::depfile(const Path& depfile, const Path& output, const FileVersions& inputs)
 {
     const auto escaped = [](const Path& path) {
         return pso::replaced(pso::replaced(pso::replaced(toUtf8(path), "$", "$$"), " ", "\\ "), "#", "\\#");
     };
-    std::string rule = escaped(output) + ':';
+    std::set<Path> dependencies;
     for (const FileVersion& input : inputs.all()) {
-        // A build tool would bake again every time for a place where an include was looked for in vain.
-        if (input.stamp && input.kind != FileKind::companion && !isSameFile(input.path, output))
-            rule += " \\\n  " + escaped(input.path);
+        if (input.kind == FileKind::companion || isSameFile(input.path, output))
+            continue;
+        // A new file where an include was looked for in vain changes its folder. So does every bake, of its own.
+        Path path = input.path;
+        while (!input.stamp && path.has_relative_path() && !isFolder(path))
+            path = path.parent_path();
+        if (!isSameFile(path, absolutePath(output).parent_path()) &&
+            !isSameFile(path, absolutePath(depfile).parent_path()))
+            dependencies.insert(std::move(path));
     }
+    std::string rule = escaped(output) + ':';
+    for (const Path& path : dependencies)
+        rule += " \\\n  " + escaped(path);
     return rule + '\n';
 }
 

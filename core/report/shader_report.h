@@ -15,6 +15,6 @@ std::string shaderSummary(const ShaderView& view);
 /// That, its interface and its pipeline's layout.
 std::string shaderFacts(const ShaderView& view);
 /// A rule for Make or Ninja.
-std::string depfile(const Path& output, const FileVersions& inputs);
+std::string depfile(const Path& depfile, const Path& output, const FileVersions& inputs);
 
 } // namespace psokiln::text

@@ -81,7 +81,10 @@ private Q_SLOTS:
         QCOMPARE(cli({"prune", cache, "--drop-stale", "--dry-run", "--json"}).json()["removed"], 1);
         m_folder->write("ShaderStableInfo-Game-PCD3D_SM6.shk",
                         UnrealKeys().add(70, "TBasePassPS", "/Game/M_Other", "FLocalVertexFactory").bytes());
-        const Outcome refused = cli({"prune", cache, "--drop-stale", "-o", output(".upipelinecache")});
+        const Path foreign = *m_folder / "ShaderStableInfo-Game-PCD3D_SM6.shk";
+        const Path global = *m_folder / "ShaderStableInfo-Global-PCD3D_SM6.shk";
+        QCOMPARE(cli({"prune", cache, "--drop-stale", "--dry-run"}).exitCode, 2);
+        const Outcome refused = cli({"prune", cache, global, foreign, "--drop-stale", "--dry-run"});
         QVERIFY2(refused.exitCode == 2 && refused.errors.contains("ShaderStableInfo-Game"), qPrintable(refused.errors));
     }
 
@@ -115,6 +118,14 @@ private Q_SLOTS:
         const Archive archive = openFile(output(".foz"));
         QCOMPARE(pipelineOf(archive, namesOf(archive, "raster.discard=true").at(0).toStdString()).components[Slot::ps],
                  noComponent);
+    }
+
+    void anEmptyFileInAFolderIsNamed()
+    {
+        m_folder->copy(m_small);
+        m_folder->write("interrupted.psoa", "");
+        QVERIFY(cli({"verify", m_folder->folder()}).output.contains("interrupted.psoa"));
+        QCOMPARE(codesOf(openFile(m_folder->folder()).findings), QStringList{"skipped_file"});
     }
 
     void aRefusedFormatIsNotAdvised()

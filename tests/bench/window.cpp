@@ -104,7 +104,7 @@ public:
         measure("Redo it", [&] { m_user.document().redo(); });
         Job saving; // Or a .foz asks about what it loses.
         must(m_user.document().saveRecipe(m_path.parent_path() / "large.pso.json", saving));
-        markReplaceable(m_path);
+        noteOrigin(m_path, {});
         press("Ctrl+B")();
         QTest::qWait(300);
         cancel("Cancel a rebake");

@@ -44,12 +44,14 @@ Result<Includer::Included> Includer::find(const Path& name, const std::optional<
 {
     if (m_isPastLimit) // The compiler goes on after an error, and one says it all.
         return Included{toUtf8(name)};
-    m_isPastLimit = depth > deepestInclude || ++m_count > mostIncludes || m_bytes > mostIncludedBytes;
+    const bool isTooMuch = ++m_count > mostIncludes || m_bytes > mostIncludedBytes;
+    // Where "name" fails, the compiler tries <name>, and reports only that.
+    m_isPastLimit = !beside && (isTooMuch || depth > deepestInclude);
     if (depth > deepestInclude)
         return fail(Code::overLimit, fmt::format("Includes are nested more than {} deep. Files that include each other "
                                                  "need #pragma once, or a guard",
                                                  deepestInclude));
-    if (m_isPastLimit)
+    if (isTooMuch)
         return fail(Code::overLimit, fmt::format("A shader may have at most {} includes, of {} in all",
                                                  grouped(mostIncludes), byteSize(mostIncludedBytes)));
 
@@ -66,8 +68,7 @@ Result<Includer::Included> Includer::find(const Path& name, const std::optional<
         return Included{toUtf8(path),
                         text == *source ? text : fmt::format("#ifndef {}\n#line 1\n{}\n#endif\n", guardOf(path), text)};
     }
-    return fail(Code::cannotRead, beside ? "There is no such file beside this one, or in an \"include\" folder"
-                                         : "There is no such file in an \"include\" folder");
+    return fail(Code::cannotRead, "There is no such file here, or in the recipe's \"include\" folders,");
 }
 
 shaderc_include_result* Includer::GetInclude(const char* name, shaderc_include_type type, const char* includedFrom,

@@ -55,6 +55,17 @@ private Q_SLOTS:
         QVERIFY(changesBetween(archive, openFile(testData("v1/small.pso.json"))).empty());
     }
 
+    void opensTheOptionalPartsOfVersion1()
+    {
+        for (const char* file : {"v1/additions.psoa", "v1/additions.pso.json"}) {
+            const Archive archive = openFile(testData(file));
+            QCOMPARE(namesOf(archive, "base=none"), (QStringList{"panel", "tally", "twin", "rock", "wood"}));
+            QCOMPARE(namesOf(archive, "uses=wood.comp").last(), "wood");
+            QCOMPARE(archive.sourceOf(pipelineOf(archive, "wood"), Slot::cs), "wood.comp");
+        }
+        QVERIFY(encoded(openFile(testData("v1/additions.psoa")), ".psoa") == contentOf(testData("v1/additions.psoa")));
+    }
+
     void rebakesToTheSameBytes_data() { addFrozenFiles(); }
     void rebakesToTheSameBytes()
     {

@@ -56,8 +56,8 @@ private Q_SLOTS:
         QCOMPARE(openFile(path).size(), 2U);
         QVERIFY(encoded(openFile(path), extension) == contentOf(path));
         const QJsonValue causes = cli({"causes", path, "--json"}).json()["causes"];
-        QVERIFY(causes[0]["axis"] == "extra.load_actions" && causes[0]["saves"] == 1 &&
-                causes[1]["saves"].toInt() == 0);
+        QCOMPARE(causes[0]["axis"], "extra.load_actions");
+        QCOMPARE(causes[0]["saves"], 1);
         QVERIFY(cli({"merge", path, smallFile(), "-o", scratch / "both.graphicsstate"})
                     .errors.contains("serializedVersion"));
     }

@@ -97,6 +97,23 @@ private Q_SLOTS:
                  plan.addedBytes);
     }
 
+    void presetsTurnWithReversedDepth()
+    {
+        Recipe recipe = m_small.recipe();
+        recipe.variants = {{"far", "panel", {"reversed-z"}}, {"both", "panel", {"reversed-z", "shadow-bias"}}};
+        recipe.matrices = {{"{base}/{n}", {"far"}, {}, {{"n", {"x-ray", "decal-bias"}}}}};
+        const Project project = must(m_small.withRecipe(recipe));
+        QCOMPARE(valueOf(project.archive(), "far/x-ray", "depth.func"), "less");
+        QCOMPARE(valueOf(project.archive(), "far/decal-bias", "raster.depth_bias"), "16");
+        QCOMPARE(valueOf(project.archive(), "both", "raster.slope_bias"), "-1.5");
+        for (const auto& [base, test] : {std::pair("far", "less"), {"panel", "greater"}}) {
+            const Project derived =
+                must(deriveVariants(project, {.base = base, .name = "v", .presets = {"x-ray"}})).project;
+            const Recipe saved = must(parseRecipe(pso::asBytes(formatRecipe(derived.recipe())), "it.pso.json"));
+            QCOMPARE(findSetting(saved.variants.back().state, "depth.func")->value, test);
+        }
+    }
+
     void aNewBaseGetsTheMatrixsVariants()
     {
         const Project project = openProject(testData("v1/small.pso.json"));

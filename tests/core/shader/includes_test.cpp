@@ -50,6 +50,15 @@ private Q_SLOTS:
         expectChangeToBeNoticed(3, [&] { std::filesystem::remove(*m_folder / "shaders/size.hlsli"); }, 2);
     }
 
+    void theDepfileHasTheFolderWhereAnIncludeCouldAppear()
+    {
+        m_folder->write("engine/size.hlsli", "#define VALUE 2");
+        writeShader("shaders/a.hlsl", "#include \"size.hlsli\"");
+        QCOMPARE(cli({"bake", recipe(), "--depfile", *m_folder / "game.d"}).exitCode, 0);
+        const Blob rule = contentOf(*m_folder / "game.d");
+        QVERIFY(pso::asText(rule).find("shaders \\\n") != std::string::npos);
+    }
+
     void includesSwapTheirContents()
     {
         const auto write = [&](int low, int high) {
