@@ -1,6 +1,7 @@
 #include "analysis/answerable.h"
 #include "analysis/materials.h"
 #include "analysis/staleness.h"
+#include "bake/validation.h"
 #include "base/wording.h"
 #include "commands.h"
 #include "formats/reading.h"
@@ -161,7 +162,8 @@ ExitCode shader(const Arguments& arguments)
         if (!view.text && !(arguments.form.empty() && arguments.output.empty()))
             return tl::unexpected(view.text.error());
         if (!arguments.output.empty())
-            KILN_CHECK(exportFile(outputOf(arguments, arguments.output), pso::asBytes(*view.text), job));
+            KILN_CHECK(
+                exportFile(outputOf(arguments, arguments.output), pso::asBytes(*view.text), job, Export::shaderText));
         report(arguments, {.json = [&] { return json::shader(view); },
                            .text =
                                [&] {
@@ -186,7 +188,7 @@ ExitCode verify(const Arguments& arguments)
             findings.push_back(std::move(*finding));
         if (!arguments.source.empty()) {
             KILN_TRY(const Project sources, open({arguments.source}, job));
-            std::ranges::move(checkFreshness(archive, sources.archive()), std::back_inserter(findings));
+            std::ranges::move(checkFreshness(archive, sources, job), std::back_inserter(findings));
         }
         if (const Output output = outputOf(arguments, arguments.report); !output.path.empty())
             KILN_CHECK(exportFile(output, pso::asBytes(integrityReport(archive, findings, output.path)), job));

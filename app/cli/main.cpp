@@ -268,6 +268,7 @@ private:
         missing.callback([this] { m_chosen = misses; });
 
         auto& merging = add("merge", merge, Files::set, "Combine archives", "level1.foz level2.foz -o game.foz");
+        merging.get_option("FILE")->description("Archives, or folders of them");
         addBakeOptions(merging, Need::optional);
         merging.add_flag("--dry-run", m_arguments.dryRun, "Check and count, but write nothing");
 

@@ -1,5 +1,6 @@
 #include "analysis/answerable.h"
 
+#include "analysis/column.h"
 #include "base/parallel.h"
 #include "base/wording.h"
 #include "model/field_listing.h"
@@ -32,6 +33,8 @@ std::optional<Lack> lackFor(const Archive& archive, const std::string& path)
                              ? Lack{"nothing has been timed", "Use \"Try on this GPU\" in the window, or \"replay\"."}
                              : Lack{"the file does not record it"});
     }
+    if (path.starts_with("extra.") && !findColumn(archive, path))
+        return Lack{"no pipeline has that extra", "\"show\" lists the extras of a pipeline."};
     if (path == "application")
         return archive.applications.empty() ? std::optional(Lack{"the file names no application"}) : std::nullopt;
     if (std::ranges::count(tagKinds, path, &AnnotationInfo::name) > 0)
@@ -53,6 +56,8 @@ std::optional<Lack> lackFor(const Archive& archive, const std::string& path)
 
     const Field* field = fieldEndingIn(path).value_or(nullptr);
     const bool isOfMachineCode = field && field->path.starts_with("stage.") && !field->path.ends_with(".entry");
+    if (isOfMachineCode && !traits(archive[0].api).compilesToMachineCode)
+        return Lack{"it has no machine code, and only Vulkan pipelines can be compiled to that"};
     if (isOfMachineCode && archive.target == pso::bytecodeTarget)
         return Lack{"it has no machine code", "Bake it with --target, such as amd-gfx10.3, and ask that archive."};
     return std::nullopt;

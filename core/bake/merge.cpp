@@ -44,6 +44,12 @@ MergeCounts countsOf(const Archive& archive, const Path& first)
 Result<MergePlan> planMerge(const std::vector<Path>& paths, Preference preference, Access access, BakeOptions options,
                             Job& job)
 {
+    if (const auto recipe = std::ranges::find_if(paths, isRecipePath); recipe != paths.end())
+        return fail(
+            Code::invalidRequest,
+            fmt::format("{} is a recipe, and only archives can be merged. Bake it first, or list the other files "
+                        "under its \"import\".",
+                        fileName(*recipe)));
     KILN_TRY(const std::vector<Path> files, expandFolders(paths));
     KILN_TRY(const Archive archive, openArchive(paths, access, job, preference));
     const auto isOutput = [&](const Path& path) { return isSameFile(path, options.output); };

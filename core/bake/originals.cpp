@@ -63,7 +63,8 @@ Result<Displacement> displacementBy(const BakePlan& plan, Job& job)
     if (!plan.keepsBackup || FileStamp::of(plan.output).value_or(FileStamp()).size == 0)
         return Displacement();
     const std::optional<std::string> origin = originOf(plan.output);
-    if (origin == plan.origin() || plan.readsOutput())
+    const bool isOfSameOrigin = origin == plan.origin();
+    if ((isOfSameOrigin && !plan.hasOwnEdits) || plan.readsOutput())
         return Displacement{.needsCopy = !origin};
 
     KILN_TRY(const SharedBytes bytes, readFile(plan.output, Access::copy, job));
@@ -77,6 +78,8 @@ Result<Displacement> displacementBy(const BakePlan& plan, Job& job)
         storedNames.insert(name);
     ArchiveChanges changes = tally.changes();
     std::erase_if(changes.removed, [&](const std::string& name) { return storedNames.contains(name); });
+    if (isOfSameOrigin) // The inputs may have changed since, but only the last bake's own edits can have added more.
+        return Displacement{!changes.removed.empty(), std::move(changes.removed)};
     std::ranges::move(changes.changed, std::back_inserter(changes.removed));
     const bool hasMore = anyErrors(old->findings) || !old->driverCaches.empty() || (!origin && !plan.format->isNative);
     return Displacement{hasMore || !changes.removed.empty(), std::move(changes.removed)};

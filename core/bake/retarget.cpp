@@ -77,6 +77,7 @@ public:
         if (!driver && !m_isCompiled)
             return tl::unexpected(driver.error());
         if (!driver) {
+            KILN_CHECK(mayGoUnchecked(driver.error()));
             m_report.whyUnchecked = driver.error().message;
             return m_report;
         }
@@ -96,6 +97,27 @@ private:
     };
 
     enum class Round : std::uint8_t { bases, variants };
+
+    /// Without a compile, an edit keeps its old code. That is known to go wrong with blending and with discarding.
+    Result<> mayGoUnchecked(const Error& cause) const
+    {
+        for (PipelineIndex i = 0; i < m_archive.size() && m_options.split; ++i) {
+            const Pipeline& pipeline = m_archive[i];
+            const Pipeline& root = m_archive[rootOf(m_archive, i)];
+            const auto discards = [&](const Pipeline& it) { return m_archive.state(it).isOn("raster.discard"); };
+            const bool isRiskyVariant =
+                !pipeline.checksum.stored && (pipeline.components[Slot::blend] != root.components[Slot::blend] ||
+                                              discards(pipeline) != discards(root));
+            if (isEdited(pipeline) || isRiskyVariant)
+                return tl::unexpected(Error{
+                    .code = Code::cannotConvert,
+                    .message =
+                        fmt::format("{} may need other machine code than it has, and cannot be compiled again. {}",
+                                    pipeline.name, cause.message),
+                    .advice = "Bake it from its sources. To keep the code that it has, bake with --no-split."});
+        }
+        return {};
+    }
 
     Result<> compileAll(Round round, Job& job)
     {
@@ -200,6 +222,8 @@ private:
             else if (!outcome.code && m_report.whyUnchecked.empty())
                 m_report.whyUnchecked = fmt::format("{}: {}", m_archive[i].name, outcome.code.error().message);
         }
+        if (m_isCompiled && !m_report.whyUnchecked.empty())
+            KILN_CHECK(mayGoUnchecked({Code::unavailable, m_report.whyUnchecked}));
         includeVariants(m_archive, goes);
         if (!goes.empty() && std::ranges::count(goes, false) == 0)
             return tl::unexpected(

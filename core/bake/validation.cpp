@@ -110,6 +110,12 @@ bool isBakedInto(const Project& project, const Archive& existing, Job& job)
     return plan && holdsPlan(existing, *plan, job);
 }
 
+std::vector<Finding> checkFreshness(const Archive& baked, const Project& project, Job& job)
+{
+    std::vector<Finding> findings = checkFreshness(baked, project.archive());
+    return findings.empty() || !isBakedInto(project, baked, job) ? findings : std::vector<Finding>();
+}
+
 Result<> applyFix(RecipeEditor& editor, const std::string& pipeline, const Problem& problem)
 {
     if (problem.isFixedByReset)

@@ -17,6 +17,8 @@ Result<BakePlan> planBake(const Project& project, const Archive& part, BakeOptio
 
 /// True if a bake of the project over `existing` would change no pipeline.
 bool isBakedInto(const Project& project, const Archive& existing, Job& job);
+/// As checkFreshness() of its archive. It also knows a fresh bake in a format that renames or adjusts pipelines.
+std::vector<Finding> checkFreshness(const Archive& baked, const Project& project, Job& job);
 
 Result<> applyFix(RecipeEditor& editor, const std::string& pipeline, const Problem& problem);
 

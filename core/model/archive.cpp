@@ -68,8 +68,11 @@ Result<PipelineIndex> Archive::require(std::string_view name) const
 {
     if (const PipelineIndex found = find(name); found != noPipeline)
         return found;
-    std::vector<std::string> names(size());
-    std::ranges::transform(m_pipelines, names.begin(), &Pipeline::name);
+    std::vector<std::string> names;
+    for (const Pipeline& pipeline : m_pipelines) {
+        if (pipeline.components != Pipeline().components) // Or a variant that is being made could be its own base.
+            names.push_back(pipeline.name);
+    }
     const std::string hint =
         names.empty() ? "" : fmt::format(" Did you mean \"{}\"?", pso::nearestSpelling(name, names));
     return fail(Code::invalidRequest, fmt::format("There is no pipeline \"{}\".{}", name, hint));

@@ -1,5 +1,8 @@
 #include "recipe/imported_names.h"
 
+#include "model/state_cache.h"
+#include "recipe/presets.h"
+
 #include <fmt/format.h>
 
 namespace psokiln {
@@ -133,7 +136,41 @@ private:
         if (merged != noPipeline)
             addCopy(merged, edit.name);
         else if (m_archive.size() > 0 && traits(m_archive[0].api).namesAreKeys && m_recipe.bakesOverImport())
-            m_naming.lost.insert(edit.name);
+            noteLost(edit);
+    }
+
+    /// A key tells nothing of the one before an edit. That does no harm while the file has all that the recipe makes.
+    void noteLost(const NamedSettings& edit)
+    {
+        m_naming.lost.insert(edit.name);
+        const Presets presets(m_recipe);
+        std::vector<Settings> wanted;
+        for (const VariantEntry& variant : m_recipe.variants) {
+            if (variant.base == edit.name)
+                wanted.push_back(presets.expand(variant.presets, variant.state).value_or(Settings()));
+        }
+        StateCache states;
+        std::unordered_set<ContentId> present;
+        for (const Pipeline& pipeline : m_archive.pipelines())
+            present.insert(states.effectOf(EncodedState::of(m_archive, pipeline)));
+        const auto isItWithItsVariants = [&](const Pipeline& pipeline) {
+            const auto base = EncodedState::of(m_archive, pipeline);
+            const auto effectWith = [&](const Settings& settings) {
+                return states.overridesFor(base, settings)
+                    .map([&](const pso::FieldValues& overrides) {
+                        return states.effectOf(states.derive(base, overrides));
+                    })
+                    .value_or(ContentId{});
+            };
+            return effectWith(edit.state) == states.effectOf(base) &&
+                   std::ranges::all_of(wanted, [&](const Settings& it) { return present.contains(effectWith(it)); });
+        };
+        if (!wanted.empty() && std::ranges::none_of(m_archive.pipelines(), isItWithItsVariants))
+            m_naming.errors.push_back(
+                {.code = Code::missingBase,
+                 .message = fmt::format("The variants of \"{}\" cannot be made: the import has no entry with that key.",
+                                        edit.name),
+                 .advice = "If a bake of its edit gave it another key, write that one in its place."});
     }
 
     const Recipe& m_recipe;

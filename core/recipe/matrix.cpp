@@ -126,8 +126,11 @@ Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& a
         KILN_TRY(expander.m_combinations.emplace_back(),
                  inContext(expander.combine(matrix), fmt::format("Matrix \"{}\"", matrix.name)));
     }
-    if (expander.m_bakesOverImport || !archive.storedNames.empty())
-        expander.dropEarlierBakes();
+    if (expander.m_bakesOverImport || !archive.storedNames.empty()) {
+        // A file may spell a variant's state in its own way, and it also keeps apart those of one effect.
+        expander.dropEarlierBakes(Comparison::effect);
+        expander.dropEarlierBakes(Comparison::exact);
+    }
     return expander;
 }
 
@@ -136,32 +139,40 @@ std::string MatrixExpander::nameOf(PipelineIndex base, const Combination& combin
     return pso::replaced(combination.pattern, "{base}", m_archive[base].name);
 }
 
+ContentId MatrixExpander::keyOf(const EncodedState& state, Comparison comparison)
+{
+    return comparison == Comparison::effect
+               ? m_states.effectOf(state)
+               : pso::contentIdOf(std::array{m_states.effectOf(state), state.idOf(Slot::blend),
+                                             state.idOf(Slot::rasterizer), state.idOf(Slot::depthStencil)});
+}
+
 /// A format without bases holds the variants of an earlier bake as full pipelines, which a query would take for bases.
 /// They are known by their names or, where the format has none, by being what a base that has all its variants makes.
-void MatrixExpander::dropEarlierBakes()
+void MatrixExpander::dropEarlierBakes(Comparison comparison)
 {
     const bool hasNames = m_archive.size() == 0 || !traits(m_archive[0].api).isEngine;
-    const auto effectOf = [&](PipelineIndex i) { return m_states.effectOf(EncodedState::of(m_archive, m_archive[i])); };
+    const auto keyAt = [&](PipelineIndex i) { return keyOf(EncodedState::of(m_archive, m_archive[i]), comparison); };
     std::unordered_set<ContentId> present;
     std::unordered_set<ContentId> baked;
     for (PipelineIndex i = 0; i < m_archive.size() && !hasNames; ++i)
-        (m_archive[i].isVariant() ? baked : present).insert(effectOf(i));
+        (m_archive[i].isVariant() ? baked : present).insert(keyAt(i));
 
     std::unordered_set<std::string> names;
     std::set<std::pair<std::size_t, PipelineIndex>> complete;
     for (std::size_t matrix = 0; matrix < m_matches.size(); ++matrix) {
         for (const PipelineIndex base : basesOf(matrix).value_or(m_matches[matrix])) {
             const auto state = EncodedState::of(m_archive, m_archive[base]);
-            std::vector<ContentId> effects;
+            std::vector<ContentId> keys;
             for (const Combination& combination : m_combinations[matrix]) {
                 const std::string& name = *names.insert(nameOf(base, combination)).first;
                 if (hasNames || m_decided.contains(name))
                     continue;
                 if (const auto overrides = m_states.overridesFor(state, combination.state))
-                    effects.push_back(m_states.effectOf(m_states.derive(state, *overrides)));
+                    keys.push_back(keyOf(m_states.derive(state, *overrides), comparison));
             }
-            if (std::ranges::all_of(effects, [&](ContentId it) { return present.contains(it); })) {
-                baked.insert(effects.begin(), effects.end());
+            if (std::ranges::all_of(keys, [&](ContentId it) { return present.contains(it); })) {
+                baked.insert(keys.begin(), keys.end());
                 complete.emplace(matrix, base);
             }
         }
@@ -172,8 +183,7 @@ void MatrixExpander::dropEarlierBakes()
     }
     for (std::size_t matrix = 0; matrix < m_matches.size(); ++matrix) {
         std::erase_if(m_matches[matrix], [&](PipelineIndex i) {
-            return names.contains(m_archive[i].name) ||
-                   (!complete.contains({matrix, i}) && baked.contains(effectOf(i)));
+            return names.contains(m_archive[i].name) || (!complete.contains({matrix, i}) && baked.contains(keyAt(i)));
         });
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/field_diff.h"
 #include "model/state_cache.h"
 #include "recipe/presets.h"
 
@@ -41,7 +42,8 @@ private:
     Result<std::vector<PipelineIndex>> basesOf(std::size_t matrixIndex) const;
     std::string nameOf(PipelineIndex base, const Combination& combination) const;
     Result<> requireUnused(const std::string& name, PipelineIndex base) const;
-    void dropEarlierBakes();
+    void dropEarlierBakes(Comparison comparison);
+    ContentId keyOf(const EncodedState& state, Comparison comparison);
 
     const Recipe& m_recipe;
     const Archive& m_archive;

@@ -146,9 +146,10 @@ private:
         if (m_archive.find(edit.name) == noPipeline && m_archive.size() > 0 && traits(m_archive[0].api).namesAreKeys) {
             m_archive.findings.push_back(
                 {Code::unmatchedEntry,
-                 fmt::format("The edit of \"{}\" matches nothing. If it was baked into the import, that pipeline and "
-                             "its variants are there under other keys.",
-                             edit.name)});
+                 fmt::format("The edit of \"{}\" matches nothing. {}", edit.name,
+                             m_missing.contains(edit.name)
+                                 ? "If it was baked into the import, that pipeline is there under another key."
+                                 : "The import has no entry with that key.")});
             return {};
         }
         KILN_TRY(const PipelineIndex index, m_archive.require(edit.name));

@@ -3,6 +3,7 @@
 #include "formats/format.h"
 #include "pso/text.h"
 #include "recipe/recipe.h"
+#include "shader/source_compiler.h"
 
 #include <QRegularExpression>
 
@@ -40,7 +41,7 @@ tl::unexpected<Error> holdsOtherWork(const Path& path, std::string_view what)
 
 } // namespace
 
-Result<> checkExport(const Output& output, const Job& job)
+Result<> checkExport(const Output& output, const Job& job, Export kind)
 {
     KILN_CHECK(checkOutput(output, job));
     const Path& path = output.path;
@@ -50,12 +51,14 @@ Result<> checkExport(const Output& output, const Job& job)
     if (formatForWriting(path) || extensionOf(path).starts_with(".orig") || formatOf({path, old}) ||
         looksLikeRecipe(path, old.view()))
         return holdsOtherWork(path, "an archive or a recipe");
+    if (kind != Export::shaderText && (isShaderSource(path) || extensionOf(path) == ".hlsli"))
+        return holdsOtherWork(path, "a shader's source");
     return {};
 }
 
-Result<> exportFile(const Output& output, Bytes content, Job& job)
+Result<> exportFile(const Output& output, Bytes content, Job& job, Export kind)
 {
-    KILN_CHECK(checkExport(output, job));
+    KILN_CHECK(checkExport(output, job, kind));
     if (const SharedBytes old = readFile(output.path, Access::map).value_or(SharedBytes());
         !old.empty() && kindOfContent(old.view()) != kindOfContent(content))
         return holdsOtherWork(output.path, kindOfContent(old.view()));

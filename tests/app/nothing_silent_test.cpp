@@ -102,7 +102,8 @@ private Q_SLOTS:
 
     void whatAnArchiveCannotAnswerIsNoAllClear()
     {
-        for (const char* query : {"ps.vgprs>64", "!ps.vgprs>64", "compile_ms>5", "material=Rock", "stale=true"}) {
+        for (const char* query :
+             {"ps.vgprs>64", "!ps.vgprs>64", "compile_ms>5", "material=Rock", "stale=true", "extra.flagz=2"}) {
             const Outcome outcome = cli({"list", m_small, "--where", query});
             QVERIFY2(outcome.exitCode == 2 && outcome.errors.contains("cannot answer"), query);
         }

@@ -39,6 +39,7 @@ class SecondBakeTest : public QObject {
             QCOMPARE(cli({"bake", recipe}).errors, "");
             QVERIFY(contentOf(output) == first);
         }
+        QCOMPARE(cli({"verify", output, "--recipe", recipe}).exitCode, 0);
     }
 
     static int copiesOf(const Blob& content, const Scratch& scratch)
@@ -90,6 +91,59 @@ private Q_SLOTS:
         QCOMPARE(reopened.size(), copy.project().archive().size());
     }
 
+    void aVariantWithoutEffectDoesNotBecomeABase()
+    {
+        UnrealCache cache;
+        cache.addGraphics(1, 2, [](unreal::Record& it) { it.state.cull = 0; });
+        const Scratch scratch;
+        const Path path = scratch.write("game.upipelinecache", cache.bytes());
+        expectBakesToSettle(scratch.write("game.pso.json", R"({"version": 1, "import": "game.upipelinecache",
+            "output": "game.upipelinecache", "matrices": [{"name": "{base}/{n}", "where": "kind=graphics",
+                "axes": {"n": ["stencil.front.func=equal", "raster.fill=wireframe"]}}]})"),
+                            path);
+    }
+
+    void aNewVariantOfAKeyThatIsGoneIsAnError()
+    {
+        const Scratch scratch;
+        const UnrealGame game;
+        const Path path = scratch.write("game.upipelinecache", game.cache.bytes());
+        const auto recipeWithVariant = [&](const char* preset) {
+            return scratch.write("game.pso.json", fmt::format(R"({{"version": 1, "import": "{0}", "output": "{0}",
+                "edits": [{{"name": "{1}", "state": {{"raster.cull": "front"}}}}],
+                "variants": [{{"name": "v", "base": "{1}", "preset": "{2}"}}]}})",
+                                                              fileName(path), game.moss, preset));
+        };
+        expectBakesToSettle(recipeWithVariant("additive"), path);
+        QVERIFY(cli({"bake", recipeWithVariant("wireframe")}).errors.contains("cannot be made"));
+    }
+
+    void aFreshBakeOfVariantsIsNotStale_data() { addEachFormat(); }
+    void aFreshBakeOfVariantsIsNotStale()
+    {
+        const Scratch scratch;
+        const Path path = writeImport(scratch);
+        const Path output = scratch.write("out" + toUtf8(path.extension()), contentOf(path));
+        expectBakesToSettle(
+            scratch.write("game.pso.json", fmt::format(R"({{"version": 1, "import": "{}", "output": "{}",
+            "matrices": [{{"name": "{{base}}/v", "where": "kind=graphics", "axes": {{"n": ["multiply"]}}}}]}})",
+                                                       fileName(path), fileName(output))),
+            output);
+    }
+
+    void whatOneDeriveAddedOutlastsTheNext()
+    {
+        const Scratch scratch;
+        const auto derive = [&](const char* preset) {
+            return cli({"derive", m_small, "--base", "panel", "--preset", preset, "-o", scratch / "game.psoa"})
+                .exitCode;
+        };
+        QCOMPARE(derive("x-ray"), 0);
+        const Blob first = contentOf(scratch / "game.psoa");
+        QCOMPARE(derive("additive") + derive("multiply"), 0);
+        QCOMPARE(copiesOf(first, scratch), 1);
+    }
+
     void whatWasAddedToAnOutputOutlastsEveryBake()
     {
         const Scratch scratch;
@@ -135,7 +189,7 @@ private Q_SLOTS:
         const Path recipe = scratch.write("list.json", R"({"version": 1, "import": "small.psoa"})");
         const Path keys = scratch.write("keys.shk", UnrealGame().projectKeys.bytes());
         const Path archive = scratch.write("shot.png", contentOf(m_small));
-        for (const Path& path : {recipe, keys, archive}) {
+        for (const Path& path : {recipe, keys, archive, scratch.write("rock.hlsl", "float4 main();")}) {
             const Blob before = contentOf(path);
             QCOMPARE(cli({"verify", m_small, "--report", path}).exitCode, 2);
             QCOMPARE(cli({"preview", m_small, "panel", "-o", path}).exitCode, 2);

@@ -1,6 +1,7 @@
 #include "ui/commands/integrity_commands.h"
 
 #include "analysis/staleness.h"
+#include "bake/validation.h"
 #include "base/wording.h"
 #include "report/html_report.h"
 #include "report/text_report.h"
@@ -131,7 +132,7 @@ void checkFreshness(DocumentView& view, Tasks& tasks)
         return;
     const auto work = [snapshot = view.document().snapshot(), recipe](Job& job) {
         return Project::open(std::array{*recipe}, Access::copy, job).map([&](const Project& sources) {
-            return psokiln::checkFreshness(snapshot->project.imported(), sources.archive());
+            return psokiln::checkFreshness(snapshot->project.imported(), sources, job);
         });
     };
     tasks.run(&view, work, [&view](const Result<std::vector<Finding>>& findings) {

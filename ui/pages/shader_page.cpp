@@ -175,7 +175,7 @@ void ShaderPage::exportText()
     if (const auto path = askWhereToSave(this, tr("Export shader"),
                                          m_document.paths().front().parent_path() / pathOf("shader." + extension),
                                          tr("Text (*.%1)").arg(extension), extension))
-        commands::exportFile(*this, *path, m_code->toPlainText().toStdString());
+        commands::exportFile(*this, *path, m_code->toPlainText().toStdString(), Export::shaderText);
 }
 
 } // namespace psokiln::ui

@@ -15,11 +15,17 @@ constexpr std::size_t deepestInclude = 100;
 constexpr std::uint64_t mostIncludes = 100'000;
 constexpr std::uint64_t mostIncludedBytes = 256U << 20;
 
+/// The path itself, where nothing is there.
+Path realPathOf(const Path& path)
+{
+    const QString real = QFileInfo(path).canonicalFilePath();
+    return real.isEmpty() ? path : pathOf(real);
+}
+
 /// The same for every path that leads to the file.
 std::string guardOf(const Path& file)
 {
-    const QString real = QFileInfo(file).canonicalFilePath();
-    return "KILN_ONCE_" + toString(pso::contentId(pso::asBytes(pathKey(real.isEmpty() ? file : pathOf(real)))));
+    return "KILN_ONCE_" + toString(pso::contentId(pso::asBytes(pathKey(realPathOf(file)))));
 }
 
 } // namespace
@@ -59,7 +65,9 @@ Result<Includer::Included> Includer::find(const Path& name, const std::optional<
     if (beside)
         folders.insert(folders.begin(), beside->parent_path());
     for (const Path& folder : name.is_absolute() ? std::vector{Path()} : folders) {
-        const Path path = resolvedPath(folder, name);
+        // Out of a linked folder, ".." leads to the parent of its target.
+        const bool goesUp = !name.empty() && *name.begin() == ".." && !isWindows;
+        const Path path = resolvedPath(goesUp ? realPathOf(folder) : folder, name);
         KILN_TRY(const std::string* source, m_files.read(path));
         if (!source)
             continue;

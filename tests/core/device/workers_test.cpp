@@ -21,7 +21,9 @@ private Q_SLOTS:
         const Scratch scratch;
         scratch.copyFolder(testData("preview"));
         Recipe recipe = must(readRecipeFile(scratch / "game.pso.json"));
-        recipe.matrices = {{"{base}/{look}", {"lava"}, {}, {{"look", {"additive", "multiply", "x-ray", "two-sided"}}}}};
+        recipe.matrices = {{.name = "{base}/{look}",
+                            .bases = {"lava"},
+                            .axes = {{"look", {"additive", "multiply", "x-ray", "two-sided"}}}}};
         const Outcome outcome = cli({"preview", scratch.write("game.pso.json", formatRecipe(recipe)), "--where", "lava",
                                      "-o", scratch / "sheet.png"},
                                     {"LD_LIBRARY_PATH=" KILN_RESETTING_LOADER,

@@ -86,7 +86,7 @@ private Q_SLOTS:
 
         const Archive archive = openFile(scratch.folder());
         QCOMPARE(namesOf(archive, "status=good"), (QStringList{"000000000000000a", "000000000000000b"}));
-        QCOMPARE(codesOf(archive.findings), (QStringList{"skipped_file", "skipped_file"}));
+        QCOMPARE(codesOf(archive.findings), QStringList(3, "skipped_file"));
         QCOMPARE(cli({"merge", scratch.folder(), "-o", scratch / "all.psoa", "--json"}).json()["total"], 2);
         QCOMPARE(cli({"verify", scratch.folder()}).exitCode, 0);
         QCOMPARE(cli({"verify", whitelist, mesa}).exitCode, 2);

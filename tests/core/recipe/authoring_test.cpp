@@ -101,7 +101,7 @@ private Q_SLOTS:
     {
         Recipe recipe = m_small.recipe();
         recipe.variants = {{"far", "panel", {"reversed-z"}}, {"both", "panel", {"reversed-z", "shadow-bias"}}};
-        recipe.matrices = {{"{base}/{n}", {"far"}, {}, {{"n", {"x-ray", "decal-bias"}}}}};
+        recipe.matrices = {{.name = "{base}/{n}", .bases = {"far"}, .axes = {{"n", {"x-ray", "decal-bias"}}}}};
         const Project project = must(m_small.withRecipe(recipe));
         QCOMPARE(valueOf(project.archive(), "far/x-ray", "depth.func"), "less");
         QCOMPARE(valueOf(project.archive(), "far/decal-bias", "raster.depth_bias"), "16");

@@ -79,6 +79,17 @@ private Q_SLOTS:
         }
     }
 
+    void theParentOfALinkedFolderIsThatOfItsTarget()
+    {
+        REQUIRE_LINUX("symbolic links for every user");
+        m_folder->write("real/deep/inner.hlsli", "#include \"../size.hlsli\"");
+        m_folder->write("real/size.hlsli", "#define VALUE 2");
+        m_folder->write("size.hlsli", "#define VALUE 3");
+        std::filesystem::create_directory_symlink(*m_folder / "real/deep", *m_folder / "engine");
+        writeShader("shaders/a.hlsl", "#include \"inner.hlsli\"");
+        QCOMPARE(width(), 2U);
+    }
+
     void pragmaOnceHoldsHoweverTheFileIsSpelled()
     {
         m_folder->write("a.hlsli", "#pragma once\n#include \"lib/b.hlsli\"\nstatic const int a = 2;");

@@ -176,6 +176,12 @@ private Q_SLOTS:
         QVERIFY(instructionsOf(stripped.archive()) == instructionsOf(gfx7.archive()));
         Job job;
         QVERIFY(errorOf(planBake(stripped, {"out.psoa", {"amd-gfx8"}}, job)).contains("stripped"));
+        const auto errorWith = [&](const char* preset, bool split) {
+            const Derived derived = must(deriveVariants(stripped, {.base = "panel", .presets = {preset}}));
+            return errorOf(planBake(derived.project, {"out.psoa", {.split = split}}, job));
+        };
+        QVERIFY(errorWith("multiply", true).contains("may need other machine code"));
+        QCOMPARE(errorWith("multiply", false) + errorWith("wireframe", true), "");
     }
 
     void aPipelineThatDoesNotCompileIsNamedAndTheRestGoOn()
