@@ -45,6 +45,7 @@ std::vector<Neighbour> closestAmong(const Archive& shipped, const RoughRanking& 
         ranked.emplace(rank, std::move(judged));
     }
     std::vector<Neighbour> neighbours;
+    neighbours.reserve(ranked.size());
     for (auto& [rank, neighbour] : ranked)
         neighbours.push_back(std::move(neighbour));
     return neighbours;

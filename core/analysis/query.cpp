@@ -204,7 +204,7 @@ Result<Term> fieldTerm(const Word& word)
 std::function<bool(const Tag&)> tagTest(const Archive& archive, std::string_view text, TagKind kind)
 {
     const CaselessText wanted(text);
-    const auto isWhole = [kind, wanted](const Tag& tag) {
+    auto isWhole = [kind, wanted](const Tag& tag) {
         return tag.kind == kind &&
                (wanted.equals(tag.text) || (!tag.version.empty() && wanted.equals(tag.text + ' ' + tag.version)));
     };

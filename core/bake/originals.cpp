@@ -8,6 +8,8 @@
 #include <QFile>
 #include <QFileInfo>
 
+#include <unordered_set>
+
 namespace psokiln {
 namespace {
 

@@ -46,7 +46,7 @@ public:
         constexpr std::size_t mostInOneProcess = 500;
         if (request.startsFamily && m_created >= mostInOneProcess && !m_start.cacheSettings)
             m_worker.stop();
-        const Result<Creation> created = tryCreating(request);
+        Result<Creation> created = tryCreating(request);
         if (created || m_created <= 1 || m_job.isCancelled())
             return created;
         m_worker.stop(); // The fault may lie with what came before.

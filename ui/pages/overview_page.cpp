@@ -163,6 +163,8 @@ void OverviewPage::showTotals()
     if (unusable > 0)
         show(0, "✕ " + grouped(unusable) + (counts.byStatus[Status::damaged] == unusable ? " damaged" : " unusable"),
              grouped(counts.total - unusable) + " usable. Integrity says why.");
+    else if (const std::size_t errors = m_document.snapshot()->project.errors().size())
+        show(0, "✕ " + counted(errors, "error") + " in the recipe", "It cannot be baked. Integrity says why.");
     else if (!isSound)
         show(0, "✕ Damaged", "Every pipeline is whole, but the file needs repair.");
     else if (const std::uint64_t unchecked = counts.byStatus[Status::unchecked])

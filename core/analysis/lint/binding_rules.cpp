@@ -118,10 +118,11 @@ constexpr Rule bindingRuleTable[] = {
     {"unbound_resource", error, error, unboundResource},
 };
 
+constexpr SlotSet shadersAndMetadata = slotsWhere([](Slot slot) { return pso::stageOf(slot).has_value(); });
+
 } // namespace
 
 constinit const RuleSet bindingRules{bindingRuleTable,
-                                     slotsOf({Slot::bindings, Slot::vertexLayout},
-                                             slotsWhere([](Slot slot) { return pso::stageOf(slot).has_value(); }))};
+                                     slotsOf({Slot::bindings, Slot::vertexLayout}, shadersAndMetadata)};
 
 } // namespace psokiln::lint
