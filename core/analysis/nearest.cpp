@@ -166,7 +166,7 @@ public:
             return {twin, Verdict::covered};
         const auto [shortlist, isNew] = memory.shortlists.try_emplace(keyOfWhatIsKnown(capture, wanted));
         if (isNew)
-            shortlist->second = m_ranking.shortlist(candidatesFor(capture, wanted), capture, wanted, judgedFor(1));
+            shortlist->second = shortlistFor(capture, wanted);
         std::vector<Neighbour> closest = closestAmong(m_shipped, m_ranking, shortlist->second, capture, wanted);
         return closest.empty() ? Neighbour() : std::move(closest.front());
     }
@@ -192,10 +192,13 @@ private:
         return pso::contentIdOf(ids);
     }
 
-    std::vector<PipelineIndex> candidatesFor(const Archive& capture, const Pipeline& wanted) const
+    std::vector<PipelineIndex> shortlistFor(const Archive& capture, const Pipeline& wanted) const
     {
+        const auto bestOf = [&](std::span<const PipelineIndex> candidates) {
+            return m_ranking.shortlist(candidates, capture, wanted, judgedFor(1));
+        };
         if (const PipelineIndex family = m_families.first(familyKey(capture, wanted)); family != noPipeline)
-            return m_families.members(family);
+            return bestOf(m_families.members(family));
 
         std::vector<const Users*> lists;
         for (const ContentId shader : shadersOf(capture, wanted)) {
@@ -205,12 +208,14 @@ private:
         std::ranges::stable_sort(lists, {}, &Users::families);
         // A shader that most pipelines have says little, so it counts only where there is no rarer one.
         constexpr std::size_t common = 1024;
+        if (!lists.empty() && lists.front()->families > common)
+            return bestOf(lists.front()->pipelines);
         std::vector<PipelineIndex> candidates;
         for (const Users* users : lists) {
-            if (candidates.empty() || users->families <= common)
+            if (users->families <= common)
                 std::ranges::set_union(std::exchange(candidates, {}), users->pipelines, std::back_inserter(candidates));
         }
-        return candidates;
+        return bestOf(candidates);
     }
 
     PipelineIndex withSameEffect(const Archive& capture, const Pipeline& wanted, Memory& memory) const

@@ -36,6 +36,34 @@ private:
     std::unordered_map<ComponentIndex, int> m_byComponent;
 };
 
+struct Ranked {
+    int distance;
+    int values;
+    PipelineIndex pipeline;
+    auto operator<=>(const Ranked&) const = default;
+};
+
+/// The `most` closest, and all that tie with the last of them. `measure` may stop counting past the limit that it gets.
+std::vector<Ranked> closestBy(const auto& measure, std::span<const PipelineIndex> candidates, std::size_t most)
+{
+    std::priority_queue<int> least;
+    int limit = std::numeric_limits<int>::max();
+    std::vector<Ranked> ranked;
+    for (const PipelineIndex index : candidates) {
+        const int distance = measure(index, limit);
+        if (distance > limit)
+            continue;
+        ranked.push_back({distance, 0, index});
+        least.push(distance);
+        if (least.size() > most) {
+            least.pop();
+            limit = least.top();
+        }
+    }
+    std::erase_if(ranked, [&](const Ranked& each) { return each.distance > limit; });
+    return ranked;
+}
+
 constexpr int weightOf(Slot slot)
 {
     return pso::stageOf(slot) ? 10 : 1;
@@ -88,15 +116,20 @@ public:
         }
     }
 
-    /// True only if to() is. It tells of most pipelines without reading them.
-    bool isSurelyPast(int limit, PipelineIndex index) const
+    /// Never more than to(), and mostly the same. It does not read the pipeline, and stops counting past the limit.
+    int atLeast(PipelineIndex index, int limit) const
     {
-        int least = m_variant ? std::popcount(m_keywordBits ^ m_ranking.m_keywordBits[index]) : 0;
-        if (least > 0 && least + weightOf(materialSlot) > limit)
-            return true;
-        for (const auto& [slot, id] : m_compiled)
-            least += m_ranking.m_endsOfIds[index][slot] != static_cast<std::uint8_t>(id) ? weightOf(slot) : 0;
-        return least > limit;
+        const int keywords = m_variant ? std::popcount(m_keywordBits ^ m_ranking.m_keywordBits[index]) : 0;
+        const int ofMaterial = keywords > 0 ? keywords + weightOf(materialSlot) : 0;
+        if (ofMaterial > limit)
+            return ofMaterial;
+        int least = ofMaterial;
+        for (const auto& [slot, id] : m_compiled) {
+            if ((slot != materialSlot || keywords == 0) &&
+                m_ranking.m_endsOfIds[index][slot] != static_cast<std::uint8_t>(id))
+                least += weightOf(slot);
+        }
+        return least;
     }
 
     int to(PipelineIndex index) const
@@ -154,27 +187,19 @@ std::vector<PipelineIndex> RoughRanking::shortlist(std::span<const PipelineIndex
 {
     if (candidates.size() <= most)
         return {candidates.begin(), candidates.end()};
-    struct Ranked {
-        int distance;
-        int values;
-        PipelineIndex pipeline;
-        auto operator<=>(const Ranked&) const = default;
-    };
     const Distance distance(*this, capture, wanted);
-    ValueDistance values(m_shipped, capture.state(wanted));
-    std::priority_queue<int> least;
-    int limit = std::numeric_limits<int>::max();
-    std::vector<Ranked> ranked;
-    for (const PipelineIndex index : candidates) {
-        if (distance.isSurelyPast(limit, index))
-            continue;
-        least.push(ranked.emplace_back(Ranked{distance.to(index), 0, index}).distance);
-        if (least.size() > most) {
-            least.pop();
-            limit = least.top();
-        }
+    std::vector<Ranked> ranked =
+        closestBy([&](PipelineIndex index, int limit) { return distance.atLeast(index, limit); }, candidates, most);
+    const auto isExact = [&](const Ranked& each) { return distance.to(each.pipeline) == each.distance; };
+    if (!std::ranges::all_of(ranked, isExact)) {
+        const auto exactly = [&](PipelineIndex index, int limit) {
+            const int least = distance.atLeast(index, limit);
+            return least > limit ? least : distance.to(index);
+        };
+        ranked = closestBy(exactly, candidates, most);
     }
-    std::erase_if(ranked, [&](const Ranked& each) { return each.distance > limit; });
+
+    ValueDistance values(m_shipped, capture.state(wanted));
     for (Ranked& each : ranked)
         each.values = values.to(m_shipped[each.pipeline]);
     std::ranges::partial_sort(ranked, ranked.begin() + static_cast<std::ptrdiff_t>(most));

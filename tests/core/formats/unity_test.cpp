@@ -1,5 +1,7 @@
 #include "analysis/archive_diff.h"
+#include "analysis/labels.h"
 #include "analysis/materials.h"
+#include "analysis/nearest.h"
 #include "bake/merge.h"
 #include "model/combine.h"
 #include "pso/text.h"
@@ -10,7 +12,9 @@
 #include <QJsonObject>
 #include <QTest>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <random>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -60,6 +64,35 @@ private Q_SLOTS:
         QCOMPARE(causes[0]["saves"], 1);
         QVERIFY(cli({"merge", path, smallFile(), "-o", scratch / "both.graphicsstate"})
                     .errors.contains("serializedVersion"));
+    }
+
+    void theNearestVariantHasTheFewestOtherKeywords()
+    {
+        const auto traceOf = [&](unsigned seed) {
+            auto document = nlohmann::ordered_json::parse(m_text);
+            auto variant = document["m_VariantInfoMap"][0];
+            std::mt19937 random(seed);
+            for (std::size_t i = 0; i < 100; ++i) {
+                std::string keywords = "_BASE";
+                for (int count = 0; count < 6; ++count)
+                    keywords += fmt::format(" _K{}", random() % (count < 4 ? 8 : 150));
+                variant["first"]["Hash"] = fmt::format("{:032x}", random());
+                variant["second"]["keywordNames"] = keywords;
+                document["m_VariantInfoMap"][i] = variant;
+            }
+            return must(readText(document.dump()));
+        };
+        const Archive shipped = traceOf(1);
+        const Archive capture = traceOf(2);
+        Job job;
+        const Coverage coverage = must(coverageOf(shipped, capture, job));
+        for (PipelineIndex i = 0; i < capture.size(); i += 7) {
+            const auto changesTo = [&, wanted = ShaderVariant::of(capture, capture[i])](const Pipeline& other) {
+                return countKeywordChanges(wanted.keywords, ShaderVariant::of(shipped, other).keywords);
+            };
+            QCOMPARE(changesTo(shipped[coverage.closest[i].pipeline]),
+                     changesTo(*std::ranges::min_element(shipped.pipelines(), {}, changesTo)));
+        }
     }
 
     void readsTheCorpus_data()
