@@ -39,7 +39,8 @@ private Q_SLOTS:
                  qPrintable(outcome.errors));
         QVERIFY(contentOf(path) == contentOf(m_small));
         QCOMPARE(pso::asText(contentOf(backup)), "an earlier backup");
-        QCOMPARE(must(listFolder(scratch.folder())).size(), 2U);
+        QCOMPARE(must(listFolder(scratch.folder())).size(),
+                 4U); // Each has its lasting copy, and no temporary file is left.
     }
 
     void aFileThatIsOpenForAMomentIsWaitedFor()

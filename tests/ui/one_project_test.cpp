@@ -133,12 +133,13 @@ private Q_SLOTS:
             user.press(m_rebake);
             user.press(QKeySequence::Undo);
             Q_EMIT user.document().recoveryCopyWanted();
-            leftBehind.copyFolder(ui::Autosave::folder());
+            for (const Path& file : must(listFolder(ui::Autosave::folder()))) {
+                if (extensionOf(file) != ".lock")
+                    leftBehind.copy(file);
+            }
         }
-        for (const Path& file : must(listFolder(leftBehind.folder()))) {
-            if (extensionOf(file) != ".lock")
-                must(replaceOwnFile(ui::Autosave::folder() / file.filename(), contentOf(file)));
-        }
+        for (const Path& file : must(listFolder(leftBehind.folder())))
+            must(replaceOwnFile(ui::Autosave::folder() / file.filename(), contentOf(file)));
         WindowDriver user;
         WindowDriver::clickButton(user.window(), "offer");
         user.waitUntilIdle();
