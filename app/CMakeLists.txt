@@ -12,6 +12,6 @@ endif()
 
 if(KILN_WINDOW)
     add_executable(psokiln WIN32 window/main.cpp)
-    target_link_libraries(psokiln PRIVATE psokiln::ui)
+    target_link_libraries(psokiln PRIVATE psokiln::shell)
     kiln_program(psokiln "PSO Kiln")
 endif()

@@ -1,14 +1,15 @@
 # Most of a file's compile time goes on the headers and templates that its neighbours use too. So names that are private
 # to a file must still differ within a folder.
 function(kiln_compile_in_batches target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${KILN_UNITY} UNITY_BUILD_BATCH_SIZE 10)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${KILN_UNITY} UNITY_BUILD_BATCH_SIZE 14
+        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
 # Makes the current folder the static library psokiln::NAME. The other arguments are what it links. A subfolder is a
 # part of it, unless that has a CMakeLists.txt of its own.
 function(kiln_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-    file(GLOB other_libraries */CMakeLists.txt)
+    file(GLOB other_libraries */CMakeLists.txt */*/CMakeLists.txt)
     foreach(other IN LISTS other_libraries)
         get_filename_component(folder ${other} DIRECTORY)
         file(GLOB_RECURSE its_sources ${folder}/*)

@@ -11,49 +11,58 @@ if(WIN32)
     file(CONFIGURE OUTPUT ${manifest} CONTENT "1 24 \"${PROJECT_SOURCE_DIR}/windows/program.manifest\"\n")
 endif()
 
-# Makes a test of each *_test.cpp under FOLDER. The other arguments are what they link.
-function(kiln_tests folder)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
-    foreach(source IN LISTS sources)
+# kiln_tests(PROGRAM SOURCES FILE... LINK LIBRARY...) makes one program, and a test of each file.
+function(kiln_tests program)
+    cmake_parse_arguments(PARSE_ARGV 1 "" "" "" "SOURCES;LINK")
+    add_executable(${program} main.cpp ${manifest})
+    target_link_libraries(${program} PRIVATE psokiln::testing ${_LINK})
+    set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    kiln_compile_in_batches(${program})
+    target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>) # Optimising takes longer than running.
+    add_dependencies(test_programs ${program})
+    foreach(source IN LISTS _SOURCES)
         get_filename_component(name ${source} NAME_WE)
         if(name IN_LIST left_out)
             continue()
         endif()
-        add_executable(${name} ${source} ${manifest})
-        target_link_libraries(${name} PRIVATE ${ARGN})
-        set_target_properties(${name} PROPERTIES AUTOMOC ON)
-        target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>) # Optimising takes longer than running.
-        add_dependencies(test_programs ${name})
-        add_test(NAME ${name} COMMAND ${name})
+        target_sources(${program} PRIVATE ${source})
+        add_test(NAME ${name} COMMAND ${program} ${name})
         set_tests_properties(${name} PROPERTIES ENVIRONMENT
             "QT_QPA_PLATFORM=offscreen;QT_FORCE_STDERR_LOGGING=1;LANG=C.UTF-8;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache;PSOKILN_CACHE=${PROJECT_BINARY_DIR}/cache"
             TIMEOUT 900)
     endforeach()
 endfunction()
 
-kiln_tests(core psokiln::testing)
-# It holds a simdjson parser, whose layout is another without optimisation.
-target_compile_options(foz_records_test PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
+file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+    core/*_test.cpp app/*_test.cpp fuzz/*_test.cpp)
 set(device_tests vulkan_variants_test vulkan_loader_test variant_pixels_test baked_cache_test)
+list(JOIN device_tests | on_a_device)
+set(device_sources ${core_sources})
+list(FILTER device_sources INCLUDE REGEX "${on_a_device}|d3d12_loader")
+list(REMOVE_ITEM core_sources ${device_sources} core/pso/allocations_test.cpp)
 list(REMOVE_ITEM device_tests ${left_out})
-foreach(name IN LISTS device_tests)
-    target_link_libraries(${name} PRIVATE psokiln::gpu)
-endforeach()
+
+add_subdirectory(fuzz)
+kiln_tests(core_tests SOURCES ${core_sources} LINK fuzz_targets)
+kiln_tests(device_tests SOURCES ${device_sources}
+    LINK psokiln::gpu psokiln::d3d12 $<IF:$<BOOL:${WIN32}>,d3d12,${VKD3D_UTILS_LIBRARY}>)
+kiln_tests(allocation_tests SOURCES core/pso/allocations_test.cpp) # It replaces operator new.
+# The first holds a simdjson parser, whose layout is another without optimisation. The second has Windows' macros.
+set_source_files_properties(core/formats/foz_records_test.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
+set_source_files_properties(core/runtime/d3d12_loader_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT WIN32)
     add_library(resetting_loader SHARED core/device/resetting_loader.cpp)
     file(REAL_PATH ${Vulkan_LIBRARY} real_loader)
     target_compile_definitions(resetting_loader PRIVATE KILN_REAL_LOADER="${real_loader}")
     set_target_properties(resetting_loader PROPERTIES OUTPUT_NAME vulkan SUFFIX .so.1 NO_SONAME ON
         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/resetting_loader)
-    target_compile_definitions(workers_test PRIVATE KILN_RESETTING_LOADER="$<TARGET_FILE_DIR:resetting_loader>")
-    add_dependencies(workers_test resetting_loader)
+    target_compile_definitions(core_tests PRIVATE KILN_RESETTING_LOADER="$<TARGET_FILE_DIR:resetting_loader>")
+    add_dependencies(core_tests resetting_loader)
 endif()
 if(CMAKE_CROSSCOMPILING_EMULATOR) # Under Wine, the layer is the host's, and a test's own variables do not reach it.
     set_property(TEST ${device_tests} preview_test own_shaders_test
         APPEND PROPERTY ENVIRONMENT VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation)
 endif()
-target_link_libraries(d3d12_loader_test PRIVATE psokiln::d3d12 $<IF:$<BOOL:${WIN32}>,d3d12,${VKD3D_UTILS_LIBRARY}>)
-kiln_tests(app psokiln::testing)
 if(KILN_SANITIZE) # A sanitizer needs more memory than the one allows, and flags that the other does not pass on.
     set_tests_properties(limits_test install_test PROPERTIES DISABLED ON)
     # Lavapipe leaks a little for each device, and is unloaded before a suppression could name it.
@@ -61,8 +70,9 @@ if(KILN_SANITIZE) # A sanitizer needs more memory than the one allows, and flags
 endif()
 if(KILN_WINDOW)
     add_library(window_driver STATIC ui/window_driver.cpp)
-    target_link_libraries(window_driver PUBLIC psokiln::testing psokiln::ui)
-    kiln_tests(ui window_driver)
+    target_link_libraries(window_driver PUBLIC psokiln::testing psokiln::shell)
+    file(GLOB window_sources CONFIGURE_DEPENDS ui/*_test.cpp)
+    kiln_tests(window_tests SOURCES ${window_sources} LINK window_driver)
     add_executable(psokiln-screenshots ui/screenshots.cpp)
     target_link_libraries(psokiln-screenshots PRIVATE window_driver)
 endif()
@@ -79,4 +89,3 @@ endif()
 if(NOT WIN32) # They read /proc, and time programs through a shell.
     add_subdirectory(bench)
 endif()
-add_subdirectory(fuzz)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/view.h"
-#include "model/material.h"
+#include "recipe/material.h"
 
 #include <optional>
 #include <string>

@@ -1,6 +1,5 @@
 #include "base/wording.h"
 #include "formats/reading.h"
-#include "model/family.h"
 #include "plumbing.h"
 #include "report/comparison_report.h"
 #include "report/csv_report.h"
@@ -8,6 +7,7 @@
 #include "report/json_report.h"
 #include "report/miss_report.h"
 #include "report/text_report.h"
+#include "state/family.h"
 
 namespace psokiln::cli {
 namespace {

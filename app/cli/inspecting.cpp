@@ -1,11 +1,11 @@
-#include "analysis/answerable.h"
 #include "analysis/materials.h"
-#include "analysis/staleness.h"
 #include "bake/validation.h"
 #include "base/wording.h"
 #include "commands.h"
+#include "compare/staleness.h"
 #include "formats/reading.h"
 #include "plumbing.h"
+#include "query/answerable.h"
 #include "report/cause_report.h"
 #include "report/column_report.h"
 #include "report/csv_report.h"
@@ -14,7 +14,7 @@
 #include "report/json_report.h"
 #include "report/shader_report.h"
 #include "report/text_report.h"
-#include "shader/machine_code.h"
+#include "shader/compile/machine_code.h"
 
 #include <fmt/format.h>
 #include <numeric>

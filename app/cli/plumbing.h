@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/query.h"
 #include "bake/merge.h"
 #include "commands.h"
+#include "query/query.h"
 #include "recipe/project.h"
 #include "report/export.h"
 

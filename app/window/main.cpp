@@ -1,6 +1,6 @@
+#include "ui/shell/main_window.h"
+#include "ui/shell/menus.h"
 #include "ui/support/text.h"
-#include "ui/window/main_window.h"
-#include "ui/window/menus.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

@@ -2,8 +2,8 @@
 #include "device/vulkan/radv_compiler.h"
 #include "device/vulkan/renderer.h"
 #include "device/vulkan/replayer.h"
-#include "shader/dxc_library.h"
-#include "shader/shaderc_library/shaderc_library.h"
+#include "shader/compile/dxc_library.h"
+#include "shader/compile/shaderc_library/shaderc_library.h"
 
 #include <QCborArray>
 

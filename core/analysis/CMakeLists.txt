@@ -1,1 +1,1 @@
-kiln_library(analysis PUBLIC psokiln::shader)
+kiln_library(analysis PUBLIC psokiln::query)

@@ -1,10 +1,10 @@
 #include "analysis/cause_text.h"
 
-#include "analysis/labels.h"
 #include "base/wording.h"
-#include "model/state_summary.h"
 #include "pso/field_text.h"
-#include "shader/reflection.h"
+#include "query/labels.h"
+#include "shader/read/reflection.h"
+#include "state/state_summary.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/causes.h"
-#include "analysis/column.h"
+#include "query/column.h"
 
 /// Causes in an artist's words.
 namespace psokiln {

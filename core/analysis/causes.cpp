@@ -3,8 +3,8 @@
 #include "base/json_document.h"
 #include "base/numbering.h"
 #include "base/parallel.h"
-#include "model/state_cache.h"
 #include "pso/text.h"
+#include "state/state_cache.h"
 
 #include <fmt/format.h>
 #include <numeric>

@@ -2,7 +2,7 @@
 
 #include "base/job.h"
 #include "model/archive.h"
-#include "model/field_diff.h"
+#include "state/field_diff.h"
 
 /// What multiplies pipelines. An axis is a field's path, a group, or keyword=NAME. It saves the count of distinct
 /// pipelines, less that count when the axis is ignored.

@@ -1,9 +1,9 @@
 #include "analysis/machine_stats.h"
 
 #include "base/parallel.h"
-#include "model/vulkan_state.h"
-#include "shader/machine_code.h"
-#include "shader/reflection.h"
+#include "shader/compile/machine_code.h"
+#include "shader/read/reflection.h"
+#include "state/vulkan_state.h"
 
 #include <fmt/format.h>
 #include <set>

@@ -79,13 +79,4 @@ MaterialCounts countMaterials(const Archive& archive, const Sharing& sharing)
     return archive.knownTags.empty() ? countByShaderVariant(archive, sharing) : countByTag(archive);
 }
 
-ComponentIndex mainShader(const Pipeline& pipeline)
-{
-    for (const Slot slot : {Slot::ps, Slot::cs, Slot::vs, Slot::ms, materialSlot}) {
-        if (pipeline.components[slot] != noComponent)
-            return pipeline.components[slot];
-    }
-    return noComponent;
-}
-
 } // namespace psokiln

@@ -28,7 +28,4 @@ struct MaterialCounts {
 /// Empty for an archive that has shader code.
 MaterialCounts countMaterials(const Archive& archive, const Sharing& sharing);
 
-/// The shader that says most about how a pipeline looks, or else its shader variant.
-ComponentIndex mainShader(const Pipeline& pipeline);
-
 } // namespace psokiln

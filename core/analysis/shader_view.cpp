@@ -3,10 +3,10 @@
 #include "analysis/contents.h"
 #include "analysis/machine_stats.h"
 #include "pso/text.h"
-#include "shader/listing.h"
-#include "shader/machine_code.h"
-#include "shader/root_signature.h"
-#include "shader/vulkan_layout.h"
+#include "shader/compile/machine_code.h"
+#include "shader/read/listing.h"
+#include "shader/read/root_signature.h"
+#include "shader/read/vulkan_layout.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/archive.h"
-#include "shader/bindings.h"
+#include "shader/read/bindings.h"
 
 /// All that there is to read about one stage of a pipeline.
 namespace psokiln {

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "model/combine.h"
-#include "model/family.h"
+#include "state/family.h"
 
 #include <set>
 

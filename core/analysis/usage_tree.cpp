@@ -1,7 +1,7 @@
 #include "analysis/usage_tree.h"
 
-#include "analysis/column.h"
-#include "analysis/labels.h"
+#include "query/column.h"
+#include "query/labels.h"
 
 #include <fmt/format.h>
 

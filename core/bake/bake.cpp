@@ -1,10 +1,10 @@
 #include "bake/bake.h"
 
-#include "analysis/driver_caches.h"
 #include "bake/originals.h"
 #include "bake/read_back.h"
 #include "base/parallel.h"
 #include "base/wording.h"
+#include "compare/driver_caches.h"
 #include "device/replay.h"
 #include "formats/reading.h"
 #include "model/combine.h"

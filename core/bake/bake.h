@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/changes.h"
 #include "analysis/sharing.h"
 #include "bake/retarget.h"
 #include "base/output.h"
+#include "compare/changes.h"
 #include "formats/format.h"
 
 namespace psokiln {

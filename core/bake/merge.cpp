@@ -1,7 +1,6 @@
 #include "bake/merge.h"
 
 #include "analysis/contents.h"
-#include "analysis/query.h"
 #include "bake/validation.h"
 #include "base/parallel.h"
 #include "base/wording.h"
@@ -9,6 +8,7 @@
 #include "formats/reading.h"
 #include "model/combine.h"
 #include "model/references.h"
+#include "query/query.h"
 
 #include <fmt/format.h>
 

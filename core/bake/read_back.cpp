@@ -2,7 +2,7 @@
 
 #include "formats/reading.h"
 #include "model/combine.h"
-#include "model/field_diff.h"
+#include "state/field_diff.h"
 
 #include <fmt/format.h>
 #include <mutex>

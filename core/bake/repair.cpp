@@ -1,7 +1,7 @@
 #include "bake/repair.h"
 
-#include "analysis/driver_caches.h"
 #include "base/wording.h"
+#include "compare/driver_caches.h"
 #include "formats/reading.h"
 
 #include <fmt/format.h>

@@ -4,10 +4,10 @@
 #include "base/parallel.h"
 #include "base/wording.h"
 #include "model/combine.h"
-#include "model/field_diff.h"
-#include "model/settings.h"
 #include "pso/text.h"
-#include "shader/machine_code.h"
+#include "shader/compile/machine_code.h"
+#include "state/field_diff.h"
+#include "state/settings.h"
 
 #include <fmt/format.h>
 

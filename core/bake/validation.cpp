@@ -1,8 +1,8 @@
 #include "bake/validation.h"
 
-#include "analysis/staleness.h"
 #include "bake/read_back.h"
 #include "base/wording.h"
+#include "compare/staleness.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/lint/lint.h"
 #include "bake/bake.h"
+#include "lint/lint.h"
 #include "recipe/recipe_editor.h"
 
 namespace psokiln {

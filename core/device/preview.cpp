@@ -3,11 +3,11 @@
 #include "base/wording.h"
 #include "device/gpu_choice.h"
 #include "device/source_hints.h"
-#include "model/settings.h"
 #include "model/state_cbor.h"
 #include "pso/text.h"
 #include "recipe/previews.h"
 #include "recipe/stage_sources.h"
+#include "state/settings.h"
 
 #include <QDeadlineTimer>
 

@@ -1,10 +1,10 @@
 #include "device/shader_set.h"
 
 #include "pso/text.h"
-#include "shader/listing.h"
-#include "shader/pass_through.h"
-#include "shader/semantics.h"
-#include "shader/spirv_module.h"
+#include "shader/compile/pass_through.h"
+#include "shader/compile/semantics.h"
+#include "shader/read/listing.h"
+#include "shader/read/spirv_module.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/shot.h"
-#include "shader/bindings.h"
+#include "shader/read/bindings.h"
 
 #include <set>
 

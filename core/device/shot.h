@@ -2,7 +2,7 @@
 
 #include "device/picture.h"
 #include "device/view.h"
-#include "model/material.h"
+#include "recipe/material.h"
 
 #include <QCborMap>
 

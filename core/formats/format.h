@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/logged_miss.h"
+#include "formats/logged_miss.h"
 #include "model/pipeline_sink.h"
 
 class QString;

@@ -1,6 +1,6 @@
 #include "formats/text_mode.h"
 
-#include "model/regions.h"
+#include "formats/regions.h"
 
 #include <fmt/format.h>
 

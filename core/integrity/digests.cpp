@@ -1,6 +1,6 @@
 #include "integrity/digests.h"
 
-#include "shader/d3d_container.h"
+#include "shader/read/d3d_container.h"
 
 #include <fmt/format.h>
 

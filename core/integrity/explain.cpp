@@ -5,7 +5,7 @@
 #include "pso/bytecode.h"
 #include "pso/pipeline.h"
 #include "pso/text.h"
-#include "shader/d3d_container.h"
+#include "shader/read/d3d_container.h"
 
 #include <fmt/format.h>
 

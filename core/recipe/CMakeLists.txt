@@ -1,1 +1,1 @@
-kiln_library(recipe PUBLIC psokiln::analysis psokiln::formats)
+kiln_library(recipe PUBLIC psokiln::compare psokiln::lint)

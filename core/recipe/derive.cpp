@@ -1,10 +1,10 @@
 #include "recipe/derive.h"
 
-#include "analysis/query.h"
-#include "model/family.h"
-#include "model/state_cache.h"
 #include "pso/text.h"
+#include "query/query.h"
 #include "recipe/presets.h"
+#include "state/family.h"
+#include "state/state_cache.h"
 
 #include <fmt/format.h>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/nearest.h"
+#include "compare/nearest.h"
 #include "recipe/recipe_editor.h"
 
 namespace psokiln {

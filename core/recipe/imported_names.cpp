@@ -1,7 +1,7 @@
 #include "recipe/imported_names.h"
 
-#include "model/state_cache.h"
 #include "recipe/presets.h"
+#include "state/state_cache.h"
 
 #include <fmt/format.h>
 

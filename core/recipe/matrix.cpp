@@ -1,8 +1,8 @@
 #include "recipe/matrix.h"
 
-#include "analysis/query.h"
 #include "base/wording.h"
 #include "pso/text.h"
+#include "query/query.h"
 
 #include <fmt/format.h>
 #include <numeric>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/field_diff.h"
-#include "model/state_cache.h"
 #include "recipe/presets.h"
+#include "state/field_diff.h"
+#include "state/state_cache.h"
 
 #include <unordered_set>
 

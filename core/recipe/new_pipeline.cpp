@@ -4,8 +4,8 @@
 #include "pso/text.h"
 #include "recipe/recipe_editor.h"
 #include "recipe/stage_sources.h"
-#include "shader/entry_points.h"
-#include "shader/starter_shader.h"
+#include "shader/compile/entry_points.h"
+#include "shader/compile/starter_shader.h"
 
 #include <fmt/format.h>
 

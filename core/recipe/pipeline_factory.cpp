@@ -5,8 +5,8 @@
 #include "pso/pixel_formats.h"
 #include "pso/text.h"
 #include "recipe/vertex_layout.h"
-#include "shader/d3d_container.h"
-#include "shader/newer_spirv.h"
+#include "shader/read/d3d_container.h"
+#include "shader/read/newer_spirv.h"
 
 #include <fmt/format.h>
 #include <set>

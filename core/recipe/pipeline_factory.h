@@ -5,7 +5,7 @@
 #include "model/archive.h"
 #include "pso/pipeline.h"
 #include "recipe/recipe.h"
-#include "shader/source_compiler.h"
+#include "shader/compile/source_compiler.h"
 
 #include <map>
 #include <mutex>

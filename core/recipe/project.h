@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/reflection_cache.h"
+#include "lint/reflection_cache.h"
 #include "model/archive.h"
 #include "model/compile_times.h"
 #include "recipe/pipeline_factory.h"

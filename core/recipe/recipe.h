@@ -2,10 +2,10 @@
 
 #include "base/files.h"
 #include "model/combine.h"
-#include "model/material.h"
-#include "model/settings.h"
-#include "shader/source_compiler.h"
-#include "shader/vulkan_layout.h"
+#include "recipe/material.h"
+#include "shader/compile/source_compiler.h"
+#include "shader/read/vulkan_layout.h"
+#include "state/settings.h"
 
 /// The text that teams keep in version control. docs/recipe-format.md describes it.
 namespace psokiln {

@@ -1,11 +1,11 @@
 #include "recipe/recipe_editor.h"
 
-#include "analysis/changes.h"
-#include "analysis/common_state.h"
+#include "compare/changes.h"
 #include "model/combine.h"
-#include "model/family.h"
-#include "model/field_diff.h"
+#include "query/common_state.h"
 #include "recipe/authored_fields.h"
+#include "state/family.h"
+#include "state/field_diff.h"
 
 #include <fmt/format.h>
 #include <unordered_set>

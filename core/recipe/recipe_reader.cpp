@@ -2,8 +2,8 @@
 #include "pso/manifest.h"
 #include "pso/text.h"
 #include "recipe/recipe.h"
-#include "shader/machine_code.h"
-#include "shader/source_compiler.h"
+#include "shader/compile/machine_code.h"
+#include "shader/compile/source_compiler.h"
 
 #include <fmt/format.h>
 #include <set>

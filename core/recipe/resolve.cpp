@@ -2,11 +2,11 @@
 
 #include "base/parallel.h"
 #include "model/combine.h"
-#include "model/state_cache.h"
 #include "pso/archive_layout.h"
 #include "recipe/imported_names.h"
 #include "recipe/matrix.h"
 #include "recipe/presets.h"
+#include "state/state_cache.h"
 
 #include <fmt/format.h>
 #include <set>

@@ -1,7 +1,7 @@
 #include "recipe/vertex_layout.h"
 
 #include "pso/pixel_formats.h"
-#include "shader/semantics.h"
+#include "shader/compile/semantics.h"
 
 #include <fmt/format.h>
 #include <map>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/settings.h"
-#include "shader/reflection.h"
+#include "shader/read/reflection.h"
+#include "state/settings.h"
 
 namespace psokiln {
 

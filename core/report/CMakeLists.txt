@@ -1,1 +1,1 @@
-kiln_library(report PUBLIC psokiln::bake)
+kiln_library(report PUBLIC psokiln::workspace)

@@ -1,8 +1,8 @@
 #include "report/cause_report.h"
 
-#include "analysis/annotation_text.h"
 #include "analysis/cause_text.h"
 #include "base/wording.h"
+#include "query/annotation_text.h"
 #include "report/html_page.h"
 #include "report/json_values.h"
 #include "report/table.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/column.h"
+#include "query/column.h"
 
 namespace psokiln {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/archive_diff.h"
-#include "analysis/grouped_diff.h"
-#include "analysis/nearest.h"
 #include "bake/merge.h"
+#include "compare/archive_diff.h"
+#include "compare/grouped_diff.h"
+#include "compare/nearest.h"
 
 /// Reports that concern more than one archive, as for json_report.h and text_report.h.
 namespace psokiln::json {

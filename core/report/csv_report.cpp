@@ -1,7 +1,7 @@
 #include "report/csv_report.h"
 
-#include "analysis/annotation_text.h"
 #include "pso/text.h"
+#include "query/annotation_text.h"
 #include "report/json_values.h"
 #include "report/table.h"
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/archive_diff.h"
-#include "analysis/lint/lint.h"
-#include "analysis/nearest.h"
 #include "analysis/sharing.h"
+#include "compare/archive_diff.h"
+#include "compare/nearest.h"
+#include "lint/lint.h"
 
 /// What `--csv` prints: the main table of each report, under the names that its JSON uses.
 namespace psokiln::csv {

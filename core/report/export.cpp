@@ -3,7 +3,7 @@
 #include "formats/format.h"
 #include "pso/text.h"
 #include "recipe/recipe.h"
-#include "shader/source_compiler.h"
+#include "shader/compile/source_compiler.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "report/gpu_report.h"
 
-#include "analysis/annotation_text.h"
 #include "base/wording.h"
+#include "query/annotation_text.h"
 #include "report/json_values.h"
 #include "report/table.h"
 #include "report/text_report.h"

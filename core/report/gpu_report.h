@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/driver_caches.h"
+#include "compare/driver_caches.h"
 #include "device/replay.h"
 
 /// Reports on replays, and on drivers' caches.

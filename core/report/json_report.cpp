@@ -1,14 +1,14 @@
 #include "report/json_report.h"
 
-#include "analysis/annotation_text.h"
 #include "analysis/contents.h"
-#include "analysis/labels.h"
 #include "analysis/machine_stats.h"
 #include "analysis/materials.h"
 #include "base/wording.h"
 #include "device/preview.h"
-#include "model/family.h"
+#include "query/annotation_text.h"
+#include "query/labels.h"
 #include "report/json_values.h"
+#include "state/family.h"
 
 namespace psokiln::json {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/column.h"
-#include "analysis/lint/lint.h"
 #include "bake/repair.h"
 #include "integrity/explain.h"
+#include "lint/lint.h"
+#include "query/column.h"
 
 /// What `--json` prints. Programs depend on these members: add, never rename or remove.
 namespace psokiln {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/archive.h"
-#include "model/field_diff.h"
+#include "state/field_diff.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/misses.h"
+#include "compare/misses.h"
 
 /// `bundle` may be null.
 namespace psokiln::json {

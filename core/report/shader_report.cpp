@@ -4,7 +4,7 @@
 #include "pso/text.h"
 #include "report/json_values.h"
 #include "report/table.h"
-#include "shader/newer_spirv.h"
+#include "shader/read/newer_spirv.h"
 
 #include <fmt/format.h>
 #include <set>

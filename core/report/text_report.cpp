@@ -1,18 +1,18 @@
 #include "report/text_report.h"
 
-#include "analysis/annotation_text.h"
 #include "analysis/contents.h"
-#include "analysis/labels.h"
 #include "analysis/machine_stats.h"
 #include "analysis/materials.h"
-#include "analysis/reflection_cache.h"
 #include "base/parallel.h"
 #include "base/wording.h"
 #include "device/preview.h"
-#include "model/family.h"
+#include "lint/reflection_cache.h"
 #include "pso/text.h"
+#include "query/annotation_text.h"
+#include "query/labels.h"
 #include "report/gpu_report.h"
 #include "report/table.h"
+#include "state/family.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/lint/lint.h"
 #include "bake/repair.h"
 #include "integrity/explain.h"
+#include "lint/lint.h"
 
 namespace psokiln {
 struct Preview;

@@ -1,9 +1,9 @@
 #include "pso/text.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -87,7 +87,8 @@ private Q_SLOTS:
         QCOMPARE(finding["code"], "damaged_byte");
         QCOMPARE(finding["severity"], "error");
         QCOMPARE(finding["pipelines"], (QJsonArray{"count", "count/slow"}));
-        QVERIFY(finding["offset"].toInt() > 0 && !finding["next_step"].toString().isEmpty());
+        QVERIFY(finding["offset"].toInt() > 0);
+        QVERIFY(!finding["next_step"].toString().isEmpty());
         QVERIFY(pso::asText(contentOf(m_scratch / "report.html")).find(finding["message"].toString().toStdString()) !=
                 std::string::npos);
     }
@@ -138,5 +139,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(CliTest)
+KILN_TEST(CliTest)
 #include "cli_test.moc"

@@ -1,6 +1,6 @@
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -65,5 +65,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(InstallTest)
+KILN_TEST(InstallTest)
 #include "install_test.moc"

@@ -3,8 +3,8 @@
 #include "formats/zlib_stream.h"
 #include "pso/archive_layout.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -244,5 +244,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(LimitsTest)
+KILN_TEST(LimitsTest)
 #include "limits_test.moc"

@@ -1,9 +1,9 @@
 #include "support/capture.h"
 #include "support/containers.h"
 #include "support/unreal_files.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 #include <fmt/format.h>
 
@@ -165,5 +165,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(NothingSilentTest)
+KILN_TEST(NothingSilentTest)
 #include "nothing_silent_test.moc"

@@ -1,7 +1,7 @@
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QFile>
-#include <QTest>
 
 #include <thread>
 
@@ -59,5 +59,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(OpenFilesTest)
+KILN_TEST(OpenFilesTest)
 #include "open_files_test.moc"

@@ -1,11 +1,12 @@
 #include "formats/foz/record.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 #include <fmt/format.h>
 #include <future>
+#include <QDir>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -139,7 +140,8 @@ private Q_SLOTS:
         const Blob later = contentOf(Path(path).concat(".bak"));
         scratch.write(fileName(path), later); // A new capture under the old name.
         QVERIFY(deriveInPlace(path, "again", "multiply").output.contains(".orig2"));
-        QVERIFY(contentOf(Path(path).concat(".orig")) == original && contentOf(Path(path).concat(".orig2")) == later);
+        QVERIFY(contentOf(Path(path).concat(".orig")) == original);
+        QVERIFY(contentOf(Path(path).concat(".orig2")) == later);
     }
 
     void aBackupThatHoldsACaptureIsKeptToo()
@@ -170,7 +172,10 @@ private Q_SLOTS:
                              outcome.errors.contains(isWindows ? "another program" : "another program changed"),
                          qPrintable(outcome.errors));
             }
-            QCOMPARE(contentsOf(scratch).size(), 3U); // The archive, its backup and its original.
+            // One that starts just as another ends cannot yet know who wrote the file, and keeps a second original.
+            const QStringList originals = QDir(scratch.folder()).entryList({"*.orig*"});
+            QCOMPARE(std::ssize(contentsOf(scratch)), originals.size() + 2); // With the archive and its backup.
+            QVERIFY(contentOf(scratch / "small.psoa.orig") == contentOf(m_small));
         }
     }
 
@@ -183,7 +188,8 @@ private Q_SLOTS:
         const Path output = scratch / "both.psoa";
         const Outcome refused = cli({"bake", a, b, "-o", output});
         QCOMPARE(refused.exitCode, cli({"merge", a, b, "-o", output}).exitCode);
-        QVERIFY(refused.errors.contains("disagree about it") && !fs::exists(output));
+        QVERIFY(refused.errors.contains("disagree about it"));
+        QVERIFY(!fs::exists(output));
 
         QCOMPARE(cli({"bake", a, b, "-o", output, "--prefer", "last"}).exitCode, 0);
         QCOMPARE(valueOf(openFile(output), "it", "raster.fill"), "solid");
@@ -220,7 +226,9 @@ private Q_SLOTS:
         const Scratch scratch;
         const Path damaged = scratch.write("x.foz", withLastByteFlipped(madeUpArchive(".foz")));
         const Outcome outcome = cli({"repair", damaged, "-o", scratch / "y.psoa"});
-        QVERIFY(outcome.exitCode == 2 && outcome.errors.contains(".foz") && !fs::exists(scratch / "y.psoa"));
+        QVERIFY(outcome.exitCode == 2);
+        QVERIFY(outcome.errors.contains(".foz"));
+        QVERIFY(!fs::exists(scratch / "y.psoa"));
         QCOMPARE(cli({"repair", damaged, "-o", scratch / "y.fixed"}).exitCode, 0);
     }
 
@@ -305,5 +313,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(OutputsTest)
+KILN_TEST(OutputsTest)
 #include "outputs_test.moc"

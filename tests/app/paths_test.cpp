@@ -1,8 +1,8 @@
 #include "pso/text.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -48,7 +48,9 @@ private Q_SLOTS:
             QVERIFY2(outcome.exitCode == 0, qPrintable(std::get<const char*>(command[0]) + (": " + outcome.errors)));
         }
         const QStringList names = namesOf(openFile(path));
-        QVERIFY(names.size() == 8 && names.contains("岩") && names.contains("счёт"));
+        QVERIFY(names.size() == 8);
+        QVERIFY(names.contains("岩"));
+        QVERIFY(names.contains("счёт"));
     }
 
     void anExtensionMayBeInCapitals()
@@ -85,5 +87,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(PathsTest)
+KILN_TEST(PathsTest)
 #include "paths_test.moc"

@@ -1,9 +1,8 @@
-#include "analysis/archive_diff.h"
-#include "bake/working_copy.h"
+#include "compare/archive_diff.h"
 #include "recipe/recipe_editor.h"
+#include "support/test_main.h"
 #include "support/unreal_files.h"
-
-#include <QTest>
+#include "workspace/working_copy.h"
 
 #include <fmt/format.h>
 
@@ -200,5 +199,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(SecondBakeTest)
+KILN_TEST(SecondBakeTest)
 #include "second_bake_test.moc"

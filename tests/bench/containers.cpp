@@ -1,6 +1,6 @@
 #include "benchmarks.h"
 #include "support/generator.h"
-#include "ui/models/ordering.h"
+#include "ui/document/ordering.h"
 
 #include <fmt/format.h>
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "base/program.h"
 #include "benchmarks.h"
 #include "pso/text.h"
-#include "ui/widgets/picture_grid.h"
+#include "ui/pages/preview/picture_grid.h"
 #include "ui/window_driver.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 #include "benchmarks.h"
 #include "device/preview.h"
-#include "model/vulkan_state.h"
+#include "state/vulkan_state.h"
 #include "support/fixtures.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "bake/originals.h"
 #include "benchmarks.h"
 #include "support/generator.h"
-#include "ui/commands/variant_commands.h"
+#include "ui/shell/commands/variant_commands.h"
 #include "ui/window_driver.h"
 
 #include <QComboBox>

@@ -1,7 +1,7 @@
 #include "support/fixtures.h"
 #include "targets.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <random>
 
@@ -37,5 +37,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FuzzTest)
+KILN_TEST(FuzzTest)
 #include "fuzz_test.moc"

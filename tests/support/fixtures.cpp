@@ -1,9 +1,9 @@
 #include "support/fixtures.h"
 
-#include "analysis/query.h"
 #include "formats/reading.h"
 #include "pso/field_text.h"
 #include "pso/text.h"
+#include "query/query.h"
 #include "support/containers.h"
 
 #include <QDir>

@@ -1,6 +1,7 @@
 #include "support/generator.h"
 #include "ui/widgets/canvas.h"
 #include "window_driver.h"
+#include "support/test_main.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -10,7 +11,6 @@
 #include <QListWidget>
 #include <QTabWidget>
 #include <QTableView>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -208,5 +208,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(BrowsingTest)
+KILN_TEST(BrowsingTest)
 #include "browsing_test.moc"

@@ -1,12 +1,12 @@
 #include "recipe/derive.h"
 #include "support/unreal_files.h"
 #include "window_driver.h"
+#include "support/test_main.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QLineEdit>
 #include <QTabBar>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -127,5 +127,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(BuildsTest)
+KILN_TEST(BuildsTest)
 #include "builds_test.moc"

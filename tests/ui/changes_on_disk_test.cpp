@@ -3,6 +3,7 @@
 #include "support/generator.h"
 #include "ui/support/text.h"
 #include "window_driver.h"
+#include "support/test_main.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -10,7 +11,6 @@
 #include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QSignalSpy>
-#include <QTest>
 #include <QTimer>
 
 using namespace psokiln;
@@ -107,7 +107,8 @@ private Q_SLOTS:
                 WindowDriver::clickButton(dialog, name);
             });
             user.press(QKeySequence::Save);
-            QVERIFY(question.contains(R"(raster.cull of the variant "shared")") && question.count("•") == 1);
+            QVERIFY(question.contains(R"(raster.cull of the variant "shared")"));
+            QVERIFY(question.count("•") == 1);
             const Archive saved = openFile(recipe);
             QCOMPARE(valueOf(saved, "shared", "raster.cull"), *cull ? cull : "none");
             QCOMPARE(valueOf(saved, "shared", "raster.fill"), *cull ? "wireframe" : "solid");
@@ -125,7 +126,8 @@ private Q_SLOTS:
         set(user, "shared", "raster.cull=front");
         scratch.write("game.pso.json", "<<<<<<< HEAD");
         user.press(QKeySequence::Refresh);
-        QVERIFY(user.message().contains("not valid JSON") && user.document().isUnsaved());
+        QVERIFY(user.message().contains("not valid JSON"));
+        QVERIFY(user.document().isUnsaved());
         user.answer("overwrite");
         user.press(QKeySequence::Save);
         QCOMPARE(valueOf(openFile(recipe), "shared", "raster.cull"), "front");
@@ -202,7 +204,8 @@ private Q_SLOTS:
         std::filesystem::remove(scratch / "mine.hlsl");
         user.press(QKeySequence::Refresh);
         user.press(QKeySequence("Ctrl+Y"));
-        QVERIFY(user.message().contains("mine.hlsl") && user.archive().size() == 6);
+        QVERIFY(user.message().contains("mine.hlsl"));
+        QVERIFY(user.archive().size() == 6);
     }
 
     void aRebakedRecipeReopensUpToDate_data()
@@ -266,7 +269,8 @@ private Q_SLOTS:
         user.press(QKeySequence::Undo);
         user.pickFile(scratch / "game.pso.json");
         user.press(QKeySequence::Save);
-        QVERIFY(user.message().contains("count. Rebake first") && user.document().hasEditsInNoFile());
+        QVERIFY(user.message().contains("count. Rebake first"));
+        QVERIFY(user.document().hasEditsInNoFile());
         user.press(rebakeKeys);
         QVERIFY(contentOf(path) == contentOf(m_small));
     }
@@ -282,7 +286,8 @@ private Q_SLOTS:
         QVERIFY(user.document().hasEditsInNoFile());
         scratch.write("game.pso.json", recipeWith("}}") + '\n');
         user.press(QKeySequence::Refresh);
-        QVERIFY(user.document().hasEditsInNoFile() && !user.document().needsRebake());
+        QVERIFY(user.document().hasEditsInNoFile());
+        QVERIFY(!user.document().needsRebake());
         user.press(QKeySequence::Save);
         QVERIFY(!user.document().hasEditsInNoFile());
     }
@@ -402,7 +407,8 @@ private Q_SLOTS:
             user.answer("write");
             user.pickFile(scratch / name);
             user.chooseMenu({"merge"});
-            QVERIFY(user.message().contains(complaint) && !std::filesystem::exists(scratch / name));
+            QVERIFY(user.message().contains(complaint));
+            QVERIFY(!std::filesystem::exists(scratch / name));
         }
     }
 
@@ -428,5 +434,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ChangesOnDiskTest)
+KILN_TEST(ChangesOnDiskTest)
 #include "changes_on_disk_test.moc"

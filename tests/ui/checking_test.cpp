@@ -1,10 +1,10 @@
 #include "support/capture.h"
+#include "support/test_main.h"
+#include "ui/pages/preview/picture_grid.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/picture_grid.h"
 #include "window_driver.h"
 
 #include <QComboBox>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -84,5 +84,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(CheckingTest)
+KILN_TEST(CheckingTest)
 #include "checking_test.moc"

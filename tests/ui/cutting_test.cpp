@@ -2,6 +2,7 @@
 #include "support/unreal_files.h"
 #include "ui/widgets/item_view.h"
 #include "window_driver.h"
+#include "support/test_main.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -9,7 +10,6 @@
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QTableView>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -43,7 +43,8 @@ private Q_SLOTS:
         QCOMPARE(WindowDriver::leaves(top), (QStringList{"Pixel shader", "Cull"}));
         user.click(top, user.rowOf(top, "Cull"));
         auto& values = user.find<QAbstractItemView>("Cause values");
-        QVERIFY(values.isVisible() && user.text("Advice").contains("two-sided"));
+        QVERIFY(values.isVisible());
+        QVERIFY(user.text("Advice").contains("two-sided"));
         QCOMPARE(WindowDriver::leaves(values), (QStringList{"Back", "None"}));
         user.click(values, user.rowOf(values, "None"));
         QCOMPARE(toList(user.document().selection().names()), QStringList{m_game.twoSidedRock.c_str()});
@@ -157,5 +158,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(CuttingTest)
+KILN_TEST(CuttingTest)
 #include "cutting_test.moc"

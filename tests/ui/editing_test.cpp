@@ -1,11 +1,11 @@
-#include "model/field_diff.h"
 #include "recipe/presets.h"
+#include "state/field_diff.h"
 #include "support/generator.h"
+#include "support/test_main.h"
 #include "window_driver.h"
 
 #include <QLineEdit>
 #include <QListWidget>
-#include <QTest>
 
 #include <random>
 
@@ -215,7 +215,8 @@ private Q_SLOTS:
         user.pickFile(scratch / "large.pso.json");
         user.press(QKeySequence::Save);
         QCOMPARE(namesOf(openFile(scratch / "large.pso.json")).mid(24'000), (QStringList{"renamed", "second"}));
-        QVERIFY(!document.isUnsaved() && document.undoStack().count() == 3);
+        QVERIFY(!document.isUnsaved());
+        QVERIFY(document.undoStack().count() == 3);
     }
 
     void aRandomRunOfEditsUndoesExactly()
@@ -261,5 +262,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(EditingTest)
+KILN_TEST(EditingTest)
 #include "editing_test.moc"

@@ -1,12 +1,12 @@
 #include "support/capture.h"
 #include "window_driver.h"
+#include "support/test_main.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPlainTextEdit>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -72,7 +72,8 @@ private Q_SLOTS:
             menu->close();
         user.select("000000000000000c");
         const auto& newVariant = user.find<QAction>("newVariant");
-        QVERIFY(!newVariant.isEnabled() && newVariant.toolTip().contains("library"));
+        QVERIFY(!newVariant.isEnabled());
+        QVERIFY(newVariant.toolTip().contains("library"));
     }
 
     void severalPresetsMakeOneVariantEach()
@@ -128,11 +129,12 @@ private Q_SLOTS:
         QVERIFY(user.message().startsWith("Wrote and verified small.psoa. Changed 2 pipelines."));
         WindowDriver::clickButton(user.window(), "offer");
         const auto& log = user.find<QPlainTextEdit>("Log");
-        QVERIFY(log.isVisible() && log.toPlainText().contains("panel/glow/back"));
+        QVERIFY(log.isVisible());
+        QVERIFY(log.toPlainText().contains("panel/glow/back"));
         user.press(QKeySequence::Undo);
         QCOMPARE(marked().size(), 2);
     }
 };
 
-QTEST_MAIN(InspectorTest)
+KILN_TEST(InspectorTest)
 #include "inspector_test.moc"

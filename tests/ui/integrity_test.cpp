@@ -1,10 +1,10 @@
 #include "integrity/explain.h"
+#include "support/test_main.h"
+#include "ui/pages/integrity/hex_view.h"
 #include "ui/widgets/canvas.h"
-#include "ui/widgets/hex_view.h"
 #include "window_driver.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -26,7 +26,8 @@ private Q_SLOTS:
         QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Findings")), QStringList{"One damaged byte"});
         QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Taken down")), QStringList{"435f6037afe129bd"});
         const std::uint64_t shown = static_cast<ui::HexView&>(user.find<QWidget>("Bytes")).firstVisibleOffset();
-        QVERIFY(shown <= 154492 && shown > 154492 - 64);
+        QVERIFY(shown <= 154492);
+        QVERIFY(shown > 154492 - 64);
 
         user.answer("writeRepairedCopy");
         user.pickFile(scratch / "fixed.foz");
@@ -113,5 +114,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(IntegrityTest)
+KILN_TEST(IntegrityTest)
 #include "integrity_test.moc"

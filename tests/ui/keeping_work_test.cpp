@@ -1,17 +1,17 @@
 #include "recipe/derive.h"
 #include "support/generator.h"
+#include "support/test_main.h"
 #include "ui/document/autosave.h"
-#include "ui/document/recovery.h"
 #include "ui/support/text.h"
 #include "ui/widgets/banner.h"
 #include "window_driver.h"
+#include "workspace/recovery.h"
 
 #include <QLineEdit>
 #include <QProcess>
 #include <QSemaphore>
 #include <QSignalSpy>
 #include <QTableView>
-#include <QTest>
 #include <QTextBrowser>
 
 #include <cstdlib>
@@ -34,7 +34,7 @@ class KeepingWorkTest : public QObject {
     {
         QProcess window;
         window.setEnvironment(QProcess::systemEnvironment() << QString(doomedVariable) + '=' + pathText(file));
-        window.start(QCoreApplication::applicationFilePath(), {});
+        window.start(QCoreApplication::applicationFilePath(), {"keeping_work_test"});
         QVERIFY(window.waitForFinished(120'000));
         QCOMPARE(window.exitCode(), killed);
     }
@@ -53,7 +53,7 @@ private Q_SLOTS:
             "recovery/1.pso.json",
             R"({"version": 1, "import": ["../small.psoa"], "variants": [{"name": "mine", "base": "panel"}]})");
         scratch.write("recovery/1.pso.json.opened", toUtf8(recipe) + '\n');
-        const auto copies = ui::RecoveryCopy::adoptAbandoned(scratch / "recovery");
+        const auto copies = RecoveryCopy::adoptAbandoned(scratch / "recovery");
         Job job;
         const WorkingCopy opened = must(WorkingCopy::open(copies.at(0)->opened(), {}, job));
         const Reloaded restored = must(opened.restore(must(copies[0]->edits(scratch.folder())), {}, job));
@@ -66,14 +66,15 @@ private Q_SLOTS:
         const Path small = testData("v1/small.psoa");
         const Project edited =
             must(deriveVariants(openProject(small), {.base = "panel", .presets = {"wireframe"}})).project;
-        std::optional<ui::RecoveryCopy> copy(scratch.folder());
+        std::optional<RecoveryCopy> copy(scratch.folder());
         must(copy->save(std::array{small}, {openProject(small).recipe(), edited.recipe()}));
-        QVERIFY(ui::RecoveryCopy::adoptAbandoned(scratch.folder()).empty());
+        QVERIFY(RecoveryCopy::adoptAbandoned(scratch.folder()).empty());
         copy.reset();
-        const auto found = ui::RecoveryCopy::adoptAbandoned(scratch.folder());
+        const auto found = RecoveryCopy::adoptAbandoned(scratch.folder());
         QCOMPARE(found.at(0)->opened(), std::vector{small});
         const UnsavedEdits edits = must(found[0]->edits(edited.recipe().folder));
-        QVERIFY(edits.edited == edited.recipe() && edits.base == openProject(small).recipe());
+        QVERIFY(edits.edited == edited.recipe());
+        QVERIFY(edits.base == openProject(small).recipe());
         QCOMPARE(openFile(found[0]->path()).size(), 7U);
     }
 
@@ -101,7 +102,8 @@ private Q_SLOTS:
             WindowDriver::clickButton(user.window(), "offer");
             user.waitUntilIdle();
             QCOMPARE(namesOf(user.archive(), "variant"), QStringList{"panel/variant"});
-            QVERIFY(user.document().hasEditsInNoFile() && contentOf(path) == contentOf(m_small));
+            QVERIFY(user.document().hasEditsInNoFile());
+            QVERIFY(contentOf(path) == contentOf(m_small));
             QCOMPARE(QDir(ui::Autosave::folder()).entryList({"*.json"}).size(), 1);
             user.press(QKeySequence("Ctrl+B"));
         }
@@ -248,5 +250,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(KeepingWorkTest)
+KILN_TEST(KeepingWorkTest)
 #include "keeping_work_test.moc"

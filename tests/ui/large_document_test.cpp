@@ -1,12 +1,12 @@
 #include "support/generator.h"
 #include "ui/support/calculation.h"
 #include "window_driver.h"
+#include "support/test_main.h"
 
 #include <QApplication>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QTableView>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -88,5 +88,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(LargeDocumentTest)
+KILN_TEST(LargeDocumentTest)
 #include "large_document_test.moc"

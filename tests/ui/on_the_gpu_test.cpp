@@ -3,11 +3,11 @@
 #include "support/capture.h"
 #include "support/driver_caches.h"
 #include "ui/window_driver.h"
+#include "support/test_main.h"
 
 #include <QAction>
 #include <QInputDialog>
 #include <QTableView>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -44,8 +44,10 @@ private Q_SLOTS:
             user.message().startsWith(QString("Created %1 of %1 pipelines on llvmpipe").arg(user.archive().size())),
             qPrintable(user.message()));
         QCOMPARE(user.find<QAbstractItemView>("Pipelines").model()->headerData(1, Qt::Horizontal), "Compile ms");
-        QVERIFY(!causes.isColumnHidden(3) && user.text("Causes summary").contains("to compile"));
-        QVERIFY(!user.document().needsRebake() && !user.document().hasEditsInNoFile());
+        QVERIFY(!causes.isColumnHidden(3));
+        QVERIFY(user.text("Causes summary").contains("to compile"));
+        QVERIFY(!user.document().needsRebake());
+        QVERIFY(!user.document().hasEditsInNoFile());
     }
 
     void theChosenGpuIsUsed()
@@ -124,7 +126,8 @@ private Q_SLOTS:
         WindowDriver user;
         user.open(scratch.write("player.cache", madeUpProtonCache(0x2206, 1)));
         QVERIFY(WindowDriver::leaves(user.find<QAbstractItemView>("Cache facts"), 1).contains("NVIDIA, device 0x2206"));
-        QVERIFY(!user.find<QAbstractItemView>("Pipelines").isVisible() && !user.find<QAction>("rebake").isEnabled());
+        QVERIFY(!user.find<QAbstractItemView>("Pipelines").isVisible());
+        QVERIFY(!user.find<QAction>("rebake").isEnabled());
         WindowDriver::clickButton(user.window(), "compareWithGpu");
         QTRY_VERIFY_WITH_TIMEOUT(user.text("Cache verdict").contains("The vendor differs"), 20'000);
         user.pickFile(scratch.write("ours.cache", madeUpProtonCache(0x2206, 2)));
@@ -133,5 +136,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(OnTheGpuTest)
+KILN_TEST(OnTheGpuTest)
 #include "on_the_gpu_test.moc"

@@ -2,10 +2,10 @@
 #include "ui/document/autosave.h"
 #include "ui/support/text.h"
 #include "window_driver.h"
+#include "support/test_main.h"
 
 #include <QLineEdit>
 #include <QMessageBox>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -158,7 +158,8 @@ private Q_SLOTS:
         QVERIFY2(user.message().contains("samples.count cannot be set"), qPrintable(user.message()));
         QVERIFY(user.archive().find("panel/x-ray") != noPipeline);
         user.press(m_rebake);
-        QVERIFY(!std::filesystem::exists(scratch / "game.psoa") && contentOf(recipe) == before);
+        QVERIFY(!std::filesystem::exists(scratch / "game.psoa"));
+        QVERIFY(contentOf(recipe) == before);
     }
 
     void aTabsWorkerEndsWithIt()
@@ -174,5 +175,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(OneProjectTest)
+KILN_TEST(OneProjectTest)
 #include "one_project_test.moc"

@@ -1,12 +1,12 @@
-#include "analysis/column.h"
 #include "pso/text.h"
+#include "query/column.h"
 #include "support/fixtures.h"
 #include "support/generator.h"
-#include "ui/models/ordering.h"
-#include "ui/models/pipeline_rows.h"
+#include "support/test_main.h"
+#include "ui/document/ordering.h"
+#include "ui/pages/list/pipeline_rows.h"
 
 #include <QJsonObject>
-#include <QTest>
 
 #include <numeric>
 #include <random>
@@ -100,5 +100,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(OrderingTest)
+KILN_TEST(OrderingTest)
 #include "ordering_test.moc"

@@ -1,7 +1,8 @@
 #include "pso/text.h"
+#include "support/test_main.h"
+#include "ui/pages/preview/picture_grid.h"
 #include "ui/support/text.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/picture_grid.h"
 #include "window_driver.h"
 
 #include <QColorDialog>
@@ -11,7 +12,6 @@
 #include <QSlider>
 #include <QSpinBox>
 #include <QTabBar>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -194,10 +194,10 @@ private Q_SLOTS:
         QTest::keyClick(&user.find<QComboBox>("Target"), Qt::Key_Down);
         QTRY_VERIFY_WITH_TIMEOUT(user.text("Cost status").startsWith("By Mesa"), patience);
         const QStringList registers = WindowDriver::leaves(user.find<QAbstractItemView>("All shaders"), 4);
-        QVERIFY(!registers.isEmpty() &&
-                std::ranges::all_of(registers, [](const QString& it) { return it.toInt() > 0; }));
+        QVERIFY(!registers.isEmpty());
+        QVERIFY(std::ranges::all_of(registers, [](const QString& it) { return it.toInt() > 0; }));
     }
 };
 
-QTEST_MAIN(OwnMaterialTest)
+KILN_TEST(OwnMaterialTest)
 #include "own_material_test.moc"

@@ -1,8 +1,8 @@
 #include "ui/document/autosave.h"
 #include "ui/support/text.h"
 #include "window_driver.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <fmt/format.h>
 #include <random>
@@ -301,5 +301,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(RandomWorkTest)
+KILN_TEST(RandomWorkTest)
 #include "random_work_test.moc"

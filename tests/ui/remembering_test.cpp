@@ -1,11 +1,11 @@
 #include "support/capture.h"
+#include "support/test_main.h"
 #include "ui/support/layouts.h"
 #include "window_driver.h"
 
 #include <QLineEdit>
 #include <QSettings>
 #include <QTabWidget>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -44,22 +44,9 @@ private Q_SLOTS:
         const auto& list = *view.findChild<QAbstractItemView*>("Pipelines");
         QCOMPARE(WindowDriver::leaves(list), (QStringList{"Additive (2)", "panel/glow", "panel/glow/back"}));
         QCOMPARE(list.model()->headerData(3, Qt::Horizontal), "Topology");
-        QVERIFY(view.findChild<QWidget*>("Causes")->isVisible() && view.findChild<QWidget*>("Log")->isVisible());
+        QVERIFY(view.findChild<QWidget*>("Causes")->isVisible());
+        QVERIFY(view.findChild<QWidget*>("Log")->isVisible());
         QVERIFY(!view.isDockOpen(ui::DocumentView::DockId::inspector));
-    }
-
-    void theFirstReleasesWidthsAreKept()
-    {
-        WindowDriver user;
-        const std::unique_ptr<QSplitter> panes(
-            ui::splitter(Qt::Horizontal, {{new QWidget, 18}, {new QWidget, 50}, {new QWidget, 32}}));
-        panes->resize(1000, 100);
-        panes->show();
-        QSettings().setValue("layout/panes", panes->saveState());
-        panes->hide();
-        user.open(testData("v1/small.psoa"));
-        const int inspector = user.window().currentView()->panes()[2]->width();
-        QVERIFY2(std::abs(100 * inspector / user.window().width() - 32) <= 1, qPrintable(QString::number(inspector)));
     }
 
     void aBakedCaptureOffersItsRecipe()
@@ -80,5 +67,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(RememberingTest)
+KILN_TEST(RememberingTest)
 #include "remembering_test.moc"

@@ -1,11 +1,11 @@
 #include "pso/text.h"
 #include "window_driver.h"
+#include "support/test_main.h"
 
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QTabWidget>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -97,5 +97,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_MAIN(ShadersTest)
+KILN_TEST(ShadersTest)
 #include "shaders_test.moc"

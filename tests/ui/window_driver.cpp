@@ -1,9 +1,9 @@
 #include "window_driver.h"
 
+#include "ui/shell/menus.h"
 #include "ui/support/text.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/field_tree_view.h"
-#include "ui/window/menus.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>

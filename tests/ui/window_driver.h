@@ -1,8 +1,8 @@
 #pragma once
 
 #include "support/fixtures.h"
-#include "ui/pages/document_view.h"
-#include "ui/window/main_window.h"
+#include "ui/shell/document_view.h"
+#include "ui/shell/main_window.h"
 
 #include <QTreeView>
 

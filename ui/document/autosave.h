@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/recovery.h"
+#include "workspace/recovery.h"
 
 #include <QTimer>
 

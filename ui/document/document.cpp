@@ -1,10 +1,10 @@
 #include "ui/document/document.h"
 
 #include "integrity/engine_dump.h"
-#include "recipe/recipe_patch.h"
 #include "ui/document/autosave.h"
 #include "ui/support/calculation.h"
 #include "ui/support/text.h"
+#include "workspace/recipe_patch.h"
 
 #include <QSettings>
 
@@ -254,6 +254,13 @@ QString Document::title() const
 {
     const QString name = qs(fileName(paths().front()));
     return paths().size() > 1 ? tr("%1 and %2 more").arg(name, QString::number(paths().size() - 1)) : name;
+}
+
+Path Document::pathBeside(std::string_view ending) const
+{
+    const Path& path = paths().front();
+    const Path stem = isRecipePath(path) ? path.stem().stem() : path.stem();
+    return path.parent_path() / toPath(toUtf8(stem).append(ending));
 }
 
 bool Document::isOutdatedBy(const Path& path) const

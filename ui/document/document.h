@@ -1,10 +1,10 @@
 #pragma once
 
-#include "bake/working_copy.h"
 #include "recipe/recipe_editor.h"
 #include "ui/document/disk_watcher.h"
 #include "ui/document/edit_queue.h"
 #include "ui/document/selection.h"
+#include "workspace/working_copy.h"
 
 #include <QUndoStack>
 
@@ -77,6 +77,8 @@ public:
     const Path& recipePath() const { return m_copy.recipePath(); }
     const Path& output() const { return m_copy.output(); }
     QString title() const;
+    /// A file beside the document, named after it: "game" and ".pso.json".
+    Path pathBeside(std::string_view ending) const;
 
     bool isUnsaved() const { return m_fileState.isUnsaved; }
     bool needsRebake() const { return m_fileState.needsRebake; }

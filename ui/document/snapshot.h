@@ -1,11 +1,11 @@
 #pragma once
 
 #include "analysis/causes.h"
-#include "analysis/column.h"
 #include "analysis/sharing.h"
+#include "query/column.h"
 #include "recipe/presets.h"
 #include "recipe/project.h"
-#include "ui/models/ordering.h"
+#include "ui/document/ordering.h"
 
 #include <mutex>
 

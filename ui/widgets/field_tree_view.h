@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/field_tree_model.h"
+#include "ui/widgets/field_tree_model.h"
 #include "ui/widgets/item_view.h"
 
 namespace psokiln::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/table_model.h"
+#include "ui/widgets/table_model.h"
 
 #include <QStyledItemDelegate>
 #include <QTableView>

@@ -1,9 +1,9 @@
 #include "ui/widgets/pipeline_picker.h"
 
-#include "analysis/query.h"
 #include "pso/text.h"
-#include "ui/models/table_model.h"
+#include "query/query.h"
 #include "ui/support/text.h"
+#include "ui/widgets/table_model.h"
 
 #include <QCompleter>
 #include <QKeyEvent>

@@ -2,7 +2,7 @@
 
 #include "base/numbering.h"
 #include "base/wording.h"
-#include "model/material.h"
+#include "recipe/material.h"
 
 #include <QJsonDocument>
 

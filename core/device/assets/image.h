@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/picture.h"
-#include "model/material.h"
+#include "recipe/material.h"
 
 namespace psokiln {
 

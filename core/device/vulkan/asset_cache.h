@@ -3,7 +3,7 @@
 #include "device/assets/mesh.h"
 #include "device/shot.h"
 #include "device/vulkan/resources.h"
-#include "shader/bindings.h"
+#include "shader/read/bindings.h"
 
 #include <map>
 #include <set>

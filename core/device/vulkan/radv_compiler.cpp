@@ -2,7 +2,7 @@
 
 #include "device/replay_messages.h"
 #include "device/vulkan/device.h"
-#include "shader/vulkan_layout.h"
+#include "shader/read/vulkan_layout.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shader/machine_code.h"
+#include "shader/compile/machine_code.h"
 
 namespace psokiln::gpu {
 

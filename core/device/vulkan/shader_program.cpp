@@ -1,6 +1,6 @@
 #include "device/vulkan/shader_program.h"
 
-#include "shader/vulkan_layout.h"
+#include "shader/read/vulkan_layout.h"
 
 #include <fmt/format.h>
 #include <map>

@@ -1,6 +1,6 @@
 #include "formats/driver_cache/driver_cache.h"
 
-#include "model/regions.h"
+#include "formats/regions.h"
 
 namespace psokiln::driver_cache {
 namespace {

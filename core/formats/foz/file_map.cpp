@@ -1,6 +1,6 @@
 #include "formats/foz/file_map.h"
 
-#include "model/regions.h"
+#include "formats/regions.h"
 
 namespace psokiln::foz {
 namespace {

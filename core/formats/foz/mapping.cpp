@@ -1,7 +1,7 @@
 #include "formats/foz/mapping.h"
 
 #include "pso/text.h"
-#include "shader/vulkan_layout.h"
+#include "shader/read/vulkan_layout.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/references.h"
-#include "model/vulkan_state.h"
 #include "pso/vulkan_terms.h"
+#include "state/vulkan_state.h"
 
 /// How the JSON of a pipeline lies on the field table. Reading and writing both walk this.
 ///

@@ -3,7 +3,7 @@
 #include "base/per_thread.h"
 #include "formats/zlib_stream.h"
 #include "pso/bytecode.h"
-#include "shader/spirv_module.h"
+#include "shader/read/spirv_module.h"
 
 #include <QByteArray>
 

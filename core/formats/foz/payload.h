@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/allowance.h"
 #include "formats/foz/record.h"
-#include "model/allowance.h"
 
 #include <simdjson.h>
 

@@ -2,7 +2,7 @@
 
 #include "formats/foz/mapping.h"
 #include "pso/pixel_formats.h"
-#include "shader/vulkan_layout.h"
+#include "shader/read/vulkan_layout.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -2,8 +2,8 @@
 
 #include "base/parallel.h"
 #include "base/wording.h"
+#include "formats/allowance.h"
 #include "formats/zlib_stream.h"
-#include "model/allowance.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>

@@ -22,8 +22,8 @@ std::vector<Patch> borrow(const Archive& damaged, const Archive& donor)
         if (match == noComponent || donor.components[match].crc != row.contentCrc)
             continue;
         const SharedBytes stored = storedForm(donor.components[match], row.encoding);
-        Blob padded(stored.view().begin(), stored.view().end());
-        padded.resize(padded.size() + row.padding);
+        Blob padded(stored.size() + row.padding);
+        std::ranges::copy(stored.view(), padded.begin());
         if (stored.size() == row.storedSize && pso::crc32(padded) == row.storedCrc)
             patches.push_back({offset, padded.size(), SharedBytes(std::move(padded))});
     }

@@ -1,7 +1,7 @@
 #include "formats/psoa/own_sources.h"
 #include "formats/psoa/pipeline_decoder.h"
+#include "formats/regions.h"
 #include "model/combine.h"
-#include "model/regions.h"
 
 namespace psokiln::psoa {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/allowance.h"
+#include "formats/allowance.h"
 
 #include <map>
 #include <variant>

@@ -1,11 +1,11 @@
 #include "base/wording.h"
+#include "formats/regions.h"
 #include "formats/sodb/mapping.h"
 #include "formats/sodb/schema.h"
 #include "formats/sodb/sodb.h"
 #include "integrity/damage_log.h"
 #include "model/references.h"
-#include "model/regions.h"
-#include "shader/d3d_container.h"
+#include "shader/read/d3d_container.h"
 
 #include <QtEndian>
 

@@ -3,7 +3,7 @@
 #include "formats/sodb/schema.h"
 #include "formats/sodb/sodb.h"
 #include "model/combine.h"
-#include "model/field_diff.h"
+#include "state/field_diff.h"
 
 #include <QByteArray>
 

@@ -1,7 +1,7 @@
+#include "formats/allowance.h"
+#include "formats/regions.h"
 #include "formats/unity/mapping.h"
 #include "integrity/damage_log.h"
-#include "model/allowance.h"
-#include "model/regions.h"
 
 #include <fmt/format.h>
 #include <set>

@@ -1,7 +1,7 @@
 #include "base/wording.h"
 #include "formats/unity/mapping.h"
-#include "model/family.h"
-#include "model/field_diff.h"
+#include "state/family.h"
+#include "state/field_diff.h"
 
 #include <fmt/format.h>
 #include <ranges>

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/wording.h"
-#include "model/allowance.h"
+#include "formats/allowance.h"
 
 #include <QtEndian>
 

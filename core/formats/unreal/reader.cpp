@@ -1,9 +1,9 @@
 #include "base/wording.h"
+#include "formats/regions.h"
 #include "formats/unreal/mapping.h"
 #include "formats/unreal/naming.h"
 #include "formats/unreal/unreal.h"
 #include "model/combine.h"
-#include "model/regions.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 #include "formats/unreal/mapping.h"
 #include "formats/unreal/unreal.h"
 #include "model/combine.h"
-#include "model/field_diff.h"
+#include "state/field_diff.h"
 
 #include <fmt/format.h>
 

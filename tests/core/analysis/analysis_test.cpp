@@ -1,12 +1,11 @@
-#include "analysis/query.h"
 #include "model/combine.h"
-#include "model/family.h"
-#include "model/field_diff.h"
-#include "model/state_cache.h"
+#include "query/query.h"
 #include "recipe/derive.h"
+#include "state/family.h"
+#include "state/field_diff.h"
+#include "state/state_cache.h"
 #include "support/fixtures.h"
-
-#include <QTest>
+#include "support/test_main.h"
 
 #include <random>
 
@@ -147,5 +146,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(AnalysisTest)
+KILN_TEST(AnalysisTest)
 #include "analysis_test.moc"

@@ -1,16 +1,16 @@
 #include "analysis/cause_text.h"
-#include "analysis/distinctions.h"
-#include "analysis/grouped_diff.h"
-#include "analysis/nearest.h"
-#include "analysis/query.h"
-#include "analysis/search.h"
+#include "compare/grouped_diff.h"
+#include "compare/nearest.h"
 #include "model/combine.h"
 #include "pso/text.h"
+#include "query/distinctions.h"
+#include "query/query.h"
+#include "query/search.h"
 #include "support/capture.h"
+#include "support/test_main.h"
 #include "support/unreal_files.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 #include <fmt/format.h>
 #include <random>
@@ -143,7 +143,9 @@ private Q_SLOTS:
         game.projectKeys.add(1, "TBasePassVS", "/Game/<script>");
         const Path path = game.writeInto(scratch);
         const QJsonValue all = cli({"causes", path, "--json", "--together", "raster.cull,shader.ps"}).json();
-        QVERIFY(all["total"] == 5 && savingOf(all, "shader.ps") == 2 && savingOf(all, "raster.cull") == 1);
+        QVERIFY(all["total"] == 5);
+        QVERIFY(savingOf(all, "shader.ps") == 2);
+        QVERIFY(savingOf(all, "raster.cull") == 1);
         QCOMPARE(all["together"]["saves"], 3);
         QCOMPARE(savingOf(cli({"causes", path, "--json", "--where", "material=M_Moss"}).json(), "raster.cull"), 0U);
         QVERIFY(cli({"causes", path, "--together", "raster.cul"}).errors.contains("\"raster.cull\""));
@@ -151,9 +153,13 @@ private Q_SLOTS:
 
         cli({"causes", path, "--where", "name!=\"<script>\"", "--report", scratch / "odd.html"});
         const QString html = QString::fromStdString(std::string(pso::asText(contentOf(scratch / "odd.html"))));
-        QVERIFY(html.contains("saves 1 of 5 (20 %)") && html.contains("M_Rock") && html.contains("negative scale"));
-        QVERIFY(html.contains("&lt;script&gt;") && !html.contains("<script") && !html.contains("href") &&
-                !html.contains("src="));
+        QVERIFY(html.contains("saves 1 of 5 (20 %)"));
+        QVERIFY(html.contains("M_Rock"));
+        QVERIFY(html.contains("negative scale"));
+        QVERIFY(html.contains("&lt;script&gt;"));
+        QVERIFY(!html.contains("<script"));
+        QVERIFY(!html.contains("href"));
+        QVERIFY(!html.contains("src="));
     }
 
     void everyValueOfEveryColumnSelectsItsPipelines()
@@ -241,13 +247,16 @@ private Q_SLOTS:
         QCOMPARE(groups[0].keywords, "+SOFT −HARD");
         for (const DiffGroup::Pair& pair : groups[0].pairs)
             QCOMPARE(describeChange(low, high, pair), "+SOFT −HARD");
-        QVERIFY(groups[1].before == 0 && groups[1].pairs.at(0).from == noPipeline);
+        QVERIFY(groups[1].before == 0);
+        QVERIFY(groups[1].pairs.at(0).from == noPipeline);
 
         const Coverage coverage = must(coverageOf(high, low, job));
-        QVERIFY(coverage.closest[0].pipeline == 1 && coverage.closest[1].pipeline == 0);
-        QVERIFY(coverage.causes.size() == 2 && coverage.causes[0].path == "keyword=HARD");
+        QVERIFY(coverage.closest[0].pipeline == 1);
+        QVERIFY(coverage.closest[1].pipeline == 0);
+        QVERIFY(coverage.causes.size() == 2);
+        QVERIFY(coverage.causes[0].path == "keyword=HARD");
     }
 };
 
-QTEST_GUILESS_MAIN(CausesTest)
+KILN_TEST(CausesTest)
 #include "causes_test.moc"

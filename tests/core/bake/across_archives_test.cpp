@@ -1,14 +1,14 @@
-#include "analysis/archive_diff.h"
-#include "analysis/nearest.h"
 #include "bake/merge.h"
+#include "compare/archive_diff.h"
+#include "compare/nearest.h"
 #include "model/combine.h"
 #include "recipe/derive.h"
 #include "report/table.h"
 #include "support/capture.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 #include <random>
 
@@ -17,7 +17,7 @@ using namespace psokiln::test;
 
 namespace {
 
-ArchiveDiff diffOf(const Archive& from, const Archive& to)
+ArchiveDiff changesFrom(const Archive& from, const Archive& to)
 {
     Job job;
     return must(diffArchives(from, to, Comparison::exact, job));
@@ -73,7 +73,8 @@ private Q_SLOTS:
         const Archive capture = Capture().addGraphics(1, sampled(1, 5000)).read();
         Job job;
         const Neighbour closest = must(coverageOf(shipped, capture, job)).closest.at(0);
-        QVERIFY(closest.pipeline == 1099 && closest.fields.size() == 1);
+        QVERIFY(closest.pipeline == 1099);
+        QVERIFY(closest.fields.size() == 1);
         QCOMPARE(nearest(shipped, capture, capture[0], 5).at(0).pipeline, closest.pipeline);
     }
 
@@ -83,9 +84,10 @@ private Q_SLOTS:
         const Path path = currentFile();
         const MergePlan merger = must(planMerge({path, path}, Preference::neither, Access::map, {}, m_job));
         QCOMPARE(merger.duplicates, openFile(path).size());
-        QVERIFY(merger.added == 0 && merger.conflicts.empty());
+        QVERIFY(merger.added == 0);
+        QVERIFY(merger.conflicts.empty());
         const Blob merged = joined(merger.plan.value().encoded.pieces);
-        QVERIFY(path.extension() == ".sodb" ? diffOf(openFile(path), must(readBytes(merged))).empty()
+        QVERIFY(path.extension() == ".sodb" ? changesFrom(openFile(path), must(readBytes(merged))).empty()
                                             : merged == contentOf(path));
     }
 
@@ -105,12 +107,14 @@ private Q_SLOTS:
                 const Pruning pruning = must(planPruning(openProject(currentFile()), query, {parts.back()}, m_job));
                 must(commitBake(pruning.plan, m_job));
                 const Archive part = openFile(parts.back());
-                QVERIFY(!anyErrors(part.findings) && pruning.bytesAfter <= pruning.bytesBefore);
+                QVERIFY(!anyErrors(part.findings));
+                QVERIFY(pruning.bytesAfter <= pruning.bytesBefore);
                 QVERIFY(std::ranges::none_of(part.components, &Component::isLoose));
                 QVERIFY(extension != ".foz" || !hasPython() || passesSecondReader(parts.back()));
 
                 const ArchiveDiff forwards = must(diffArchives(whole, part, Comparison::effect, m_job));
-                QVERIFY(forwards.added.empty() && forwards.changed.empty());
+                QVERIFY(forwards.added.empty());
+                QVERIFY(forwards.changed.empty());
                 QCOMPARE(forwards.removed.size(), pruning.removedPipelines);
                 QCOMPARE(must(diffArchives(part, whole, Comparison::effect, m_job)).added, forwards.removed);
             }
@@ -155,7 +159,8 @@ private Q_SLOTS:
         const QJsonValue json = cli({"prune", m_small, "--keep", "slow", "--dry-run", "--json"}).json();
         QCOMPARE(json["kept"], 2);
         QCOMPARE(json["bytes_before"], int(contentOf(m_small).size()));
-        QVERIFY(json["bytes_saved"].toInt() > 2000 && json["output"].isNull());
+        QVERIFY(json["bytes_saved"].toInt() > 2000);
+        QVERIFY(json["output"].isNull());
     }
 
     void whatIsPrunedNeedNotFitTheFormat()
@@ -189,10 +194,11 @@ private Q_SLOTS:
             archive.removeIf([&](PipelineIndex i) { return archive[i].kind == PipelineKind::compute; });
             return must(readBytes(encoded(archive, ".foz")));
         };
-        const ArchiveDiff diff =
-            diffOf(asFoz(withSmallRecipe([](Recipe&) {})),
-                   asFoz(withSmallRecipe([](Recipe& it) { it.variants[1].state = settings("raster.cull=both"); })));
-        QVERIFY(diff.added.empty() && diff.removed.empty());
+        const ArchiveDiff diff = changesFrom(
+            asFoz(withSmallRecipe([](Recipe&) {})),
+            asFoz(withSmallRecipe([](Recipe& it) { it.variants[1].state = settings("raster.cull=both"); })));
+        QVERIFY(diff.added.empty());
+        QVERIFY(diff.removed.empty());
         QCOMPARE(diff.changed.at(0).fields.at(0).to.text(), "both");
     }
 
@@ -234,5 +240,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(AcrossArchivesTest)
+KILN_TEST(AcrossArchivesTest)
 #include "across_archives_test.moc"

@@ -1,8 +1,7 @@
-#include "model/field_diff.h"
 #include "recipe/derive.h"
+#include "state/field_diff.h"
 #include "support/fixtures.h"
-
-#include <QTest>
+#include "support/test_main.h"
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -132,5 +131,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(BakeTest)
+KILN_TEST(BakeTest)
 #include "bake_test.moc"

@@ -1,7 +1,7 @@
 #include "recipe/derive.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <csignal>
 #include <sys/resource.h>
@@ -123,5 +123,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(DiskFaultsTest)
+KILN_TEST(DiskFaultsTest)
 #include "disk_faults_test.moc"

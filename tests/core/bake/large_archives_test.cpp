@@ -1,11 +1,10 @@
-#include "analysis/nearest.h"
+#include "compare/nearest.h"
 #include "model/combine.h"
 #include "recipe/recipe_editor.h"
 #include "recipe/resolve.h"
 #include "support/fixtures.h"
 #include "support/generator.h"
-
-#include <QTest>
+#include "support/test_main.h"
 
 #include <fmt/format.h>
 #include <random>
@@ -38,7 +37,7 @@ bool areAlike(const Archive& a, const Archive& b)
 }
 
 /// Changes or adds a few pipelines, and now and then removes one.
-Archive editedAtRandom(Archive edited, std::mt19937& random)
+Archive scrambled(Archive edited, std::mt19937& random)
 {
     for (int step = 0; step < 3; ++step) {
         const PipelineIndex index = random() % edited.size();
@@ -60,7 +59,7 @@ Archive editedAtRandom(Archive edited, std::mt19937& random)
     return edited;
 }
 
-Result<> editAtRandom(RecipeEditor& editor, const Archive& archive, std::mt19937& random)
+Result<> makeRandomEdit(RecipeEditor& editor, const Archive& archive, std::mt19937& random)
 {
     const std::string& name = archive[random() % archive.size()].name;
     switch (random() % 6) {
@@ -148,7 +147,7 @@ private Q_SLOTS:
         Archive earlier = m_archive;
         Sharing carried(earlier);
         for (int trial = 0; trial < 120; ++trial) {
-            const Archive edited = editedAtRandom(m_archive, random);
+            const Archive edited = scrambled(m_archive, random);
             carried = Sharing(edited, earlier, carried);
             QVERIFY(areAlike(edited, carried, Sharing(edited)));
             earlier = edited;
@@ -164,7 +163,7 @@ private Q_SLOTS:
             Project project = opened;
             for (int step = 0; step < 7 && project.archive().size() > 0; ++step) {
                 RecipeEditor editor(project);
-                if (!editAtRandom(editor, project.archive(), random))
+                if (!makeRandomEdit(editor, project.archive(), random))
                     continue;
                 PipelineFactory factory;
                 Job job;
@@ -241,7 +240,8 @@ private Q_SLOTS:
     {
         Archive edited = m_archive;
         edited.rename(4999, "renamed");
-        QVERIFY(m_archive.find("renamed") == noPipeline && edited.find("renamed") == 4999);
+        QVERIFY(m_archive.find("renamed") == noPipeline);
+        QVERIFY(edited.find("renamed") == 4999);
         QCOMPARE(edited.find(m_archive[4999].name), noPipeline);
         QCOMPARE(&edited[0], &m_archive[0]);
 
@@ -257,5 +257,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(LargeArchivesTest)
+KILN_TEST(LargeArchivesTest)
 #include "large_archives_test.moc"

@@ -1,10 +1,9 @@
-#include "analysis/staleness.h"
 #include "bake/repair.h"
+#include "compare/staleness.h"
 #include "integrity/line_endings.h"
 #include "support/faults.h"
 #include "support/fixtures.h"
-
-#include <QTest>
+#include "support/test_main.h"
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -47,7 +46,8 @@ private Q_SLOTS:
         QVERIFY(!LineEndingRestorer(file).restore(0, 1000, count));
         QCOMPARE(checked, 0U);
         QVERIFY(!LineEndingRestorer(file).restore(0, 800, count));
-        QVERIFY(checked > 0 && checked < 5000 * file.size());
+        QVERIFY(checked > 0);
+        QVERIFY(checked < 5000 * file.size());
     }
 
     void restoresTheCorpusExactly_data()
@@ -180,5 +180,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(RepairTest)
+KILN_TEST(RepairTest)
 #include "repair_test.moc"

@@ -3,9 +3,9 @@
 #include "recipe/derive.h"
 #include "report/html_report.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -147,7 +147,8 @@ private Q_SLOTS:
         const Outcome outcome =
             cli({"bake", scratch.write("a.pso.json", R"({"version": 1, "import": ["gone.foz"]})"), "-o", output});
         QCOMPARE(outcome.exitCode, 2);
-        QVERIFY(outcome.errors.contains("a.pso.json") && outcome.errors.contains("gone.foz"));
+        QVERIFY(outcome.errors.contains("a.pso.json"));
+        QVERIFY(outcome.errors.contains("gone.foz"));
         QVERIFY(contentOf(output) == m_old);
     }
 
@@ -180,7 +181,8 @@ private Q_SLOTS:
         const std::vector<Finding> findings{
             {.code = Code::damagedByte, .message = name.toStdString(), .pipelines = {name.toStdString()}}};
         const QString html = QString::fromStdString(integrityHtml(archive, findings));
-        QVERIFY(!html.contains("<img") && html.contains(name.left(4).toHtmlEscaped()));
+        QVERIFY(!html.contains("<img"));
+        QVERIFY(html.contains(name.left(4).toHtmlEscaped()));
 
         QCOMPARE(cli({"extract", path, name.toStdString(), "-o", scratch / "a/b/blobs"}).exitCode, 0);
         for (const auto& entry : fs::recursive_directory_iterator(scratch.folder()))
@@ -189,5 +191,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(SafetyTest)
+KILN_TEST(SafetyTest)
 #include "safety_test.moc"

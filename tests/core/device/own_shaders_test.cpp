@@ -2,8 +2,8 @@
 #include "pso/text.h"
 #include "support/fixtures.h"
 #include "support/pictures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <cmath>
 
@@ -12,7 +12,7 @@ using namespace psokiln::test;
 
 namespace {
 
-constexpr Color backdrop{0.4, 0.4, 0.4};
+constexpr Color greyBackdrop{0.4, 0.4, 0.4};
 constexpr View straightOn{.backdrop = Backdrop::grey, .yaw = 0, .pitch = 0, .width = 128, .height = 128};
 
 /// Where the camera, at 5 from the centre and seeing 1.25 to each side of it, sees the unit sphere: its normal.
@@ -100,7 +100,7 @@ private Q_SLOTS:
             QCOMPARE(shown.drawn[0], drawn);
             for (const QPoint place : {QPoint(0, 0), QPoint(30, -20), QPoint(-25, 30)})
                 EXPECT_PIXEL(shown.pictures[0], place, normalAt(place));
-            EXPECT_PIXEL(shown.pictures[0], QPoint(55, 0), backdrop);
+            EXPECT_PIXEL(shown.pictures[0], QPoint(55, 0), greyBackdrop);
         }
         View closer = straightOn;
         closer.zoom = 2;
@@ -136,7 +136,7 @@ private Q_SLOTS:
         EXPECT_PIXEL(plain, QPoint(25, 25), (Color{0.25, 0.25, 0.25}));
         const double half = 1.055 * std::pow(std::pow((128 / 255.0 + 0.055) / 1.055, 2.4) / 2, 1 / 2.4) - 0.055;
         EXPECT_PIXEL(draw("srgb", material), QPoint(25, 25), (Color{half, half, half}));
-        EXPECT_PIXEL(draw("srgb", material), QPoint(60, 60), backdrop);
+        EXPECT_PIXEL(draw("srgb", material), QPoint(60, 60), greyBackdrop);
 
         scratch.write("a.png", must(encodePng({1, 1, {{0, 0, 255, 255}}})));
         EXPECT_PIXEL(draw("lava", material), QPoint(-25, -25), (Color{0, 0, 0.5}));
@@ -146,7 +146,7 @@ private Q_SLOTS:
     {
         const Picture picture = draw("kinds", {constant("lights[0].color=0.2,0.6,1")});
         EXPECT_PIXEL(picture, QPoint(20, 20), (Color{0.2, 0.6, 1}));
-        EXPECT_PIXEL(picture, QPoint(55, 0), backdrop);
+        EXPECT_PIXEL(picture, QPoint(55, 0), greyBackdrop);
     }
 
     void aPipelineWithoutColourShowsItsDepth()
@@ -183,7 +183,7 @@ private Q_SLOTS:
         const Preview shown = preview(baked, "kinds", {constant("set1.binding0.offset0=0.2,0.6,1")});
         QCOMPARE(shown.drawn[0], Drawn::ownShaders);
         EXPECT_PIXEL(shown.pictures[0], QPoint(20, 20), (Color{0.2, 0.6, 1}));
-        EXPECT_PIXEL(shown.pictures[0], QPoint(55, 0), backdrop);
+        EXPECT_PIXEL(shown.pictures[0], QPoint(55, 0), greyBackdrop);
     }
 
     void aGltfIsFramedWhereItsNodesPutIt()
@@ -195,7 +195,7 @@ private Q_SLOTS:
         QCOMPARE(shown.files.size(), 2U);
         // Its node mirrors it, which must not turn its front away.
         EXPECT_PIXEL(shown.pictures[0], QPoint(20, 20), (Color{0.5, 0.5, 1}));
-        EXPECT_PIXEL(shown.pictures[0], QPoint(-20, -20), backdrop);
+        EXPECT_PIXEL(shown.pictures[0], QPoint(-20, -20), greyBackdrop);
     }
 
     void aBadMeshIsNamedAndItsGuessDrawn_data()
@@ -284,7 +284,9 @@ private Q_SLOTS:
         const Color lava = middleOf("opaque/lava");
         const Color leaves = middleOf("foliage/leaves");
         const Color armour = middleOf("opaque/armour");
-        QVERIFY(lava[0] > 2 * lava[2] && leaves[1] > 1.5 * leaves[0] && armour[2] > 0.7 * armour[0]);
+        QVERIFY(lava[0] > 2 * lava[2]);
+        QVERIFY(leaves[1] > 1.5 * leaves[0]);
+        QVERIFY(armour[2] > 0.7 * armour[0]);
     }
 
     void realCapturesAndDxbcDraw()
@@ -322,5 +324,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(OwnShadersTest)
+KILN_TEST(OwnShadersTest)
 #include "own_shaders_test.moc"

@@ -2,9 +2,9 @@
 #include "recipe/presets.h"
 #include "support/fixtures.h"
 #include "support/pictures.h"
+#include "support/test_main.h"
 
 #include <QProcess>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -170,7 +170,8 @@ private Q_SLOTS:
         const Preview drawn = must(m_device.draw({&subject, 1}, {}));
         QCOMPARE(drawn.scene, Scene::mesh);
         QCOMPARE(drawn.pictures.size(), 3U);
-        QVERIFY(drawn.pictures[2].at(2, 2)[0] < 60 && drawn.pictures[2].at(100, 145)[0] > 200);
+        QVERIFY(drawn.pictures[2].at(2, 2)[0] < 60);
+        QVERIFY(drawn.pictures[2].at(100, 145)[0] > 200);
     }
 
     void whatIsNotDrawnIsNamed()
@@ -216,12 +217,13 @@ private Q_SLOTS:
             "preview", testData("v1/small.psoa"), "panel/glow", "-o", scratch / "glow.png", "--size", "50", "--json"};
         if (!isWindows) { // Under Wine, the variable would not reach the loader.
             const Outcome without = cli(command, {"VK_ICD_FILENAMES=" + pathText(scratch / "none.json")});
-            QVERIFY(without.exitCode == 2 && without.errors.contains("no usable Vulkan driver"));
+            QVERIFY(without.exitCode == 2);
+            QVERIFY(without.errors.contains("no usable Vulkan driver"));
         }
         QCOMPARE(cli(command).json()["pictures"][1], "Variant");
         QCOMPARE(contentOf(scratch / "glow.png").at(19), 3 * 50 + 2 * 4); // The width.
     }
 };
 
-QTEST_GUILESS_MAIN(PreviewTest)
+KILN_TEST(PreviewTest)
 #include "preview_test.moc"

@@ -3,10 +3,10 @@
 #include "recipe/derive.h"
 #include "support/capture.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>
-#include <QTest>
 
 #include <numeric>
 
@@ -43,7 +43,8 @@ private Q_SLOTS:
         QCOMPARE(report["created"].toInt(), int(openFile(testData("v1/small.psoa")).size()));
         QCOMPARE(report["failed"].toInt(-1), 0);
         QCOMPARE(report["compiles"].toInt(), 2);
-        QVERIFY(report["pipelines"][0]["ms"].toDouble() > 0 && report["pipelines"][0]["error"].isNull());
+        QVERIFY(report["pipelines"][0]["ms"].toDouble() > 0);
+        QVERIFY(report["pipelines"][0]["error"].isNull());
         QCOMPARE(cli({"replay", testData("v1/small.psoa"), "--where", "count", "--json"}).json()["compiles"].toInt(),
                  1);
         QVERIFY(cli({"replay", testData("v1/small.graphicsstate")}).errors.contains("Only Vulkan pipelines"));
@@ -150,5 +151,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ReplayTest)
+KILN_TEST(ReplayTest)
 #include "replay_test.moc"

@@ -1,17 +1,17 @@
 #include "analysis/machine_stats.h"
-#include "analysis/nearest.h"
 #include "bake/validation.h"
+#include "compare/nearest.h"
 #include "device/vulkan/device.h"
-#include "model/field_diff.h"
-#include "model/vulkan_state.h"
 #include "pso/field_text.h"
 #include "recipe/derive.h"
 #include "recipe/presets.h"
+#include "state/field_diff.h"
+#include "state/vulkan_state.h"
 #include "support/capture.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QRegularExpression>
-#include <QTest>
 
 #include <fmt/format.h>
 #include <random>
@@ -119,7 +119,8 @@ private Q_SLOTS:
         const QString record = variantRecord(nestedLibraries());
         QVERIFY2(record.contains(R"("subpass":1)") && record.contains(R"("topology":3)"), qPrintable(record));
         QCOMPARE(record.count("1000381000"), 1);
-        QVERIFY(record.contains("1000455013") && !record.contains("1000320002"));
+        QVERIFY(record.contains("1000455013"));
+        QVERIFY(!record.contains("1000320002"));
 
         const Archive archive = nestedLibraries().read();
         QVERIFY(isLibrary(archive.state(pipelineOf(archive, "0000000000000012"))));
@@ -265,5 +266,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(VulkanVariantsTest)
+KILN_TEST(VulkanVariantsTest)
 #include "vulkan_variants_test.moc"

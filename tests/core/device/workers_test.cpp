@@ -1,8 +1,8 @@
 #include "base/worker.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QProcess>
-#include <QTest>
 
 #include <fmt/format.h>
 
@@ -61,5 +61,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(WorkersTest)
+KILN_TEST(WorkersTest)
 #include "workers_test.moc"

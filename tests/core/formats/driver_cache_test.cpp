@@ -1,10 +1,10 @@
-#include "analysis/driver_caches.h"
+#include "compare/driver_caches.h"
 #include "support/driver_caches.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -28,17 +28,22 @@ private Q_SLOTS:
     {
         Blob vulkan = madeUpVulkanCache(0x1002, 0x73bf, 1);
         QCOMPARE(factsOf(vulkan).driver->describeGpu(), "AMD, device 0x73bf");
-        QVERIFY(factsOf(vulkan).wholeness == CacheFacts::Wholeness::unknown && factsOf(vulkan).payloadBytes == 100);
+        QVERIFY(factsOf(vulkan).wholeness == CacheFacts::Wholeness::unknown);
+        QVERIFY(factsOf(vulkan).payloadBytes == 100);
         vulkan.insert(vulkan.begin(), 24, 9);
         QCOMPARE(must(readBytes(vulkan)).files[0].description,
                  "Probably a Vulkan pipeline cache, behind 24 bytes of an engine's own");
 
         const CacheFacts proton = factsOf(madeUpProtonCache(0x2206, 0xabc));
-        QVERIFY(proton.pipelines == 3 && proton.shaders == 4 && proton.build == "000000000000abc");
+        QVERIFY(proton.pipelines == 3);
+        QVERIFY(proton.shaders == 4);
+        QVERIFY(proton.build == "000000000000abc");
         for (const std::uint32_t version : {10, 18}) {
             const CacheFacts dxvk = factsOf(madeUpDxvkCache(version));
-            QVERIFY(dxvk.pipelines == 2 && dxvk.shaders == 3 && !dxvk.driver &&
-                    dxvk.wholeness == CacheFacts::Wholeness::proved);
+            QVERIFY(dxvk.pipelines == 2);
+            QVERIFY(dxvk.shaders == 3);
+            QVERIFY(!dxvk.driver);
+            QVERIFY(dxvk.wholeness == CacheFacts::Wholeness::proved);
         }
         const auto textFile = [](std::string_view text) { return Blob(text.begin(), text.end()); };
         QCOMPARE(factsOf(textFile({"DXVK\6\0v3.0.2#\0", 14})).build, "v3.0.2"); // What follows is not part of it.
@@ -125,5 +130,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(DriverCacheTest)
+KILN_TEST(DriverCacheTest)
 #include "driver_cache_test.moc"

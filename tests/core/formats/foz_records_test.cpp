@@ -3,13 +3,14 @@
 #include "formats/foz/foz.h"
 #include "formats/foz/mapping.h"
 #include "formats/foz/record_decoder.h"
+#include "query/common_state.h"
 #include "recipe/derive.h"
 #include "recipe/recipe_editor.h"
 #include "support/fixtures.h"
 #include "support/generator.h"
+#include "support/test_main.h"
 
 #include <QJsonObject>
-#include <QTest>
 
 #include <fmt/format.h>
 #include <random>
@@ -51,7 +52,8 @@ private Q_SLOTS:
             const foz::Decoded first = decode(spaces + computeRecord("0000000000000002", "0000000000000001", ""));
             const foz::Decoded second = decode(spaces + computeRecord("f00000000000000d", "00000000000000aa", ""));
             QCOMPARE(first.content.state(), second.content.state());
-            QVERIFY(first.key == 2 && second.key == 0xf000'0000'0000'000d);
+            QVERIFY(first.key == 2);
+            QVERIFY(second.key == 0xf000'0000'0000'000d);
             QVERIFY((first.content.references.at(1).name() == foz::Name{foz::Tag::pipelineLayout, 1}));
             QVERIFY((second.content.references.at(1).name() == foz::Name{foz::Tag::pipelineLayout, 0xaa}));
         }
@@ -107,7 +109,8 @@ private Q_SLOTS:
         const Path more = scratch.write("more.foz", encoded(generateArchive(48), ".foz"));
         const Blob before = contentOf(own);
         const BakeReport report = must(merged({own, more}, own));
-        QVERIFY(report.pipelines.total > 40 && contentOf(backupPathOf(own)) == before);
+        QVERIFY(report.pipelines.total > 40);
+        QVERIFY(contentOf(backupPathOf(own)) == before);
         QCOMPARE(report.changes.added.size(), report.pipelines.total - 40);
         QCOMPARE(openFile(own).size(), report.pipelines.total);
     }
@@ -115,7 +118,6 @@ private Q_SLOTS:
     void aRebakeReportsWhatTheFileNowHolds()
     {
         REQUIRE_CORPUS();
-        int rebaked = 0;
         for (const QString& file : jsonOf(corpus("foz/expected.json")).toObject().keys()) {
             const Scratch scratch;
             const Path path = scratch.copy(corpus("foz") / file.toStdString());
@@ -124,28 +126,29 @@ private Q_SLOTS:
             RecipeEditor editor(project);
             for (PipelineIndex i = 0; i < std::min<PipelineIndex>(before.size(), 9); ++i) {
                 const std::string& name = before[i].name;
-                std::ignore = i % 3 == 0   ? editor.createVariant(name, name + "/new", settings("raster.cull=both"))
-                              : i % 3 == 1 ? editor.set(name, settings("raster.cull=both"))
-                              : i == 2     ? editor.remove(std::array{name})
-                                           : editor.rename(name, name + "-renamed");
+                // A library may lack the state, and can have no variant.
+                const bool takesCull = before[i].kind == PipelineKind::graphics && isUsable(before[i].status) &&
+                                       whyNoVariant(before, before[i]).empty() &&
+                                       overridesFor(before.state(before[i]), settings("raster.cull=both"));
+                must(i == 2                     ? editor.remove(std::array{name})
+                     : !takesCull || i % 3 == 2 ? editor.rename(name, name + "-renamed")
+                     : i % 3 == 0 ? editor.createVariant(name, name + "/new", settings("raster.cull=both"))
+                                  : editor.set(name, settings("raster.cull=both")));
             }
             Job job;
-            const auto plan = editor.finish().and_then([&](const Project& it) { return planBake(it, {path}, job); });
-            if (!plan)
-                continue;
-            ++rebaked;
+            const BakePlan plan = must(planBake(must(editor.finish()), {path}, job));
             const Archive old = openFile(corpus("foz") / file.toStdString());
-            const BakeReport report = must(commitBake(*plan, job));
+            const BakeReport report = must(commitBake(plan, job));
             const Archive whole = openFile(path);
             const ArchiveChanges changes = changesBetween(old, whole);
             QVERIFY(changesBetween(whole, *report.written).empty());
-            QVERIFY(report.changes.added == changes.added && report.changes.changed == changes.changed &&
-                    report.changes.removed == changes.removed);
+            QVERIFY(report.changes.added == changes.added);
+            QVERIFY(report.changes.changed == changes.changed);
+            QVERIFY(report.changes.removed == changes.removed);
             QCOMPARE(report.pipelines.families, Sharing(whole).counts().families);
             QCOMPARE(report.pipelines.variants, 0U);
             QCOMPARE(report.shaders.unique, Sharing(whole).totals(ComponentKind::shader).unique);
         }
-        QVERIFY2(rebaked >= 4, std::to_string(rebaked).c_str());
     }
 
     void aWrongFileIsDiscardedAndAChangedFileIsLeftAlone()
@@ -173,5 +176,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FozRecordsTest)
+KILN_TEST(FozRecordsTest)
 #include "foz_records_test.moc"

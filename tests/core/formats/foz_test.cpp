@@ -1,11 +1,11 @@
 #include "formats/foz/payload.h"
 #include "formats/reading.h"
-#include "model/field_diff.h"
 #include "recipe/derive.h"
+#include "state/field_diff.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonObject>
-#include <QTest>
 
 #include <fmt/format.h>
 
@@ -88,7 +88,8 @@ private Q_SLOTS:
         QCOMPARE(namesOf(archive, "raster.cull=back targets.rt0=R8G8B8A8_UNORM"),
                  (QStringList{"0000000000000001", "0000000000000003", "0000000000000005"}));
         QCOMPARE(Sharing(archive).totals(ComponentKind::shader).unique, 2U);
-        QVERIFY(archive[4].hasStage(Stage::vs) && archive[4].hasStage(Stage::ps));
+        QVERIFY(archive[4].hasStage(Stage::vs));
+        QVERIFY(archive[4].hasStage(Stage::ps));
         QVERIFY(encoded(archive, ".foz") == smallCapture());
 
         const Scratch scratch;
@@ -170,7 +171,8 @@ private Q_SLOTS:
         int linked = 0;
         for (const Pipeline& pipeline : project.archive().pipelines()) {
             if (project.archive().state(pipeline).group(Slot::hints).findExtra("pNext.1000290000.libraries")) {
-                QVERIFY(pipeline.hasStage(Stage::vs) && pipeline.components[Slot::rasterizer] != noComponent);
+                QVERIFY(pipeline.hasStage(Stage::vs));
+                QVERIFY(pipeline.components[Slot::rasterizer] != noComponent);
                 ++linked;
             } else {
                 QVERIFY(errorOf(deriveVariants(project, {.base = pipeline.name, .assignments = {"raster.cull=none"}}))
@@ -254,5 +256,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FozTest)
+KILN_TEST(FozTest)
 #include "foz_test.moc"

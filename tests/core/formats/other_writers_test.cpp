@@ -6,11 +6,11 @@
 #include "pso/text.h"
 #include "support/capture.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
 #include <QRegularExpression>
-#include <QTest>
 
 #include <fmt/format.h>
 
@@ -143,7 +143,10 @@ private Q_SLOTS:
             capture.add(foz::Tag::sampler, key, R"({"flags": 0})");
         const Archive archive = capture.read();
         const std::vector<Unused> unused = unusedIn(archive);
-        QVERIFY(unused.size() == 2 && unused[0].noun == "sampler" && unused[0].count == 20 && unused[1].count == 1);
+        QVERIFY(unused.size() == 2);
+        QVERIFY(unused[0].noun == "sampler");
+        QVERIFY(unused[0].count == 20);
+        QVERIFY(unused[1].count == 1);
         QCOMPARE(encoded(archive, ".foz"), capture.bytes());
         QCOMPARE(pruned(archive, "").files[0].bytes.size(), capture.bytes().size() - unused[0].bytes - unused[1].bytes);
     }
@@ -152,7 +155,8 @@ private Q_SLOTS:
     {
         const Archive archive = rayChain(40).read();
         const Archive part = pruned(archive, "name=0000000000000128");
-        QVERIFY(part.size() == 40 && part.findings.empty());
+        QVERIFY(part.size() == 40);
+        QVERIFY(part.findings.empty());
         QCOMPARE(pruned(must(readBytes(encoded(archive, ".psoa"))), "name=0000000000000103").size(), 3U);
 
         const Scratch scratch;
@@ -180,7 +184,8 @@ private Q_SLOTS:
                     std::string::npos);
             source.removeIf([](PipelineIndex i) { return i == 0; }); // It becomes an ordinary pipeline.
             const Archive rest = must(readBytes(encoded(source, ".foz")));
-            QVERIFY(rest.findings.empty() && rest[0].components == rest[1].components);
+            QVERIFY(rest.findings.empty());
+            QVERIFY(rest[0].components == rest[1].components);
         }
     }
 
@@ -222,5 +227,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(OtherWritersTest)
+KILN_TEST(OtherWritersTest)
 #include "other_writers_test.moc"

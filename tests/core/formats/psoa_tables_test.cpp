@@ -6,8 +6,8 @@
 #include "recipe/derive.h"
 #include "support/fixtures.h"
 #include "support/generator.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <random>
 
@@ -134,7 +134,8 @@ private Q_SLOTS:
             resealed(encoded(m_archive, ".psoa"), 2, [](PipelineRow& row, PipelineDetails&) { row.base = 3; });
         const Archive archive = must(readBytes(changed));
         QCOMPARE(namesOf(archive, "status=damaged"), namesOf(m_archive).mid(2, 2));
-        QVERIFY(!archive[2].isVariant() && !archive[3].isVariant());
+        QVERIFY(!archive[2].isVariant());
+        QVERIFY(!archive[3].isVariant());
     }
 
     void aBatchOfCrcsHoldsOnlyIfEachDoes()
@@ -240,5 +241,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(PsoaTablesTest)
+KILN_TEST(PsoaTablesTest)
 #include "psoa_tables_test.moc"

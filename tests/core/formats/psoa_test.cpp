@@ -1,9 +1,8 @@
-#include "analysis/changes.h"
-#include "model/regions.h"
+#include "compare/changes.h"
+#include "formats/regions.h"
 #include "pso/archive_view.h"
 #include "support/fixtures.h"
-
-#include <QTest>
+#include "support/test_main.h"
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -163,5 +162,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(PsoaTest)
+KILN_TEST(PsoaTest)
 #include "psoa_test.moc"

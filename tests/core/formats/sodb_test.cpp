@@ -1,12 +1,11 @@
-#include "analysis/archive_diff.h"
 #include "analysis/contents.h"
 #include "bake/merge.h"
+#include "compare/archive_diff.h"
 #include "formats/sodb/database.h"
 #include "recipe/derive.h"
 #include "support/containers.h"
 #include "support/fixtures.h"
-
-#include <QTest>
+#include "support/test_main.h"
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -148,7 +147,8 @@ private Q_SLOTS:
         QCOMPARE(valueOf(archive, name, "raster.narrow_lines"), "true");
         QVERIFY(valueOf(archive, name, "stream_out.entries").indexOf("\"B\"") <
                 valueOf(archive, name, "stream_out.entries").indexOf("\"A\""));
-        QVERIFY(archive[0].hasStage(Stage::ms) && archive[0].hasStage(Stage::as));
+        QVERIFY(archive[0].hasStage(Stage::ms));
+        QVERIFY(archive[0].hasStage(Stage::as));
 
         const Scratch scratch;
         QVERIFY(toList(must(bakeTo(archive, scratch / "it.psoa")).losses).join(' ').contains("application's name"));
@@ -267,5 +267,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(SodbTest)
+KILN_TEST(SodbTest)
 #include "sodb_test.moc"

@@ -1,16 +1,16 @@
-#include "analysis/archive_diff.h"
-#include "analysis/labels.h"
 #include "analysis/materials.h"
-#include "analysis/nearest.h"
 #include "bake/merge.h"
+#include "compare/archive_diff.h"
+#include "compare/nearest.h"
 #include "model/combine.h"
 #include "pso/text.h"
+#include "query/labels.h"
 #include "recipe/derive.h"
 #include "recipe/recipe_editor.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonObject>
-#include <QTest>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -230,5 +230,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(UnityTest)
+KILN_TEST(UnityTest)
 #include "unity_test.moc"

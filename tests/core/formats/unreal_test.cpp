@@ -1,9 +1,9 @@
 #include "analysis/materials.h"
 #include "support/unreal_files.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
-#include <QTest>
 
 #include <random>
 
@@ -77,7 +77,8 @@ private Q_SLOTS:
         UnrealCache cache = m_game.cache;
         cache.entries[0].key += 1;
         const Archive archive = cache.read();
-        QVERIFY(codesOf(archive.findings).contains("key_mismatch") && !anyErrors(archive.findings));
+        QVERIFY(codesOf(archive.findings).contains("key_mismatch"));
+        QVERIFY(!anyErrors(archive.findings));
         QCOMPARE(encoded(archive, ".upipelinecache"), cache.bytes());
     }
 
@@ -335,9 +336,10 @@ private Q_SLOTS:
         const QJsonValue diff =
             cli({"diff", fileOf(expected["pair"]["earlier"]), fileOf(expected["pair"]["later"]), "--json"}).json();
         QCOMPARE(diff["added"].toArray().size(), expected["pair"]["keys_added"].toArray().size());
-        QVERIFY(diff["removed"].toArray().isEmpty() && diff["changed"].toArray().isEmpty());
+        QVERIFY(diff["removed"].toArray().isEmpty());
+        QVERIFY(diff["changed"].toArray().isEmpty());
     }
 };
 
-QTEST_GUILESS_MAIN(UnrealTest)
+KILN_TEST(UnrealTest)
 #include "unreal_test.moc"

@@ -1,9 +1,9 @@
 #include "integrity/engine_dump.h"
 #include "pso/shared_archive.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -62,15 +62,17 @@ private Q_SLOTS:
         for (std::size_t at = 0; at < sound.size(); ++at) {
             Blob flipped = sound;
             flipped[at] ^= 0x80;
-            QVERIFY(!pso::Dump::decode(flipped) && !pso::Dump::decode(Bytes(sound).first(at)));
+            QVERIFY(!pso::Dump::decode(flipped));
+            QVERIFY(!pso::Dump::decode(Bytes(sound).first(at)));
         }
     }
 
     void theFrozenDumpStillOpens()
     {
         const EngineDump frozen = must(readDump(testData("v1/panel.psodump")));
-        QVERIFY(frozen.pipeline == "panel" && frozen.archive == "small.psoa" &&
-                frozen.encode() == contentOf(frozen.path));
+        QVERIFY(frozen.pipeline == "panel");
+        QVERIFY(frozen.archive == "small.psoa");
+        QVERIFY(frozen.encode() == contentOf(frozen.path));
         QCOMPARE(causesOf(frozen, &m_archive), QStringList{"damaged_byte"});
     }
 
@@ -96,5 +98,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(EngineDumpTest)
+KILN_TEST(EngineDumpTest)
 #include "engine_dump_test.moc"

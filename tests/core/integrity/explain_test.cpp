@@ -1,8 +1,8 @@
 #include "integrity/explain.h"
 #include "support/faults.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -83,5 +83,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ExplainTest)
+KILN_TEST(ExplainTest)
 #include "explain_test.moc"

@@ -1,7 +1,7 @@
 #include "pso/archive_view.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <cstdlib>
 
@@ -68,5 +68,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(AllocationsTest)
+KILN_TEST(AllocationsTest)
 #include "allocations_test.moc"

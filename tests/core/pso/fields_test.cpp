@@ -1,8 +1,8 @@
 #include "pso/field_text.h"
 #include "pso/pixel_formats.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <random>
 #include <set>
@@ -69,12 +69,17 @@ private Q_SLOTS:
     {
         PipelineState state = PipelineState::defaults(PipelineKind::graphics, Api::d3d12, 1);
         const auto isIgnored = [&](const char* path) { return !state.whyIgnored(pso::field(path)).empty(); };
-        QVERIFY(isIgnored("blend.rt0.src") && isIgnored("blend.rt1.write_mask") && isIgnored("stencil.back.func"));
-        QVERIFY(!isIgnored("blend.rt0.write_mask") && !isIgnored("depth.func"));
+        QVERIFY(isIgnored("blend.rt0.src"));
+        QVERIFY(isIgnored("blend.rt1.write_mask"));
+        QVERIFY(isIgnored("stencil.back.func"));
+        QVERIFY(!isIgnored("blend.rt0.write_mask"));
+        QVERIFY(!isIgnored("depth.func"));
         applyOverrides(state,
                        must(overridesFor(state, settings("depth.test=false raster.cull=none raster.depth_bias=2"))));
-        QVERIFY(isIgnored("depth.func") && isIgnored("depth.write"));
-        QVERIFY(!isIgnored("raster.depth_bias") && !isIgnored("raster.front_ccw"));
+        QVERIFY(isIgnored("depth.func"));
+        QVERIFY(isIgnored("depth.write"));
+        QVERIFY(!isIgnored("raster.depth_bias"));
+        QVERIFY(!isIgnored("raster.front_ccw"));
     }
 
     void aGroupKeepsFieldsOfLaterVersions()
@@ -88,5 +93,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FieldsTest)
+KILN_TEST(FieldsTest)
 #include "fields_test.moc"

@@ -1,7 +1,6 @@
 #include "pso/pipeline.h"
 #include "support/fixtures.h"
-
-#include <QTest>
+#include "support/test_main.h"
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -10,8 +9,6 @@ using pso::ErrorCode;
 using pso::OwningPipeline;
 using pso::SerializedPipeline;
 using pso::SerializeFlags;
-
-namespace {
 
 class CountingCompiler : public pso::Compiler {
 public:
@@ -30,6 +27,8 @@ public:
     int calls = 0;
     bool mergesStages = false;
 };
+
+namespace {
 
 SharedBytes sampleShader(std::string_view pipeline, Slot slot)
 {
@@ -284,5 +283,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(SerializationTest)
+KILN_TEST(SerializationTest)
 #include "serialization_test.moc"

@@ -1,12 +1,11 @@
 #include "bake/matrix_plan.h"
-#include "model/field_diff.h"
-#include "model/state_summary.h"
 #include "recipe/derive.h"
 #include "recipe/presets.h"
 #include "recipe/recipe_editor.h"
+#include "state/field_diff.h"
+#include "state/state_summary.h"
 #include "support/fixtures.h"
-
-#include <QTest>
+#include "support/test_main.h"
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -157,5 +156,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(AuthoringTest)
+KILN_TEST(AuthoringTest)
 #include "authoring_test.moc"

@@ -2,18 +2,17 @@
 #include "recipe/new_pipeline.h"
 #include "recipe/previews.h"
 #include "recipe/recipe_editor.h"
-#include "recipe/recipe_merge.h"
-#include "shader/entry_points.h"
+#include "shader/compile/entry_points.h"
 #include "support/fixtures.h"
-
-#include <QTest>
+#include "support/test_main.h"
+#include "workspace/recipe_merge.h"
 
 using namespace psokiln;
 using namespace psokiln::test;
 
 namespace {
 
-Project edited(const Project& project, const std::function<Result<>(RecipeEditor&)>& edit)
+Project afterEdit(const Project& project, const std::function<Result<>(RecipeEditor&)>& edit)
 {
     RecipeEditor editor(project);
     must(edit(editor));
@@ -22,7 +21,7 @@ Project edited(const Project& project, const std::function<Result<>(RecipeEditor
 
 Project withConstant(const Project& project, const std::string& name, std::string_view assignment)
 {
-    return edited(project, [&](RecipeEditor& it) {
+    return afterEdit(project, [&](RecipeEditor& it) {
         return it.setPreview(name, must(MaterialSetting::parse(ParameterKind::constant, assignment)));
     });
 }
@@ -106,7 +105,8 @@ private Q_SLOTS:
 
         scratch.write("frame.hlsli", "\nwrong;");
         const SourceMessage error = sourceMessagesIn(tryOpen(scratch / "game.pso.json").error()).at(0);
-        QVERIFY(error.file == scratch / "frame.hlsli" && error.line == 2);
+        QVERIFY(error.file == scratch / "frame.hlsli");
+        QVERIFY(error.line == 2);
     }
 
     void everythingOfAnOwnPipelineCanBeSet()
@@ -115,7 +115,7 @@ private Q_SLOTS:
         for (const char* each :
              {"topology=line", "targets.count=2", "targets.rt1=R16_FLOAT", "blend.rt1.enable=true", "vertex.count=4",
               "vertex.attr1.format=R8G8B8A8_SNORM", "vertex.buffer0.stride=64", "samples.count=4"})
-            project = edited(project, [&](RecipeEditor& it) { return it.set("lava", settings(each)); });
+            project = afterEdit(project, [&](RecipeEditor& it) { return it.set("lava", settings(each)); });
         for (const auto& [path, value] : {std::pair("topology", "line"),
                                           {"targets.rt1", "R16_SFLOAT"},
                                           {"vertex.attr2.offset", "16"},
@@ -127,7 +127,7 @@ private Q_SLOTS:
         QVERIFY(must(parseRecipe(pso::asBytes(formatRecipe(project.recipe())), testData("preview/game.pso.json"))) ==
                 project.recipe());
 
-        project = edited(project, [](RecipeEditor& it) { return it.set("lava", settings("targets.count=1")); });
+        project = afterEdit(project, [](RecipeEditor& it) { return it.set("lava", settings("targets.count=1")); });
         QCOMPARE(valueOf(project.archive(), "lava", "targets.count"), "1");
         QVERIFY(errorOf(RecipeEditor(project).set("lava/glow", settings("topology=point"))).contains("recompile"));
     }
@@ -138,7 +138,7 @@ private Q_SLOTS:
         entry.vertexLayout = {{settings("vertex.attr0.semantic=NORMAL vertex.attr0.format=R8G8B8A8_SNORM")}};
         Job job;
         entry = must(completeEntry(m_game, entry, m_game.recipe().pipelines.data(), job));
-        const Project project = edited(m_game, [&](RecipeEditor& it) { return it.replacePipeline(entry); });
+        const Project project = afterEdit(m_game, [&](RecipeEditor& it) { return it.replacePipeline(entry); });
         QCOMPARE(valueOf(project.archive(), "lava", "vertex.count"), "3");
         QCOMPARE(valueOf(project.archive(), "lava", "vertex.attr0.format"), "R8G8B8A8_SNORM");
         QCOMPARE(valueOf(project.archive(), "lava", "vertex.attr1.location"), "0");
@@ -153,7 +153,7 @@ private Q_SLOTS:
         QVERIFY(encoded(must(m_game.withFreshSources(without, job)).archive(), ".psoa") ==
                 encoded(m_game.archive(), ".psoa"));
 
-        const Project textured = edited(m_game, [](RecipeEditor& it) {
+        const Project textured = afterEdit(m_game, [](RecipeEditor& it) {
             return it.setPreview("normals", {ParameterKind::texture, "map", toUtf8(testData("art/a b.png"))});
         });
         QCOMPARE(textured.recipe().previews.back().material[0].source, "../art/a b.png");
@@ -165,12 +165,12 @@ private Q_SLOTS:
         Project project = withConstant(withConstant(m_game, "lava/glow", "tint=0.1"), "lava/glow", "glow=3");
         QCOMPARE(constantOf(project, "lava", "tint"), 0.1);
         QCOMPARE(constantOf(project, "lava", "glow"), 0.5);
-        project = edited(project, [](RecipeEditor& it) { return it.rename("lava", "magma"); });
+        project = afterEdit(project, [](RecipeEditor& it) { return it.rename("lava", "magma"); });
         QCOMPARE(constantOf(project, "lava/glow", "tint"), 0.1);
-        project = edited(
+        project = afterEdit(
             project, [](RecipeEditor& it) { return it.resetPreview("lava/glow", {ParameterKind::constant, "glow"}); });
         QCOMPARE(constantOf(project, "lava/glow", "glow"), 0.5);
-        QVERIFY(edited(project, [](RecipeEditor& it) { return it.remove(std::array{std::string("magma")}); })
+        QVERIFY(afterEdit(project, [](RecipeEditor& it) { return it.remove(std::array{std::string("magma")}); })
                     .recipe()
                     .previews.empty());
     }
@@ -180,7 +180,7 @@ private Q_SLOTS:
         Recipe stale = m_game.recipe();
         stale.previews.push_back({"magma"});
         const Project renamed =
-            edited(must(m_game.withRecipe(stale)), [](RecipeEditor& it) { return it.rename("lava", "magma"); });
+            afterEdit(must(m_game.withRecipe(stale)), [](RecipeEditor& it) { return it.rename("lava", "magma"); });
         QCOMPARE(errorOf(parseRecipe(pso::asBytes(formatRecipe(renamed.recipe())), "a.pso.json")), "");
         QVERIFY(errorOf(RecipeEditor(m_game).setPreview("lava", {ParameterKind::texture, "map", "a.tga"}))
                     .contains("PNG or JPEG"));
@@ -215,5 +215,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(OwnPipelinesTest)
+KILN_TEST(OwnPipelinesTest)
 #include "own_pipelines_test.moc"

@@ -1,11 +1,10 @@
-#include "model/field_diff.h"
 #include "pso/text.h"
 #include "recipe/recipe_editor.h"
-#include "recipe/recipe_patch.h"
+#include "state/field_diff.h"
 #include "support/faults.h"
 #include "support/fixtures.h"
-
-#include <QTest>
+#include "support/test_main.h"
+#include "workspace/recipe_patch.h"
 
 #include <random>
 
@@ -124,11 +123,12 @@ private Q_SLOTS:
             const Recipe before = anyRecipe();
             const Recipe after = anyRecipe();
             const RecipePatch patch(before, after);
-            QVERIFY(patch.applied(before) == after && patch.reverted(after) == before);
+            QVERIFY(patch.applied(before) == after);
+            QVERIFY(patch.reverted(after) == before);
             QCOMPARE(patch.empty(), before == after);
         }
     }
 };
 
-QTEST_GUILESS_MAIN(RecipeTest)
+KILN_TEST(RecipeTest)
 #include "recipe_test.moc"

@@ -1,10 +1,10 @@
 #include "device/vulkan/device.h"
 #include "plain_device.h"
-#include "shader/machine_code.h"
+#include "shader/compile/machine_code.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -152,5 +152,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(BakedCacheTest)
+KILN_TEST(BakedCacheTest)
 #include "baked_cache_test.moc"

@@ -1,8 +1,7 @@
-#include "shader/d3d_container.h"
+#include "shader/read/d3d_container.h"
 #include "support/containers.h"
 #include "support/fixtures.h"
-
-#include <QTest>
+#include "support/test_main.h"
 
 #include <cstring>
 
@@ -93,58 +92,82 @@ private Q_SLOTS:
         const d3d12::Description description = must(d3d12::Description::of(pipeline));
         const D3D12_GRAPHICS_PIPELINE_STATE_DESC& it = description.graphics();
 
-        QVERIFY(it.VS.pShaderBytecode == pipeline.shaders[Stage::vs].view().data() &&
-                it.VS.BytecodeLength == pipeline.shaders[Stage::vs].size());
-        QVERIFY(it.PS.pShaderBytecode == pipeline.shaders[Stage::ps].view().data() && it.GS.BytecodeLength == 0);
+        QVERIFY(it.VS.pShaderBytecode == pipeline.shaders[Stage::vs].view().data());
+        QVERIFY(it.VS.BytecodeLength == pipeline.shaders[Stage::vs].size());
+        QVERIFY(it.PS.pShaderBytecode == pipeline.shaders[Stage::ps].view().data());
+        QVERIFY(it.GS.BytecodeLength == 0);
         const D3D12_RENDER_TARGET_BLEND_DESC& blend = it.BlendState.RenderTarget[1];
-        QVERIFY(it.BlendState.AlphaToCoverageEnable && it.BlendState.IndependentBlendEnable && blend.BlendEnable &&
-                !blend.LogicOpEnable);
-        QVERIFY(blend.SrcBlend == D3D12_BLEND_SRC_COLOR && blend.DestBlend == D3D12_BLEND_INV_DEST_ALPHA &&
-                blend.BlendOp == D3D12_BLEND_OP_REV_SUBTRACT);
-        QVERIFY(blend.SrcBlendAlpha == D3D12_BLEND_DEST_ALPHA && blend.DestBlendAlpha == D3D12_BLEND_INV_SRC_ALPHA &&
-                blend.BlendOpAlpha == D3D12_BLEND_OP_MAX);
+        QVERIFY(it.BlendState.AlphaToCoverageEnable);
+        QVERIFY(it.BlendState.IndependentBlendEnable);
+        QVERIFY(blend.BlendEnable);
+        QVERIFY(!blend.LogicOpEnable);
+        QVERIFY(blend.SrcBlend == D3D12_BLEND_SRC_COLOR);
+        QVERIFY(blend.DestBlend == D3D12_BLEND_INV_DEST_ALPHA);
+        QVERIFY(blend.BlendOp == D3D12_BLEND_OP_REV_SUBTRACT);
+        QVERIFY(blend.SrcBlendAlpha == D3D12_BLEND_DEST_ALPHA);
+        QVERIFY(blend.DestBlendAlpha == D3D12_BLEND_INV_SRC_ALPHA);
+        QVERIFY(blend.BlendOpAlpha == D3D12_BLEND_OP_MAX);
         QCOMPARE(blend.RenderTargetWriteMask, D3D12_COLOR_WRITE_ENABLE_GREEN | D3D12_COLOR_WRITE_ENABLE_BLUE);
         QVERIFY(it.BlendState.RenderTarget[2].LogicOpEnable);
         int logicOp = 0; // vkd3d's enum ends before XOR.
         std::memcpy(&logicOp, &it.BlendState.RenderTarget[2].LogicOp, sizeof logicOp);
         QCOMPARE(logicOp, 10);
         const D3D12_RASTERIZER_DESC& raster = it.RasterizerState;
-        QVERIFY(raster.FillMode == D3D12_FILL_MODE_WIREFRAME && raster.CullMode == D3D12_CULL_MODE_FRONT &&
-                raster.FrontCounterClockwise);
-        QVERIFY(raster.DepthBias == -7 && raster.SlopeScaledDepthBias == 1.5F && raster.DepthBiasClamp == 0.25F &&
-                !raster.DepthClipEnable);
-        QVERIFY(!raster.MultisampleEnable && raster.AntialiasedLineEnable && raster.ForcedSampleCount == 4);
+        QVERIFY(raster.FillMode == D3D12_FILL_MODE_WIREFRAME);
+        QVERIFY(raster.CullMode == D3D12_CULL_MODE_FRONT);
+        QVERIFY(raster.FrontCounterClockwise);
+        QVERIFY(raster.DepthBias == -7);
+        QVERIFY(raster.SlopeScaledDepthBias == 1.5F);
+        QVERIFY(raster.DepthBiasClamp == 0.25F);
+        QVERIFY(!raster.DepthClipEnable);
+        QVERIFY(!raster.MultisampleEnable);
+        QVERIFY(raster.AntialiasedLineEnable);
+        QVERIFY(raster.ForcedSampleCount == 4);
         QVERIFY(raster.ConservativeRaster == D3D12_CONSERVATIVE_RASTERIZATION_MODE_ON);
         const D3D12_DEPTH_STENCIL_DESC& depth = it.DepthStencilState;
-        QVERIFY(depth.DepthEnable && depth.DepthWriteMask == D3D12_DEPTH_WRITE_MASK_ZERO &&
-                depth.DepthFunc == D3D12_COMPARISON_FUNC_GREATER_EQUAL);
-        QVERIFY(depth.StencilEnable && depth.StencilReadMask == 0x0f && depth.StencilWriteMask == 0xf0);
-        QVERIFY(depth.FrontFace.StencilFailOp == D3D12_STENCIL_OP_ZERO &&
-                depth.FrontFace.StencilDepthFailOp == D3D12_STENCIL_OP_INCR_SAT);
-        QVERIFY(depth.FrontFace.StencilPassOp == D3D12_STENCIL_OP_REPLACE &&
-                depth.FrontFace.StencilFunc == D3D12_COMPARISON_FUNC_EQUAL);
-        QVERIFY(depth.BackFace.StencilPassOp == D3D12_STENCIL_OP_INVERT &&
-                depth.BackFace.StencilFunc == D3D12_COMPARISON_FUNC_ALWAYS);
-        QVERIFY(it.NumRenderTargets == 3 && it.RTVFormats[0] == DXGI_FORMAT_R8G8B8A8_UNORM &&
-                it.RTVFormats[1] == DXGI_FORMAT_R16G16_FLOAT);
-        QVERIFY(it.RTVFormats[2] == DXGI_FORMAT_R32_UINT && it.RTVFormats[3] == DXGI_FORMAT_UNKNOWN &&
-                it.DSVFormat == DXGI_FORMAT_D32_FLOAT);
-        QVERIFY(it.SampleDesc.Count == 4 && it.SampleDesc.Quality == 2 && it.SampleMask == 5 && it.NodeMask == 2);
-        QVERIFY(it.PrimitiveTopologyType == D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE &&
-                it.IBStripCutValue == D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_0xFFFF);
+        QVERIFY(depth.DepthEnable);
+        QVERIFY(depth.DepthWriteMask == D3D12_DEPTH_WRITE_MASK_ZERO);
+        QVERIFY(depth.DepthFunc == D3D12_COMPARISON_FUNC_GREATER_EQUAL);
+        QVERIFY(depth.StencilEnable);
+        QVERIFY(depth.StencilReadMask == 0x0f);
+        QVERIFY(depth.StencilWriteMask == 0xf0);
+        QVERIFY(depth.FrontFace.StencilFailOp == D3D12_STENCIL_OP_ZERO);
+        QVERIFY(depth.FrontFace.StencilDepthFailOp == D3D12_STENCIL_OP_INCR_SAT);
+        QVERIFY(depth.FrontFace.StencilPassOp == D3D12_STENCIL_OP_REPLACE);
+        QVERIFY(depth.FrontFace.StencilFunc == D3D12_COMPARISON_FUNC_EQUAL);
+        QVERIFY(depth.BackFace.StencilPassOp == D3D12_STENCIL_OP_INVERT);
+        QVERIFY(depth.BackFace.StencilFunc == D3D12_COMPARISON_FUNC_ALWAYS);
+        QVERIFY(it.NumRenderTargets == 3);
+        QVERIFY(it.RTVFormats[0] == DXGI_FORMAT_R8G8B8A8_UNORM);
+        QVERIFY(it.RTVFormats[1] == DXGI_FORMAT_R16G16_FLOAT);
+        QVERIFY(it.RTVFormats[2] == DXGI_FORMAT_R32_UINT);
+        QVERIFY(it.RTVFormats[3] == DXGI_FORMAT_UNKNOWN);
+        QVERIFY(it.DSVFormat == DXGI_FORMAT_D32_FLOAT);
+        QVERIFY(it.SampleDesc.Count == 4);
+        QVERIFY(it.SampleDesc.Quality == 2);
+        QVERIFY(it.SampleMask == 5);
+        QVERIFY(it.NodeMask == 2);
+        QVERIFY(it.PrimitiveTopologyType == D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE);
+        QVERIFY(it.IBStripCutValue == D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_0xFFFF);
         QCOMPARE(it.InputLayout.NumElements, 1U);
         const D3D12_INPUT_ELEMENT_DESC& element = it.InputLayout.pInputElementDescs[0];
         QCOMPARE(element.SemanticName, "POSITION");
-        QVERIFY(element.SemanticIndex == 3 && element.Format == DXGI_FORMAT_R32G32B32A32_FLOAT &&
-                element.InputSlot == 1 && element.AlignedByteOffset == 12);
-        QVERIFY(element.InputSlotClass == D3D12_INPUT_CLASSIFICATION_PER_INSTANCE_DATA &&
-                element.InstanceDataStepRate == 5);
+        QVERIFY(element.SemanticIndex == 3);
+        QVERIFY(element.Format == DXGI_FORMAT_R32G32B32A32_FLOAT);
+        QVERIFY(element.InputSlot == 1);
+        QVERIFY(element.AlignedByteOffset == 12);
+        QVERIFY(element.InputSlotClass == D3D12_INPUT_CLASSIFICATION_PER_INSTANCE_DATA);
+        QVERIFY(element.InstanceDataStepRate == 5);
         const D3D12_STREAM_OUTPUT_DESC& stream = it.StreamOutput;
-        QVERIFY(stream.NumEntries == 1 && stream.NumStrides == 1 && stream.pBufferStrides[0] == 32 &&
-                stream.RasterizedStream == 1);
+        QVERIFY(stream.NumEntries == 1);
+        QVERIFY(stream.NumStrides == 1);
+        QVERIFY(stream.pBufferStrides[0] == 32);
+        QVERIFY(stream.RasterizedStream == 1);
         QCOMPARE(stream.pSODeclaration->SemanticName, "COLOR");
-        QVERIFY(stream.pSODeclaration->Stream == 2 && stream.pSODeclaration->SemanticIndex == 1 &&
-                stream.pSODeclaration->StartComponent == 1 && stream.pSODeclaration->ComponentCount == 3);
+        QVERIFY(stream.pSODeclaration->Stream == 2);
+        QVERIFY(stream.pSODeclaration->SemanticIndex == 1);
+        QVERIFY(stream.pSODeclaration->StartComponent == 1);
+        QVERIFY(stream.pSODeclaration->ComponentCount == 3);
 
         const d3d12::Description compute = must(d3d12::Description::of(madeUp("mips")));
         QCOMPARE(compute.compute().CS.BytecodeLength, compute.pipeline().shaders[Stage::cs].size());
@@ -168,15 +191,16 @@ private Q_SLOTS:
     {
         const d3d12::Loader loader(*m_device);
         const d3d12::Pipeline base = must(loader.load(runnable("colors/triangle")));
-        QVERIFY(base.handle() && base.rootSignature());
+        QVERIFY(base.handle());
+        QVERIFY(base.rootSignature());
         QCOMPARE(loader.load(m_game, "mips").error().slot, Slot::bindings); // It is not signed.
         QCOMPARE(must(loader.load(runnable("mips"))).rootSignature(), base.rootSignature());
 
         PipelineState state = base.description().pipeline().state;
         assignAll(state, "raster.cull=none blend.rt0.enable=true blend.rt0.logic_enable=true");
         const d3d12::Pipeline twoSided = must(loader.derive(base, std::array{state.group(Slot::rasterizer)}));
-        QVERIFY(twoSided.handle() != base.handle() &&
-                twoSided.description().graphics().RasterizerState.CullMode == D3D12_CULL_MODE_NONE);
+        QVERIFY(twoSided.handle() != base.handle());
+        QVERIFY(twoSided.description().graphics().RasterizerState.CullMode == D3D12_CULL_MODE_NONE);
         QCOMPARE(twoSided.description().graphics().PS.pShaderBytecode,
                  base.description().graphics().PS.pShaderBytecode);
         // Blending and a logic operation at once, which shows that the device looks at what it is given.
@@ -202,5 +226,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(D3d12LoaderTest)
+KILN_TEST(D3d12LoaderTest)
 #include "d3d12_loader_test.moc"

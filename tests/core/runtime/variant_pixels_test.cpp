@@ -4,8 +4,8 @@
 #include "recipe/derive.h"
 #include "recipe/presets.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <fmt/format.h>
 #include <random>
@@ -160,9 +160,10 @@ private Q_SLOTS:
             ++drawn;
         }
         qInfo("%zu variants gave %zu different pictures.", drawn, distinct.size());
-        QVERIFY(drawn > 60 && distinct.size() > 20);
+        QVERIFY(drawn > 60);
+        QVERIFY(distinct.size() > 20);
     }
 };
 
-QTEST_GUILESS_MAIN(VariantPixelsTest)
+KILN_TEST(VariantPixelsTest)
 #include "variant_pixels_test.moc"

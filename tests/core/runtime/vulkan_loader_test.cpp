@@ -4,8 +4,8 @@
 #include "runtime/vulkan/features.h"
 #include "support/capture.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <fmt/format.h>
 #include <thread>
@@ -138,7 +138,8 @@ private Q_SLOTS:
         } features;
         features.switches[6] = features.switches[20] = VK_TRUE;
         const auto enabled = vulkan::enabledIn(vk::DeviceCreateInfo().setPNext(&features), vulkan::vulkan14);
-        QVERIFY(enabled.contains("bresenhamLines") && enabled.contains("VK_KHR_push_descriptor"));
+        QVERIFY(enabled.contains("bresenhamLines"));
+        QVERIFY(enabled.contains("VK_KHR_push_descriptor"));
         QVERIFY(!enabled.contains("smoothLines"));
     }
 
@@ -223,7 +224,8 @@ private Q_SLOTS:
         const vulkan::Pipeline base = must(loader.load(bakedFrom(m_sample), "opaque/rock"));
         const vulkan::Pipeline twoSided = must(loader.derive(base, std::array{changed(base, "raster.cull", "none")}));
         const vulkan::Pipeline wire = must(loader.derive(base, std::array{changed(base, "raster.fill", "wireframe")}));
-        QVERIFY(twoSided.handle() == base.handle() && twoSided.whyNotShared().empty());
+        QVERIFY(twoSided.handle() == base.handle());
+        QVERIFY(twoSided.whyNotShared().empty());
         QVERIFY(wire.handle() != base.handle());
         QCOMPARE(wire.whyNotShared(),
                  "It changes raster.fill, which takes extendedDynamicState3PolygonMode to set at draw time.");
@@ -257,8 +259,9 @@ private Q_SLOTS:
         const vulkan::Loader loader = device.createLoader({}, spyOnInstance);
         pso::PipelineDescription description = must(bakedFrom(capture.read()).load(first));
         const vulkan::Pipeline pipeline = must(loader.load(description));
-        QVERIFY(pipeline.renderPass() && pipeline.setLayouts().size() == 2 &&
-                pipeline.setLayouts()[0] == pipeline.setLayouts()[1]);
+        QVERIFY(pipeline.renderPass());
+        QVERIFY(pipeline.setLayouts().size() == 2);
+        QVERIFY(pipeline.setLayouts()[0] == pipeline.setLayouts()[1]);
         QCOMPARE(seen().samplerMaxLod, 7.5F);
         QCOMPARE(seen().immutableSamplers, 1U);
         QCOMPARE(seen().pushOffset, 16U);
@@ -354,9 +357,10 @@ private Q_SLOTS:
                         own.push_back(must(loader.load(archive, m_sample[i].name)).handle());
                 });
         }
-        QVERIFY(handles[0] == handles[1] && handles[1] == handles[2]);
+        QVERIFY(handles[0] == handles[1]);
+        QVERIFY(handles[1] == handles[2]);
     }
 };
 
-QTEST_GUILESS_MAIN(VulkanLoaderTest)
+KILN_TEST(VulkanLoaderTest)
 #include "vulkan_loader_test.moc"

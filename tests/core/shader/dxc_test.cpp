@@ -1,11 +1,11 @@
 #include "pso/text.h"
 #include "recipe/new_pipeline.h"
-#include "shader/compiler.h"
-#include "shader/d3d_container.h"
+#include "shader/compile/compiler.h"
+#include "shader/read/d3d_container.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 #include <fmt/format.h>
 
@@ -182,5 +182,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(DxcTest)
+KILN_TEST(DxcTest)
 #include "dxc_test.moc"

@@ -1,9 +1,9 @@
-#include "model/field_diff.h"
 #include "pso/text.h"
+#include "state/field_diff.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -93,5 +93,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(FromSourceTest)
+KILN_TEST(FromSourceTest)
 #include "from_source_test.moc"

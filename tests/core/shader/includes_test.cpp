@@ -1,6 +1,6 @@
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <fmt/format.h>
 
@@ -135,5 +135,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(IncludesTest)
+KILN_TEST(IncludesTest)
 #include "includes_test.moc"

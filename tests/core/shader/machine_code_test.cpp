@@ -1,14 +1,14 @@
 #include "analysis/machine_stats.h"
-#include "analysis/staleness.h"
 #include "bake/validation.h"
 #include "base/program.h"
+#include "compare/staleness.h"
 #include "pso/archive_view.h"
 #include "recipe/derive.h"
-#include "shader/machine_code.h"
+#include "shader/compile/machine_code.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 #include <fmt/format.h>
 #include <set>
@@ -107,7 +107,8 @@ private Q_SLOTS:
                 const QString text = QString::fromStdString(listing.standard);
                 const qsizetype decoded = text.count('\n') - 1;
                 const qsizetype counted = *statistic(archive, archive[index], stage, "stage.#.instructions");
-                QVERIFY(counted <= decoded && counted >= decoded - text.count("s_nop"));
+                QVERIFY(counted <= decoded);
+                QVERIFY(counted >= decoded - text.count("s_nop"));
             }
         }
     }
@@ -119,8 +120,9 @@ private Q_SLOTS:
         const auto limited = std::ranges::adjacent_find(archive.pipelines(), [](const Pipeline& a, const Pipeline& b) {
             return a.hasStage(Stage::cs) && a.components[Slot::cs] == b.components[Slot::cs];
         });
-        QVERIFY(!limited->isVariant() && !std::next(limited)->isVariant() &&
-                limited->components[Slot::limits] != std::next(limited)->components[Slot::limits]);
+        QVERIFY(!limited->isVariant());
+        QVERIFY(!std::next(limited)->isVariant());
+        QVERIFY(limited->components[Slot::limits] != std::next(limited)->components[Slot::limits]);
         QVERIFY(!namesOf(archive, "ps.vgprs>16 ps.occupancy>=1").isEmpty());
         QVERIFY(checkFreshness(archive, openFile(sample("emberfall.pso.json"))).empty());
 
@@ -141,12 +143,13 @@ private Q_SLOTS:
             const auto warnings = planFor(project, {std::string(target.name)}).target.divergences;
             QCOMPARE(warnings.size(), 1U);
             QCOMPARE(warnings[0].variant, "blended");
-            QVERIFY(toList(warnings[0].fields).contains("blend.rt0.enable") &&
-                    !toList(warnings[0].fields).contains("raster.fill"));
+            QVERIFY(toList(warnings[0].fields).contains("blend.rt0.enable"));
+            QVERIFY(!toList(warnings[0].fields).contains("raster.fill"));
         }
         QVERIFY(pipelineOf(baked(project, {.name = "amd-gfx7", .split = false}).archive(), "blended").isVariant());
         const Archive split = baked(project, {"amd-gfx7"}).archive();
-        QVERIFY(!pipelineOf(split, "blended").isVariant() && pipelineOf(split, "culled").isVariant());
+        QVERIFY(!pipelineOf(split, "blended").isVariant());
+        QVERIFY(pipelineOf(split, "culled").isVariant());
         QVERIFY(pipelineOf(split, "blended").components[Slot::ps] != pipelineOf(split, "panel").components[Slot::ps]);
     }
 
@@ -204,7 +207,8 @@ private Q_SLOTS:
         const Outcome outcome =
             cli({"bake", testData("v1/small.psoa"), "-o", m_scratch / "none.psoa", "--target", "amd-gfx7"},
                 {"VK_ICD_FILENAMES=none.json"});
-        QVERIFY(outcome.exitCode == 2 && outcome.errors.contains("older than Mesa 26"));
+        QVERIFY(outcome.exitCode == 2);
+        QVERIFY(outcome.errors.contains("older than Mesa 26"));
         QVERIFY(cli({"bake", testData("v1/small.psoa"), "-o", m_scratch / "none.psoa", "--target", "xbox"})
                     .errors.contains("amd-gfx10.3"));
     }
@@ -214,11 +218,12 @@ private Q_SLOTS:
         const QJsonValue json = cli({"shader", sample("emberfall.psoa"), "opaque/rock/decal", "--stage", "ps",
                                      "--target", "amd-gfx8", "--json"})
                                     .json();
-        QVERIFY(json["stats"]["vgprs"].toInt() > 0 && json["stats"]["sgprs"].toInt() > 0 &&
-                json["stats"]["code_bytes"].toInt() > 0);
+        QVERIFY(json["stats"]["vgprs"].toInt() > 0);
+        QVERIFY(json["stats"]["sgprs"].toInt() > 0);
+        QVERIFY(json["stats"]["code_bytes"].toInt() > 0);
         QVERIFY(json["text"].toString().contains("s_endpgm"));
     }
 };
 
-QTEST_GUILESS_MAIN(MachineCodeTest)
+KILN_TEST(MachineCodeTest)
 #include "machine_code_test.moc"

@@ -1,13 +1,13 @@
 #include "bake/validation.h"
 #include "pso/text.h"
-#include "shader/compiler.h"
-#include "shader/listing.h"
-#include "shader/newer_spirv.h"
-#include "shader/source_compiler.h"
+#include "shader/compile/compiler.h"
+#include "shader/compile/source_compiler.h"
+#include "shader/read/listing.h"
+#include "shader/read/newer_spirv.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
-#include <QTest>
 
 #include <fmt/format.h>
 
@@ -89,8 +89,9 @@ private Q_SLOTS:
             QVERIFY(pso::sameBytes(codeOf(project.archive(), Stage::cs), code));
             const Reflection& shader = shaderOf(project, Stage::cs);
             QCOMPARE(toList(shader.newerFeatures), QStringList{feature.c_str()});
-            QVERIFY(shader.threadGroup == plain.threadGroup && shader.resources.size() == plain.resources.size() &&
-                    shader.resources.at(0).isUsed);
+            QVERIFY(shader.threadGroup == plain.threadGroup);
+            QVERIFY(shader.resources.size() == plain.resources.size());
+            QVERIFY(shader.resources.at(0).isUsed);
             for (const ListingKind kind : {ListingKind::disassembly, ListingKind::glsl})
                 QVERIFY(must(listBytecode(code, Stage::cs, {}, kind)).find(feature) != std::string::npos);
             const QJsonValue report =
@@ -152,7 +153,8 @@ private Q_SLOTS:
                                           "select(and(b[0] > 0, b[1] > 0), b[0], 0); }"));
         const auto refused = computeProject(
             "it.hlsl", "template <typename T> T twice(T x) { return 2 * x; } [numthreads(1,1,1)] void main() {}");
-        QVERIFY(!refused && refused.error().nextStep().find("DXC") != std::string::npos);
+        QVERIFY(!refused);
+        QVERIFY(refused.error().nextStep().find("DXC") != std::string::npos);
     }
 
     void aCrashInTheOptimiserIsWorkedRound()
@@ -192,8 +194,10 @@ private Q_SLOTS:
         const Project project = must(hlslProject(
             vertices + "float4 ps(float3 uv : TEXCOORD1, float4 c : Color0) : SV_Target { return uv.xyzz + c; }"));
         const std::vector<Signal>& inputs = shaderOf(project, Stage::ps).inputs;
-        QVERIFY(inputs.at(0).typeName() == "float4" && inputs[0].location == 0);
-        QVERIFY(inputs.at(1).typeName() == "float3" && inputs[1].location == 2);
+        QVERIFY(inputs.at(0).typeName() == "float4");
+        QVERIFY(inputs[0].location == 0);
+        QVERIFY(inputs.at(1).typeName() == "float3");
+        QVERIFY(inputs[1].location == 2);
         QVERIFY(validateSpirv(codeOf(project.archive(), Stage::ps)));
         QVERIFY(pso::asText(codeOf(project.archive(), Stage::vs)).find("SPV_GOOGLE") == std::string::npos);
 
@@ -252,5 +256,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(OtherCompilersTest)
+KILN_TEST(OtherCompilersTest)
 #include "other_compilers_test.moc"

@@ -1,14 +1,14 @@
-#include "analysis/labels.h"
 #include "analysis/machine_stats.h"
-#include "shader/d3d_container.h"
-#include "shader/listing.h"
-#include "shader/root_signature.h"
-#include "shader/spirv.h"
+#include "query/labels.h"
+#include "shader/read/d3d_container.h"
+#include "shader/read/listing.h"
+#include "shader/read/root_signature.h"
+#include "shader/read/spirv.h"
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
-#include <QTest>
 
 #include <random>
 
@@ -163,10 +163,11 @@ private Q_SLOTS:
         QCOMPARE(cli({"shader", archive, "opaque/rock", "--diff", "opaque/roof"}).exitCode, 0);
         const Outcome differing =
             cli({"shader", archive, "opaque/rock", "--stage", "ps", "--as", "hlsl", "--diff", "opaque/prop"});
-        QVERIFY(differing.exitCode == 1 && differing.output.contains("\n@@ -"));
+        QVERIFY(differing.exitCode == 1);
+        QVERIFY(differing.output.contains("\n@@ -"));
         QVERIFY(cli({"shader", archive, "opaque/rock", "--stage", "gs"}).errors.contains("has no geometry shader"));
     }
 };
 
-QTEST_GUILESS_MAIN(ReadingTest)
+KILN_TEST(ReadingTest)
 #include "reading_test.moc"

@@ -1,6 +1,6 @@
 #include "support/fixtures.h"
+#include "support/test_main.h"
 
-#include <QTest>
 
 #include <fmt/format.h>
 
@@ -55,5 +55,5 @@ private Q_SLOTS:
     }
 };
 
-QTEST_GUILESS_MAIN(ReflectedLayoutsTest)
+KILN_TEST(ReflectedLayoutsTest)
 #include "reflected_layouts_test.moc"

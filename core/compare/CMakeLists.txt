@@ -1,0 +1,1 @@
+kiln_library(compare PUBLIC psokiln::analysis)

@@ -1,0 +1,1 @@
+kiln_library(lint PUBLIC psokiln::query)

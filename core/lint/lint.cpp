@@ -1,0 +1,209 @@
+#include "lint/lint.h"
+
+#include "base/parallel.h"
+#include "lint/rule.h"
+#include "pso/field_text.h"
+#include "state/family.h"
+
+namespace psokiln {
+namespace {
+
+constexpr std::string_view sameEffectCode = "same_effect";
+
+constexpr std::array ruleSets{&lint::blendRules,   &lint::valueRules,     &lint::overrideRules,
+                              &lint::rasterRules,  &lint::structureRules, &lint::bindingRules,
+                              &lint::linkageRules, &lint::outputRules,    &lint::vulkanRules};
+
+bool isCheckable(const Pipeline& pipeline)
+{
+    return isUsable(pipeline.status) && pipeline.kind != PipelineKind::rayTracing;
+}
+
+/// For each pipeline, the first that `among` accepts and that has the same key. noPipeline for the others.
+std::vector<PipelineIndex> firstAlike(const Archive& archive, const auto& among, const auto& keyOf)
+{
+    std::vector<PipelineIndex> firsts(archive.size(), noPipeline);
+    HashIndex known;
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        if (!among(i))
+            continue;
+        const auto key = keyOf(i);
+        const auto hash = static_cast<std::uint64_t>(pso::contentIdOf(key));
+        firsts[i] = std::min(i, known.find(hash, [&](PipelineIndex other) { return keyOf(other) == key; }));
+        if (firsts[i] == i)
+            known.add(hash, i);
+    }
+    return firsts;
+}
+
+Result<> findTwins(const Archive& archive, std::vector<Problem>& problems, Job& job)
+{
+    const std::vector<PipelineIndex> families = firstAlike(
+        archive, [&](PipelineIndex each) { return isCheckable(archive[each]); },
+        [&](PipelineIndex each) { return familyComponents(archive[each]); });
+    std::vector<bool> hasKin(archive.size());
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        if (families[i] < i)
+            hasKin[i] = hasKin[families[i]] = true;
+    }
+
+    std::vector<ContentId> effects(archive.size());
+    KILN_CHECK(forEachInParallel(blockCount(archive.size()), "Looking for twins", job, [&] {
+        return [&, states = StateCache()](std::size_t number) mutable {
+            const Block block = Block::of(number, archive.size());
+            for (PipelineIndex i = block.first; i < block.end; ++i)
+                effects[i] = hasKin[i] ? states.effectOf(EncodedState::of(archive, archive[i])) : ContentId();
+        };
+    }));
+    const std::vector<PipelineIndex> twins = firstAlike(
+        archive, [&](PipelineIndex each) -> bool { return hasKin[each]; },
+        [&](PipelineIndex each) {
+            return std::array<std::uint64_t, 2>{families[each], static_cast<std::uint64_t>(effects[each])};
+        });
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        if (twins[i] < i)
+            problems.push_back(
+                {sameEffectCode, Severity::warning, i, nullptr,
+                 fmt::format("It has the same effect as {}, so one of them would do.", archive[twins[i]].name)});
+    }
+    return {};
+}
+
+std::vector<SharedProblem> groupByCause(std::span<const std::vector<Problem>> lists)
+{
+    std::vector<SharedProblem> groups;
+    std::unordered_multimap<std::string_view, std::size_t> byMessage;
+    const auto add = [&](const Problem& problem) {
+        const auto [first, last] = byMessage.equal_range(problem.message);
+        auto known = std::find_if(first, last, [&](const auto& entry) {
+            const Problem& other = groups[entry.second];
+            return other.code == problem.code && other.severity == problem.severity && other.field == problem.field &&
+                   other.fix == problem.fix && other.isFixedByReset == problem.isFixedByReset;
+        });
+        if (known == last) {
+            known = byMessage.emplace(problem.message, groups.size());
+            groups.push_back({problem});
+        }
+        if (std::vector<PipelineIndex>& all = groups[known->second].pipelines;
+            all.empty() || all.back() != problem.pipeline)
+            all.push_back(problem.pipeline);
+    };
+    for (const std::vector<Problem>& list : lists)
+        std::ranges::for_each(list, add);
+    std::ranges::stable_sort(groups, {}, [](const Problem& problem) {
+        return std::pair(-static_cast<int>(problem.severity), problem.pipeline);
+    });
+    return groups;
+}
+
+} // namespace
+
+std::string Problem::describeFix() const
+{
+    if (isFixedByReset)
+        return fmt::format("Reset {}.", field->fullLabel());
+    std::vector<std::string> steps;
+    for (const auto& [id, value] : fix)
+        steps.push_back(
+            fmt::format("{} to {}", pso::findField(id)->fullLabel(), pso::valueLabel(*pso::findField(id), value)));
+    return steps.empty() ? "" : fmt::format("Set {}.", fmt::join(steps, ", and "));
+}
+
+const ReflectedShader* Linter::shaderOf(const Archive& archive, const Pipeline& pipeline, Stage stage)
+{
+    const ComponentIndex bytecode = archive.bytecodeOf(pipeline, stage);
+    if (bytecode == noComponent)
+        return nullptr;
+    const ComponentIndex metadata = pipeline.components[pso::metadataSlot(stage)];
+    const std::array key{archive.components[bytecode].id, ContentId{static_cast<std::uint64_t>(stage)},
+                         metadata == noComponent ? ContentId() : archive.components[metadata].id};
+    const auto [known, isNew] = m_reflections.try_emplace(pso::contentIdOf(key));
+    if (isNew)
+        known->second = m_shaders.of(archive, pipeline, stage);
+    return known->second;
+}
+
+const std::vector<Problem>& Linter::problemsFrom(const lint::RuleSet& rules, const SlotSet& slots,
+                                                 const lint::Subject& subject)
+{
+    std::array<ContentId, 3 * pso::slotCount + 2> key;
+    std::size_t size = 0;
+    key[size++] = subject.context;
+    key[size++] = ContentId{std::bit_cast<std::uintptr_t>(&rules)};
+    for (const Slot slot : pso::allSlots) {
+        if (!slots[slot])
+            continue;
+        if (lint::everyShader[slot]) {
+            const ReflectedShader* shader = subject.shaders[pso::stageOf(slot).value()];
+            key[size++] = shader ? shader->id : ContentId();
+        } else {
+            key[size++] = subject.state.idOf(slot);
+        }
+        if (rules.readsOverrides) {
+            key[size++] = subject.base.value().idOf(slot);
+            key[size++] = keyOfValues(subject.overrides, slot);
+        }
+    }
+    const auto [known, isNew] = m_problems.try_emplace(pso::contentIdOf(std::span(key).first(size)));
+    if (isNew)
+        known->second = lint::Check(subject, slots, m_states).run(rules.rules);
+    return known->second;
+}
+
+std::vector<Problem> Linter::check(const Archive& archive, PipelineIndex index)
+{
+    const Pipeline& pipeline = archive[index];
+    if (!isCheckable(pipeline))
+        return {};
+    lint::Subject subject{.state = EncodedState::of(archive, pipeline), .overrides = archive.overrides(pipeline)};
+    subject.context = m_states.contextOf(subject.state);
+    for (const Stage stage : pso::allStages)
+        subject.shaders[stage] = shaderOf(archive, pipeline, stage);
+    if (pipeline.isVariant())
+        subject.base = EncodedState::of(archive, archive[pipeline.base]);
+
+    std::vector<Problem> problems;
+    const auto apply = [&](const lint::RuleSet& rules, const SlotSet& slots) {
+        for (const Problem& problem : problemsFrom(rules, slots, subject))
+            problems.emplace_back(problem).pipeline = index;
+    };
+    for (const lint::RuleSet* rules : ruleSets) {
+        if (rules->readsOverrides && !subject.base)
+            continue;
+        if (!rules->takesOneSlot)
+            apply(*rules, rules->reads);
+        for (const Slot slot : pso::allSlots) {
+            if (rules->takesOneSlot && rules->reads[slot] && subject.state.components[slot])
+                apply(*rules, lint::slotsOf({slot}));
+        }
+    }
+    std::ranges::stable_sort(problems, std::greater(), &Problem::severity);
+    return problems;
+}
+
+Result<std::vector<SharedProblem>> lintArchive(const Archive& archive, ReflectionCache& shaders, Job& job)
+{
+    // Neighbours share shaders, so threads that took turns would wait for each other to reflect them.
+    constexpr std::size_t runLength = 64;
+    std::vector<std::vector<Problem>> byRun((archive.size() + runLength - 1) / runLength);
+    shaders.load(archive);
+    KILN_CHECK(forEachInParallel(byRun.size(), "Checking state", job, [&] {
+        return [&, linter = Linter(shaders)](std::size_t run) mutable {
+            for (PipelineIndex i = run * runLength; i < archive.size() && i / runLength == run; ++i)
+                std::ranges::move(linter.check(archive, i), std::back_inserter(byRun[run]));
+        };
+    }));
+    shaders.save(archive);
+    KILN_CHECK(findTwins(archive, byRun.emplace_back(), job));
+    return groupByCause(byRun);
+}
+
+std::vector<std::string_view> allLintCodes()
+{
+    std::vector<std::string_view> codes{sameEffectCode};
+    for (const lint::RuleSet* set : ruleSets)
+        std::ranges::transform(set->rules, std::back_inserter(codes), &lint::Rule::code);
+    return codes;
+}
+
+} // namespace psokiln

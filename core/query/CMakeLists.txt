@@ -1,0 +1,1 @@
+kiln_library(query PUBLIC psokiln::formats)

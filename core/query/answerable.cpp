@@ -1,0 +1,79 @@
+#include "query/answerable.h"
+
+#include "base/parallel.h"
+#include "base/wording.h"
+#include "pso/text.h"
+#include "query/column.h"
+#include "state/field_listing.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+struct Lack {
+    std::string reason;
+    std::string advice;
+};
+
+constexpr auto keysAdvice =
+    "For an Unreal cache, put the Global and the project's .shk file beside it, or open them with it.";
+
+std::optional<Lack> lackFor(const Archive& archive, const std::string& path)
+{
+    const auto unlessAny = [&](const auto& has, Lack lack) {
+        return anyInParallel(archive.size(), [&](PipelineIndex each) { return has(archive[each]); })
+                   ? std::nullopt
+                   : std::optional(std::move(lack));
+    };
+    if (const auto found = std::ranges::find(measureKinds, path, &AnnotationInfo::name); found != measureKinds.end()) {
+        const auto kind = static_cast<MeasureKind>(found - measureKinds.begin());
+        return unlessAny([kind](const Pipeline& it) { return it.measure(kind).has_value(); },
+                         kind == MeasureKind::compileTime
+                             ? Lack{"nothing has been timed", "Use \"Try on this GPU\" in the window, or \"replay\"."}
+                             : Lack{"the file does not record it"});
+    }
+    if (path.starts_with("extra.") && !findColumn(archive, path))
+        return Lack{"no pipeline has that extra", "\"show\" lists the extras of a pipeline."};
+    if (path == "application")
+        return archive.applications.empty() ? std::optional(Lack{"the file names no application"}) : std::nullopt;
+    if (std::ranges::count(tagKinds, path, &AnnotationInfo::name) > 0)
+        return archive.knownTags.empty() ? std::optional(Lack{"no shader keys name its shaders", keysAdvice})
+                                         : std::nullopt;
+    if (path == "stale") {
+        if (const auto foreign = std::ranges::find(archive.findings, Code::foreignKeys, &Finding::code);
+            foreign != archive.findings.end())
+            return Lack{"some keys do not fit it. " + foreign->message, std::string(foreign->nextStep())};
+        return unlessAny([](const Pipeline& it) { return it.annotations && it.annotations->isStale; },
+                         {"that takes the whole .shk files of its cook", keysAdvice});
+    }
+    if (path == "keyword")
+        return unlessAny(
+            [](const Pipeline& it) {
+                return !traits(it.api).hasShaderCode && it.components[materialSlot] != noComponent;
+            },
+            {"the file records no keywords"});
+
+    const Field* field = fieldEndingIn(path).value_or(nullptr);
+    const bool isOfMachineCode = field && field->path.starts_with("stage.") && !field->path.ends_with(".entry");
+    if (isOfMachineCode && !traits(archive[0].api).compilesToMachineCode)
+        return Lack{"it has no machine code, and only Vulkan pipelines can be compiled to that"};
+    if (isOfMachineCode && archive.target == pso::bytecodeTarget)
+        return Lack{"it has no machine code", "Bake it with --target, such as amd-gfx10.3, and ask that archive."};
+    return std::nullopt;
+}
+
+} // namespace
+
+Result<> requireAnswerable(const Archive& archive, std::string_view path)
+{
+    const auto lack = archive.size() == 0 ? std::nullopt : lackFor(archive, pso::lowerCase(path));
+    if (!lack)
+        return {};
+    return tl::unexpected(
+        Error{.code = Code::invalidRequest,
+              .message = fmt::format("This archive cannot answer for \"{}\": {}", path, asSentence(lack->reason)),
+              .advice = lack->advice});
+}
+
+} // namespace psokiln

@@ -1,0 +1,374 @@
+#include "query/column.h"
+
+#include "base/parallel.h"
+#include "model/combine.h"
+#include "pso/field_text.h"
+#include "pso/text.h"
+#include "query/annotation_text.h"
+#include "query/labels.h"
+#include "state/family.h"
+#include "state/state_summary.h"
+
+#include <cmath>
+#include <fmt/format.h>
+#include <set>
+
+namespace psokiln {
+namespace {
+
+ColumnValue plainValue(std::string text)
+{
+    return {text, std::move(text)};
+}
+
+/// "ray_tracing" is "Ray tracing".
+ColumnValue namedValue(std::string_view name, std::size_t rank)
+{
+    std::string label = pso::replaced(name, "_", " ");
+    label[0] = static_cast<char>(std::toupper(label[0]));
+    return {std::string(name), std::move(label), static_cast<double>(rank)};
+}
+
+auto keyOfComponents(std::vector<Slot> slots)
+{
+    return [slots = std::move(slots)](const Pipeline& pipeline) {
+        auto key = static_cast<std::uint64_t>(pipeline.kind);
+        for (const Slot slot : slots)
+            key = std::rotl(key * 0x9e37'79b9'7f4a'7c15, 32) + pipeline.components[slot];
+        return key;
+    };
+}
+
+ColumnValue valueOfListed(const ListedField& listed)
+{
+    ColumnValue value{listed.text(), listed.value.isAbsent() ? "" : listed.label()};
+    if (!listed.field && value.text.size() > 1 && value.text.starts_with('"')) {
+        const std::string text = value.text.substr(1, value.text.size() - 2);
+        return {text, value.label == value.text ? text : value.label};
+    }
+    if (listed.field && listed.value.isFixed() && listed.field->type == FieldType::real &&
+        !std::isnan(listed.value.real()))
+        value.number = listed.value.real();
+    else if (listed.field && listed.value.isFixed() && listed.field->type == FieldType::integer)
+        value.number = listed.value.bits;
+    return value;
+}
+
+/// Tells pipelines apart that have one component from different sources.
+std::uint64_t keyWithSource(const Pipeline& pipeline, Slot slot)
+{
+    const std::string* own = pipeline.ownSource(slot);
+    return pipeline.components[slot] + (own ? std::hash<std::string>()(*own) : 0);
+}
+
+Slot mainSlot(const Pipeline& pipeline)
+{
+    return static_cast<Slot>(std::ranges::find(pipeline.components, mainShader(pipeline)) -
+                             pipeline.components.begin());
+}
+
+std::uint64_t keyOfMainShader(const Pipeline& pipeline)
+{
+    return keyWithSource(pipeline, mainSlot(pipeline));
+}
+
+Column fieldColumn(const Field& field)
+{
+    const auto valueOf = [&field](const Archive& archive, const Pipeline& pipeline) -> ColumnValue {
+        const ComponentIndex component = pipeline.components[field.slot];
+        if (field.type != FieldType::component)
+            return valueOfListed({field.path, field.slot, &field, archive.group(field.slot, component).get(field)});
+        if (component == noComponent)
+            return {"absent"};
+        return {toString(archive.components[component].id), componentName(archive, pipeline, field.slot)};
+    };
+    const auto keyOf = [slot = field.slot](const Pipeline& pipeline) { return keyWithSource(pipeline, slot); };
+    return {field.path, titleOfPath(field.path), &field, keyOf, valueOf};
+}
+
+Column extraColumn(const std::string& path, ComponentKind kind)
+{
+    std::vector<Slot> slots;
+    std::ranges::copy_if(pso::allSlots, std::back_inserter(slots),
+                         [&](Slot slot) { return pso::kindOf(slot) == kind; });
+    const auto valueOf = [path, slots](const Archive& archive, const Pipeline& pipeline) -> ColumnValue {
+        for (const Slot slot : slots) {
+            const std::vector<ListedField> extras = listExtras(archive.group(slot, pipeline.components[slot]));
+            if (const auto found = std::ranges::find(extras, path, &ListedField::path); found != extras.end())
+                return valueOfListed(*found);
+        }
+        return {"absent"};
+    };
+    return {path, titleOfPath(path), nullptr, keyOfComponents(slots), valueOf};
+}
+
+Column summaryColumn(Slot slot)
+{
+    const auto valueOf = [slot](const Archive& archive, const Pipeline& pipeline) {
+        PipelineState state(pipeline.kind, pipeline.api);
+        for (const Slot each : {slot, Slot::targets})
+            state.group(each) = archive.group(each, pipeline.components[each]);
+        return plainValue(summarize(state, slot));
+    };
+    return {std::string(name(slot)), std::string(label(slot)), nullptr, keyOfComponents({slot, Slot::targets}),
+            valueOf};
+}
+
+Column tagColumn(TagKind kind)
+{
+    const auto keyOf = [](const Pipeline& pipeline) { return std::hash<const void*>()(pipeline.tags().data()); };
+    const auto valueOf = [kind](const Archive&, const Pipeline& pipeline) -> ColumnValue {
+        const std::vector<std::string> tags = tagsOf(pipeline, kind);
+        if (kind != TagKind::material)
+            return {tags.empty() ? "" : tags.front(), fmt::to_string(fmt::join(tags, ", "))};
+        std::string label = materialLabel(pipeline);
+        if (tags.empty()) // A global shader is known by its type.
+            return {label, label, {}, tagKinds[TagKind::shaderType].name};
+        return {tags.front(), std::move(label)};
+    };
+    return {std::string(tagKinds[kind].name), std::string(tagKinds[kind].label), nullptr, keyOf, valueOf};
+}
+
+Column measureColumn(MeasureKind kind)
+{
+    const auto keyOf = [kind](const Pipeline& pipeline) {
+        constexpr std::uint64_t unmeasured = 0x8000'0000'0000'0001;
+        return pipeline.measure(kind).value_or(unmeasured);
+    };
+    const auto valueOf = [kind](const Archive&, const Pipeline& pipeline) -> ColumnValue {
+        const auto value = pipeline.measure(kind);
+        if (!value)
+            return {};
+        const std::string label = measureText(kind, *value);
+        return {pso::replaced(label, ",", ""), label, static_cast<double>(*value)};
+    };
+    return {std::string(measureKinds[kind].name), std::string(measureKinds[kind].label), nullptr, keyOf, valueOf};
+}
+
+std::uint64_t stageBits(const Pipeline& pipeline)
+{
+    auto bits = static_cast<std::uint64_t>(pipeline.kind);
+    for (const Stage stage : pso::allStages)
+        bits = bits << 1 | pipeline.hasStage(stage);
+    return bits;
+}
+
+ColumnValue stagesValue(const Archive& /*archive*/, const Pipeline& pipeline)
+{
+    std::vector<std::string> stages;
+    for (const Slot slot : slotsInViewOrder().first(pso::stageCount)) {
+        if (pipeline.components[slot] != noComponent)
+            std::ranges::transform(name(slot), std::back_inserter(stages.emplace_back()),
+                                   [](char c) { return c - 'a' + 'A'; });
+    }
+    return plainValue(pipeline.kind == PipelineKind::rayTracing ? "RT" : fmt::to_string(fmt::join(stages, " ")));
+}
+
+ColumnValue shaderValue(const Archive& archive, const Pipeline& pipeline)
+{
+    const ComponentIndex shader = mainShader(pipeline);
+    if (shader == noComponent)
+        return {};
+    if (shader == pipeline.components[materialSlot])
+        return plainValue(ShaderVariant::of(archive, pipeline).shader);
+    const Slot slot = mainSlot(pipeline);
+    if (const std::string source = archive.sourceOf(pipeline, slot); !source.empty())
+        return plainValue(source);
+    // Unrelated shaders can have one debug name.
+    const std::string id = toString(archive.components[shader].id).substr(0, 8);
+    const std::string_view name = debugNameOf(archive, shader);
+    return {id, name.empty() ? fmt::format("{} {}", label(slot), id) : fmt::format("{} ({})", name, id)};
+}
+
+ColumnValue shaderAndPassValue(const Archive& archive, const Pipeline& pipeline)
+{
+    const ShaderVariant variant = ShaderVariant::of(archive, pipeline);
+    return variant.pass.empty() ? shaderValue(archive, pipeline)
+                                : plainValue(fmt::format("{}, pass {}", variant.shader, variant.pass));
+}
+
+std::uint64_t familyBits(const Pipeline& pipeline)
+{
+    return pipeline.kind == PipelineKind::graphics
+               ? static_cast<std::uint64_t>(pso::contentIdOf(familyComponents(pipeline)))
+               : 0;
+}
+
+/// By path, with the kind of component that holds each.
+std::map<std::string, ComponentKind> storedPathsOf(const Archive& archive)
+{
+    std::map<std::string, ComponentKind> paths;
+    std::set<pso::FieldId> fields;
+    for (const Component& component : archive.components) {
+        if (component.kind == ComponentKind::shader || component.kind >= ComponentKind::bindings ||
+            !isUsable(component.status))
+            continue;
+        const State group = State::decode(component.bytes().view()).value_or(State());
+        for (const auto& [id, value] : group.values()) {
+            if (fields.insert(id).second && pso::findField(id))
+                paths.emplace(pso::findField(id)->path, component.kind);
+        }
+        for (const pso::Extra& extra : group.extras())
+            paths.emplace("extra." + extra.path, component.kind);
+    }
+    return paths;
+}
+
+bool hasShaderVariants(const Archive& archive)
+{
+    return archive.size() > 0 && !ShaderVariant::of(archive, archive[0]).shader.empty();
+}
+
+Column columnNamed(std::string_view name)
+{
+    static const Archive any; // Only extras depend on the archive.
+    return findColumn(any, name).value();
+}
+
+} // namespace
+
+std::span<const Column> propertyColumns()
+{
+    static const std::vector<Column> all = [] {
+        std::vector<Column> columns{
+            {"name", "Name", nullptr, [](const Pipeline& it) { return std::hash<std::string>()(it.name); },
+             [](const Archive&, const Pipeline& it) { return plainValue(it.name); }},
+            {"status", "Status", nullptr, [](const Pipeline& it) { return static_cast<std::uint64_t>(it.status); },
+             [](const Archive&, const Pipeline& it) {
+                 return namedValue(name(it.status), static_cast<std::size_t>(it.status));
+             }},
+            {"kind", "Kind", nullptr, [](const Pipeline& it) { return static_cast<std::uint64_t>(it.kind); },
+             [](const Archive&, const Pipeline& it) {
+                 return namedValue(name(it.kind), static_cast<std::size_t>(it.kind));
+             }},
+            {"base", "Base", nullptr, [](const Pipeline& it) { return it.base; },
+             [](const Archive& archive, const Pipeline& it) {
+                 return it.isVariant() ? plainValue(archive[it.base].name) : ColumnValue{"none"};
+             }},
+            {"family", "Family", nullptr, familyBits,
+             [](const Archive& archive, const Pipeline& it) {
+                 if (it.kind != PipelineKind::graphics)
+                     return ColumnValue();
+                 const SlotSet fixed =
+                     slotsWhere([all = familyComponents(it)](Slot slot) { return all[slot] != noComponent; });
+                 return plainValue(toString(keyOfSlots(archive, it, fixed)).substr(0, 12));
+             }},
+            {"stages", "Stages", nullptr, stageBits, stagesValue},
+            {"shader", "Shader", nullptr, keyOfMainShader, shaderValue},
+            {"shader_pass", "Shader and pass", nullptr, keyOfMainShader, shaderAndPassValue}};
+        std::ranges::transform(summarizedSlots, std::back_inserter(columns), summaryColumn);
+        return columns;
+    }();
+    return all;
+}
+
+Result<Column> findColumn(const Archive& archive, std::string_view name)
+{
+    const std::string lower = pso::lowerCase(pso::trimmed(name));
+    if (const auto found = std::ranges::find(propertyColumns(), lower, &Column::name); found != propertyColumns().end())
+        return *found;
+    if (const auto tag = std::ranges::find(tagKinds, lower, &AnnotationInfo::name); tag != tagKinds.end())
+        return tagColumn(static_cast<TagKind>(tag - tagKinds.begin()));
+    if (const auto measure = std::ranges::find(measureKinds, lower, &AnnotationInfo::name);
+        measure != measureKinds.end())
+        return measureColumn(static_cast<MeasureKind>(measure - measureKinds.begin()));
+    const auto field = fieldEndingIn(lower);
+    if (field)
+        return fieldColumn(**field);
+    for (const auto& [path, kind] : storedPathsOf(archive)) {
+        if (const std::string each = pso::lowerCase(path);
+            each.starts_with("extra.") && (each == lower || each.ends_with('.' + lower)))
+            return extraColumn(path, kind);
+    }
+    return fail(Code::invalidRequest, fmt::format("There is no column \"{}\". Did you mean \"{}\"?", name,
+                                                  pso::nearestSpelling(name, columnNamesOf(archive))));
+}
+
+std::vector<std::string> columnNamesOf(const Archive& archive)
+{
+    std::vector<std::string> names;
+    for (const Column& column : propertyColumns()) {
+        if (column.name != "shader_pass" || hasShaderVariants(archive))
+            names.push_back(column.name);
+    }
+    for (std::size_t i = 0; i < tagKinds.size(); ++i) {
+        if (static_cast<TagKind>(i) == TagKind::application ? !archive.applications.empty()
+                                                            : !archive.knownTags.empty())
+            names.emplace_back(tagKinds[static_cast<TagKind>(i)].name);
+    }
+    for (const MeasureKind kind : measuresIn(archive))
+        names.emplace_back(measureKinds[kind].name);
+    const std::map<std::string, ComponentKind> stored = storedPathsOf(archive);
+    for (const Field& field : pso::allFields()) {
+        const auto hasIt = [&](PipelineIndex each) { return archive[each].components[field.slot] != noComponent; };
+        if (field.type == FieldType::component ? anyInParallel(archive.size(), hasIt) : stored.contains(field.path))
+            names.push_back(field.path);
+    }
+    for (const auto& [path, kind] : stored) {
+        if (path.starts_with("extra."))
+            names.push_back(path);
+    }
+    return names;
+}
+
+Column ownerColumn(const Archive& archive)
+{
+    return columnNamed(archive.knownTags.empty() ? "shader" : "material");
+}
+
+Column passColumn(const Archive& archive)
+{
+    return columnNamed(hasShaderVariants(archive)  ? "material.pass"
+                       : archive.knownTags.empty() ? "targets"
+                                                   : "shader_type");
+}
+
+Column headingColumn(const Archive& archive)
+{
+    return hasShaderVariants(archive) ? columnNamed("shader_pass") : ownerColumn(archive);
+}
+
+std::string displayName(const Archive& archive, const Pipeline& pipeline)
+{
+    const std::string heading = isNamedByHash(pipeline) ? headingColumn(archive).valueOf(archive, pipeline).label : "";
+    return heading.empty() ? pipeline.name : heading;
+}
+
+Partition::Partition(const Archive& archive, const Column& column, std::span<const PipelineIndex> pipelines)
+{
+    Numbering keys(tabulate(pipelines.size(), [&](std::size_t i) { return column.keyOf(archive[pipelines[i]]); }));
+    std::vector<ColumnValue> all = tabulate(
+        keys.firsts.size(), [&](std::size_t i) { return column.valueOf(archive, archive[pipelines[keys.firsts[i]]]); });
+    const std::vector<std::string> folded =
+        tabulate(all.size(), [&](std::size_t i) { return pso::lowerCase(all[i].label); });
+    std::vector<std::uint32_t> order = countUpTo(all.size());
+    std::ranges::sort(order, {}, [&](std::uint32_t i) {
+        return std::tuple(folded[i].empty(), !all[i].number, all[i].number, std::string_view(folded[i]),
+                          std::string_view(all[i].text));
+    });
+
+    std::vector<std::uint32_t> ranks(all.size());
+    for (const std::uint32_t each : order) {
+        if (values.empty() || values.back().text != all[each].text || values.back().label != all[each].label)
+            values.push_back(std::move(all[each]));
+        ranks[each] = static_cast<std::uint32_t>(values.size() - 1);
+    }
+    for (std::uint32_t& number : keys.numbers)
+        number = ranks[number];
+    members = Buckets(pipelines, keys.numbers, values.size());
+}
+
+void sortByColumn(const Archive& archive, const Column& column, bool isDescending,
+                  std::vector<PipelineIndex>& pipelines)
+{
+    const Partition partition(archive, column, pipelines);
+    std::vector<std::uint32_t> order = countUpTo(partition.values.size());
+    if (isDescending)
+        std::reverse(order.begin(),
+                     std::ranges::find_if(order, [&](std::uint32_t i) { return partition.values[i].label.empty(); }));
+    pipelines.clear();
+    for (const std::uint32_t value : order)
+        std::ranges::copy(partition.members[value], std::back_inserter(pipelines));
+}
+
+} // namespace psokiln

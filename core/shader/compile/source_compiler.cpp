@@ -1,0 +1,223 @@
+#include "shader/compile/source_compiler.h"
+
+#include "base/disk_cache.h"
+#include "pso/text.h"
+#include "shader/compile/compiler.h"
+
+#include <QCborArray>
+#include <QRegularExpression>
+
+#include <fmt/format.h>
+#include <mutex>
+#include <unordered_map>
+
+namespace psokiln {
+namespace {
+
+const QLatin1String fixedLocationsKey("fixedInputs");
+
+const Compiler& compilerFor(const SourceShader& shader)
+{
+    return isHlsl(shader.file) && shader.hlsl.route != HlslRoute::shadercToSpirv ? dxcCompiler : shadercCompiler;
+}
+
+QCborArray cacheKeyOf(const SourceShader& shader, const std::string& version)
+{
+    return {KILN_VERSION, QString::fromStdString(version), static_cast<int>(shader.hlsl.route),
+            QString::fromStdString(shader.hlsl.shaderModel),
+            toCbor(CompilerRequest{.shader = shader, .arguments = shader.hlsl.dxcOptions})};
+}
+
+CompiledShader compiledFrom(const CompilerReply& reply, const std::string& version)
+{
+    CompiledShader compiled{.bytecode = reply.output, .compiler = version.substr(0, version.find('\n'))};
+    std::vector<ContentId> texts;
+    for (const auto& [path, text] : reply.lookups) {
+        if (text) {
+            compiled.sources.push_back(path);
+            texts.push_back(*text);
+        }
+    }
+    compiled.sourceId = pso::contentIdOf(texts);
+    return compiled;
+}
+
+Result<> checkLanguage(const SourceShader& shader)
+{
+    if (!isHlsl(shader.file) && !shader.entry.empty() && shader.entry != "main")
+        return fail(Code::cannotCompile,
+                    fmt::format("{} is GLSL, whose entry point is always main.", fileName(shader.file)));
+    if (!isHlsl(shader.file) && shader.hlsl.route == HlslRoute::dxcToDxil)
+        return fail(Code::cannotCompile,
+                    fmt::format("{} is GLSL, and Direct3D 12 takes only HLSL.", fileName(shader.file)));
+    return {};
+}
+
+} // namespace
+
+std::string SourceShader::label() const
+{
+    return fmt::format("{}{}{}{}{}", fileName(file), entry.empty() ? "" : ":", entry, defines.empty() ? "" : "+",
+                       fmt::join(defines, "+"));
+}
+
+bool isShaderSource(const Path& file)
+{
+    const std::string extension = extensionOf(file);
+    return isHlsl(file) || extension == ".glsl" ||
+           std::ranges::any_of(glslStageNames, [&](const std::string& stage) { return extension == '.' + stage; });
+}
+
+bool isHlsl(const Path& file)
+{
+    const std::string extension = extensionOf(file);
+    return extension == ".hlsl" || extension == ".fx";
+}
+
+std::span<const std::string_view> environmentsToTry(const SourceShader& shader)
+{
+    if (const auto chosen = std::ranges::find(targetEnvironments, shader.targetEnvironment);
+        chosen != targetEnvironments.end())
+        return {chosen, 1};
+    constexpr std::size_t firstWithMeshes = 2;
+    return std::span(targetEnvironments)
+        .subspan(shader.stage == Stage::as || shader.stage == Stage::ms ? firstWithMeshes : 0);
+}
+
+Error compileError(std::string_view what, std::string_view complaint)
+{
+    return {Code::cannotCompile, fmt::format("{} does not compile:\n{:.2000}", what, pso::trimmed(complaint))};
+}
+
+std::vector<SourceMessage> sourceMessagesIn(const Error& error)
+{
+    static const QRegularExpression located(R"(^(.+?):(\d+)(?::\d+)?: (?:fatal )?error: (.*)$)",
+                                            QRegularExpression::MultilineOption);
+    std::vector<SourceMessage> messages;
+    for (const QRegularExpressionMatch& match : located.globalMatch(QString::fromStdString(error.message)))
+        messages.push_back({resolvedPath({}, pathOf(match.captured(1))), match.captured(2).toInt(),
+                            match.captured(3).trimmed().toStdString()});
+    return messages;
+}
+
+SourceCompiler::SourceCompiler(const Job* job, SourceTexts texts)
+    : m_job(job), m_texts(std::move(texts)), m_worker(QProcessEnvironment::systemEnvironment(), compilerGuest)
+{
+}
+
+Result<CompilerReply> SourceCompiler::ask(const Compiler& compiler, CompilerRequest request)
+{
+    request.texts = m_texts;
+    Result<CompilerReply> reply = m_worker.ask(compiler.operation, toCbor(request), m_job).map(compilerReplyFromCbor);
+    if (!reply && m_worker.hasCrashed())
+        return CompilerReply{.complaint = reply.error().message};
+    // A file that was saved meanwhile is noted as one that has changed since, whichever version the compiler read.
+    for (const SourceLookup& lookup : reply ? std::span(reply->lookups) : std::span<SourceLookup>()) {
+        if (!areCurrent({&lookup, 1}))
+            m_filesRead.add({lookup.path, FileKind::other, FileStamp()});
+    }
+    return reply;
+}
+
+/// Archives record its first line. A compiler that is missing is looked for again, as it may have been installed since.
+Result<std::string> SourceCompiler::versionOf(const Compiler& compiler)
+{
+    static std::mutex mutex;
+    static std::unordered_map<const Compiler*, std::string> versions;
+    const std::scoped_lock held(mutex);
+    std::string& version = versions[&compiler];
+    if (version.empty()) {
+        KILN_TRY(version, m_worker.ask(compiler.operation, toCbor(CompilerRequest()), m_job)
+                              .map(compilerReplyFromCbor)
+                              .map(&CompilerReply::text));
+    }
+    return version;
+}
+
+/// True if a compiler would find the same now. If so, the places count as read.
+bool SourceCompiler::areCurrent(std::span<const SourceLookup> lookups)
+{
+    SourceFiles files(m_texts);
+    FileVersions versions;
+    for (const SourceLookup& lookup : lookups) {
+        versions.add(FileVersion::current(lookup.path, FileKind::other));
+        if (!files.read(lookup.path) || files.lookups().back() != lookup)
+            return false;
+    }
+    m_filesRead.add(versions);
+    return true;
+}
+
+/// SPIR-V does not say who chose a location. So the shader is compiled again, with the author's own moved far away.
+Result<FixedLocations> SourceCompiler::findFixedLocations(SourceShader shader, const CompilerReply& compiled)
+{
+    SourceFiles files(m_texts);
+    const auto choosesLocations = [&](const SourceLookup& lookup) {
+        const std::string* text = files.read(lookup.path).value_or(nullptr);
+        return text && text->find("vk::location") != std::string::npos;
+    };
+    if (!isHlsl(shader.file) || shader.hlsl.route == HlslRoute::dxcToDxil ||
+        std::ranges::none_of(compiled.lookups, choosesLocations))
+        return FixedLocations();
+
+    constexpr std::uint32_t shift = 1000;
+    shader.defines.push_back(fmt::format("location(n)=location({}+(n))", shift));
+    shader.keepsNames = true;
+    const Compiler& compiler = compilerFor(shader);
+    const auto shifted = compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler));
+    if (!shifted && shifted.error().code != Code::cannotCompile)
+        return tl::unexpected(shifted.error());
+    KILN_TRY(const Reflection signature,
+             reflect((shifted ? *shifted : compiled).output.view(), shader.stage, shader.entry));
+    FixedLocations fixed;
+    for (const Signal& input : signature.inputs) {
+        if (!shifted) // It has a function of that name, or the compiler refuses such a location. So all of it stays.
+            fixed.insert(input.location);
+        else if (input.location >= shift)
+            fixed.insert(input.location - shift);
+    }
+    return fixed;
+}
+
+Result<std::string> SourceCompiler::preprocess(const SourceShader& shader)
+{
+    const Compiler& compiler = compilerFor(shader);
+    KILN_TRY(const CompilerReply reply, ask(compiler, compiler.preprocessing(shader)));
+    if (!reply.complaint.empty())
+        return tl::unexpected(compileError(fileName(shader.file), reply.complaint));
+    return reply.text();
+}
+
+Result<CompiledShader> SourceCompiler::compile(const SourceShader& shader)
+{
+    m_filesRead.add(FileVersion::current(shader.file, FileKind::other));
+    KILN_CHECK(SourceFiles(m_texts).require(absolutePath(shader.file)));
+    KILN_CHECK(checkLanguage(shader));
+    const Compiler& compiler = compilerFor(shader);
+    KILN_TRY(const std::string version, versionOf(compiler));
+
+    const QCborArray key = cacheKeyOf(shader, version);
+    const DiskCache cache("shaders");
+    QCborMap entry = cache.find(key);
+    if (const CompilerReply known = compilerReplyFromCbor(entry); !entry.isEmpty() && areCurrent(known.lookups)) {
+        CompiledShader cached = compiledFrom(known, version);
+        cached.wasCached = true;
+        for (const auto& location : entry[fixedLocationsKey].toArray())
+            cached.fixedLocations.insert(static_cast<std::uint32_t>(location.toInteger()));
+        return cached;
+    }
+
+    KILN_TRY(const CompilerReply reply,
+             compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler)));
+    CompiledShader fresh = compiledFrom(reply, version);
+    KILN_TRY(fresh.fixedLocations, findFixedLocations(shader, reply));
+    QCborArray fixed;
+    std::ranges::copy(fresh.fixedLocations, std::back_inserter(fixed));
+    entry = toCbor(reply);
+    entry[fixedLocationsKey] = fixed;
+    if (areCurrent(reply.lookups)) // Or the locations might be those of a later version.
+        cache.store(key, entry);
+    return fresh;
+}
+
+} // namespace psokiln

@@ -1,0 +1,1 @@
+kiln_library(state PUBLIC psokiln::model)

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "bake/bake.h"
+#include "recipe/project.h"
+#include "workspace/recipe_merge.h"
+
+namespace psokiln {
+
+struct Reloaded;
+
+/// A project that is being edited, with what its files held when they were last read or written here. That tells its
+/// own changes from those of other programs, so that neither is lost. Copies are cheap, and any thread may use one.
+class WorkingCopy {
+public:
+    /// `spareOutput` is for a recipe that names none.
+    static Result<WorkingCopy> open(const std::vector<Path>& paths, const Path& spareOutput, Job& job);
+
+    const Project& project() const { return m_project; }
+    /// Takes what Project::withRecipe() has made of project().
+    void edit(Project edited) { m_project = std::move(edited); }
+
+    /// What would open it again: its recipe, or else its archives.
+    const std::vector<Path>& paths() const { return m_paths; }
+    /// These two are empty until there is one.
+    const Path& recipePath() const { return m_recipeFile.path; }
+    const Path& output() const { return m_output.path; }
+
+    bool isUnsaved() const { return !isCurrent(m_saved); }
+    bool needsRebake() const { return !bakesAs(m_baked); }
+    /// True if a rebake would add or change this pipeline of the project.
+    bool isUnbaked(const Pipeline& pipeline) const;
+    /// True if closing would lose something.
+    bool hasEditsInNoFile() const;
+
+    /// Its inputs and its output, as it last saw them. Give them to every job that writes.
+    FileVersions files() const;
+    /// Those that another program has changed since. A missing archive or recipe is not among them: the copy in memory
+    /// may be the only one left.
+    std::vector<FileVersion> changedInputs() const;
+
+    /// Reads what has changed, except `ignored`, and merges it with the edits. Without a `winner` it stops at
+    /// conflicts.
+    Result<Reloaded> reload(std::optional<Side> winner, const Path& ignored, Job& job) const;
+
+    UnsavedEdits unsavedEdits() const;
+    /// An archive of the imported pipelines that undo has brought back since a rebake took them out of their file. No
+    /// recipe can hold those. Mostly empty.
+    Result<SharedBytes> undeletedPipelines() const;
+    /// Merges edits that were made on an earlier reading of the same files.
+    Result<Reloaded> restore(const UnsavedEdits& edits, std::optional<Side> winner, Job& job) const;
+
+    Result<> saveRecipe(const Path& path, Job& job);
+    /// `baked` is this, as it was when the bake began.
+    void noteBaked(const WorkingCopy& baked, const BakeReport& report);
+
+private:
+    /// After a rebake over an import, the project still has the old import, so that undo can go back past the rebake.
+    struct ReplacedImport {
+        Project baked;
+        std::map<std::string, std::string> storedNames;
+    };
+
+    /// The recipe that makes the project's archive from the imports as they are on disk.
+    struct RecipeForDisk {
+        Recipe recipe;
+        std::vector<std::string> beyondRecipe; ///< Pipelines that it cannot restore, which only a rebake can.
+    };
+
+    bool isCurrent(const std::shared_ptr<const Recipe>& recipe) const;
+    bool bakesAs(const std::shared_ptr<const Recipe>& recipe) const;
+    RecipeForDisk recipeForDisk() const;
+    void noteStoredNames(Recipe& saved, Job& job) const;
+    Recipe likeRecipeFile(const Recipe& recipe) const;
+    Result<Reloaded> merge(const UnsavedEdits& edits, const Recipe& importedNow, std::optional<Side> winner, Job& job);
+    void checkOutput(Job& job);
+
+    Project m_project;
+    std::vector<Path> m_paths;
+    FileVersion m_recipeFile;
+    FileVersion m_output;
+    FileVersions m_written;
+    std::shared_ptr<const Recipe> m_onDisk;  // For archives, the recipe that only imports them.
+    std::shared_ptr<const Recipe> m_saved;   // The project's recipe when the recipe file matched it. Null if never.
+    std::shared_ptr<const Recipe> m_baked;   // The same for the output.
+    std::shared_ptr<const Recipe> m_rebaked; // As m_baked, but only after a rebake here. Without a recipe, that saves.
+    std::shared_ptr<const Archive> m_bakedArchive; // What the output holds. Null if there is none.
+    std::shared_ptr<const ReplacedImport> m_replacedImport;
+    int m_reloads = 0;
+};
+
+/// A recipe in the folder of an archive that bakes to it. Empty if there is none.
+Path recipeBakingTo(const Path& archive);
+
+struct Reloaded {
+    WorkingCopy copy;
+    std::vector<std::string> conflicts; ///< If there are any, nothing was merged.
+    /// The recipe without the edits. Null if only sources changed, so that every earlier recipe still applies.
+    std::shared_ptr<const Recipe> unedited;
+};
+
+} // namespace psokiln

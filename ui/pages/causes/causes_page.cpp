@@ -1,0 +1,283 @@
+#include "ui/pages/causes/causes_page.h"
+
+#include "analysis/cause_text.h"
+#include "base/wording.h"
+#include "report/cause_report.h"
+#include "ui/support/layouts.h"
+#include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/widgets/bar_chart.h"
+#include "ui/widgets/export_file.h"
+#include "ui/widgets/item_view.h"
+#include "ui/widgets/prompts.h"
+
+#include <QAbstractItemView>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace psokiln::ui {
+
+constexpr int timeColumn = 3;
+
+struct CausesPage::Ranked {
+    struct Level {
+        std::string title;
+        std::size_t total = 0;
+        std::vector<std::pair<std::string, std::size_t>> choices; ///< With their counts, largest first.
+    };
+
+    Ranked(SnapshotPtr of, const CauseAnalysis& all, const Scope& scope)
+        : snapshot(std::move(of)), analysis(all), pipelines(countUpTo(snapshot->archive().size()))
+    {
+        const Archive& archive = snapshot->archive();
+        const std::array columns{ownerColumn(archive), passColumn(archive)};
+        for (std::size_t i = 0; i < levels.size(); ++i)
+            narrow(levels[i], columns[i], scope[i]);
+        ranking = analysis.rank(pipelines);
+        causes = ranking.telling();
+    }
+
+    void narrow(Level& level, const Column& column, const std::optional<std::string>& wanted)
+    {
+        constexpr std::size_t mostChoices = 300;
+        const Partition partition(snapshot->archive(), column, pipelines);
+        level = {column.title, pipelines.size()};
+        std::vector<std::uint32_t> order = partition.members.longestFirst();
+        // Materials come before the engine's own shaders, which artists cannot cut.
+        std::ranges::stable_partition(order,
+                                      [&](std::uint32_t each) { return partition.values[each].queryPath.empty(); });
+        std::map<std::string_view, int> uses;
+        for (const ColumnValue& value : partition.values)
+            ++uses[value.label];
+        for (const std::uint32_t each : order) {
+            const ColumnValue& value = partition.values[each];
+            const std::string label = uses[value.label] > 1 ? value.label + ", " + value.text : value.label;
+            if (label == wanted)
+                pipelines.assign(partition.members[each].begin(), partition.members[each].end());
+            if (label == wanted || level.choices.size() < mostChoices)
+                level.choices.emplace_back(label, partition.members[each].size());
+        }
+    }
+
+    SnapshotPtr snapshot;
+    const CauseAnalysis& analysis;
+    std::vector<PipelineIndex> pipelines;
+    std::array<Level, 2> levels;
+    CauseRanking ranking;
+    std::vector<const Cause*> causes;
+};
+
+struct CausesPage::Detail {
+    std::vector<ColumnValue> values;
+    std::uint64_t jointSaving = 0;
+    std::uint64_t jointMicroseconds = 0;
+};
+
+CausesPage::CausesPage(Document& document, const Actions& actions)
+    : Page(document),
+      m_levels{named(tr("Shader or material"), new QComboBox), named(tr("Pass"), new QComboBox)},
+      m_exact(withName("exactCauses", new QCheckBox(tr("Count ignored fields too")))),
+      m_summary(named(tr("Causes summary"), headingLabel())),
+      m_causes(named(tr("Causes"),
+                     new TableView({tr("Cause"), tr("Values"), tr("Saves"), tr("Time saved")}, {0, 9, 15, 15}))),
+      m_advice(named(tr("Advice"), plainLabel())),
+      m_values(named(tr("Cause values"), new TableView({tr("Value"), tr("Pipelines")}, {0, 11}))),
+      m_chart(named(tr("Saving chart"), new BarChart(Qt::Vertical)))
+{
+    auto* save = withName("saveCauses", new QPushButton(tr("Save report…")));
+    m_exact->setToolTip(asToolTip(tr("Tell pipelines apart by every stored value, even one that has no effect.")));
+    m_causes->wrapText();
+    m_values->wrapText();
+    m_causes->hideColumn(timeColumn);
+    setLayout(column({row({{m_levels[0], 3}, {m_levels[1], 2}}),
+                      m_summary,
+                      {m_causes, 5},
+                      m_advice,
+                      {row({{m_values, 1}, {m_chart, 1}}), 4},
+                      row({m_exact, {}, buttonFor(actions.tryOnGpu), save})},
+                     8));
+
+    for (std::size_t i = 0; i < m_levels.size(); ++i) {
+        m_levels[i]->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        m_levels[i]->setMaxVisibleItems(20);
+        connect(m_levels[i], &QComboBox::activated, this, [this, i](int index) {
+            m_scope[1].reset();
+            m_scope[i] =
+                index == 0 ? std::nullopt : std::optional(m_levels[i]->itemData(index).toString().toStdString());
+            showArchive();
+        });
+    }
+    m_causes->table().onTick([this](std::size_t index, bool isTicked) {
+        if (isTicked)
+            m_ticked.insert(m_ranked->causes[index]->axis);
+        else
+            m_ticked.erase(m_ranked->causes[index]->axis);
+        m_axis = m_ranked->causes[index]->axis;
+        m_causes->showItem(static_cast<TableModel::Item>(index));
+        showCause();
+    });
+    connect(m_exact, &QCheckBox::toggled, this, &CausesPage::showArchive);
+    connect(m_causes, &TableView::chosen, this, [this](std::size_t index) {
+        m_axis = m_ranked->causes[index]->axis;
+        showCause();
+    });
+    connect(m_values, &TableView::chosen, this, &CausesPage::selectValue);
+    connect(save, &QPushButton::clicked, this, &CausesPage::exportReport);
+}
+
+void CausesPage::showAxis(const std::string& axis)
+{
+    m_axis = axis;
+    m_scope = {};
+    showArchive();
+}
+
+void CausesPage::showArchive()
+{
+    m_ranked.reset();
+    m_detailing.abandon();
+    m_selecting.abandon();
+    m_summary->setText(tr("Looking for causes…"));
+    m_causes->table().awaitItems();
+    m_values->table().awaitItems();
+    using RankedPtr = std::shared_ptr<const Ranked>;
+    const auto work = [snapshot = m_document.snapshot(), scope = m_scope,
+                       comparison = m_exact->isChecked() ? Comparison::exact : Comparison::effect](Job& job) {
+        return snapshot->causes(comparison, job).map([&](const CauseAnalysis* all) -> RankedPtr {
+            return std::make_shared<Ranked>(snapshot, *all, scope);
+        });
+    };
+    m_calculation.start(causeWork * m_document.archive().size(), work, [this](const Result<RankedPtr>& ranked) {
+        if (ranked)
+            present(*ranked);
+    });
+}
+
+void CausesPage::present(const std::shared_ptr<const Ranked>& ranked)
+{
+    m_ranked = ranked;
+    for (std::size_t i = 0; i < m_levels.size(); ++i) {
+        QComboBox& box = *m_levels[i];
+        const Ranked::Level& level = ranked->levels[i];
+        box.clear();
+        box.addItem(tr("%1: all (%2)").arg(qs(level.title), qs(grouped(level.total))));
+        for (const auto& [label, count] : level.choices)
+            box.addItem(QString("%1 (%2)").arg(label.empty() ? tr("None") : qs(label), qs(grouped(count))), qs(label));
+        box.setCurrentIndex(m_scope[i] ? std::max(0, box.findData(qs(*m_scope[i]))) : 0);
+        box.view()->setMinimumWidth(std::min(box.view()->sizeHintForColumn(0) + 30, window()->width()));
+    }
+    m_causes->setPlaceholder(
+        tr("No two of these pipelines differ in just one thing, so no single cut would merge any."));
+    m_causes->table().setItems(countUpTo(ranked->causes.size()), [this, ranked](std::size_t index, int column) -> Cell {
+        const Cause& cause = *ranked->causes[index];
+        if (column == 0)
+            return {.text = qs(titleOfAxis(cause.axis)),
+                    .toolTip = qs(cause.axis),
+                    .isTicked = m_ticked.contains(cause.axis)};
+        if (column == timeColumn)
+            return Cell{.text = qs(duration(cause.savesMicroseconds)), .number = cause.savesMicroseconds}.withBar(
+                std::max<std::uint64_t>(ranked->ranking.microseconds.value_or(0), 1));
+        return column == 1 ? Cell::count(cause.values.size())
+                           : Cell::count(cause.saves).withBar(ranked->causes.front()->saves);
+    });
+    m_causes->setColumnHidden(timeColumn, !ranked->ranking.microseconds);
+    if (!currentCause() && !ranked->causes.empty())
+        m_axis = ranked->causes.front()->axis;
+    m_causes->showItem(
+        static_cast<TableModel::Item>(std::ranges::find(ranked->causes, currentCause()) - ranked->causes.begin()));
+    showCause();
+}
+
+const Cause* CausesPage::currentCause() const
+{
+    const auto found = std::ranges::find(m_ranked->causes, m_axis, &Cause::axis);
+    return found == m_ranked->causes.end() ? nullptr : *found;
+}
+
+void CausesPage::showCause()
+{
+    constexpr std::size_t mostValues = 500;
+    const Cause* cause = currentCause();
+    m_advice->setText(cause ? qs(adviceOn(cause->axis)) : QString());
+    m_values->table().awaitItems();
+    const auto work = [ranked = m_ranked, cause, ticked = std::vector(m_ticked.begin(), m_ticked.end())] {
+        return Detail{cause ? describeValues(ranked->snapshot->archive(), *cause, mostValues)
+                            : std::vector<ColumnValue>(),
+                      ticked.empty() ? 0 : ranked->analysis.jointSaving(ranked->pipelines, ticked),
+                      ranked->analysis.jointTimeSaving(ranked->pipelines, ticked)};
+    };
+    m_detailing.start(m_ranked->snapshot->archive().size(), work,
+                      [this, cause](Detail detail) { presentDetail(cause, std::move(detail)); });
+}
+
+void CausesPage::presentDetail(const Cause* cause, Detail detail)
+{
+    const std::uint64_t total = m_ranked->ranking.total;
+    QString now = qs(counted(total, "distinct pipeline"));
+    QString saving = qs(describeSaving(detail.jointSaving, total));
+    if (const auto& time = m_ranked->ranking.microseconds) {
+        now += tr(", which took %1 to compile").arg(qs(duration(*time)));
+        saving += tr(", and %1 of %2").arg(qs(duration(detail.jointMicroseconds)), qs(duration(*time)));
+    }
+    m_summary->setText(
+        m_ticked.empty()
+            ? tr("%1. Tick causes to see what cutting them together would save.").arg(now)
+            : tr("Cutting the %1 would save %2.").arg(qs(counted(m_ticked.size(), "ticked cause")), saving));
+
+    QStringList bars{tr("Now")};
+    BarChart::Series left{tr("Pipelines"), colors::accent, {static_cast<double>(total)}};
+    if (cause) {
+        bars.append(tr("This cut"));
+        left.values.append(static_cast<double>(total - cause->saves));
+    }
+    if (!m_ticked.empty()) {
+        bars.append(tr("All ticked"));
+        left.values.append(static_cast<double>(total - detail.jointSaving));
+    }
+    m_chart->setBars(bars, {left}, {});
+    const std::size_t count = detail.values.size();
+    m_values->table().setItems(
+        countUpTo(count), [keep = m_ranked, cause, values = std::move(detail.values)](std::size_t index, int column) {
+            return column == 0 ? Cell{.text = qs(values[index].label), .style = Cell::link}
+                               : Cell::count(cause->values[index].pipelines).withBar(cause->values.front().pipelines);
+        });
+}
+
+void CausesPage::selectValue(std::size_t value)
+{
+    const auto work = [ranked = m_ranked, cause = currentCause(), value] {
+        return ranked->analysis.pipelinesWith(ranked->pipelines, cause->axis, cause->values[value].key);
+    };
+    m_selecting.start(m_ranked->pipelines.size(), work,
+                      [this, shown = m_ranked->snapshot](std::vector<PipelineIndex> pipelines) {
+                          if (shown == m_document.snapshot())
+                              selection().select(std::move(pipelines));
+                      });
+}
+
+void CausesPage::exportReport()
+{
+    const auto path = askWhereToSave(this, tr("Save report"), m_document.pathBeside("-causes.html"),
+                                     tr("Web pages (*.html)"), "html");
+    if (!path || !m_ranked)
+        return;
+    QStringList scope;
+    for (const auto& level : m_scope)
+        scope.append(qs(level.value_or("")));
+    scope.removeAll(QString());
+    const auto work = [ranked = m_ranked, ticked = std::vector(m_ticked.begin(), m_ticked.end()),
+                       where = scope.join(", ").toStdString()](Job&) -> Result<std::string> {
+        return CauseReport{
+            ranked->snapshot->archive(), ranked->analysis, ranked->pipelines, ticked, where, ranked->ranking}
+            .html();
+    };
+    m_exporting.run(this, work, [this, path](const Result<std::string>& html) {
+        if (m_document.check(html) && exportFile(*this, *path, *html))
+            Q_EMIT m_document.succeeded(tr("Saved the report as %1.").arg(qs(fileName(*path))));
+    });
+}
+
+} // namespace psokiln::ui

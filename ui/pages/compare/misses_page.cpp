@@ -1,0 +1,159 @@
+#include "ui/pages/compare/misses_page.h"
+
+#include "base/wording.h"
+#include "formats/reading.h"
+#include "query/annotation_text.h"
+#include "report/miss_report.h"
+#include "ui/support/layouts.h"
+#include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/widgets/item_view.h"
+#include "ui/widgets/prompts.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLabel>
+#include <QPushButton>
+
+namespace psokiln::ui {
+
+struct MissesPage::Report {
+    SnapshotPtr own;
+    std::optional<Project> bundle;
+    std::vector<Miss> misses;
+};
+
+MissesPage::MissesPage(Document& document)
+    : Page(document),
+      m_summary(
+          named(tr("Miss summary"),
+                plainLabel(tr("Paste or drop the game's log, to see the material and the state behind each miss.")))),
+      m_misses(named(tr("Logged misses"),
+                     new TableView({tr("Pipeline"), tr("Material"), tr("Count")}, {20, 0, 12}, tr("No misses.")))),
+      m_detail(named(tr("Miss detail"), plainLabel())),
+      m_fields(named(tr("Fields against the bundle"), new TableView({tr("Field"), tr("In the bundle"), tr("Missed")},
+                                                                    {0, 0, 0}, tr("No field differs."))))
+{
+    auto* paste = withName("pasteLog", new QPushButton(tr("Paste log")));
+    auto* open = withName("openLog", new QPushButton(icon("open"), tr("Open log…")));
+    auto* bundle = withName("chooseBundle", new QPushButton(tr("Choose bundled cache…")));
+    setLayout(column({row({paste, open, bundle, {}}), m_summary, {m_misses, 3}, m_detail, {m_fields, 2}}, 8));
+    m_fields->hide();
+
+    const auto folder = [this] { return m_document.paths().front().parent_path(); };
+    connect(paste, &QPushButton::clicked, this, [this] { showMisses(missesIn(QApplication::clipboard()->text())); });
+    connect(open, &QPushButton::clicked, this, [this, folder] {
+        if (const auto path = askForFile(this, tr("The game's log"), folder(), tr("Logs (*.log *.txt);;All files (*)")))
+            readLog(*path);
+    });
+    connect(bundle, &QPushButton::clicked, this, [this, folder] {
+        if (const auto path = askForFile(this, tr("The cache that the game shipped with"), folder(), openFilter())) {
+            m_bundlePath = *path;
+            showArchive();
+        }
+    });
+    connect(m_misses, &TableView::chosen, this, [this](std::size_t index) {
+        showMiss(index);
+        if (m_report->own == m_document.snapshot())
+            selection().select(m_report->misses[index].pipelines);
+    });
+}
+
+void MissesPage::showMisses(const Result<std::vector<LoggedMiss>>& logged)
+{
+    if (!logged) {
+        m_summary->setText(qs(logged.error().message));
+        return;
+    }
+    m_logged = *logged;
+    m_isNewLog = true;
+    showArchive();
+}
+
+void MissesPage::readLog(const Path& path)
+{
+    m_summary->setText(tr("Reading the log…"));
+    m_reading.cancelAll();
+    m_reading.run(
+        this, [path](Job& job) { return readMissLog(path, job); },
+        [this](const Result<std::vector<LoggedMiss>>& logged) {
+            if (logged || logged.error().code != Code::cancelled)
+                showMisses(logged);
+        });
+}
+
+void MissesPage::showArchive()
+{
+    if (!m_logged) {
+        if (!m_bundlePath.empty())
+            m_summary->setText(
+                tr("Paste or drop the game's log, to compare its misses with %1.").arg(qs(fileName(m_bundlePath))));
+        return;
+    }
+    using ReportPtr = std::shared_ptr<const Report>;
+    const auto work = [own = m_document.snapshot(), logged = *m_logged,
+                       path = m_bundlePath](Job& job) -> Result<ReportPtr> {
+        Report report{own};
+        if (!path.empty()) {
+            KILN_TRY(report.bundle, Project::open(std::array{path}, Access::copy, job));
+        }
+        KILN_TRY(report.misses,
+                 explainMisses(logged, own->archive(), report.bundle ? &report.bundle->archive() : nullptr, job));
+        return std::make_shared<Report>(std::move(report));
+    };
+    m_explaining.cancelAll();
+    m_explaining.run(this, work, [this](const Result<ReportPtr>& report) {
+        if (report) {
+            present(*report);
+        } else if (report.error().code != Code::cancelled) {
+            m_bundlePath.clear();
+            m_summary->setText(qs(report.error().message));
+        }
+    });
+}
+
+void MissesPage::present(const std::shared_ptr<const Report>& report)
+{
+    m_report = report;
+    m_summary->setText(qs(text::summary(report->misses)));
+    m_misses->table().setItems(countUpTo(report->misses.size()), [report](std::size_t index, int column) -> Cell {
+        const Miss& miss = report->misses[index];
+        const Pipeline* pipeline = miss.pipelines.empty() ? nullptr : &report->own->archive()[miss.pipelines.front()];
+        if (column == 0)
+            return pipeline ? Cell{qs(pipeline->name), Cell::link}
+                            : Cell{.text = qs(miss.name), .style = Cell::dim, .toolTip = qs(miss.name)};
+        if (column == 2 && miss.logged.wasPrecached)
+            return {tr("Precached"), Cell::dim};
+        if (column == 2)
+            return Cell::count(miss.count).withBar(report->misses.front().count);
+        const std::string label =
+            pipeline && miss.logged.material.empty() ? materialLabel(*pipeline) : miss.logged.material;
+        return {.text = qs(label), .toolTip = qs(listed(miss.materials, 8))};
+    });
+    m_fields->setVisible(report->bundle.has_value());
+    m_misses->showItem(0);
+    showMiss(0);
+    if (!report->misses.empty() && !report->misses.front().pipelines.empty() && std::exchange(m_isNewLog, false))
+        selection().select(report->misses.front().pipelines);
+}
+
+void MissesPage::showMiss(std::size_t index)
+{
+    const Miss* miss = index < m_report->misses.size() ? &m_report->misses[index] : nullptr;
+    QStringList lines;
+    if (miss) {
+        lines = {qs(listed(miss->materials)), qs(text::circumstances(miss->logged)),
+                 miss->pipelines.empty()
+                     ? tr("It is not in this file. Open the recording of the run that wrote the log.")
+                 : m_report->bundle ? qs(text::nearestInBundle(*miss, m_report->bundle->archive()))
+                                    : QString()};
+        lines.removeAll(QString());
+    }
+    m_detail->setText(lines.join('\n'));
+    m_fields->table().setItems(countUpTo(miss ? miss->differences.size() : 0),
+                               [report = m_report, miss](std::size_t row, int column) {
+                                   return Cell::difference(miss->differences[row], column);
+                               });
+}
+
+} // namespace psokiln::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "formats/logged_miss.h"
+#include "ui/pages/page.h"
+
+class QLabel;
+
+namespace psokiln::ui {
+
+class TableView;
+
+/// The pipelines that an engine's log says were not ready, looked up in this document.
+class MissesPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit MissesPage(Document& document);
+
+    void showMisses(const Result<std::vector<LoggedMiss>>& logged);
+    void readLog(const Path& path);
+
+protected:
+    void showArchive() override;
+
+private:
+    struct Report;
+
+    void present(const std::shared_ptr<const Report>& report);
+    void showMiss(std::size_t index);
+
+    QLabel* m_summary;
+    TableView* m_misses;
+    QLabel* m_detail;
+    TableView* m_fields;
+    std::optional<std::vector<LoggedMiss>> m_logged;
+    bool m_isNewLog = false; // Its first miss is selected once, and not again after each edit.
+    Path m_bundlePath;
+    std::shared_ptr<const Report> m_report;
+    Tasks m_reading{this};
+    Tasks m_explaining{this};
+};
+
+} // namespace psokiln::ui

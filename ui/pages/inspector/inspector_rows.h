@@ -1,0 +1,29 @@
+#pragma once
+
+#include "lint/lint.h"
+#include "ui/widgets/field_tree_model.h"
+
+#include <set>
+
+namespace psokiln::ui {
+
+/// What the inspector says of a selection. Any thread can work it out.
+struct Inspection {
+    Inspection(SnapshotPtr of, std::span<const PipelineIndex> pipelines);
+
+    SnapshotPtr snapshot;
+    PipelineIndex current;
+    std::size_t count;
+    bool areAuthored; ///< The recipe makes all of them from shader files.
+    std::set<std::string> mixed;
+    std::set<pso::FieldId> overridden; ///< In any of them.
+    std::map<const Field*, std::string> locks;
+    std::vector<Problem> problems; ///< Of the current one.
+};
+
+enum class FieldChoice : std::uint8_t { all, overrides };
+
+/// Columns: field, value, and a mark for a problem, a lock, or an override that can be reset.
+std::vector<FieldRow> inspectorRows(const Inspection& inspection, FieldChoice choice);
+
+} // namespace psokiln::ui

@@ -1,0 +1,61 @@
+#include "ui/pages/list/list_layout.h"
+
+#include "query/labels.h"
+#include "ui/support/text.h"
+
+namespace psokiln::ui {
+
+ListLayout ListLayout::suitedTo(const Archive& archive)
+{
+    constexpr PipelineIndex mostSampled = 500;
+    constexpr std::size_t mostColumns = 2;
+    std::vector<PipelineIndex> sample;
+    for (PipelineIndex i = 0; i < archive.size(); i += archive.size() / mostSampled + 1)
+        sample.push_back(i);
+    const bool hasHashes = !sample.empty() && isNamedByHash(archive[0]);
+    ListLayout layout{.grouping = hasHashes ? headingColumn(archive) : findColumn(archive, "base").value()};
+    if (anyErrors(archive.findings))
+        layout.columns.push_back(findColumn(archive, "status").value());
+    if (layout.grouping->name == "shader_pass") // Lists of keywords need all the room.
+        return layout;
+    for (const char* name : {"bind_count", "blend", "raster.cull", "depth_stencil", "stages"}) {
+        Column column = findColumn(archive, name).value();
+        const auto isFixed = [](const ColumnValue& it) {
+            return !it.label.empty() && it.label != "Dynamic" && it.text != "dynamic";
+        };
+        if (layout.columns.size() < mostColumns &&
+            std::ranges::count_if(Partition(archive, column, sample).values, isFixed) > 1)
+            layout.columns.push_back(std::move(column));
+    }
+    return layout;
+}
+
+QVariantMap ListLayout::saved() const
+{
+    QStringList names;
+    for (const Column& column : columns)
+        names.append(qs(column.name));
+    return {{"columns", names},
+            {"grouping", grouping ? qs(grouping->name) : QString()},
+            {"sorting", sorting ? qs(sorting->name) : QString()},
+            {"descending", isDescending}};
+}
+
+ListLayout ListLayout::restored(const Archive& archive, const QVariantMap& saved)
+{
+    const auto named = [&](const QString& name) -> std::optional<Column> {
+        if (name.isEmpty() || name == qs(measureKinds[MeasureKind::compileTime].name)) // No file keeps those.
+            return std::nullopt;
+        auto column = findColumn(archive, name.toStdString());
+        return column ? std::optional(std::move(*column)) : std::nullopt;
+    };
+    ListLayout layout{
+        {}, named(saved["grouping"].toString()), named(saved["sorting"].toString()), saved["descending"].toBool()};
+    for (const QString& name : saved["columns"].toStringList()) {
+        if (auto column = named(name))
+            layout.columns.push_back(std::move(*column));
+    }
+    return layout;
+}
+
+} // namespace psokiln::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "query/column.h"
+
+#include <QVariantMap>
+
+namespace psokiln::ui {
+
+/// The columns of the list of pipelines, and what it is grouped and sorted by.
+struct ListLayout {
+    std::vector<Column> columns; ///< After the pipeline's own.
+    /// By "base", variants go under their bases. By any other, pipelines go under headings.
+    std::optional<Column> grouping;
+    std::optional<Column> sorting;
+    bool isDescending = false;
+
+    /// What tells the archive's pipelines apart, judged by a sample of them.
+    static ListLayout suitedTo(const Archive& archive);
+
+    bool groupsByBase() const { return grouping && grouping->name == "base"; }
+
+    QVariantMap saved() const;
+    /// Passes over columns that the archive no longer has.
+    static ListLayout restored(const Archive& archive, const QVariantMap& saved);
+};
+
+} // namespace psokiln::ui

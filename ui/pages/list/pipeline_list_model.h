@@ -1,0 +1,56 @@
+#pragma once
+
+#include "query/distinctions.h"
+#include "ui/pages/list/pipeline_listing.h"
+#include "ui/widgets/cell.h"
+
+#include <QAbstractTableModel>
+#include <QCache>
+
+namespace psokiln::ui {
+
+/// The first column names the pipeline or the heading, and the layout's columns follow.
+class PipelineListModel : public QAbstractTableModel, public ExportingModel {
+public:
+    static constexpr int nameColumn = 0;
+    /// Of a heading: what its rows have in common, and therefore leave out.
+    static constexpr int detailRole = Cell::headingRole + 1;
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    void setListing(PipelineListing listing);
+    const PipelineListing& listing() const { return m_listing; }
+    /// The test must keep alive whatever it reads. Without one, no row is marked.
+    void markUnbaked(std::function<bool(const Pipeline&)> isUnbaked);
+
+    const PipelineRows::Row& rowAt(int row) const { return m_listing.rows.rows()[static_cast<std::size_t>(row)]; }
+    bool isOpen(int row) const { return !m_listing.request.collapsed.contains(rowAt(row).key()); }
+    /// That gives the cell its value: for the first, the grouping, if the row stands for a group. May be null.
+    const Column* columnAt(const QModelIndex& index) const;
+
+    /// A heading stands for its rows, unless they can be picked one by one beside it.
+    std::vector<PipelineIndex> pipelinesIn(const QItemSelection& selection) const;
+    std::vector<std::vector<std::string>> exportedRows(const QItemSelection* selection,
+                                                       std::span<const int> columns) const override;
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    const Archive& archive() const { return m_listing.request.snapshot->archive(); }
+    const Distinctions& distinctionsOf(std::uint32_t group) const;
+    QString titleOfGroup(const PipelineRows::Row& row) const;
+    QString shortName(const PipelineRows::Row& row) const;
+    Cell nameCell(const PipelineRows::Row& row) const;
+    Cell valueCell(const Pipeline& pipeline, const Column& column) const;
+
+    PipelineListing m_listing;
+    std::function<bool(const Pipeline&)> m_isUnbaked;
+    // Each takes decoding state, and a view asks often.
+    mutable QCache<std::pair<int, int>, Cell> m_cells{4000};
+    mutable QCache<std::uint32_t, Distinctions> m_distinctions{200};
+};
+
+} // namespace psokiln::ui

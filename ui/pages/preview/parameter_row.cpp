@@ -1,0 +1,218 @@
+#include "ui/pages/preview/parameter_row.h"
+
+#include "ui/support/layouts.h"
+#include "ui/support/theme.h"
+#include "ui/widgets/number_slider.h"
+#include "ui/widgets/prompts.h"
+
+#include <QColorDialog>
+#include <QComboBox>
+#include <QDropEvent>
+#include <QLabel>
+#include <QMimeData>
+#include <QPointer>
+#include <QToolButton>
+
+#include <cmath>
+
+namespace psokiln::ui {
+
+namespace {
+
+constexpr auto browseItem = "?";
+
+QString titleOf(const MaterialSetting& setting)
+{
+    return setting.kind == ParameterKind::mesh           ? tr("Mesh")
+           : setting.kind == ParameterKind::vertexShader ? tr("Vertex shader")
+                                                         : qs(setting.name);
+}
+
+/// Empty unless it is one file that suits the parameter.
+std::string droppedFile(const QDropEvent& event, ParameterKind kind)
+{
+    const QList<QUrl> urls = event.mimeData()->urls();
+    const std::string file = urls.size() == 1 ? urls[0].toLocalFile().toStdString() : "";
+    return kindOfAsset(file) == kind ? file : "";
+}
+
+QColor colorOf(std::span<const double> numbers)
+{
+    const auto channel = [&](std::size_t i) {
+        return i < numbers.size() ? float(std::clamp(numbers[i], 0.0, 1.0)) : 1.0F;
+    };
+    return QColor::fromRgbF(channel(0), channel(1), channel(2), channel(3));
+}
+
+} // namespace
+
+ParameterRow::ParameterRow(Parameter parameter)
+    : m_parameter(std::move(parameter)),
+      m_name(plainLabel()),
+      m_source(named(titleOf(m_parameter.guess) + tr(" source"), new QComboBox)),
+      m_option(named(titleOf(m_parameter.guess) + tr(" option"), new QComboBox)),
+      m_swatch(named(titleOf(m_parameter.guess) + tr(" colour"), new QToolButton)),
+      m_reset(named(titleOf(m_parameter.guess) + tr(" reset"), new QToolButton)),
+      m_numbers(widgetWith(column({})))
+{
+    const QString title = titleOf(m_parameter.guess);
+    const int digit = fontMetrics().horizontalAdvance('0');
+    setObjectName(title + tr(" slot"));
+    setAcceptDrops(true);
+    m_name->setText(breakable(title, fontMetrics(), 11 * digit));
+    m_name->setToolTip(asToolTip((qs(m_parameter.typeName) + ' ' + title).trimmed()));
+    m_source->setFixedWidth(21 * digit);
+    m_swatch->setToolTip(tr("Choose a colour"));
+    m_reset->setIcon(icon("reset"));
+    m_reset->setAutoRaise(true);
+    m_reset->setToolTip(tr("Take the guess again"));
+    if (m_parameter.isMatrix) {
+        m_option->addItem(tr("As the shader multiplies"));
+        m_option->addItem(tr("Transposed"), qs(transposedOption));
+    } else {
+        m_option->addItem(m_parameter.isColor ? tr("Colour: sRGB if the target is")
+                                              : tr("Linear data, going by its name"));
+        m_option->addItem(tr("sRGB colour"), qs(srgbOption));
+        m_option->addItem(tr("Linear data"), qs(linearOption));
+    }
+
+    const bool isColor = m_parameter.isColor || m_parameter.guess.kind == ParameterKind::texture;
+    for (int i = 0; i < m_parameter.components; ++i) {
+        const QString letter = m_parameter.components > 1 ? QString(QChar((isColor ? "RGBA" : "XYZW")[i])) : QString();
+        auto* slider = m_sliders.emplace_back(
+            new NumberSlider((title + ' ' + letter).trimmed(),
+                             m_parameter.isWhole ? NumberSlider::Numbers::whole : NumberSlider::Numbers::real));
+        auto* label = new QLabel(letter);
+        label->setFixedWidth(3 * digit);
+        label->setAlignment(Qt::AlignCenter);
+        static_cast<QBoxLayout*>(m_numbers->layout())->addLayout(row({label, {slider, 1}}));
+        connect(slider, &NumberSlider::finished, this, &ParameterRow::finished);
+        connect(slider, &NumberSlider::valueChanged, this, [this, i](double value) {
+            std::vector<double> all = numbers();
+            all[static_cast<std::size_t>(i)] = value;
+            Q_EMIT changed({m_shown.kind, m_shown.name, {}, all});
+        });
+    }
+    m_numbers->layout()->setSpacing(1);
+    auto* lines = column({row({{m_name, 1}, m_swatch, m_source, m_reset}), m_option, m_numbers});
+    lines->setSpacing(2);
+    setLayout(lines);
+
+    connect(m_source, &QComboBox::activated, this, &ParameterRow::chooseSource);
+    connect(m_swatch, &QToolButton::clicked, this, &ParameterRow::chooseColor);
+    connect(m_reset, &QToolButton::clicked, this, &ParameterRow::resetWanted);
+    connect(m_option, &QComboBox::activated, this, [this] {
+        Q_EMIT changed(
+            {m_shown.kind, m_shown.name, m_shown.source, {}, m_option->currentData().toString().toStdString()});
+        Q_EMIT finished();
+    });
+}
+
+std::vector<double> ParameterRow::numbers() const
+{
+    std::vector<double> all(m_sliders.size(), 1);
+    for (std::size_t i = 0; i < all.size() && !m_shown.numbers.empty(); ++i)
+        all[i] = m_shown.component(i);
+    return all;
+}
+
+void ParameterRow::listSources()
+{
+    const ParameterKind kind = m_shown.kind;
+    m_source->clear();
+    if (m_shown.isFile())
+        m_source->addItem(qs(fileName(toPath(m_shown.source))), qs(m_shown.source));
+    if (!m_sliders.empty() || m_shown.source.empty())
+        m_source->addItem(m_parameter.isColor || kind == ParameterKind::texture ? tr("A colour") : tr("Numbers"), "");
+    for (const BuiltIn& each : builtInsFor(kind)) {
+        if (each.isMatrix == m_parameter.isMatrix || each.name == m_shown.source)
+            m_source->addItem(qs(each.label), qs(each.name));
+    }
+    if (kind == ParameterKind::mesh || kind == ParameterKind::texture)
+        m_source->addItem(kind == ParameterKind::mesh ? tr("A glTF file…") : tr("An image file…"), browseItem);
+    m_source->setCurrentIndex(m_source->findData(qs(m_shown.source)));
+    m_source->setToolTip(asToolTip(m_shown.isFile() ? qs(m_shown.source) : m_source->currentText()));
+}
+
+void ParameterRow::showSetting(const MaterialSetting* chosen)
+{
+    const MaterialSetting before = std::exchange(m_shown, chosen ? *chosen : m_parameter.guess);
+    if (before.source != m_shown.source || m_source->count() == 0)
+        listSources();
+    QFont weight = font();
+    weight.setBold(chosen != nullptr);
+    m_name->setFont(weight);
+    m_reset->setEnabled(chosen != nullptr);
+    m_option->setVisible(m_parameter.isMatrix ? chosen && !m_shown.source.empty()
+                                              : m_shown.kind == ParameterKind::texture && m_shown.isFile());
+    m_option->setCurrentIndex(std::max(m_option->findData(qs(m_shown.option)), 0));
+
+    const std::vector<double> values = numbers();
+    for (std::size_t i = 0; i < values.size(); ++i)
+        m_sliders[i]->setValue(values[i]);
+    m_numbers->setVisible(m_shown.source.empty() && !values.empty());
+    m_swatch->setVisible(m_shown.source.empty() && values.size() >= 3 &&
+                         (m_parameter.isColor || m_shown.kind == ParameterKind::texture));
+    QPixmap swatch(32, 32);
+    swatch.fill(colorOf(std::span(values).first(std::min<std::size_t>(values.size(), 3))));
+    m_swatch->setIcon(swatch);
+}
+
+void ParameterRow::takeSource(const std::string& source)
+{
+    Q_EMIT changed({m_shown.kind, m_shown.name, source, source.empty() ? numbers() : std::vector<double>()});
+    Q_EMIT finished();
+}
+
+void ParameterRow::chooseSource()
+{
+    const QString chosen = m_source->currentData().toString();
+    m_source->setCurrentIndex(m_source->findData(qs(m_shown.source))); // The document says what it becomes.
+    if (chosen != browseItem) {
+        if (chosen != qs(m_shown.source))
+            takeSource(chosen.toStdString());
+        return;
+    }
+    const QPointer<ParameterRow> alive(this); // A new picture may bring other rows while the dialog is open.
+    const auto file =
+        askForFile(window(), titleOf(m_shown), m_shown.isFile() ? toPath(m_shown.source).parent_path() : Path(),
+                   m_shown.kind == ParameterKind::mesh ? tr("glTF (*.gltf *.glb)") : tr("Images (*.png *.jpg *.jpeg)"));
+    if (file && alive)
+        takeSource(toUtf8(*file));
+}
+
+void ParameterRow::chooseColor()
+{
+    auto* dialog = new QColorDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setOption(QColorDialog::ShowAlphaChannel, m_sliders.size() == 4);
+    dialog->setCurrentColor(colorOf(numbers()));
+    connect(dialog, &QColorDialog::currentColorChanged, this, [this](const QColor& color) {
+        const auto rounded = [](float channel) { return std::round(1000.0 * channel) / 1000; };
+        std::vector all{rounded(color.redF()), rounded(color.greenF()), rounded(color.blueF()),
+                        rounded(color.alphaF())};
+        all.resize(m_sliders.size());
+        Q_EMIT changed({m_shown.kind, m_shown.name, {}, all});
+    });
+    connect(dialog, &QDialog::finished, this, [this, before = m_shown, wasChosen = m_reset->isEnabled()](int result) {
+        if (result == QDialog::Rejected && wasChosen)
+            Q_EMIT changed(before);
+        else if (result == QDialog::Rejected)
+            Q_EMIT resetWanted();
+        Q_EMIT finished();
+    });
+    dialog->open();
+}
+
+void ParameterRow::dragEnterEvent(QDragEnterEvent* event)
+{
+    event->setAccepted(!droppedFile(*event, m_shown.kind).empty());
+}
+
+void ParameterRow::dropEvent(QDropEvent* event)
+{
+    if (const std::string file = droppedFile(*event, m_shown.kind); !file.empty())
+        takeSource(file);
+}
+
+} // namespace psokiln::ui

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analysis/shader_view.h"
+#include "ui/widgets/field_tree_model.h"
+
+namespace psokiln::ui {
+
+/// A shader's inputs, outputs, bindings and constants. Columns: name, type and place. What it does not use is dimmed.
+std::vector<FieldRow> interfaceRows(const ShaderView& view);
+
+} // namespace psokiln::ui

@@ -1,0 +1,181 @@
+#include "ui/pages/shader/shader_page.h"
+
+#include "recipe/stage_sources.h"
+#include "report/shader_report.h"
+#include "shader/compile/machine_code.h"
+#include "ui/pages/shader/code_view.h"
+#include "ui/pages/shader/interface_rows.h"
+#include "ui/pages/shader/shader_table.h"
+#include "ui/pages/shader/source_view.h"
+#include "ui/support/layouts.h"
+#include "ui/support/text.h"
+#include "ui/widgets/export_file.h"
+#include "ui/widgets/field_tree_view.h"
+#include "ui/widgets/pipeline_picker.h"
+#include "ui/widgets/prompts.h"
+
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTabWidget>
+
+namespace psokiln::ui {
+namespace {
+
+struct Loaded {
+    std::string facts;
+    std::vector<FieldRow> interface;
+    Result<std::string> code;
+};
+
+} // namespace
+
+ShaderPage::ShaderPage(Document& document)
+    : Page(document),
+      m_stage(named(tr("Stage"), new QComboBox)),
+      m_form(named(tr("Form"), new QComboBox)),
+      m_target(named(tr("Target"), new QComboBox)),
+      m_other(named(tr("Diff with"), new PipelinePicker)),
+      m_tabs(named(tr("Shader details"), new QTabWidget)),
+      m_source(new SourceView),
+      m_interface(named(tr("Interface"), new FieldTreeView({tr("Name"), tr("Type"), tr("Place")}, {0, 16, 24}))),
+      m_facts(named(tr("Shader facts"), new CodeView(CodeView::Content::prose))),
+      m_code(named(tr("Code"), new CodeView(CodeView::Content::listing))),
+      m_status(named(tr("Code status"), plainLabel())),
+      m_export(withName("export", new QPushButton(tr("Export…")))),
+      m_all(named(tr("All shaders"), new ShaderTable))
+{
+    m_form->addItems({tr("Disassembly"), tr("HLSL"), tr("GLSL"), tr("Machine code")});
+    m_target->addItem(tr("As stored"));
+    for (const MachineTarget& target : machineTargets)
+        m_target->addItem(qs(target.label), qs(target.name));
+    m_stage->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_facts->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    QLabel* costStatus = named(tr("Cost status"), plainLabel());
+    m_tabs->addTab(m_source, tr("Source"));
+    m_tabs->addTab(m_facts, tr("Summary"));
+    m_tabs->addTab(m_interface, tr("Interface"));
+    m_tabs->addTab(buildCodeTab(), tr("Compiled code"));
+    m_tabs->addTab(widgetWith(column({{m_all, 1}, costStatus}, 4)), tr("All shaders"));
+    m_target->setCurrentIndex(std::max(m_target->findData(qs(document.recipe().target)), 0));
+    setLayout(column({row({m_stage, new QLabel(tr("Costs for")), m_target, {}}), {m_tabs, 1}}, 8));
+
+    for (QComboBox* box : {m_stage, m_form, m_target})
+        connect(box, &QComboBox::activated, this, &ShaderPage::load);
+    connect(&m_loading, &Calculation::failed, &document, &Document::failed);
+    connect(m_other, &PipelinePicker::picked, this, &ShaderPage::load);
+    connect(m_export, &QPushButton::clicked, this, &ShaderPage::exportText);
+    connect(m_target, &QComboBox::activated, this, &ShaderPage::showArchive);
+    connect(&document, &Document::compileErrorsChanged, this, [this] {
+        showSource();
+        if (!m_document.compileErrors().empty())
+            m_tabs->setCurrentWidget(m_source);
+    });
+    connect(m_all, &ShaderTable::statusChanged, costStatus, &QLabel::setText);
+    connect(m_all, &ShaderTable::stageChosen, this, [this](const StageUse& use) {
+        selection().selectPipeline(use.pipeline);
+        m_stage->setCurrentIndex(m_stage->findData(static_cast<int>(use.stage)));
+        load();
+    });
+}
+
+QWidget* ShaderPage::buildCodeTab()
+{
+    auto* search = named(tr("Find in code"), new QLineEdit);
+    search->setPlaceholderText(tr("Find; Enter for the next"));
+    const auto find = [this, search](CodeView::From from) {
+        m_status->setText(tr("Not found."));
+        m_status->setVisible(!search->text().isEmpty() && !m_code->findNext(search->text(), from));
+    };
+    connect(search, &QLineEdit::textEdited, this, [find] { find(CodeView::From::selectionStart); });
+    connect(search, &QLineEdit::returnPressed, this, [find] { find(CodeView::From::selectionEnd); });
+
+    m_other->lineEdit()->setPlaceholderText(tr("Diff with a pipeline"));
+    m_other->lineEdit()->setClearButtonEnabled(true);
+    return widgetWith(column({row({m_form, {m_other, 1}, {search, 1}, m_export}), m_status, {m_code, 1}}, 4));
+}
+
+void ShaderPage::showArchive()
+{
+    m_other->setSnapshot(m_document.snapshot());
+    m_all->showShaders(m_document.snapshot(),
+                       findMachineTarget(m_target->currentData().toString().toStdString()).value_or(nullptr));
+}
+
+void ShaderPage::showSource()
+{
+    const Pipeline* pipeline = m_document.currentPipeline();
+    const auto stage = static_cast<Stage>(m_stage->currentData().toInt());
+    std::vector<Path> files =
+        pipeline ? sourceFilesOf(m_document.snapshot()->project, *pipeline, stage) : std::vector<Path>();
+    m_tabs->setTabVisible(m_tabs->indexOf(m_source), !files.empty() || !m_document.compileErrors().empty());
+    m_source->showFiles(std::move(files), pipeline ? m_document.archive().entryPoint(*pipeline, stage) : "",
+                        m_document.compileErrors());
+}
+
+void ShaderPage::showSelection()
+{
+    const Pipeline* pipeline = m_document.currentPipeline();
+    QVariant wanted = m_stage->currentData();
+    m_stage->clear();
+    for (const Stage stage : pso::allStages) {
+        if (pipeline && pipeline->hasStage(stage))
+            m_stage->addItem(qs(label(stage)), static_cast<int>(stage));
+        if (pipeline && pipeline->hasStage(stage) &&
+            pipeline->components[pso::instructionsSlot(stage)] == selection().component())
+            wanted = static_cast<int>(stage);
+    }
+    m_stage->setCurrentIndex(m_stage->findData(wanted) >= 0 ? m_stage->findData(wanted) : m_stage->count() - 1);
+    m_stage->setEnabled(m_stage->count() > 0);
+    load();
+}
+
+void ShaderPage::load()
+{
+    m_loading.abandon();
+    showSource();
+    const auto present = [this](const Result<Loaded>& loaded) {
+        const Result<std::string> code = loaded ? loaded->code : tl::unexpected(loaded.error());
+        m_facts->setPlainText(qs(loaded ? loaded->facts : loaded.error().message));
+        m_interface->setPlaceholder(loaded ? tr("Its interface cannot be read.") : qs(loaded.error().message));
+        m_interface->setRows(loaded ? loaded->interface : std::vector<FieldRow>());
+        m_code->setPlainText(qs(code.value_or("")));
+        m_status->setText(!code ? qs(code.error().message) : code->empty() ? tr("The two are the same.") : QString());
+        m_status->setVisible(!m_status->text().isEmpty());
+        m_export->setEnabled(code && !code->empty());
+    };
+    if (!m_document.currentPipeline()) {
+        present(fail(Code::invalidRequest, "Select a pipeline to read its shaders."));
+        return;
+    }
+    const auto work = [snapshot = m_document.snapshot(), pipeline = selection().current(), other = m_other->pipeline(),
+                       stage = static_cast<Stage>(m_stage->currentData().toInt()),
+                       form = static_cast<ShaderForm>(m_form->currentIndex()),
+                       target = m_target->currentIndex() > 0
+                                    ? std::optional(m_target->currentData().toString().toStdString())
+                                    : std::nullopt](Job& job) -> Result<Loaded> {
+        const Archive& archive = snapshot->archive();
+        KILN_TRY(const ShaderView view, viewShader(archive, archive[pipeline], stage, form, target, job,
+                                                   namedShadersOf(snapshot->project, archive[pipeline])[stage]));
+        return Loaded{text::shaderSummary(view) + '\n' +
+                          (view.reflection ? "" : view.reflection.error().message + '\n') + view.bindings,
+                      interfaceRows(view),
+                      other == noPipeline
+                          ? view.text
+                          : diffShaders(viewShader(archive, archive[other], stage, form, target, job), view)};
+    };
+    m_loading.start(Calculation::slow, work, present);
+}
+
+void ShaderPage::exportText()
+{
+    constexpr std::array extensions{"txt", "hlsl", "glsl", "s"};
+    const QString extension =
+        m_other->pipeline() == noPipeline ? extensions[static_cast<std::size_t>(m_form->currentIndex())] : "diff";
+    if (const auto path = askWhereToSave(this, tr("Export shader"),
+                                         m_document.paths().front().parent_path() / pathOf("shader." + extension),
+                                         tr("Text (*.%1)").arg(extension), extension))
+        exportFile(*this, *path, m_code->toPlainText().toStdString(), Export::shaderText);
+}
+
+} // namespace psokiln::ui

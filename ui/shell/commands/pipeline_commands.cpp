@@ -1,0 +1,133 @@
+#include "ui/shell/commands/pipeline_commands.h"
+
+#include "base/wording.h"
+#include "recipe/authored_fields.h"
+#include "recipe/new_pipeline.h"
+#include "ui/shell/dialogs/pipeline_dialog.h"
+#include "ui/support/text.h"
+#include "ui/widgets/prompts.h"
+
+namespace psokiln::ui::commands {
+
+namespace {
+
+using EntryWork = std::function<Result<PipelineEntry>(Job&)>;
+
+/// The dialog comes back, as it was filled in, for as long as the work that is made from it fails.
+void askUntilItWorks(PipelineDialog& dialog, Tasks& tasks, const std::function<EntryWork()>& makeWork,
+                     const std::function<void(const PipelineEntry&)>& done)
+{
+    if (dialog.exec() != QDialog::Accepted) {
+        dialog.deleteLater();
+        return;
+    }
+    tasks.run(&dialog, makeWork(), [&dialog, &tasks, makeWork, done](const Result<PipelineEntry>& entry) {
+        if (!entry) {
+            dialog.showError(entry.error());
+            askUntilItWorks(dialog, tasks, makeWork, done);
+            return;
+        }
+        dialog.deleteLater();
+        done(*entry);
+    });
+}
+
+EntryWork completing(const Document& document, PipelineEntry entry, std::optional<PipelineEntry> earlier = {})
+{
+    return [snapshot = document.snapshot(), entry = std::move(entry), earlier = std::move(earlier)](Job& job) {
+        return completeEntry(snapshot->project, entry, earlier ? &*earlier : nullptr, job);
+    };
+}
+
+void addPipeline(Document& document, const PipelineEntry& entry)
+{
+    document.edit({.text = tr("New pipeline"),
+                   .apply = [entry](RecipeEditor& editor) { return editor.addPipeline(entry); },
+                   .selectAfter = [entry] { return std::vector{entry.name}; }});
+}
+
+bool agreesToChangeBase(DocumentView& view, const std::string& base)
+{
+    const Document& document = view.document();
+    const std::size_t variants = countVariantsOf(document.archive(), {&base, 1});
+    const QString consequence =
+        tr("%1 is a variant, and has no shaders of its own. A change reaches its base %2, and that base's %3. To give "
+           "it other shaders, duplicate the base first.")
+            .arg(qs(document.currentPipeline()->name), qs(base), qs(counted(variants, "variant")));
+    return ask(&view, tr("Change the shaders of %1?").arg(qs(base)), consequence,
+               {{"changeTheBase", tr("Change the base")}})
+        .has_value();
+}
+
+} // namespace
+
+void newPipeline(DocumentView& view, Tasks& tasks)
+{
+    Document& document = view.document();
+    auto* dialog = new PipelineDialog(document.recipe(), {}, PipelineDialog::Purpose::create, &view);
+    askUntilItWorks(
+        *dialog, tasks, [&document, dialog] { return completing(document, dialog->entry()); },
+        [&document](const PipelineEntry& entry) { addPipeline(document, entry); });
+}
+
+QString whyNoShaderEdit(Document& document)
+{
+    if (document.selection().pipelines().size() != 1)
+        return tr("Select just one pipeline.");
+    return entryOf(document.snapshot()->project, *document.currentPipeline())
+               ? QString()
+               : tr("This pipeline was imported, so its shader files are not known.");
+}
+
+void editShaders(DocumentView& view, Tasks& tasks)
+{
+    Document& document = view.document();
+    const PipelineEntry earlier = *entryOf(document.snapshot()->project, *document.currentPipeline());
+    if (document.currentPipeline()->isVariant() && !agreesToChangeBase(view, earlier.name))
+        return;
+    auto* dialog = new PipelineDialog(document.recipe(), earlier, PipelineDialog::Purpose::edit, &view);
+    const auto replace = [&document, earlier](const PipelineEntry& entry) {
+        document.edit({tr("Change shaders"), [entry, earlier](RecipeEditor& editor) -> Result<> {
+                           if (!std::ranges::count(editor.recipe().pipelines, earlier))
+                               return fail(Code::invalidRequest,
+                                           entry.name + " was changed while its shaders compiled. Choose them again.");
+                           return editor.replacePipeline(entry);
+                       }});
+    };
+    askUntilItWorks(
+        *dialog, tasks, [&document, dialog, earlier] { return completing(document, dialog->entry(), earlier); },
+        replace);
+}
+
+void newProject(QWidget& window, DocumentView* current, Tasks& tasks, const std::vector<Path>& files,
+                const std::function<void(const Path&)>& open)
+{
+    const Recipe beside{.folder = absolutePath(files.front()).parent_path()};
+    const auto propose = [beside, files](Job&) { return proposeEntry(beside, files); };
+    tasks.run(&window, propose,
+              [&window, view = QPointer(current), &tasks, beside, files, open](const Result<PipelineEntry>& proposed) {
+                  auto* dialog = new PipelineDialog(beside, proposed.value_or(blankEntry(beside, files)),
+                                                    PipelineDialog::Purpose::create, &window);
+                  dialog->askForProject(unusedRecipePath(files.front()), view ? view->document().title() : QString(),
+                                        view ? view->document().recipe().hlsl.route : HlslRoute());
+                  if (!proposed)
+                      dialog->showError(proposed.error());
+
+                  const auto makeWork = [dialog, view, beside]() -> EntryWork {
+                      const Recipe made{
+                          .folder = beside.folder, .pipelines = {dialog->entry()}, .hlsl = dialog->hlslOptions()};
+                      if (view && dialog->projectPath().empty())
+                          return completing(view->document(),
+                                            made.movedTo(view->document().recipe().folder).pipelines[0]);
+                      return [made, path = dialog->projectPath()](Job& job) { return createProject(path, made, job); };
+                  };
+                  askUntilItWorks(*dialog, tasks, makeWork, [dialog, view, open](const PipelineEntry& entry) {
+                      if (!dialog->projectPath().empty())
+                          open(dialog->projectPath());
+                      else if (view)
+                          addPipeline(view->document(), entry);
+                  });
+              });
+}
+
+} // namespace psokiln::ui::commands

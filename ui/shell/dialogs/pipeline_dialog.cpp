@@ -1,0 +1,240 @@
+#include "ui/shell/dialogs/pipeline_dialog.h"
+
+#include "recipe/pipeline_factory.h"
+#include "shader/compile/entry_points.h"
+#include "ui/support/layouts.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/prompts.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QEvent>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QToolButton>
+
+namespace psokiln::ui {
+
+namespace {
+
+QString definesText(const ShaderSource& shader)
+{
+    QStringList words;
+    std::ranges::transform(shader.defines, std::back_inserter(words), qs);
+    return words.join(' ');
+}
+
+ShaderSource shaderFor(const PipelineEntry& entry, Stage stage)
+{
+    const auto found = std::ranges::find(entry.shaders, stage, &ShaderSource::stage);
+    return found == entry.shaders.end() ? ShaderSource{stage} : *found;
+}
+
+} // namespace
+
+PipelineDialog::PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpose purpose, QWidget* parent)
+    : QDialog(parent),
+      m_paths{.folder = recipe.folder, .include = recipe.include, .hlsl = recipe.hlsl},
+      m_given(std::move(entry)),
+      m_banner(named(tr("Pipeline error"), new Banner)),
+      m_grid(new QGridLayout),
+      m_name(named(tr("Pipeline name"), new QLineEdit(qs(m_given.name))))
+{
+    const bool isNew = purpose == Purpose::create;
+    m_name->setEnabled(isNew);
+    m_grid->addWidget(new QLabel(tr("Name")), 0, 0);
+    m_grid->addWidget(m_name, 0, 1, 1, 4);
+    m_grid->setColumnStretch(1, 3);
+    m_grid->setColumnStretch(3, 2);
+    m_grid->setColumnStretch(4, 2);
+    for (const Stage stage : {Stage::vs, Stage::ps, Stage::cs, Stage::hs, Stage::ds, Stage::gs, Stage::as, Stage::ms})
+        addStageRow(stage);
+    m_rootSignature = addFileRow(tr("Root signature"));
+    m_rootSignature->setText(qs(m_given.rootSignature));
+    m_rootSignature->setPlaceholderText(tr("For Direct3D 12 shaders that embed none"));
+    if (m_given.arrayCount > 0)
+        addArrayCountRow();
+
+    QLabel* help = plainLabel(
+        tr("Give a vertex and a pixel shader, or a compute shader: HLSL or GLSL, or compiled SPIR-V, DXBC or DXIL. The "
+           "vertex layout and targets follow from the shaders, and can be changed in the inspector."));
+    QPushButton* accept = finishDialog(*this, isNew ? tr("New pipeline") : tr("Shaders"),
+                                       column({m_banner, help, m_grid}), isNew ? tr("Create") : tr("Apply"));
+    const auto validate = [this, accept] {
+        accept->setEnabled(!this->entry().name.empty() && !this->entry().shaders.empty());
+    };
+    for (const QLineEdit* edit : findChildren<QLineEdit*>())
+        connect(edit, &QLineEdit::textChanged, this, validate);
+    validate();
+    offerEntryPoints();
+    resize(820, 0);
+}
+
+QLineEdit* PipelineDialog::addFileRow(const QString& title)
+{
+    auto* file = named(title, new QLineEdit);
+    auto* browse = named(tr("Choose %1").arg(title.toLower()), new QToolButton);
+    browse->setText("…");
+    connect(browse, &QToolButton::clicked, this, [this, file, title] {
+        if (const auto path = askForFile(this, title, m_paths.folder, tr("All files (*)"))) {
+            file->setText(qs(m_paths.spellingOf(*path)));
+            offerEntryPoints();
+        }
+    });
+    const int row = m_grid->rowCount();
+    m_grid->addWidget(new QLabel(title), row, 0);
+    m_grid->addWidget(file, row, 1);
+    m_grid->addWidget(browse, row, 2);
+    return file;
+}
+
+void PipelineDialog::addArrayCountRow()
+{
+    m_arrayCount = named(tr("Array count"), new QSpinBox);
+    m_arrayCount->setRange(0, INT_MAX);
+    m_arrayCount->setSpecialValueText(tr("Not given"));
+    m_arrayCount->setValue(static_cast<int>(std::min<std::uint32_t>(m_given.arrayCount, INT_MAX)));
+    m_arrayCount->setToolTip(tr("How many descriptors the engine binds to an array such as textures[]"));
+    const int row = m_grid->rowCount();
+    m_grid->addWidget(new QLabel(tr("Array count")), row, 0);
+    m_grid->addWidget(m_arrayCount, row, 1);
+}
+
+void PipelineDialog::addStageRow(Stage stage)
+{
+    const QString title = qs(label(stage));
+    const ShaderSource given = shaderFor(m_given, stage);
+    const Row& row =
+        m_rows.emplace_back(Row{stage, addFileRow(title), named(title + tr(" entry points"), new QComboBox),
+                                named(title + tr(" defines"), new QLineEdit(definesText(given)))});
+    row.file->setText(qs(given.file));
+    row.entry->setLineEdit(named(title + tr(" entry"), new QLineEdit));
+    row.entry->setCompleter(nullptr);
+    row.entry->setInsertPolicy(QComboBox::NoInsert);
+    row.entry->setEditText(qs(given.entry));
+    row.entry->lineEdit()->setPlaceholderText(tr("Entry point"));
+    row.defines->setPlaceholderText(tr("Defines: A B=2"));
+    m_grid->addWidget(row.entry, m_grid->rowCount() - 1, 3);
+    m_grid->addWidget(row.defines, m_grid->rowCount() - 1, 4);
+    for (const QLineEdit* edit : {row.file, row.defines})
+        connect(edit, &QLineEdit::editingFinished, this, &PipelineDialog::offerEntryPoints);
+}
+
+/// The user may be back from mending a file.
+void PipelineDialog::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::ActivationChange && isActiveWindow())
+        offerEntryPoints();
+    QDialog::changeEvent(event);
+}
+
+void PipelineDialog::offerEntryPoints()
+{
+    const auto scan = [paths = m_paths, shaders = entry().shaders] {
+        pso::PerStage<QStringList> names;
+        for (const ShaderSource& shader : shaders) {
+            const auto found =
+                findEntryPoints(sourceOf(paths, shader).value_or(SourceShader{paths.pathOf(shader.file)}));
+            for (const pso::EntryPoint& each : found.value_or(std::vector<pso::EntryPoint>())) {
+                if (each.stage == shader.stage && !each.name.empty())
+                    names[shader.stage].append(qs(each.name));
+            }
+        }
+        return names;
+    };
+    m_scanning.start(Calculation::slow, scan, [this](const pso::PerStage<QStringList>& names) {
+        for (const Row& row : m_rows) {
+            const QString typed = row.entry->currentText();
+            const QStringList& offered = names[row.stage];
+            row.entry->clear();
+            row.entry->addItems(offered);
+            row.entry->setCurrentIndex(static_cast<int>(offered.indexOf(typed)));
+            row.entry->setEditText(typed.isEmpty() && !offered.contains("main") ? offered.value(0) : typed);
+            row.entry->lineEdit()->setPlaceholderText(offered.contains("main") ? "main" : tr("Entry point"));
+        }
+    });
+}
+
+void PipelineDialog::askForProject(const Path& suggestion, const QString& openProject, HlslRoute itsRoute)
+{
+    setWindowTitle(tr("New project"));
+    m_project = named(tr("Project file"), new QLineEdit(pathText(suggestion)));
+    auto* compiler = named(tr("HLSL compiler"), new QComboBox);
+    compiler->addItems({tr("shaderc, for Vulkan"), tr("DXC, for Vulkan"), tr("DXC, for Direct3D 12")}); // As HlslRoute.
+    compiler->setToolTip(
+        tr("DXC knows HLSL 2021 and Shader Model 6. It comes with the Windows SDK and the Vulkan SDK."));
+    const auto choose = [this](int route) {
+        m_paths.hlsl.route = static_cast<HlslRoute>(route);
+        m_rows[0].file->setPlaceholderText(
+            m_paths.hlsl.route == HlslRoute::dxcToDxil ? QString() : tr("If there is none, a plain one is written"));
+    };
+    choose(compiler->currentIndex());
+    connect(compiler, &QComboBox::currentIndexChanged, this, choose);
+    connect(compiler, &QComboBox::currentIndexChanged, this, &PipelineDialog::offerEntryPoints);
+    const int row = m_grid->rowCount();
+    m_grid->addWidget(new QLabel(tr("Compile HLSL with")), row, 0);
+    m_grid->addWidget(compiler, row, 1);
+    m_grid->addWidget(new QLabel(tr("Save the project as")), row + 1, 0);
+    m_grid->addWidget(m_project, row + 1, 1, 1, 4);
+    if (openProject.isEmpty())
+        return;
+    auto* add = withName("addToOpen", new QCheckBox(tr("Add the pipeline to %1 instead").arg(asCaption(openProject))));
+    m_grid->addWidget(add, row + 2, 1, 1, 4);
+    connect(add, &QCheckBox::toggled, m_project, &QWidget::setDisabled);
+    connect(add, &QCheckBox::toggled, compiler, [compiler, itsRoute](bool isAdded) {
+        compiler->setDisabled(isAdded);
+        if (isAdded)
+            compiler->setCurrentIndex(static_cast<int>(itsRoute));
+    });
+}
+
+Path PipelineDialog::projectPath() const
+{
+    return m_project && m_project->isEnabled() ? m_paths.pathOf(m_project->text().trimmed().remove('"').toStdString())
+                                               : Path();
+}
+
+std::string PipelineDialog::spellingOf(const QLineEdit& file) const
+{
+    const std::string typed = file.text().trimmed().remove('"').toStdString();
+    return typed.empty() || !file.isModified() ? typed : m_paths.spellingOf(m_paths.pathOf(typed));
+}
+
+PipelineEntry PipelineDialog::entry() const
+{
+    PipelineEntry result = m_given;
+    result.name = m_name->isEnabled() ? m_name->text().trimmed().toStdString() : m_given.name;
+    result.rootSignature = spellingOf(*m_rootSignature);
+    if (m_arrayCount)
+        result.arrayCount = static_cast<std::uint32_t>(m_arrayCount->value());
+    result.shaders.clear();
+    for (const Row& row : m_rows) {
+        ShaderSource shader = shaderFor(m_given, row.stage);
+        shader.file = spellingOf(*row.file);
+        shader.entry = row.entry->currentText().trimmed().toStdString();
+        if (row.defines->text() != definesText(shader)) {
+            shader.defines.clear();
+            std::ranges::transform(row.defines->text().split(' ', Qt::SkipEmptyParts),
+                                   std::back_inserter(shader.defines), &QString::toStdString);
+        }
+        if (!shader.file.empty())
+            result.shaders.push_back(std::move(shader));
+    }
+    return result;
+}
+
+void PipelineDialog::showError(const Error& error)
+{
+    Error shown = error;
+    if (error.code == Code::missingCount) {
+        shown.advice = tr("Give the count that the engine binds, under Array count.").toStdString();
+        if (!m_arrayCount)
+            addArrayCountRow();
+    }
+    m_banner->showError(shown);
+}
+
+} // namespace psokiln::ui

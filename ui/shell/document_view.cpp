@@ -1,0 +1,323 @@
+#include "ui/shell/document_view.h"
+
+#include "base/wording.h"
+#include "ui/document/view_settings.h"
+#include "ui/pages/causes/causes_page.h"
+#include "ui/pages/compare/builds_page.h"
+#include "ui/pages/compare/compare_page.h"
+#include "ui/pages/inspector/inspector_pane.h"
+#include "ui/pages/integrity/integrity_page.h"
+#include "ui/pages/list/pipeline_pane.h"
+#include "ui/pages/overview/driver_cache_page.h"
+#include "ui/pages/overview/overview_page.h"
+#include "ui/pages/preview/material_pane.h"
+#include "ui/pages/preview/preview_page.h"
+#include "ui/pages/preview/previewer.h"
+#include "ui/pages/problems/problems_page.h"
+#include "ui/pages/shader/shader_page.h"
+#include "ui/pages/sharing/sharing_page.h"
+#include "ui/support/layouts.h"
+#include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/widgets/banner.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QPlainTextEdit>
+#include <QSettings>
+#include <QTabBar>
+#include <QTabWidget>
+#include <QTime>
+#include <QTimer>
+
+namespace psokiln::ui {
+namespace {
+
+constexpr auto docksKey = "layout/docks";
+
+} // namespace
+
+DocumentView::DocumentView(const Document::Opened& opened, const Actions& actions)
+    : m_document(std::make_unique<Document>(opened)),
+      m_actions(actions),
+      m_recipeBeside(opened.recipeBeside),
+      m_previewer(new Previewer(this)),
+      m_banner(named(tr("Message"), new Banner)),
+      m_frame(new QMainWindow),
+      m_pipelines(new PipelinePane(*m_document, actions)),
+      m_pages(named(tr("Pages"), new QTabWidget)),
+      m_log(named(tr("Log"), new QPlainTextEdit(m_frame)))
+{
+    constexpr int longestLog = 5000;
+    m_document->setParent(this); // Any widget in the view can then find it.
+    m_log->setReadOnly(true);
+    m_log->setMaximumBlockCount(longestLog);
+    m_log->setPlaceholderText(tr("Each bake, save and message is noted here."));
+    m_frame->setWindowFlags(Qt::Widget);
+    m_pages->setMinimumSize(480, 260); // Or the largest page would hold every other at its size.
+    m_frame->setCentralWidget(m_pages);
+    m_frame->setContextMenuPolicy(Qt::NoContextMenu);
+    addDock(DockId::pipelines, tr("Pipelines"), m_pipelines);
+    setLayout(column({m_banner, {m_frame, 1}}));
+
+    connect(m_document.get(), &Document::failed, this, [this](const Error& error) {
+        m_banner->showError(error);
+        log((qs(error.message) + ' ' + qs(error.nextStep())).trimmed());
+    });
+    connect(m_document.get(), &Document::succeeded, this, [this](const QString& message, const QString& details) {
+        m_banner->showSuccess(message);
+        log(details.isEmpty() ? message : details);
+        if (!details.isEmpty())
+            m_banner->offer(tr("Show log"), [this] { showDock(DockId::log); });
+    });
+    connect(m_document.get(), &Document::changed, m_banner, &QWidget::hide);
+    connect(m_document.get(), &Document::reloaded, this, &DocumentView::announceFindings);
+    connect(&m_document->selection(), &Selection::componentChosen, this, [this] {
+        const bool isShader =
+            m_document->archive().components[m_document->selection().component()].kind == ComponentKind::shader;
+        if (const auto page = static_cast<PageId>(m_pages->currentIndex());
+            page != PageId::integrity && !(page == PageId::shader && isShader))
+            showPage(PageId::sharing);
+    });
+}
+
+void DocumentView::addDock(DockId dock, const QString& title, QWidget* content)
+{
+    m_docks[dock] = withName(QString("dock%1").arg(static_cast<int>(dock)), new QDockWidget(title, m_frame));
+    // A floating one would stay up beside another document's tab.
+    m_docks[dock]->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
+    m_docks[dock]->setWidget(content);
+    connect(m_docks[dock]->toggleViewAction(), &QAction::toggled, this, &DocumentView::docksChanged);
+}
+
+bool DocumentView::buildNextPage()
+{
+    Document& document = *m_document;
+    switch (static_cast<PageId>(m_pages->count())) {
+    case PageId::overview: {
+        if (showsOnlyCaches()) {
+            m_pages->addTab(new DriverCachePage(document), tr("Overview"));
+            return true;
+        }
+        auto* overview = new OverviewPage(document);
+        connect(overview, &OverviewPage::queryChosen, m_pipelines, &PipelinePane::setQuery);
+        connect(overview, &OverviewPage::causeChosen, this, [this](const std::string& axis) {
+            showPage(PageId::causes);
+            findChild<CausesPage*>()->showAxis(axis);
+        });
+        m_pages->addTab(overview, tr("Overview"));
+        return true;
+    }
+    case PageId::causes: m_pages->addTab(new CausesPage(document, m_actions), tr("Causes")); return true;
+    case PageId::sharing: m_pages->addTab(new SharingPage(document, m_actions), tr("Sharing")); return true;
+    case PageId::integrity: m_pages->addTab(new IntegrityPage(document, m_actions), tr("Integrity")); return true;
+    case PageId::compare: m_pages->addTab(new ComparePage(document), tr("Compare")); return true;
+    case PageId::preview:
+        m_material = new MaterialPane(document);
+        m_material->setParent(m_frame); // Until the inspector takes it.
+        m_pages->addTab(new PreviewPage(document, *m_previewer, *m_material), tr("Preview"));
+        return true;
+    case PageId::shader: m_pages->addTab(new ShaderPage(document), tr("Shader")); return true;
+    }
+    // Last, as the Tab key meets them.
+    buildInspector();
+    addDock(DockId::problems, tr("Problems"), new ProblemsPage(document));
+    addDock(DockId::log, tr("Log"), m_log);
+    resetDocks();
+    for (int page = 0; page < m_pages->count(); ++page)
+        m_pages->setTabVisible(page, hasPage(static_cast<PageId>(page)));
+    if (const QVariantMap saved = savedViewOf(document.paths().front()); !saved.isEmpty()) {
+        m_pipelines->restoreState(saved);
+        m_pages->setCurrentIndex(saved["page"].toInt());
+    }
+    if (!m_recipeBeside.empty()) {
+        m_banner->showMessage(iconOf(Severity::note), colors::accent,
+                              tr("%1 bakes to this file. Make your edits there: it has the names and sources, and the "
+                                 "next bake starts from it.")
+                                  .arg(qs(fileName(m_recipeBeside))));
+        m_banner->offer(tr("Open the recipe"), [this] { Q_EMIT openingWanted(m_recipeBeside); });
+    }
+    announceFindings();
+    return false;
+}
+
+/// The material has a tab beside the state only while the preview shows what it does.
+void DocumentView::buildInspector()
+{
+    m_inspector = named(tr("Inspector tabs"), new QTabWidget);
+    m_inspector->setDocumentMode(true);
+    m_inspector->addTab(new InspectorPane(*m_document, m_actions), tr("State"));
+    m_inspector->addTab(m_material, tr("Material"));
+    m_inspector->tabBar()->hide();
+    addDock(DockId::inspector, tr("Inspector"), m_inspector);
+    connect(m_pages, &QTabWidget::currentChanged, m_inspector, [this, besidePreview = 0](int page) mutable {
+        const bool isPreview = page == static_cast<int>(PageId::preview);
+        if (!m_inspector->tabBar()->isHidden())
+            besidePreview = m_inspector->currentIndex();
+        m_inspector->tabBar()->setVisible(isPreview);
+        m_inspector->setCurrentIndex(isPreview ? besidePreview : 0);
+    });
+}
+
+MaterialPane& DocumentView::showMaterial()
+{
+    showPage(PageId::preview);
+    showDock(DockId::inspector);
+    m_inspector->setCurrentWidget(m_material);
+    return *m_material;
+}
+
+DocumentView::~DocumentView()
+{
+    m_document->undoStack().disconnect();
+    for (const QDockWidget* dock : m_docks) {
+        if (dock)
+            dock->toggleViewAction()->disconnect(this);
+    }
+    m_pages->disconnect();
+    delete m_frame; // The panes refer to the document, so they go first.
+}
+
+std::array<QWidget*, 3> DocumentView::panes() const
+{
+    return {m_pipelines, m_pages, m_docks[DockId::inspector]->widget()};
+}
+
+void DocumentView::resetDocks()
+{
+    m_frame->addDockWidget(Qt::LeftDockWidgetArea, m_docks[DockId::pipelines]);
+    m_frame->addDockWidget(Qt::RightDockWidgetArea, m_docks[DockId::inspector]);
+    m_frame->addDockWidget(Qt::BottomDockWidgetArea, m_docks[DockId::problems]);
+    m_frame->tabifyDockWidget(m_docks[DockId::problems], m_docks[DockId::log]);
+    for (QDockWidget* dock : m_docks)
+        dock->setVisible(!showsOnlyCaches() &&
+                         (dock == m_docks[DockId::pipelines] || dock == m_docks[DockId::inspector]));
+    sizeDocks();
+}
+
+void DocumentView::sizeDocks()
+{
+    m_frame->resizeDocks({m_docks[DockId::pipelines], m_docks[DockId::inspector]},
+                         {width() * 29 / 100, width() * 28 / 100}, Qt::Horizontal);
+}
+
+/// Docks can be sized only once the view has the whole window, which it gets after it is first shown.
+void DocumentView::showEvent(QShowEvent* /*event*/)
+{
+    if (showsOnlyCaches() || std::exchange(m_hasBeenShown, true))
+        return;
+    m_pipelines->focusList();
+    const auto arrange = [this, saved = QSettings().value(docksKey).toByteArray()] {
+        if (!m_frame->restoreState(saved))
+            sizeDocks();
+    };
+    arrange();
+    QTimer::singleShot(0, this, arrange);
+}
+
+void DocumentView::log(const QString& text)
+{
+    m_log->appendPlainText(QTime::currentTime().toString("HH:mm:ss  ") + text);
+}
+
+void DocumentView::announceFindings()
+{
+    const auto& findings = m_document->findings();
+    m_pages->setTabIcon(static_cast<int>(PageId::integrity), anyErrors(findings) ? iconOf(Severity::error) : QIcon());
+    if (!anyErrors(findings)) {
+        const auto isOfRecipe = [](const Finding& it) {
+            return it.code == Code::unmatchedEntry || it.code == Code::unfitBase;
+        };
+        if (const auto unmatched = std::ranges::find_if(findings, isOfRecipe); unmatched != findings.end())
+            m_banner->showMessage(iconOf(Severity::warning), colors::warm, qs(unmatched->message));
+        return;
+    }
+    if (const std::vector<Error>& errors = m_document->snapshot()->project.errors(); !errors.empty()) {
+        m_banner->showError(inContext<void>(tl::unexpected(errors.front()), "The recipe cannot be baked").error());
+        m_banner->offer(tr("Show what is wrong"), [this] { showPage(PageId::integrity); });
+        return;
+    }
+    const PipelineCounts& counts = m_document->snapshot()->sharing.counts();
+    const std::uint64_t usable = counts.byStatus[Status::good] + counts.byStatus[Status::unchecked];
+    const QString more =
+        findings.size() > 1 ? tr(" There are %1 in all.").arg(qs(counted(findings.size(), "finding"))) : "";
+    const QString left =
+        showsOnlyCaches() ? ""
+                          : tr("%1 of %2 are usable. ").arg(qs(grouped(usable)), qs(counted(counts.total, "pipeline")));
+    m_banner->showMessage(iconOf(Severity::error), colors::bad, left + qs(findings.front().message) + more);
+    m_banner->offer(tr("Show what is wrong"), [this] { showPage(PageId::integrity); });
+}
+
+bool DocumentView::showsOnlyCaches() const
+{
+    return isOnlyCaches(m_document->archive());
+}
+
+bool DocumentView::hasPage(PageId page) const
+{
+    return !showsOnlyCaches() || page == PageId::overview || page == PageId::integrity;
+}
+
+void DocumentView::showPage(PageId page)
+{
+    m_pages->setCurrentIndex(static_cast<int>(page));
+}
+
+void DocumentView::showDock(DockId dock)
+{
+    constexpr int shareOfHeight = 4;
+    const bool wasOpen = isDockOpen(dock);
+    m_docks[dock]->show();
+    m_docks[dock]->raise();
+    if (!wasOpen && m_frame->dockWidgetArea(m_docks[dock]) == Qt::BottomDockWidgetArea)
+        m_frame->resizeDocks({m_docks[dock]}, {height() / shareOfHeight}, Qt::Vertical);
+}
+
+void DocumentView::toggleDock(DockId dock)
+{
+    if (isDockOpen(dock))
+        m_docks[dock]->close();
+    else
+        showDock(dock);
+}
+
+bool DocumentView::isDockOpen(DockId dock) const
+{
+    return !m_docks[dock]->isHidden();
+}
+
+ComparePage& DocumentView::showComparePage()
+{
+    showPage(PageId::compare);
+    return *findChild<ComparePage*>();
+}
+
+void DocumentView::comparePipelines()
+{
+    showComparePage().showPart(ComparePage::Part::pipelines);
+}
+
+MissesPage& DocumentView::showMissesPage()
+{
+    ComparePage& page = showComparePage();
+    page.showPart(ComparePage::Part::loggedMisses);
+    return page.misses();
+}
+
+void DocumentView::compareWithArchive()
+{
+    ComparePage& page = showComparePage();
+    page.showPart(ComparePage::Part::changes);
+    page.builds().chooseOther();
+}
+
+void DocumentView::saveLayout() const
+{
+    QVariantMap view = m_pipelines->saveState();
+    view["page"] = m_pages->currentIndex();
+    saveViewOf(m_document->paths().front(), view);
+    if (m_hasBeenShown)
+        QSettings().setValue(docksKey, m_frame->saveState());
+}
+
+} // namespace psokiln::ui
