@@ -1,6 +1,6 @@
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*)
 add_executable(psokiln-cli ${cli_sources})
-target_link_libraries(psokiln-cli PRIVATE psokiln::report CLI11::CLI11)
+target_link_libraries(psokiln-cli PRIVATE psokiln::operations CLI11::CLI11)
 kiln_compile_in_batches(psokiln-cli)
 kiln_program(psokiln-cli "PSO Kiln command line")
 

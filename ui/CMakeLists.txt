@@ -10,7 +10,7 @@ function(kiln_window_part name)
 endfunction()
 
 # Each depends only on those above it.
-kiln_window_part(support PUBLIC psokiln::report Qt6::Widgets PRIVATE Qt6::Svg)
+kiln_window_part(support PUBLIC psokiln::operations Qt6::Widgets PRIVATE Qt6::Svg)
 kiln_window_part(document PUBLIC psokiln::support)
 kiln_window_part(widgets PUBLIC psokiln::document PRIVATE Qt6::Charts)
 kiln_window_part(pages PUBLIC psokiln::widgets)

@@ -3,6 +3,7 @@
 #include "base/json_document.h"
 #include "base/numbering.h"
 #include "base/parallel.h"
+#include "model/shader_variant.h"
 #include "pso/text.h"
 #include "state/state_cache.h"
 
@@ -47,7 +48,7 @@ std::map<std::string, std::string> valuesIn(const Archive& archive, const Pipeli
         return {{pso::fieldsOf(slot).front()->path, toString(archive.components[component].id)}};
     const PipelineState state = StateCache().decode(EncodedState::of(archive, pipeline),
                                                     slotsWhere([slot](Slot each) { return each == slot; }));
-    const bool isShaderVariant = slot == materialSlot && state.get("material.shader").stored;
+    const bool isShaderVariant = ShaderVariant::isIn(pipeline, slot);
     std::map<std::string, std::string> values;
     for (const ListedField& listed : listFields(state, slot)) {
         // Machine code's statistics follow from the shader, and a shader variant's hashes from its keywords.
@@ -67,11 +68,11 @@ std::map<std::string, std::string> valuesIn(const Archive& archive, const Pipeli
 
 } // namespace
 
-std::vector<const Cause*> CauseRanking::telling(std::size_t most) const
+std::vector<const Cause*> CauseRanking::significant(std::size_t most) const
 {
     std::vector<const Cause*> some;
     for (const Cause& cause : causes) {
-        if (cause.isTelling && some.size() < most)
+        if (cause.isSignificant && some.size() < most)
             some.push_back(&cause);
     }
     return some;
@@ -242,7 +243,7 @@ std::vector<Cause> CauseAnalysis::causesIn(const Part& part, std::span<const Pip
         if (savings[i] == 0 || (isGroup && part.group.empty()))
             continue;
         Cause cause{isGroup ? std::string(part.group) : part.axes[i], savings[i]};
-        cause.isTelling = isGroup ? std::ranges::count(savings, savings[i]) == 1 : part.slots.front() != Slot::cs;
+        cause.isSignificant = isGroup ? std::ranges::count(savings, savings[i]) == 1 : part.slots.front() != Slot::cs;
         std::map<std::uint64_t, Cause::Value> values;
         for (std::size_t content = 0; const std::uint64_t key : part.hashesOf(cause.axis)) {
             if (const Cause::Value& use = uses[content++]; use.pipelines > 0) {

@@ -19,7 +19,7 @@ struct Cause {
     std::uint64_t saves = 0;
     std::vector<Value> values; ///< The most used first.
     /// False for a group that saves no more than one of its fields, and for compute shaders, which are their pipelines.
-    bool isTelling = true;
+    bool isSignificant = true;
     std::uint64_t savesMicroseconds = 0; ///< Of compile time.
 };
 
@@ -28,7 +28,7 @@ struct CauseRanking {
     std::vector<Cause> causes;                 ///< Those that save anything, largest first.
     std::optional<std::uint64_t> microseconds; ///< To compile them, where that has been measured.
 
-    std::vector<const Cause*> telling(std::size_t most = SIZE_MAX) const;
+    std::vector<const Cause*> significant(std::size_t most = SIZE_MAX) const;
 };
 
 /// Takes an archive apart once, after which any set of its pipelines is ranked in linear time.

@@ -50,7 +50,7 @@ std::string describe(const Application& application)
 
 std::string shaderHash(const Archive& archive, const Pipeline& user, ComponentIndex shader)
 {
-    if (traits(user.api).hasShaderCode || shader == noComponent ||
+    if (traits(user.api).hasShaderCode() || shader == noComponent ||
         archive.components[shader].kind != ComponentKind::shader)
         return {};
     return fmt::format("{:02X}", fmt::join(archive.components[shader].stored.view(), ""));

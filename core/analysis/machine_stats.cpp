@@ -112,7 +112,7 @@ Result<pso::PipelineDescription> descriptionOf(const Archive& archive, const Pip
 
 Result<MachineRequest> machineRequestFor(const Archive& archive, const Pipeline& pipeline)
 {
-    if (!traits(pipeline.api).compilesToMachineCode || pipeline.kind == PipelineKind::rayTracing)
+    if (traits(pipeline.api).code != ShaderCode::spirv || pipeline.kind == PipelineKind::rayTracing)
         return fail(Code::cannotConvert, "Machine code is made only from graphics and compute pipelines with SPIR-V.");
     KILN_TRY(pso::PipelineDescription description, descriptionOf(archive, pipeline));
     if (isLibrary(description.state))

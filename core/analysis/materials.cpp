@@ -1,6 +1,6 @@
 #include "analysis/materials.h"
 
-#include "pso/text.h"
+#include "model/shader_variant.h"
 
 namespace psokiln {
 
@@ -48,9 +48,8 @@ MaterialCounts countByShaderVariant(const Archive& archive, const Sharing& shari
     for (const ComponentIndex component : sharing.components()) {
         if (archive.components[component].kind != ComponentKind::metadata)
             continue;
-        const State material = archive.group(materialSlot, component);
-        const Value& shader = material.get(pso::field("material.shader"));
-        if (!shader.stored)
+        const ShaderVariant variant = ShaderVariant::of(archive, component);
+        if (variant.shader.empty())
             continue;
         const auto add = [users = sharing.userCount(component)](std::map<std::string, Count>& all,
                                                                 const std::string& name) {
@@ -58,9 +57,9 @@ MaterialCounts countByShaderVariant(const Archive& archive, const Sharing& shari
             count.variants += 1;
             count.pipelines += users;
         };
-        add(shaders, shader.text);
-        for (const std::string_view keyword : pso::split(material.get(pso::field("material.keywords")).text, ' '))
-            add(keywords, std::string(keyword));
+        add(shaders, variant.shader);
+        for (const std::string& keyword : variant.keywords)
+            add(keywords, keyword);
         if (sharing.userCount(component) == 0)
             counts.unused.push_back(archive.provenance(component).value_or(Provenance()).source);
     }

@@ -57,7 +57,7 @@ Result<ShaderView> viewShader(const Archive& archive, const Pipeline& pipeline, 
                               const std::optional<std::string>& target, const Job& job, const SharedBytes& named)
 {
     const ComponentIndex code = pipeline.components[pso::instructionsSlot(stage)];
-    if (const std::string hash = shaderHash(archive, pipeline, code); !traits(pipeline.api).hasShaderCode)
+    if (const std::string hash = shaderHash(archive, pipeline, code); !traits(pipeline.api).hasShaderCode())
         return fail(Code::invalidRequest,
                     fmt::format("A file of {}'s holds no shader code.{}", label(pipeline.api),
                                 hash.empty() ? "" : fmt::format(" {} has the hash {}.", archive.describe(code), hash)));

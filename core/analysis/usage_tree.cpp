@@ -49,7 +49,7 @@ UsageNode nodeOfPipelines(const Archive& archive, std::string label, std::span<c
 /// People sort named pipelines into folders, and that says more than their shaders do.
 Column folderOrOwner(const Archive& archive)
 {
-    if (archive.size() == 0 || isNamedByHash(archive[0]))
+    if (archive.size() == 0 || archive.capabilities().hasHashedNames)
         return ownerColumn(archive);
     const auto folderOf = [](const Pipeline& it) { return std::string_view(it.name).substr(0, it.name.find('/')); };
     return {
@@ -93,7 +93,7 @@ UsageNode nodeOfComponents(const Archive& archive, const Sharing& sharing)
 } // namespace
 
 UsageTree::UsageTree(const Archive& archive, const Sharing& sharing)
-    : weighsBytes(archive.size() == 0 || traits(archive[0].api).hasShaderCode),
+    : weighsBytes(!archive.capabilities().lacksShaderCode()),
       root(weighsBytes ? nodeOfComponents(archive, sharing)
                        : nodeOfPipelines(archive, "All", countUpTo(archive.size()),
                                          std::array{findColumn(archive, "kind").value(), ownerColumn(archive),

@@ -4,7 +4,6 @@
 #include "bake/read_back.h"
 #include "base/parallel.h"
 #include "base/wording.h"
-#include "compare/driver_caches.h"
 #include "device/replay.h"
 #include "formats/reading.h"
 #include "model/combine.h"
@@ -32,7 +31,7 @@ Output outputOf(const BakePlan& plan)
 enum class Change : std::uint8_t { none, newBytes };
 
 /// Notes what changes against the file that is about to be replaced.
-Result<Change> compareWithOld(const BakePlan& plan, StagedFile& file, Bytes newBytes, BakeReport& report, Job& job)
+Result<Change> compareWithOld(const BakePlan& plan, StagedFile& file, Bytes newBytes, BakeResult& report, Job& job)
 {
     KILN_TRY(const auto old, file.oldContent(job));
     if (!old)
@@ -45,7 +44,7 @@ Result<Change> compareWithOld(const BakePlan& plan, StagedFile& file, Bytes newB
     return isSame ? Change::none : Change::newBytes;
 }
 
-Result<> keepOriginals(const BakePlan& plan, BakeReport& report, Job& job)
+Result<> keepOriginals(const BakePlan& plan, BakeResult& report, Job& job)
 {
     const Path backup = backupPathOf(plan.output);
     if (plan.keepsBackup && FileStamp::of(plan.output) && FileStamp::of(backup) && !originOf(backup) &&
@@ -63,7 +62,7 @@ Result<> keepOriginals(const BakePlan& plan, BakeReport& report, Job& job)
     return {};
 }
 
-Result<> replaceOutput(const BakePlan& plan, StagedFile& file, Change change, BakeReport& report, Job& job)
+Result<> replaceOutput(const BakePlan& plan, StagedFile& file, Change change, BakeResult& report, Job& job)
 {
     // Copying a capture does not make it ours.
     const bool staysOriginal =
@@ -98,7 +97,7 @@ void listMergedPipelines(const Archive& archive, Encoded& encoded)
 /// The usual advice is a .psoa, which needs shader code.
 Error withAdviceOnFormat(Error error, const Archive& archive)
 {
-    const auto lacksCode = [](const Pipeline& it) { return !traits(it.api).hasShaderCode; };
+    const auto lacksCode = [](const Pipeline& it) { return !traits(it.api).hasShaderCode(); };
     if (error.code == Code::cannotConvert && error.advice.empty() &&
         std::ranges::any_of(archive.pipelines(), lacksCode))
         error.advice = usualFormatOf(archive).isNative
@@ -190,7 +189,7 @@ Result<> checkBakeOutput(const BakePlan& plan, const Job& job)
 
 Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Job& job)
 {
-    KILN_CHECK(requireNoCaches(archive));
+    KILN_CHECK(requireWriter(archive));
     KILN_TRY(const Format* format, options.format ? options.format : formatForWriting(options.output));
 
     const auto isLeftOut = [&](PipelineIndex i) {
@@ -238,13 +237,13 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
     return plan;
 }
 
-Result<BakeReport> commitBake(const BakePlan& plan, Job& job)
+Result<BakeResult> commitBake(const BakePlan& plan, Job& job)
 {
     job.files().add(plan.inputs);
     KILN_CHECK(checkBakeOutput(plan, job));
     SideTask planned([&] { return countsOf(*plan.archive); }); // Mostly the file holds exactly that.
     KILN_TRY(StagedFile file, StagedFile::write(outputOf(plan), plan.encoded.pieces, job));
-    BakeReport report{.output = plan.output,
+    BakeResult report{.output = plan.output,
                       .format = std::string(plan.format->name),
                       .leftOut = plan.leftOut,
                       .losses = plan.encoded.losses,
@@ -269,7 +268,7 @@ Result<BakeReport> commitBake(const BakePlan& plan, Job& job)
     return report;
 }
 
-Result<BakeReport> bake(const Archive& archive, const BakeOptions& options, Job& job)
+Result<BakeResult> bake(const Archive& archive, const BakeOptions& options, Job& job)
 {
     KILN_TRY(const BakePlan plan, planBake(archive, options, job));
     return commitBake(plan, job);

@@ -44,7 +44,7 @@ struct BakePlan {
     bool readsOutput() const;
 };
 
-struct BakeReport {
+struct BakeResult {
     Path output;
     std::string format;
     std::uint64_t fileSize = 0;
@@ -73,8 +73,8 @@ Result<> checkBakeOutput(const BakePlan& plan, const Job& job);
 Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Job& job);
 
 /// Writes the plan, reads it back and compares, and only then replaces the output.
-Result<BakeReport> commitBake(const BakePlan& plan, Job& job);
+Result<BakeResult> commitBake(const BakePlan& plan, Job& job);
 
-Result<BakeReport> bake(const Archive& archive, const BakeOptions& options, Job& job);
+Result<BakeResult> bake(const Archive& archive, const BakeOptions& options, Job& job);
 
 } // namespace psokiln

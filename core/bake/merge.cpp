@@ -8,7 +8,6 @@
 #include "formats/reading.h"
 #include "model/combine.h"
 #include "model/references.h"
-#include "query/query.h"
 
 #include <fmt/format.h>
 
@@ -69,10 +68,10 @@ Result<MergePlan> planMerge(const std::vector<Path>& paths, Preference preferenc
     return planned;
 }
 
-Result<Pruning> planPruning(const Project& project, std::string_view keep, BakeOptions options, Job& job)
+Result<Pruning> planPruning(const Project& project, std::span<const PipelineIndex> selected, BakeOptions options,
+                            Job& job)
 {
     const Archive& archive = project.archive();
-    KILN_TRY(const auto selected, Query::select(archive, keep, Query::SharedWithExcluded::holds));
     if (options.output.empty())
         options.format = &usualFormatOf(archive);
     std::vector<bool> stays(archive.size());
@@ -81,8 +80,6 @@ Result<Pruning> planPruning(const Project& project, std::string_view keep, BakeO
     includeNeeded(archive, stays);
     Archive kept = archive;
     kept.removeIf([&](PipelineIndex index) { return !stays[index]; });
-    if (kept.size() == 0 && !keep.empty())
-        return fail(Code::invalidRequest, fmt::format("No pipeline matches \"{}\", so nothing would be left.", keep));
     for (ComponentIndex i = 0; i < kept.components.size(); ++i)
         kept.components.edit(i).isLoose = false;
 

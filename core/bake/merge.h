@@ -37,8 +37,9 @@ struct Pruning {
     std::uint64_t bytesAfter = 0;
 };
 
-/// Keeps what the query selects with all that those need, and nothing else. An empty query selects all, and one that
-/// rules out a material keeps what that shares with another. With no output, it plans for the archive's own format.
-Result<Pruning> planPruning(const Project& project, std::string_view keep, BakeOptions options, Job& job);
+/// Keeps these pipelines with all that they need, and nothing else. With no output, it plans for the archive's own
+/// format.
+Result<Pruning> planPruning(const Project& project, std::span<const PipelineIndex> selected, BakeOptions options,
+                            Job& job);
 
 } // namespace psokiln

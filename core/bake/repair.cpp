@@ -1,7 +1,6 @@
 #include "bake/repair.h"
 
 #include "base/wording.h"
-#include "compare/driver_caches.h"
 #include "formats/reading.h"
 
 #include <fmt/format.h>
@@ -165,7 +164,7 @@ BakePlan asBake(const RepairPlan& plan, const Output& output)
 Result<RepairPlan> planRepair(const SourceFile& damaged, const Archive* donor, Job& job)
 {
     KILN_TRY(Archive archive, readArchive({damaged}, job));
-    KILN_CHECK(requireNoCaches(archive));
+    KILN_CHECK(requireWriter(archive));
     return Repair(std::move(archive), donor, job).run();
 }
 
@@ -177,7 +176,7 @@ Result<> checkRepairOutput(const RepairPlan& plan, const Output& output, const J
     return checkBakeOutput(asBake(plan, output), job);
 }
 
-Result<BakeReport> commitRepair(const RepairPlan& plan, const Output& output, Job& job)
+Result<BakeResult> commitRepair(const RepairPlan& plan, const Output& output, Job& job)
 {
     KILN_CHECK(checkRepairOutput(plan, output, job));
     BakePlan bake = asBake(plan, output);

@@ -24,6 +24,6 @@ Result<RepairPlan> planRepair(const SourceFile& damaged, const Archive* donor, J
 
 /// Refuses the damaged file itself, and whatever a bake would refuse.
 Result<> checkRepairOutput(const RepairPlan& plan, const Output& output, const Job& job);
-Result<BakeReport> commitRepair(const RepairPlan& plan, const Output& output, Job& job);
+Result<BakeResult> commitRepair(const RepairPlan& plan, const Output& output, Job& job);
 
 } // namespace psokiln

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 namespace psokiln {
-Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
+Result<std::vector<Finding>> newErrors(const Project& project, Job& job)
 {
     const Archive& archive = project.archive();
     const Archive& imported = project.imported();
@@ -29,22 +29,23 @@ Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
         return origin;
     };
 
-    const auto addNewErrors = [&](PipelineIndex index, Linter& linter, std::vector<Problem>& errors) {
+    const auto addNewErrors = [&](PipelineIndex index, Linter& linter, std::vector<Finding>& errors) {
         if (index < imported.size() && &archive[index] == &imported[index])
             return; // Untouched, and so still shared.
         const PipelineIndex origin = originOf(index);
         if (origin != noPipeline && imported[origin].components == archive[index].components)
             return;
-        for (Problem& problem : linter.check(archive, index)) {
-            const auto isSame = [&](const Problem& other) {
-                return other.code == problem.code && other.field == problem.field && other.severity == problem.severity;
+        for (const auto& finding : linter.check(archive, index)) {
+            const auto isSame = [&rule = *finding->rule](const auto& other) {
+                return other->rule->name == rule.name && other->rule->field == rule.field &&
+                       other->severity() == rule.severity;
             };
-            if (problem.severity == Severity::error &&
+            if (finding->severity() == Severity::error &&
                 (origin == noPipeline || std::ranges::none_of(linter.check(imported, origin), isSame)))
-                errors.push_back(std::move(problem));
+                errors.emplace_back(*finding).pipelines = {archive[index].name};
         }
     };
-    std::vector<std::vector<Problem>> byBlock(blockCount(archive.size()));
+    std::vector<std::vector<Finding>> byBlock(blockCount(archive.size()));
     KILN_CHECK(forEachInParallel(byBlock.size(), "Checking state", job, [&] {
         return [&, linter = Linter(project.shaders())](std::size_t number) mutable {
             const Block block = Block::of(number, archive.size());
@@ -52,8 +53,8 @@ Result<std::vector<Problem>> newErrors(const Project& project, Job& job)
                 addNewErrors(i, linter, byBlock[number]);
         };
     }));
-    std::vector<Problem> errors;
-    for (std::vector<Problem>& found : byBlock)
+    std::vector<Finding> errors;
+    for (std::vector<Finding>& found : byBlock)
         std::ranges::move(found, std::back_inserter(errors));
     return errors;
 }
@@ -73,8 +74,7 @@ Result<BakePlan> planBake(const Project& project, const Archive& part, BakeOptio
 
     job.files().add(project.inputs());
     KILN_TRY(auto errors, newErrors(project, job));
-    std::erase_if(errors,
-                  [&](const Problem& it) { return part.find(project.archive()[it.pipeline].name) == noPipeline; });
+    std::erase_if(errors, [&](const Finding& it) { return part.find(it.pipelines.front()) == noPipeline; });
     if (errors.empty()) {
         if (!options.target.name && !project.recipe().target.empty())
             options.target.name = project.recipe().target;
@@ -89,10 +89,10 @@ Result<BakePlan> planBake(const Project& project, const Archive& part, BakeOptio
 
     Error refusal{Code::invalidState,
                   fmt::format("Nothing was baked, because of {}.", counted(errors.size(), "new error"))};
-    for (const Problem& error : errors) {
-        const std::string& name = project.archive()[error.pipeline].name;
+    for (const Finding& error : errors) {
+        const std::string& name = error.pipelines.front();
         if (&error < errors.data() + std::min(mostShown, errors.size()))
-            refusal.message += fmt::format("\n{}, {}: {}", name, error.field->path, error.message);
+            refusal.message += fmt::format("\n{}, {}: {}", name, error.rule->field->path, error.message);
         if (refusal.affected.empty() || refusal.affected.back() != name)
             refusal.affected.push_back(name);
     }
@@ -116,11 +116,11 @@ std::vector<Finding> checkFreshness(const Archive& baked, const Project& project
     return findings.empty() || !isBakedInto(project, baked, job) ? findings : std::vector<Finding>();
 }
 
-Result<> applyFix(RecipeEditor& editor, const std::string& pipeline, const Problem& problem)
+Result<> applyFix(RecipeEditor& editor, const std::string& pipeline, const BrokenRule& rule)
 {
-    if (problem.isFixedByReset)
-        return editor.reset(pipeline, [&](const Field& field) { return &field == problem.field; });
-    return editor.set(pipeline, settingsOf(problem.fix));
+    if (rule.isFixedByReset)
+        return editor.reset(pipeline, [&](const Field& field) { return &field == rule.field; });
+    return editor.set(pipeline, settingsOf(rule.fix));
 }
 
 } // namespace psokiln

@@ -7,7 +7,7 @@
 namespace psokiln {
 
 /// The errors that a project's recipe brings in. Those that its imports had already are not among them.
-Result<std::vector<Problem>> newErrors(const Project& project, Job& job);
+Result<std::vector<Finding>> newErrors(const Project& project, Job& job);
 
 /// As planBake() of its archive, for the recipe's target unless another is given. Refuses a recipe with errors, imports
 /// that disagree, and new errors, the last with Code::invalidState.
@@ -20,6 +20,6 @@ bool isBakedInto(const Project& project, const Archive& existing, Job& job);
 /// As checkFreshness() of its archive. It also knows a fresh bake in a format that renames or adjusts pipelines.
 std::vector<Finding> checkFreshness(const Archive& baked, const Project& project, Job& job);
 
-Result<> applyFix(RecipeEditor& editor, const std::string& pipeline, const Problem& problem);
+Result<> applyFix(RecipeEditor& editor, const std::string& pipeline, const BrokenRule& rule);
 
 } // namespace psokiln

@@ -33,6 +33,22 @@ tl::unexpected<Error> changedOnDisk(const Path& path)
                 fmt::format("Nothing was written: another program changed {} after it was read here.", fileName(path)));
 }
 
+tl::unexpected<Error> holdsOtherWork(const Path& path, std::string_view what)
+{
+    return fail(
+        Code::invalidRequest,
+        fmt::format("{} is {}, and this would write something else over it. Choose another name.", toUtf8(path), what));
+}
+
+std::string_view kindOfContent(Bytes content)
+{
+    constexpr std::size_t sniffedBytes = 4096;
+    const std::string_view start = pso::asText(content).substr(0, sniffedBytes);
+    if (start.starts_with("\x89PNG"))
+        return "a picture";
+    return start.find('\0') == std::string_view::npos ? "text" : "binary data";
+}
+
 /// Sets the disk to work without waiting for it, so that the sync has less left to do.
 void startWriteBack([[maybe_unused]] const QFileDevice& file)
 {
@@ -105,7 +121,11 @@ Result<> checkOutput(const Output& output, const Job& job)
                     fmt::format("The old {0} would be kept as {0}.bak, which is an input of this job. Choose another "
                                 "name, or rename that input.",
                                 fileName(path)));
-    return {};
+    if (!output.workIn || !FileStamp::of(path))
+        return {};
+    KILN_TRY(const SharedBytes old, readFile(path, Access::map));
+    const std::string_view work = output.workIn(path, old);
+    return work.empty() ? Result<>() : holdsOtherWork(path, work);
 }
 
 StagedFile::StagedFile(const Output& output)
@@ -120,6 +140,9 @@ Result<StagedFile> StagedFile::write(const Output& output, std::span<const Share
     const Path& path = output.path;
     StagedFile staged(output);
     KILN_CHECK(checkOutput(output, job));
+    if (const SharedBytes old = output.workIn ? readFile(path, Access::map).value_or(SharedBytes()) : SharedBytes();
+        !old.empty() && kindOfContent(old.view()) != kindOfContent(pieces.front().view()))
+        return holdsOtherWork(path, kindOfContent(old.view()));
     QSaveFile& file = *staged.m_file;
     if (!file.open(QIODevice::WriteOnly))
         return cannotWrite(path, file.errorString());

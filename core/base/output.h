@@ -10,13 +10,16 @@ namespace psokiln {
 struct Output {
     Path path;
     FileKind kind = FileKind::other;
-    bool keepsBackup = true; ///< Of the file that it replaces, if that has other content.
+    bool keepsBackup = true; ///< Keeps a copy of the file that it replaces, if that has other content.
+    /// For a report or another export. It names what an existing file holds, such as "a recipe", if that is the user's
+    /// work and must not be replaced. An export also replaces only its own kind of content: text, or a picture.
+    std::string_view (*workIn)(const Path& path, const SharedBytes& content) = nullptr;
 };
 
 Path backupPathOf(const Path& output);
 
-/// Refuses an output that is read-only, that would destroy a file of the job's, or that has changed since the job read
-/// it. Writing checks this too; call it to refuse before slow work, or before the first of several files.
+/// Refuses an output that is read-only, that would destroy other work or a file of the job's, or that has changed since
+/// the job read it. Writing checks this too; call it to refuse before slow work, or before the first of several files.
 Result<> checkOutput(const Output& output, const Job& job);
 
 /// New content for a path, in a temporary file beside it. Without commit(), that goes again and the path is as it was.

@@ -87,11 +87,7 @@ CacheComparison closestOf(const std::vector<CacheComparison>& all)
 
 std::vector<NamedCache> cachesIn(const Archive& archive)
 {
-    std::vector<NamedCache> caches;
-    for (const SourceFile& file : archive.files) {
-        if (file.cache)
-            caches.push_back({fileName(file.path), file.description, *file.cache});
-    }
+    std::vector<NamedCache> caches = archive.cacheFiles;
     for (const pso::DriverCache& baked : archive.driverCaches)
         caches.push_back({archive.files.empty() ? "" : fileName(archive.files.front().path),
                           "Baked driver's cache",
@@ -101,23 +97,6 @@ std::vector<NamedCache> cachesIn(const Archive& archive)
                            .settings = baked.settings,
                            .payloadBytes = baked.data.size()}});
     return caches;
-}
-
-bool isOnlyCaches(const Archive& archive)
-{
-    return !archive.files.empty() &&
-           std::ranges::all_of(archive.files, [](const SourceFile& it) { return it.cache.has_value(); });
-}
-
-Result<> requireNoCaches(const Archive& archive)
-{
-    for (const SourceFile& file : archive.files) {
-        if (file.cache)
-            return fail(
-                Code::invalidRequest,
-                fmt::format("{} is a driver's cache, which only its own program can write.", fileName(file.path)));
-    }
-    return {};
 }
 
 std::vector<std::pair<std::string_view, std::string>> describe(const CacheFacts& facts)

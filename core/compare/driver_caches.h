@@ -5,19 +5,8 @@
 /// Whom a driver's cache is for, and why it would be rejected elsewhere.
 namespace psokiln {
 
-struct NamedCache {
-    std::string name;        ///< Of its file.
-    std::string description; ///< "Godot's Vulkan pipeline cache".
-    CacheFacts facts;
-};
-
 /// Its files that are caches, and those that are baked into it.
 std::vector<NamedCache> cachesIn(const Archive& archive);
-/// True if all of its files are caches, so that it has no pipelines to show.
-bool isOnlyCaches(const Archive& archive);
-
-/// For work that writes pipelines. Fails if any of its files is a cache.
-Result<> requireNoCaches(const Archive& archive);
 
 /// A label and a text for each thing that is known.
 std::vector<std::pair<std::string_view, std::string>> describe(const CacheFacts& facts);

@@ -115,7 +115,7 @@ std::string describeChange(const Archive& from, const Archive& to, const DiffGro
     std::vector<std::string> parts{keywordChanges(before.keywords, ShaderVariant::of(to, to[pair.to]).keywords)};
     pso::PerSlot<std::vector<FieldPair>> bySlot;
     for (FieldPair& each : diffFields(from.state(from[pair.from]), to.state(to[pair.to]), Comparison::effect)) {
-        if (each.to.slot != materialSlot || before.shader.empty() ||
+        if (!ShaderVariant::isIn(from[pair.from], each.to.slot) ||
             (each.to.field && each.to.path != "material.keywords"))
             bySlot[each.to.slot].push_back(std::move(each));
     }

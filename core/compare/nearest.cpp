@@ -290,7 +290,7 @@ std::vector<std::string> causesOf(const Neighbour& miss, const Pipeline& wanted)
     for (const FieldPair& pair : miss.fields) {
         if (pair.to.path == "material.keywords")
             std::ranges::copy(keywordsInOne(pair), std::back_inserter(paths));
-        else if (!pair.to.field && pair.to.slot == materialSlot && !traits(wanted.api).hasShaderCode)
+        else if (!pair.to.field && ShaderVariant::isIn(wanted, pair.to.slot))
             continue; // A shader variant's hashes follow from its keywords.
         else if (miss.verdict == Verdict::derivable || isFixedByCompiling(wanted, pair.to.slot))
             paths.push_back(pair.to.path);

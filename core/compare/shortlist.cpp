@@ -120,13 +120,12 @@ public:
     int atLeast(PipelineIndex index, int limit) const
     {
         const int keywords = m_variant ? std::popcount(m_keywordBits ^ m_ranking.m_keywordBits[index]) : 0;
-        const int ofMaterial = keywords > 0 ? keywords + weightOf(materialSlot) : 0;
-        if (ofMaterial > limit)
-            return ofMaterial;
-        int least = ofMaterial;
+        int least = keywords;
         for (const auto& [slot, id] : m_compiled) {
-            if ((slot != materialSlot || keywords == 0) &&
-                m_ranking.m_endsOfIds[index][slot] != static_cast<std::uint8_t>(id))
+            if (least > limit)
+                break;
+            if (m_ranking.m_endsOfIds[index][slot] != static_cast<std::uint8_t>(id) ||
+                (keywords > 0 && ShaderVariant::isIn(m_wanted, slot)))
                 least += weightOf(slot);
         }
         return least;
@@ -143,7 +142,7 @@ public:
         if (!m_variant)
             return distance;
 
-        const Numbered& variant = m_ranking.m_variants.at(have.components[materialSlot]);
+        const Numbered& variant = m_ranking.m_variants.at(ShaderVariant::componentOf(have));
         m_changes.clear();
         std::ranges::set_symmetric_difference(variant.keywords, m_variant->keywords, std::back_inserter(m_changes));
         return distance + (variant.shader != m_variant->shader ? 10'000 : 0) +
@@ -168,7 +167,7 @@ RoughRanking::RoughRanking(const Archive& shipped)
     for (PipelineIndex i = 0; i < shipped.size(); ++i) {
         if (!isUsable(shipped[i].status))
             continue;
-        const auto [entry, isNew] = m_variants.try_emplace(shipped[i].components[materialSlot]);
+        const auto [entry, isNew] = m_variants.try_emplace(ShaderVariant::componentOf(shipped[i]));
         if (isNew)
             entry->second = Numbered::of(ShaderVariant::of(shipped, shipped[i]), numberOf);
         m_keywordBits[i] = entry->second.keywordBits();

@@ -58,7 +58,7 @@ Conventions conventionsOf(const Subject& subject)
 
 Result<OwnShaders> shadersOf(const Project& project, const Pipeline& pipeline)
 {
-    if (!traits(pipeline.api).hasShaderCode)
+    if (!traits(pipeline.api).hasShaderCode())
         return fail(Code::invalidRequest, fmt::format("A file of {}'s holds no shader code.", label(pipeline.api)));
     OwnShaders shaders{.named = namedShadersOf(project, pipeline)};
     std::vector<Path> sources;

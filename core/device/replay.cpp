@@ -76,7 +76,7 @@ Result<std::vector<ReplayFamily>> prepareReplay(const Archive& archive, std::spa
                                                 Replay& replay)
 {
     constexpr SlotSet compiled = slotsWhere([](Slot slot) { return slot != Slot::hints; });
-    const auto hasSpirv = [&](PipelineIndex each) { return traits(archive[each].api).compilesToMachineCode; };
+    const auto hasSpirv = [&](PipelineIndex each) { return traits(archive[each].api).code == ShaderCode::spirv; };
     if (pipelines.empty())
         return fail(Code::invalidRequest, "There are no pipelines to create.");
     if (std::ranges::none_of(pipelines, hasSpirv))

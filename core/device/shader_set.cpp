@@ -118,7 +118,7 @@ Result<> addOwnVertices(ShaderSet& set, const OwnShaders& shaders, const Pipelin
 {
     if (shaders.code[Stage::vs].empty())
         return cannotRun("It has no vertex shader.");
-    if (traits(state.api).hasRootSignature)
+    if (traits(state.api).code == ShaderCode::container)
         return cannotRun("vkd3d translates each stage of DXBC alone, so the stages would not fit together.");
     KILN_TRY(set.primitives, primitivesFor(shaders, state));
     for (const Stage stage : {Stage::vs, Stage::hs, Stage::ds, Stage::gs}) {

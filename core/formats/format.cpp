@@ -37,6 +37,16 @@ const Format& usualFormatOf(const Archive& archive)
     return own && own->write ? *own : psoa::format;
 }
 
+Result<> requireWriter(const Archive& archive)
+{
+    for (const SourceFile& file : archive.files) {
+        if (const Format* format = formatNamed(file.format); format && !format->write)
+            return fail(Code::invalidRequest, fmt::format("{} is a {}, which only its own program can write.",
+                                                          fileName(file.path), pso::lowerCase(format->label)));
+    }
+    return {};
+}
+
 std::span<const Format* const> allFormats()
 {
     return formats;

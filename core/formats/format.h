@@ -86,6 +86,8 @@ const Format* formatNamed(std::string_view name);
 
 /// That of its files, or else our own.
 const Format& usualFormatOf(const Archive& archive);
+/// Fails if any of its files is of a format that has no writer, since writing would leave that file's content out.
+Result<> requireWriter(const Archive& archive);
 /// By the path's extension.
 Result<const Format*> formatForWriting(const Path& path);
 

@@ -26,7 +26,7 @@ void DigestCheck::check(const Archive& holder, const Block& block, std::vector<P
             const std::scoped_lock lock(m_mutex);
             m_usersOfFailed[used].emplace(index, pipeline.name);
         };
-        if (traits(pipeline.api).hasDigests)
+        if (traits(pipeline.api).code == ShaderCode::container)
             pipeline.forEachComponent(checkOne);
         ++index;
     }

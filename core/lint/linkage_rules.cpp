@@ -26,7 +26,7 @@ bool isGenerated(const Signal& input)
 void unreadableShader(Check& it)
 {
     for (const Stage stage : pso::allStages) {
-        if (it.api.hasShaderCode && it.has(stage) && !it.shader(stage))
+        if (it.api.hasShaderCode() && it.has(stage) && !it.shader(stage))
             it.report(
                 pathOf(stage),
                 fmt::format(

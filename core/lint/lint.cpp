@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "lint/rule.h"
-#include "pso/field_text.h"
 #include "state/family.h"
 
 namespace psokiln {
@@ -36,7 +35,10 @@ std::vector<PipelineIndex> firstAlike(const Archive& archive, const auto& among,
     return firsts;
 }
 
-Result<> findTwins(const Archive& archive, std::vector<Problem>& problems, Job& job)
+/// Each pipeline, with one thing that was found in it.
+using Occurrences = std::vector<std::pair<PipelineIndex, std::shared_ptr<const Finding>>>;
+
+Result<> findTwins(const Archive& archive, Occurrences& found, Job& job)
 {
     const std::vector<PipelineIndex> families = firstAlike(
         archive, [&](PipelineIndex each) { return isCheckable(archive[each]); },
@@ -62,52 +64,49 @@ Result<> findTwins(const Archive& archive, std::vector<Problem>& problems, Job& 
         });
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
         if (twins[i] < i)
-            problems.push_back(
-                {sameEffectCode, Severity::warning, i, nullptr,
-                 fmt::format("It has the same effect as {}, so one of them would do.", archive[twins[i]].name)});
+            found.emplace_back(i, std::make_shared<Finding>(Finding{
+                                      .code = Code::invalidState,
+                                      .message = fmt::format("It has the same effect as {}, so one of them would do.",
+                                                             archive[twins[i]].name),
+                                      .rule = BrokenRule{sameEffectCode}}));
     }
     return {};
 }
 
-std::vector<SharedProblem> groupByCause(std::span<const std::vector<Problem>> lists)
+std::vector<Finding> groupByCause(const Archive& archive, std::span<const Occurrences> lists)
 {
-    std::vector<SharedProblem> groups;
-    std::unordered_multimap<std::string_view, std::size_t> byMessage;
-    const auto add = [&](const Problem& problem) {
-        const auto [first, last] = byMessage.equal_range(problem.message);
-        auto known = std::find_if(first, last, [&](const auto& entry) {
-            const Problem& other = groups[entry.second];
-            return other.code == problem.code && other.severity == problem.severity && other.field == problem.field &&
-                   other.fix == problem.fix && other.isFixedByReset == problem.isFixedByReset;
-        });
-        if (known == last) {
-            known = byMessage.emplace(problem.message, groups.size());
-            groups.push_back({problem});
-        }
-        if (std::vector<PipelineIndex>& all = groups[known->second].pipelines;
-            all.empty() || all.back() != problem.pipeline)
-            all.push_back(problem.pipeline);
+    struct Group {
+        const Finding* finding;
+        std::vector<PipelineIndex> pipelines;
     };
-    for (const std::vector<Problem>& list : lists)
-        std::ranges::for_each(list, add);
-    std::ranges::stable_sort(groups, {}, [](const Problem& problem) {
-        return std::pair(-static_cast<int>(problem.severity), problem.pipeline);
+    std::vector<Group> groups;
+    std::unordered_multimap<std::string_view, std::size_t> byMessage;
+    const auto add = [&](PipelineIndex pipeline, const Finding& finding) {
+        const auto [first, last] = byMessage.equal_range(finding.message);
+        auto known =
+            std::find_if(first, last, [&](const auto& it) { return groups[it.second].finding->rule == finding.rule; });
+        if (known == last) {
+            known = byMessage.emplace(finding.message, groups.size());
+            groups.push_back({&finding});
+        }
+        if (std::vector<PipelineIndex>& all = groups[known->second].pipelines; all.empty() || all.back() != pipeline)
+            all.push_back(pipeline);
+    };
+    for (const Occurrences& list : lists) {
+        for (const auto& [pipeline, finding] : list)
+            add(pipeline, *finding);
+    }
+    std::ranges::stable_sort(groups, {}, [](const Group& it) {
+        return std::pair(-static_cast<int>(it.finding->severity()), it.pipelines.front());
     });
-    return groups;
+    std::vector<Finding> findings;
+    findings.reserve(groups.size());
+    for (const Group& group : groups)
+        findings.emplace_back(*group.finding).pipelines = archive.namesOf(group.pipelines);
+    return findings;
 }
 
 } // namespace
-
-std::string Problem::describeFix() const
-{
-    if (isFixedByReset)
-        return fmt::format("Reset {}.", field->fullLabel());
-    std::vector<std::string> steps;
-    for (const auto& [id, value] : fix)
-        steps.push_back(
-            fmt::format("{} to {}", pso::findField(id)->fullLabel(), pso::valueLabel(*pso::findField(id), value)));
-    return steps.empty() ? "" : fmt::format("Set {}.", fmt::join(steps, ", and "));
-}
 
 const ReflectedShader* Linter::shaderOf(const Archive& archive, const Pipeline& pipeline, Stage stage)
 {
@@ -123,8 +122,8 @@ const ReflectedShader* Linter::shaderOf(const Archive& archive, const Pipeline& 
     return known->second;
 }
 
-const std::vector<Problem>& Linter::problemsFrom(const lint::RuleSet& rules, const SlotSet& slots,
-                                                 const lint::Subject& subject)
+const SharedFindings& Linter::findingsFrom(const lint::RuleSet& rules, const SlotSet& slots,
+                                           const lint::Subject& subject)
 {
     std::array<ContentId, 3 * pso::slotCount + 2> key;
     std::size_t size = 0;
@@ -144,13 +143,15 @@ const std::vector<Problem>& Linter::problemsFrom(const lint::RuleSet& rules, con
             key[size++] = keyOfValues(subject.overrides, slot);
         }
     }
-    const auto [known, isNew] = m_problems.try_emplace(pso::contentIdOf(std::span(key).first(size)));
-    if (isNew)
-        known->second = lint::Check(subject, slots, m_states).run(rules.rules);
+    const auto [known, isNew] = m_findings.try_emplace(pso::contentIdOf(std::span(key).first(size)));
+    if (isNew) {
+        for (Finding& finding : lint::Check(subject, slots, m_states).run(rules.rules))
+            known->second.push_back(std::make_shared<Finding>(std::move(finding)));
+    }
     return known->second;
 }
 
-std::vector<Problem> Linter::check(const Archive& archive, PipelineIndex index)
+SharedFindings Linter::check(const Archive& archive, PipelineIndex index)
 {
     const Pipeline& pipeline = archive[index];
     if (!isCheckable(pipeline))
@@ -162,10 +163,9 @@ std::vector<Problem> Linter::check(const Archive& archive, PipelineIndex index)
     if (pipeline.isVariant())
         subject.base = EncodedState::of(archive, archive[pipeline.base]);
 
-    std::vector<Problem> problems;
+    SharedFindings findings;
     const auto apply = [&](const lint::RuleSet& rules, const SlotSet& slots) {
-        for (const Problem& problem : problemsFrom(rules, slots, subject))
-            problems.emplace_back(problem).pipeline = index;
+        std::ranges::copy(findingsFrom(rules, slots, subject), std::back_inserter(findings));
     };
     for (const lint::RuleSet* rules : ruleSets) {
         if (rules->readsOverrides && !subject.base)
@@ -177,25 +177,27 @@ std::vector<Problem> Linter::check(const Archive& archive, PipelineIndex index)
                 apply(*rules, lint::slotsOf({slot}));
         }
     }
-    std::ranges::stable_sort(problems, std::greater(), &Problem::severity);
-    return problems;
+    std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+    return findings;
 }
 
-Result<std::vector<SharedProblem>> lintArchive(const Archive& archive, ReflectionCache& shaders, Job& job)
+Result<std::vector<Finding>> lintArchive(const Archive& archive, ReflectionCache& shaders, Job& job)
 {
     // Neighbours share shaders, so threads that took turns would wait for each other to reflect them.
     constexpr std::size_t runLength = 64;
-    std::vector<std::vector<Problem>> byRun((archive.size() + runLength - 1) / runLength);
+    std::vector<Occurrences> byRun((archive.size() + runLength - 1) / runLength);
     shaders.load(archive);
     KILN_CHECK(forEachInParallel(byRun.size(), "Checking state", job, [&] {
         return [&, linter = Linter(shaders)](std::size_t run) mutable {
-            for (PipelineIndex i = run * runLength; i < archive.size() && i / runLength == run; ++i)
-                std::ranges::move(linter.check(archive, i), std::back_inserter(byRun[run]));
+            for (PipelineIndex i = run * runLength; i < archive.size() && i / runLength == run; ++i) {
+                for (auto& finding : linter.check(archive, i))
+                    byRun[run].emplace_back(i, std::move(finding));
+            }
         };
     }));
     shaders.save(archive);
     KILN_CHECK(findTwins(archive, byRun.emplace_back(), job));
-    return groupByCause(byRun);
+    return groupByCause(archive, byRun);
 }
 
 std::vector<std::string_view> allLintCodes()

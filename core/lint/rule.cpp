@@ -23,14 +23,14 @@ Check::Check(const Subject& subject, const SlotSet& readSlots, StateCache& state
 {
 }
 
-std::vector<Problem> Check::run(std::span<const Rule> rules)
+std::vector<Finding> Check::run(std::span<const Rule> rules)
 {
     for (const Rule& rule : rules) {
         m_rule = &rule;
         if (rule.levelFor(api))
             rule.check(*this);
     }
-    return std::move(m_problems);
+    return std::move(m_findings);
 }
 
 pso::FieldValues Check::changes() const
@@ -72,39 +72,42 @@ const Signal* Check::outputTo(int target) const
 bool Check::mayWrite(int target) const
 {
     return !format("targets.rt#", target).isNone() &&
-           (shader(Stage::ps) ? outputTo(target) != nullptr : has(Stage::ps) || !api.hasShaderCode);
+           (shader(Stage::ps) ? outputTo(target) != nullptr : has(Stage::ps) || !api.hasShaderCode());
 }
 
 Check::Report Check::report(std::string_view pattern, int index, std::string message)
 {
-    return Report(m_problems.emplace_back(Problem{m_rule->code, m_rule->levelFor(api).value(), noPipeline,
-                                                  &pso::field(pattern, index), std::move(message)}));
+    m_findings.push_back(
+        {.code = Code::invalidState,
+         .message = std::move(message),
+         .rule = BrokenRule{m_rule->code, m_rule->levelFor(api).value(), &pso::field(pattern, index)}});
+    return Report(*m_findings.back().rule);
 }
 
 Check::Report Check::Report::fixedBy(std::string_view value, std::string_view pattern) const
 {
     const Field& field =
-        pattern.empty() ? *m_problem.field
-                        : pso::field(pattern, pattern.find('#') == std::string_view::npos ? 0 : m_problem.field->index);
-    m_problem.fix.set(field.id, pso::parseValue(field, value, Api::d3d12).value());
+        pattern.empty() ? *m_broken.field
+                        : pso::field(pattern, pattern.find('#') == std::string_view::npos ? 0 : m_broken.field->index);
+    m_broken.fix.set(field.id, pso::parseValue(field, value, Api::d3d12).value());
     return *this;
 }
 
 Check::Report Check::Report::fixedByReset() const
 {
-    m_problem.isFixedByReset = true;
+    m_broken.isFixedByReset = true;
     return *this;
 }
 
 Check::Report Check::Report::onlyWarnsIf(bool isDoubtful) const
 {
-    m_problem.severity = isDoubtful ? Severity::warning : m_problem.severity;
+    m_broken.severity = isDoubtful ? Severity::warning : m_broken.severity;
     return *this;
 }
 
 Check::Report Check::Report::onlyNotes() const
 {
-    m_problem.severity = Severity::note;
+    m_broken.severity = Severity::note;
     return *this;
 }
 

@@ -28,7 +28,7 @@ public:
     const PipelineState state;
     const pso::ApiTraits& api;
 
-    std::vector<Problem> run(std::span<const Rule> rules);
+    std::vector<Finding> run(std::span<const Rule> rules);
 
     /// Fixed, and not ignored.
     bool counts(std::string_view pattern, int index = 0) const;
@@ -75,7 +75,7 @@ public:
 
     class Report {
     public:
-        explicit Report(Problem& problem) : m_problem(problem) {}
+        explicit Report(BrokenRule& broken) : m_broken(broken) {}
         /// Sets the marked field, or another with the same index.
         Report fixedBy(std::string_view value, std::string_view pattern = {}) const;
         Report fixedByReset() const;
@@ -85,7 +85,7 @@ public:
         Report onlyNotes() const;
 
     private:
-        Problem& m_problem;
+        BrokenRule& m_broken;
     };
     Report report(std::string_view pattern, int index, std::string message);
     Report report(std::string_view pattern, std::string message) { return report(pattern, 0, std::move(message)); }
@@ -94,7 +94,7 @@ private:
     const Subject& m_subject;
     StateCache& m_states;
     const Rule* m_rule = nullptr;
-    std::vector<Problem> m_problems;
+    std::vector<Finding> m_findings;
 };
 
 struct Rule {

@@ -81,15 +81,30 @@ Result<PipelineIndex> Archive::require(std::string_view name) const
 PipelineIndex Archive::add(Pipeline pipeline)
 {
     m_byName.add(hashOf(pipeline.name), size());
+    if (pipeline.components != noComponents) // One that is still empty will be replaced, or made a variant.
+        m_capabilities.include(pipeline);
     m_pipelines.append(std::move(pipeline));
     return size() - 1;
+}
+
+void Archive::replace(PipelineIndex index, Pipeline pipeline)
+{
+    m_capabilities.include(pipeline);
+    m_pipelines.edit(index) = std::move(pipeline);
 }
 
 void Archive::assign(ChunkedVector<Pipeline> pipelines)
 {
     m_pipelines = std::move(pipelines);
+    SideTask capabilities([this] {
+        Capabilities all;
+        for (const Pipeline& pipeline : m_pipelines)
+            all.include(pipeline);
+        return all;
+    });
     const auto hashAt = [&](PipelineIndex each) -> std::uint64_t { return hashOf(m_pipelines[each].name); };
     m_byName = SharedHashIndex(HashIndex::of(tabulate(size(), hashAt)));
+    m_capabilities = capabilities.get();
 }
 
 void Archive::rename(PipelineIndex index, std::string name)
@@ -237,7 +252,7 @@ pso::Manifest Archive::manifest(const Pipeline& pipeline) const
 
 ComponentIndex Archive::bytecodeOf(const Pipeline& pipeline, Stage stage) const
 {
-    if (!traits(pipeline.api).hasShaderCode)
+    if (!traits(pipeline.api).hasShaderCode())
         return noComponent;
     ComponentIndex code = pipeline.components[pso::instructionsSlot(stage)];
     if (const ComponentIndex metadata = pipeline.components[pso::metadataSlot(stage)]; target != pso::bytecodeTarget)

@@ -4,6 +4,7 @@
 #include "base/memo.h"
 #include "model/annotations.h"
 #include "model/cache_facts.h"
+#include "model/capabilities.h"
 #include "model/component_table.h"
 #include "model/finding.h"
 #include "pso/manifest.h"
@@ -52,9 +53,6 @@ struct Provenance {
     std::string compiler; ///< Empty for bytecode that was given as it is.
 };
 
-/// Where an archive names its shaders and holds no code, a shader variant is a metadata component in this slot.
-inline constexpr Slot materialSlot = Slot::vsMetadata;
-
 using SlotComponents = pso::PerSlot<ComponentIndex>;
 
 inline constexpr SlotComponents noComponents = [] {
@@ -78,6 +76,7 @@ struct Pipeline {
     SharedAnnotations annotations;
 
     bool isVariant() const { return base != noPipeline; }
+    bool isStale() const { return annotations && annotations->isStale == true; }
     bool hasStage(Stage stage) const { return components[pso::instructionsSlot(stage)] != noComponent; }
 
     std::span<const Tags::value_type> tags() const
@@ -131,8 +130,7 @@ struct SourceFile {
     std::uint64_t pipelineCount = 0; ///< That it lists, whether or not an earlier file hides them.
     std::optional<FileStamp> stamp;  ///< From before it was read.
     std::vector<Companion> companions;
-    std::string description;         ///< Where there is more to say than its format's label.
-    std::optional<CacheFacts> cache; ///< If it is no archive, but another program's driver cache.
+    std::string description; ///< Where there is more to say than its format's label.
 
     std::size_t position =
         0; ///< In its set, as that was given. Of two pipelines of one name, the earlier file's stays.
@@ -157,6 +155,7 @@ public:
     std::vector<SourceFile> files;
     std::vector<Application> applications;
     std::vector<pso::DriverCache> driverCaches; ///< Baked into it.
+    std::vector<NamedCache> cacheFiles;         ///< Those of its files that are other programs' caches.
     std::vector<KnownTag> knownTags;
     std::vector<Unused> unused; ///< A rebake keeps them, and pruning drops them.
     std::shared_ptr<const std::vector<Region>> regions = std::make_shared<std::vector<Region>>();
@@ -179,8 +178,15 @@ public:
     const ChunkedVector<Pipeline>& pipelines() const { return m_pipelines; }
     PipelineIndex size() const { return static_cast<PipelineIndex>(m_pipelines.size()); }
     const Pipeline& operator[](PipelineIndex index) const { return m_pipelines[index]; }
-    /// For changing anything but the name. It copies the pipeline's chunk if another archive shares that.
+    /// It copies the pipeline's chunk if another archive shares that. To change its API, use replace(), and for its
+    /// name, rename().
     Pipeline& edit(PipelineIndex index) { return m_pipelines.edit(index); }
+    /// The name must stay the same.
+    void replace(PipelineIndex index, Pipeline pipeline);
+
+    const Capabilities& capabilities() const { return m_capabilities; }
+    /// False if all its files are drivers' caches, whose pipelines are in a private form.
+    bool holdsPipelines() const { return cacheFiles.empty() || cacheFiles.size() < files.size(); }
 
     PipelineIndex find(std::string_view name) const;
     /// Faster for archives that mostly have the same order: it looks at `likely` first.
@@ -236,6 +242,7 @@ private:
 
     ChunkedVector<Pipeline> m_pipelines;
     SharedHashIndex m_byName;
+    Capabilities m_capabilities;
 };
 
 } // namespace psokiln

@@ -20,4 +20,10 @@ struct CacheFacts {
     std::uint64_t payloadBytes = 0;
 };
 
+struct NamedCache {
+    std::string name;        ///< That of its file.
+    std::string description; ///< "Godot's Vulkan pipeline cache".
+    CacheFacts facts;
+};
+
 } // namespace psokiln

@@ -80,8 +80,8 @@ void appendPipelines(Archive& archive, const Archive& other, Renumbering& to)
     }
 
     for (const PipelineIndex i : taken) {
-        Pipeline& pipeline = archive.edit(to.pipelines[i]);
-        const std::optional<Place> replaced = std::exchange(pipeline, other[i]).place;
+        Pipeline pipeline = other[i];
+        const std::optional<Place> replaced = archive[to.pipelines[i]].place;
         if (pipeline.isVariant() && isHidden[pipeline.base]) { // So it stands alone.
             pipeline.base = noPipeline;
             pipeline.overrides = noComponent;
@@ -95,6 +95,7 @@ void appendPipelines(Archive& archive, const Archive& other, Renumbering& to)
         to.place(pipeline.place);
         if (replaced) // It takes over the record, and with that the key.
             pipeline.place = replaced;
+        archive.replace(to.pipelines[i], std::move(pipeline));
         keepSources(archive, to.pipelines[i], other, other[i], to);
     }
 }
@@ -121,6 +122,7 @@ Result<> ArchiveSet::add(const Archive& other)
             }))
             archive.driverCaches.push_back(cache);
     }
+    archive.cacheFiles.insert(archive.cacheFiles.end(), other.cacheFiles.begin(), other.cacheFiles.end());
     archive.knownTags.insert(archive.knownTags.end(), other.knownTags.begin(), other.knownTags.end());
     archive.unused.insert(archive.unused.end(), other.unused.begin(), other.unused.end());
     appendComponents(archive, other, to);

@@ -1,6 +1,9 @@
 #include "model/finding.h"
 
+#include "pso/field_text.h"
+
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace psokiln {
 
@@ -9,12 +12,25 @@ Finding Finding::of(const Error& error)
     return {.code = error.code, .message = error.message, .pipelines = error.affected, .advice = error.advice};
 }
 
-std::string_view Finding::nextStep() const
+std::string BrokenRule::describeFix() const
 {
+    if (isFixedByReset)
+        return fmt::format("Reset {}.", field->fullLabel());
+    std::vector<std::string> steps;
+    for (const auto& [id, value] : fix)
+        steps.push_back(
+            fmt::format("{} to {}", pso::findField(id)->fullLabel(), pso::valueLabel(*pso::findField(id), value)));
+    return steps.empty() ? "" : fmt::format("Set {}.", fmt::join(steps, ", and "));
+}
+
+std::string Finding::nextStep() const
+{
+    if (rule)
+        return rule->describeFix();
     if (!advice.empty())
         return advice;
     return isRepairable() ? "Repair the file: the right bytes are known, and nothing will be lost."
-                          : info(code).nextStep;
+                          : std::string(info(code).nextStep);
 }
 
 void putWorstFirst(std::span<Finding> findings)

@@ -2,6 +2,7 @@
 
 #include "base/result.h"
 #include "model/vocabulary.h"
+#include "pso/state.h"
 
 namespace psokiln {
 
@@ -21,7 +22,21 @@ struct Patch {
 /// Applies patches that do not overlap. One that starts past the end extends the file with zeros.
 Blob patched(Bytes file, std::vector<Patch> patches);
 
-/// One cause, with everything that it takes down.
+/// A lint rule that pipelines break: state that a driver would refuse, or that is legal but probably not meant.
+struct BrokenRule {
+    std::string_view name;
+    Severity severity = Severity::warning;
+    const Field* field = nullptr; ///< The one to mark, if any.
+    pso::FieldValues fix;         ///< Empty if no change of derivable state puts it right.
+    bool isFixedByReset = false;
+
+    bool hasFix() const { return !fix.empty() || isFixedByReset; }
+    /// "Set Fill to Solid."
+    std::string describeFix() const;
+    bool operator==(const BrokenRule&) const = default;
+};
+
+/// One cause, with every pipeline that it affects.
 struct Finding {
     Code code;
     std::string message;
@@ -32,14 +47,17 @@ struct Finding {
     ComponentIndex component = noComponent;
     std::vector<Patch> patches;
     bool isPartlyProved = false; ///< The patches put only some of it right.
-    bool isAcrossFiles = false;  ///< Of a duplicate: another file has the first.
+    bool isAcrossFiles = false;  ///< For a duplicate: the pipeline that it repeats is in another file.
     std::string advice;          ///< Replaces the code's usual next step.
+
+    std::optional<BrokenRule> rule; ///< Gives its own name, severity and next step in place of the code's.
 
     static Finding of(const Error& error);
 
-    Severity severity() const { return info(code).severity; }
+    std::string_view codeName() const { return rule ? rule->name : info(code).name; }
+    Severity severity() const { return rule ? rule->severity : info(code).severity; }
     bool isRepairable() const { return !patches.empty() && !isPartlyProved; }
-    std::string_view nextStep() const;
+    std::string nextStep() const;
 };
 
 bool anyErrors(std::span<const Finding> findings);

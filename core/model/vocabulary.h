@@ -16,6 +16,7 @@ using pso::FieldType;
 using pso::noComponent;
 using pso::PipelineKind;
 using pso::PipelineState;
+using pso::ShaderCode;
 using pso::Slot;
 using pso::Stage;
 using pso::State;

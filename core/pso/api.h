@@ -4,6 +4,13 @@
 
 namespace psokiln::pso {
 
+/// The form in which an API's pipelines hold their shaders.
+enum class ShaderCode : std::uint8_t {
+    none,      ///< Shaders are known only by name or by hash, and a shader slot holds at most that hash.
+    container, ///< DXBC or DXIL. Each container, that of a root signature too, carries a digest of itself.
+    spirv,
+};
+
 /// What sets an API's pipelines apart. Code asks this table, and does not compare an Api.
 struct ApiTraits {
     std::string_view label;
@@ -12,12 +19,9 @@ struct ApiTraits {
     /// An engine's own state, which may end up under any graphics API. It may have any field.
     bool isEngine = false;
 
-    /// Otherwise its shaders are known only by name or by hash, and a shader slot holds at most that hash.
-    bool hasShaderCode = false;
-    bool hasDigests = false; ///< Its shaders and root signatures carry a digest of themselves.
-    bool compilesToMachineCode = false;
-    bool namesEndInHash = false;    ///< Of the content, so baking an edit renames the pipeline.
-    bool namesAreKeys = false;      ///< As that, but nothing of the name stays.
+    ShaderCode code = ShaderCode::none;
+    bool namesEndInHash = false;    ///< The hash is of the content, so baking an edit renames the pipeline.
+    bool namesAreKeys = false;      ///< The whole name is a hash of the content.
     bool reversesDepth = false;     ///< Depth is 1 at the camera, in every pass.
     std::string_view unprovenInKey; ///< The fields whose place in that key is only inferred, with spaces between.
 
@@ -33,14 +37,15 @@ struct ApiTraits {
     bool hasBiasSwitch = false; ///< Otherwise any amount but zero turns depth bias on.
     /// Otherwise each target always has its own blend state, and one logic operation serves them all.
     bool hasIndependentBlendSwitch = false;
+
+    constexpr bool hasShaderCode() const { return code != ShaderCode::none; }
 };
 
 inline constexpr EnumArray<Api, ApiTraits, 4> apiTraits{{{
     {.label = "Direct3D 12",
      .choiceNames = Api::d3d12,
      .formatNames = Api::d3d12,
-     .hasShaderCode = true,
-     .hasDigests = true,
+     .code = ShaderCode::container,
      .hasRootSignature = true,
      .linksBySemantic = true,
      .hasStreamOutput = true,
@@ -48,8 +53,7 @@ inline constexpr EnumArray<Api, ApiTraits, 4> apiTraits{{{
     {.label = "Vulkan",
      .choiceNames = Api::vulkan,
      .formatNames = Api::vulkan,
-     .hasShaderCode = true,
-     .compilesToMachineCode = true,
+     .code = ShaderCode::spirv,
      .namesEntryPoints = true,
      .describesVertexBuffers = true,
      .knowsItsPass = true,

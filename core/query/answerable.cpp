@@ -48,15 +48,12 @@ std::optional<Lack> lackFor(const Archive& archive, const std::string& path)
                          {"that takes the whole .shk files of its cook", keysAdvice});
     }
     if (path == "keyword")
-        return unlessAny(
-            [](const Pipeline& it) {
-                return !traits(it.api).hasShaderCode && it.components[materialSlot] != noComponent;
-            },
-            {"the file records no keywords"});
+        return archive.capabilities().hasShaderVariants ? std::nullopt
+                                                        : std::optional(Lack{"the file records no keywords"});
 
     const Field* field = fieldEndingIn(path).value_or(nullptr);
     const bool isOfMachineCode = field && field->path.starts_with("stage.") && !field->path.ends_with(".entry");
-    if (isOfMachineCode && !traits(archive[0].api).compilesToMachineCode)
+    if (isOfMachineCode && !archive.capabilities().hasSpirv)
         return Lack{"it has no machine code, and only Vulkan pipelines can be compiled to that"};
     if (isOfMachineCode && archive.target == pso::bytecodeTarget)
         return Lack{"it has no machine code", "Bake it with --target, such as amd-gfx10.3, and ask that archive."};

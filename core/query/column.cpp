@@ -169,7 +169,7 @@ ColumnValue shaderValue(const Archive& archive, const Pipeline& pipeline)
     const ComponentIndex shader = mainShader(pipeline);
     if (shader == noComponent)
         return {};
-    if (shader == pipeline.components[materialSlot])
+    if (shader == ShaderVariant::componentOf(pipeline))
         return plainValue(ShaderVariant::of(archive, pipeline).shader);
     const Slot slot = mainSlot(pipeline);
     if (const std::string source = archive.sourceOf(pipeline, slot); !source.empty())
@@ -214,11 +214,6 @@ std::map<std::string, ComponentKind> storedPathsOf(const Archive& archive)
     return paths;
 }
 
-bool hasShaderVariants(const Archive& archive)
-{
-    return archive.size() > 0 && !ShaderVariant::of(archive, archive[0]).shader.empty();
-}
-
 Column columnNamed(std::string_view name)
 {
     static const Archive any; // Only extras depend on the archive.
@@ -231,16 +226,37 @@ std::span<const Column> propertyColumns()
 {
     static const std::vector<Column> all = [] {
         std::vector<Column> columns{
-            {"name", "Name", nullptr, [](const Pipeline& it) { return std::hash<std::string>()(it.name); },
-             [](const Archive&, const Pipeline& it) { return plainValue(it.name); }},
-            {"status", "Status", nullptr, [](const Pipeline& it) { return static_cast<std::uint64_t>(it.status); },
+            {"name",
+             "Name",
+             nullptr,
+             [](const Pipeline& it) { return std::hash<std::string>()(it.name); },
+             [](const Archive&, const Pipeline& it) { return plainValue(it.name); },
+             {},
+             true},
+            {"status",
+             "Status",
+             nullptr,
+             [](const Pipeline& it) { return static_cast<std::uint64_t>(it.status); },
              [](const Archive&, const Pipeline& it) {
                  return namedValue(name(it.status), static_cast<std::size_t>(it.status));
-             }},
-            {"kind", "Kind", nullptr, [](const Pipeline& it) { return static_cast<std::uint64_t>(it.kind); },
+             },
+             {"good", "unchecked", "incomplete", "damaged"}},
+            {"stale",
+             "Stale",
+             nullptr,
+             [](const Pipeline& it) { return it.isStale(); },
+             [](const Archive&, const Pipeline& it) {
+                 return it.isStale() ? ColumnValue{"true", "Stale"} : ColumnValue{"false"};
+             },
+             {"true", "false"}},
+            {"kind",
+             "Kind",
+             nullptr,
+             [](const Pipeline& it) { return static_cast<std::uint64_t>(it.kind); },
              [](const Archive&, const Pipeline& it) {
                  return namedValue(name(it.kind), static_cast<std::size_t>(it.kind));
-             }},
+             },
+             {"graphics", "compute", "ray_tracing"}},
             {"base", "Base", nullptr, [](const Pipeline& it) { return it.base; },
              [](const Archive& archive, const Pipeline& it) {
                  return it.isVariant() ? plainValue(archive[it.base].name) : ColumnValue{"none"};
@@ -288,7 +304,8 @@ std::vector<std::string> columnNamesOf(const Archive& archive)
 {
     std::vector<std::string> names;
     for (const Column& column : propertyColumns()) {
-        if (column.name != "shader_pass" || hasShaderVariants(archive))
+        if (column.name == "shader_pass" ? archive.capabilities().hasShaderVariants
+                                         : column.name != "stale" || !archive.knownTags.empty())
             names.push_back(column.name);
     }
     for (std::size_t i = 0; i < tagKinds.size(); ++i) {
@@ -318,14 +335,14 @@ Column ownerColumn(const Archive& archive)
 
 Column passColumn(const Archive& archive)
 {
-    return columnNamed(hasShaderVariants(archive)  ? "material.pass"
-                       : archive.knownTags.empty() ? "targets"
-                                                   : "shader_type");
+    return columnNamed(archive.capabilities().hasShaderVariants ? "material.pass"
+                       : archive.knownTags.empty()              ? "targets"
+                                                                : "shader_type");
 }
 
 Column headingColumn(const Archive& archive)
 {
-    return hasShaderVariants(archive) ? columnNamed("shader_pass") : ownerColumn(archive);
+    return archive.capabilities().hasShaderVariants ? columnNamed("shader_pass") : ownerColumn(archive);
 }
 
 std::string displayName(const Archive& archive, const Pipeline& pipeline)

@@ -21,24 +21,27 @@ struct Column {
     /// Quick. Pipelines with one key have one value, so a million of them need only a few of those.
     std::function<std::uint64_t(const Pipeline&)> keyOf;
     std::function<ColumnValue(const Archive&, const Pipeline&)> valueOf;
+    std::vector<std::string> choices; ///< Every text that it can have, where those are few and fixed.
+    bool isUnique = false;            ///< No two pipelines have the same value, so none is worth remembering.
 };
 
 /// Works out each distinct value of a column once. For one thread.
 class ColumnReader {
 public:
-    ColumnReader(const Archive& archive, const Column& column) : m_archive(&archive), m_column(&column) {}
+    ColumnReader(const Archive& archive, Column column) : m_archive(&archive), m_column(std::move(column)) {}
 
+    /// The value lasts until the next call.
     const ColumnValue& operator()(const Pipeline& pipeline)
     {
-        const auto [entry, isNew] = m_values.try_emplace(m_column->keyOf(pipeline));
-        if (isNew)
-            entry->second = m_column->valueOf(*m_archive, pipeline);
+        const auto [entry, isNew] = m_values.try_emplace(m_column.isUnique ? 0 : m_column.keyOf(pipeline));
+        if (isNew || m_column.isUnique)
+            entry->second = m_column.valueOf(*m_archive, pipeline);
         return entry->second;
     }
 
 private:
     const Archive* m_archive;
-    const Column* m_column;
+    Column m_column;
     std::unordered_map<std::uint64_t, ColumnValue> m_values;
 };
 

@@ -78,7 +78,7 @@ std::string Distinctions::describe(const Pipeline& pipeline, Slot slot) const
 std::size_t Distinctions::distanceOf(const Pipeline& pipeline) const
 {
     const auto isUnusual = [&](Slot slot) {
-        return slot != materialSlot && pipeline.components[slot] != m_choices[slot].front().component;
+        return !ShaderVariant::isIn(pipeline, slot) && pipeline.components[slot] != m_choices[slot].front().component;
     };
     return countKeywordChanges(m_keywords, ShaderVariant::of(m_archive, pipeline).keywords) +
            static_cast<std::size_t>(std::ranges::count_if(pso::allSlots, isUnusual));
@@ -91,7 +91,9 @@ std::string Distinctions::nameOf(const Pipeline& pipeline) const
         return describe(pipeline, Slot::cs); // Among graphics pipelines, all else differs too.
     const ShaderVariant variant = ShaderVariant::of(m_archive, pipeline);
     std::vector<std::string> parts;
-    if (const ShaderVariant usual = ShaderVariant::of(m_archive, *m_choices[materialSlot].front().user);
+    const auto slot = std::ranges::find_if(pso::allSlots, [&](Slot it) { return ShaderVariant::isIn(pipeline, it); });
+    if (const ShaderVariant usual =
+            slot == pso::allSlots.end() ? variant : ShaderVariant::of(m_archive, *m_choices[*slot].front().user);
         variant.shader != usual.shader || variant.pass != usual.pass)
         parts.push_back(fmt::format("{}{}pass {}", variant.shader == usual.shader ? "" : variant.shader,
                                     variant.shader == usual.shader ? "" : " ", variant.pass));

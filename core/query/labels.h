@@ -1,12 +1,9 @@
 #pragma once
 
-#include "model/archive.h"
+#include "model/shader_variant.h"
 
 /// What people know a shader or a pipeline by, where its file gives only a hash.
 namespace psokiln {
-
-/// True if it is named by a key or a hash, and not by a person.
-bool isNamedByHash(const Pipeline& pipeline);
 
 /// The shader that says most about how a pipeline looks, or else its shader variant.
 ComponentIndex mainShader(const Pipeline& pipeline);
@@ -20,18 +17,5 @@ std::string_view debugLabel(const Archive& archive, const Pipeline& pipeline);
 std::string componentName(const Archive& archive, ComponentIndex component);
 /// The same, as this pipeline knows it.
 std::string componentName(const Archive& archive, const Pipeline& pipeline, Slot slot);
-
-/// The shader variant that a pipeline uses, where an archive has names in place of code. Otherwise all is empty.
-struct ShaderVariant {
-    std::string shader;
-    std::string pass;
-    std::vector<std::string> keywords; ///< In order, each once.
-
-    static ShaderVariant of(const Archive& archive, const Pipeline& pipeline);
-};
-
-/// "+_EMISSION −FOG_LINEAR". Both lists are in order.
-std::string keywordChanges(std::span<const std::string> from, std::span<const std::string> to);
-std::size_t countKeywordChanges(std::span<const std::string> from, std::span<const std::string> to);
 
 } // namespace psokiln

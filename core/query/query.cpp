@@ -115,16 +115,26 @@ Result<Term> usesTerm(const Word& word)
     };
 }
 
-Result<Term> propertyTerm(const Word& word, const std::vector<std::string>& allowed,
-                          std::string_view (*property)(const Archive&, const Pipeline&))
+Result<Term> propertyTerm(const Word& word, const Column& column)
 {
-    if (!allowed.empty() && std::ranges::find(allowed, pso::lowerCase(word.value)) == allowed.end())
+    if (!column.choices.empty() && !std::ranges::count(column.choices, pso::lowerCase(word.value)))
         return fail(Code::invalidRequest, fmt::format("\"{}\" is not a {}. The values are: {}.", word.value, word.path,
-                                                      fmt::join(allowed, ", ")));
-    return onPipeline(
-        [word, property, wanted = CaselessText(word.value)](const Archive& archive, const Pipeline& pipeline) {
-            return word.holds(!wanted.equals(property(archive, pipeline)));
-        });
+                                                      fmt::join(column.choices, ", ")));
+    return onColumn(column, [word, wanted = CaselessText(word.value)](const ColumnValue& it) {
+        return word.holds(!wanted.equals(it.text));
+    });
+}
+
+Term keywordTerm(const Word& word)
+{
+    static const Column keywords{
+        .keyOf = ShaderVariant::componentOf, .valueOf = [](const Archive& archive, const Pipeline& it) {
+            return ColumnValue{fmt::to_string(fmt::join(ShaderVariant::of(archive, it).keywords, " "))};
+        }};
+    return onColumn(keywords, [word, wanted = CaselessText(word.value)](const ColumnValue& it) {
+        return word.holds(
+            std::ranges::none_of(pso::split(it.text, ' '), [&](std::string_view each) { return wanted.equals(each); }));
+    });
 }
 
 Term extraTerm(const Word& word)
@@ -343,35 +353,10 @@ Result<Term> termFor(const Word& word)
         return usesTerm(word);
     if (path == "text")
         return textTerm(word);
-    if (path == "keyword") {
-        return onGroup(materialSlot, [word, wanted = CaselessText(word.value)](const State& group) {
-            return word.holds(std::ranges::none_of(pso::split(group.get(pso::field("material.keywords")).text, ' '),
-                                                   [&](std::string_view each) { return wanted.equals(each); }));
-        });
-    }
-    if (path == "status")
-        return propertyTerm(word, {"good", "unchecked", "incomplete", "damaged"},
-                            [](const Archive&, const Pipeline& it) { return name(it.status); });
-    if (path == "stale")
-        return propertyTerm(word, {"true", "false"}, [](const Archive&, const Pipeline& it) -> std::string_view {
-            return it.annotations && it.annotations->isStale == true ? "true" : "false";
-        });
-    if (path == "kind")
-        return propertyTerm(word, {"graphics", "compute", "ray_tracing"},
-                            [](const Archive&, const Pipeline& it) { return name(it.kind); });
-    if (path == "name")
-        return propertyTerm(word, {}, [](const Archive&, const Pipeline& it) -> std::string_view { return it.name; });
-    if (path == "base") {
-        return propertyTerm(word, {}, [](const Archive& archive, const Pipeline& it) {
-            return it.isVariant() ? std::string_view(archive[it.base].name) : "none";
-        });
-    }
-    if (const auto column = std::ranges::find(propertyColumns(), path, &Column::name);
-        column != propertyColumns().end())
-        return onColumn(*column, [word, wanted = CaselessText(word.value)](const ColumnValue& it) {
-            return word.holds(!wanted.equals(it.text));
-        });
-    return fieldTerm(word);
+    if (path == "keyword")
+        return keywordTerm(word);
+    const auto column = std::ranges::find(propertyColumns(), path, &Column::name);
+    return column == propertyColumns().end() ? fieldTerm(word) : propertyTerm(word, *column);
 }
 
 } // namespace

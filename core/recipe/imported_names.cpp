@@ -135,7 +135,7 @@ private:
         }
         if (merged != noPipeline)
             addCopy(merged, edit.name);
-        else if (m_archive.size() > 0 && traits(m_archive[0].api).namesAreKeys && m_recipe.bakesOverImport())
+        else if (m_archive.capabilities().namesAreKeys && m_recipe.bakesOverImport())
             noteLost(edit);
     }
 

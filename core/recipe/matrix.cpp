@@ -151,7 +151,7 @@ ContentId MatrixExpander::keyOf(const EncodedState& state, Comparison comparison
 /// They are known by their names or, where the format has none, by being what a base that has all its variants makes.
 void MatrixExpander::dropEarlierBakes(Comparison comparison)
 {
-    const bool hasNames = m_archive.size() == 0 || !traits(m_archive[0].api).isEngine;
+    const bool hasNames = !m_archive.capabilities().hasEngineState;
     const auto keyAt = [&](PipelineIndex i) { return keyOf(EncodedState::of(m_archive, m_archive[i]), comparison); };
     std::unordered_set<ContentId> present;
     std::unordered_set<ContentId> baked;

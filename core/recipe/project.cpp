@@ -13,14 +13,14 @@ Result<Project> Project::open(std::span<const Path> paths, Access access, Job& j
                     toUtf8(*shader) +
                         " is a shader. Drop it on the window to make a project of it, or list it in a recipe.");
     if (std::ranges::none_of(paths, isRecipePath)) {
-        Project project;
         KILN_TRY(Archive archive, openArchive(paths, access, job, options.preference));
-        Recipe recipe{.folder = absolutePath(paths.front()).parent_path(), .preference = options.preference};
-        for (const Path& path : paths)
-            recipe.imports.push_back(recipe.spellingOf(path));
-        project.m_recipe = std::make_shared<Recipe>(std::move(recipe));
-        project.m_archive = project.m_imported = std::make_shared<Archive>(std::move(archive));
-        return project;
+        if (!archive.holdsPipelines() && !options.acceptsCaches)
+            return tl::unexpected(
+                Error{.code = Code::invalidRequest,
+                      .message = fileName(paths.front()) +
+                                 " is a driver's cache, whose pipelines only its own program can read or write.",
+                      .advice = "\"info\", \"verify\" and \"diff\" say whom it is for, and whether it is whole."});
+        return ofArchive(std::move(archive), paths, options.preference);
     }
     if (paths.size() > 1)
         return fail(Code::invalidRequest,
@@ -39,6 +39,18 @@ Result<Project> Project::open(std::span<const Path> paths, Access access, Job& j
     if (!project.m_errors.empty() && !options.toleratesErrors)
         return inContext<Project>(tl::unexpected(project.m_errors.front()), context);
     job.files().add(project.inputs());
+    return project;
+}
+
+Project Project::ofArchive(Archive archive, std::span<const Path> paths, Preference preference)
+{
+    Project project;
+    Recipe recipe{.folder = paths.empty() ? Path() : absolutePath(paths.front()).parent_path(),
+                  .preference = preference};
+    for (const Path& path : paths)
+        recipe.imports.push_back(recipe.spellingOf(path));
+    project.m_recipe = std::make_shared<Recipe>(std::move(recipe));
+    project.m_archive = project.m_imported = std::make_shared<Archive>(std::move(archive));
     return project;
 }
 

@@ -12,6 +12,8 @@ struct OpenOptions {
     Path output;                                 ///< So does this, unless it is empty.
     /// Opens a recipe without the entries that have errors, so that they can be seen and put right.
     bool toleratesErrors = false;
+    /// Opens drivers' caches alone. Otherwise that fails, because any answer about their pipelines would be empty.
+    bool acceptsCaches = false;
 };
 
 /// What is open: a recipe, what it imports, and the archive that they make. Opening archives gives a project
@@ -20,6 +22,10 @@ class Project {
 public:
     /// One recipe, or any number of archives as one set. What it reads becomes the job's inputs.
     static Result<Project> open(std::span<const Path> paths, Access access, Job& job, const OpenOptions& options = {});
+
+    /// A project whose recipe only imports these files, which `archive` was read from.
+    static Project ofArchive(Archive archive, std::span<const Path> paths = {},
+                             Preference preference = Preference::neither);
 
     /// A recipe's imports, with nothing else of it.
     static Result<Project> ofImports(const Recipe& recipe, Access access, Job& job);

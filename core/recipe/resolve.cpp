@@ -108,13 +108,14 @@ private:
             return fail(Code::wrongTarget, fmt::format("The imports were baked for {}, and it can be made only for {}.",
                                                        m_archive.target, made->manifest.target));
         const PipelineIndex index = define(entry.name);
-        Pipeline& pipeline = m_archive.edit(index);
+        Pipeline pipeline = m_archive[index];
         pipeline.kind = made->manifest.kind;
         pipeline.api = made->manifest.api;
         for (const Slot slot : pso::allSlots) {
             if (made->components[slot].size != 0)
                 pipeline.components[slot] = m_archive.components.add({made->components[slot]});
         }
+        m_archive.replace(index, std::move(pipeline));
         const auto noteFile = [&](Slot slot, const std::string& file, const std::optional<Provenance>& compiled) {
             m_archive.noteSource(
                 index, slot, compiled.value_or(Provenance{fileName(m_recipe.pathOf(file)), made->components[slot].id}));
@@ -143,7 +144,7 @@ private:
 
     Result<> applyEdit(const NamedSettings& edit)
     {
-        if (m_archive.find(edit.name) == noPipeline && m_archive.size() > 0 && traits(m_archive[0].api).namesAreKeys) {
+        if (m_archive.find(edit.name) == noPipeline && m_archive.capabilities().namesAreKeys) {
             m_archive.findings.push_back(
                 {Code::unmatchedEntry,
                  fmt::format("The edit of \"{}\" matches nothing. {}", edit.name,
@@ -319,7 +320,7 @@ private:
     /// its place. Gives those pipelines.
     std::vector<PipelineIndex> replaceEarlierBakes()
     {
-        if (m_importCount == 0 || !traits(m_archive[0].api).isEngine || !m_recipe.bakesOverImport())
+        if (!m_archive.capabilities().hasEngineState || !m_recipe.bakesOverImport())
             return {};
         std::map<SlotComponents, PipelineIndex> variants;
         std::set<PipelineIndex> bases;

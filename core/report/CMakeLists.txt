@@ -1,1 +1,1 @@
-kiln_library(report PUBLIC psokiln::workspace)
+kiln_library(report PUBLIC psokiln::state)

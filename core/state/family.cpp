@@ -1,6 +1,7 @@
 #include "state/family.h"
 
 #include "base/wording.h"
+#include "model/shader_variant.h"
 #include "pso/text.h"
 #include "state/field_listing.h"
 
@@ -44,8 +45,7 @@ std::string describeDerivability(const Pipeline& a, const Pipeline& b)
         return "Neither can be derived from the other: one draws and one computes.";
     std::vector<std::string> labels;
     for (const Slot slot : slotsNeedingRecompile(a, b))
-        labels.push_back(!traits(a.api).hasShaderCode && slot == materialSlot ? "shader variant"
-                                                                              : pso::lowerCase(label(slot)));
+        labels.push_back(ShaderVariant::isIn(a, slot) ? "shader variant" : pso::lowerCase(label(slot)));
     if (labels.empty())
         return "Either can be derived from the other, with no recompile.";
     return fmt::format("Neither can be derived from the other: they differ in {}.", listed(labels, 5));

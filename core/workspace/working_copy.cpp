@@ -40,18 +40,19 @@ std::multiset<std::string_view> notesIn(const Recipe& recipe)
     return notes;
 }
 
-/// True where a bake of an edit gives the pipeline another name.
-bool namesByContent(const Archive& archive)
-{
-    return archive.size() > 0 && (traits(archive[0].api).namesEndInHash || traits(archive[0].api).namesAreKeys);
-}
-
 } // namespace
+
+std::string DiskChanges::describe() const
+{
+    std::vector<std::string> names(files.size());
+    std::ranges::transform(files, names.begin(), [](const FileVersion& file) { return fileName(file.path); });
+    return files.empty() ? "Nothing has changed on disk." : listed(names) + " changed on disk.";
+}
 
 Result<WorkingCopy> WorkingCopy::open(const std::vector<Path>& paths, const Path& spareOutput, Job& job)
 {
     WorkingCopy copy;
-    KILN_TRY(copy.m_project, Project::open(paths, Access::copy, job, {.toleratesErrors = true}));
+    KILN_TRY(copy.m_project, Project::open(paths, Access::copy, job, {.toleratesErrors = true, .acceptsCaches = true}));
     copy.m_paths = paths;
     copy.m_recipeFile = copy.m_project.recipeFile();
     if (const Path output = copy.m_project.defaultOutput(); !output.empty() || !spareOutput.empty())
@@ -61,7 +62,8 @@ Result<WorkingCopy> WorkingCopy::open(const std::vector<Path>& paths, const Path
     return copy;
 }
 
-/// Finds out whether the output needs a rebake. Another program's version of it stays news unless it needs none.
+/// Finds out whether the output needs a rebake. If another program has written it and it needs none, that version
+/// becomes the known one. Otherwise it still counts as changed, so that a rebake asks before replacing it.
 void WorkingCopy::checkOutput(Job& job)
 {
     const std::optional<FileStamp> stamp = FileStamp::of(output());
@@ -130,15 +132,44 @@ FileVersions WorkingCopy::files() const
     return files;
 }
 
-std::vector<FileVersion> WorkingCopy::changedInputs() const
+DiskChanges WorkingCopy::changedInputs(const Path& ignored) const
 {
     std::vector<FileVersion> changed = files().all();
     std::erase_if(changed, [&](const FileVersion& file) {
+        if (isSameFile(file.path, ignored))
+            return true;
         if (file.kind == FileKind::other || file.kind == FileKind::companion)
             return file.isCurrent();
         return !file.wasReplaced() || (file.kind == FileKind::archive && !m_project.recipe().isImport(file.path));
     });
-    return changed;
+    return {std::move(changed)};
+}
+
+bool WorkingCopy::isOutdatedBy(const Path& path) const
+{
+    const FileVersions all = files();
+    const FileVersion* known = all.find(path);
+    return known && known->wasReplaced();
+}
+
+Result<std::vector<Path>> WorkingCopy::bakedFiles() const
+{
+    if (needsRebake())
+        return fail(Code::invalidRequest, "A merge takes archives as they are on disk. Rebake this one first.");
+    return output().empty() ? m_paths : std::vector{output()};
+}
+
+Path WorkingCopy::pathBeside(std::string_view ending) const
+{
+    const Path& path = m_paths.front();
+    const Path stem = isRecipePath(path) ? path.stem().stem() : path.stem();
+    return path.parent_path() / toPath(toUtf8(stem).append(ending));
+}
+
+Path WorkingCopy::suggestedRecipePath() const
+{
+    const Path usual = pathBeside(recipeExtension);
+    return FileStamp::of(usual) ? pathBeside("-edits" + std::string(recipeExtension)) : usual;
 }
 
 WorkingCopy::RecipeForDisk WorkingCopy::recipeForDisk() const
@@ -148,7 +179,7 @@ WorkingCopy::RecipeForDisk WorkingCopy::recipeForDisk() const
     RecipeEditor editor(m_project);
     auto beyondRecipe = editor.reconcileWith(m_replacedImport->baked, m_replacedImport->storedNames);
     Recipe recipe = editor.recipe();
-    if (!namesByContent(m_project.archive()))
+    if (!m_project.archive().capabilities().renamesEdits)
         return {std::move(recipe), std::move(beyondRecipe)};
 
     const Project& baked = m_replacedImport->baked;
@@ -167,7 +198,7 @@ WorkingCopy::RecipeForDisk WorkingCopy::recipeForDisk() const
 void WorkingCopy::noteStoredNames(Recipe& saved, Job& job) const
 {
     const Archive& archive = m_project.archive();
-    if (!saved.bakesOverImport() || !namesByContent(archive))
+    if (!saved.bakesOverImport() || !archive.capabilities().renamesEdits)
         return;
     if (!m_replacedImport) {
         for (auto& [name, stored] : saved.storedAs)
@@ -236,24 +267,20 @@ Result<SharedBytes> WorkingCopy::undeletedPipelines() const
 
 Result<Reloaded> WorkingCopy::reload(std::optional<Side> winner, const Path& ignored, Job& job) const
 {
-    const std::vector<FileVersion> changed = changedInputs();
-    const auto hasChanged = [&](FileKind kind) {
-        return std::ranges::any_of(
-            changed, [&](const FileVersion& file) { return file.kind == kind && !isSameFile(file.path, ignored); });
-    };
-    const bool isImportChanged = hasChanged(FileKind::archive) || hasChanged(FileKind::companion);
+    const DiskChanges changed = changedInputs(ignored);
+    const bool isImportChanged = changed.has(FileKind::archive) || changed.has(FileKind::companion);
     WorkingCopy next = *this;
     ++next.m_reloads;
-    if (!hasChanged(FileKind::recipe) && !isImportChanged) {
-        if (hasChanged(FileKind::other)) {
+    if (!changed.has(FileKind::recipe) && !isImportChanged) {
+        if (changed.has(FileKind::other)) {
             KILN_TRY(next.m_project, m_project.withFreshSources(m_project.recipe(), job));
         }
-        if (hasChanged(FileKind::other) || (!output().empty() && !files().find(output())->isCurrent()))
+        if (changed.has(FileKind::other) || (!output().empty() && !files().find(output())->isCurrent()))
             next.checkOutput(job);
         return Reloaded{std::move(next)};
     }
 
-    if (hasChanged(FileKind::recipe)) {
+    if (changed.has(FileKind::recipe)) {
         next.m_recipeFile = FileVersion::current(recipePath(), FileKind::recipe);
         KILN_TRY(Recipe theirs, readRecipeFile(recipePath()));
         if (theirs.output != m_onDisk->output && !theirs.output.empty())
@@ -276,6 +303,12 @@ Result<Reloaded> WorkingCopy::reload(std::optional<Side> winner, const Path& ign
     next.m_written = {};
     const UnsavedEdits edits = unsavedEdits();
     return next.merge(edits, importedState(next.m_project.imported(), edits.edited, *m_onDisk), winner, job);
+}
+
+Result<Reloaded> WorkingCopy::revert(Job& job) const
+{
+    KILN_TRY(const WorkingCopy fresh, open(m_paths, output(), job));
+    return Reloaded{.copy = fresh, .unedited = fresh.project().sharedRecipe()};
 }
 
 Result<Reloaded> WorkingCopy::restore(const UnsavedEdits& edits, std::optional<Side> winner, Job& job) const
@@ -333,7 +366,7 @@ Result<> WorkingCopy::saveRecipe(const Path& path, Job& job)
     return {};
 }
 
-void WorkingCopy::noteBaked(const WorkingCopy& baked, const BakeReport& report)
+void WorkingCopy::noteBaked(const WorkingCopy& baked, const BakeResult& report)
 {
     if (baked.m_reloads != m_reloads) // The file is of another reading, so it counts as another program's.
         return;

@@ -8,6 +8,20 @@ namespace psokiln {
 
 struct Reloaded;
 
+/// The files of a project that another program has changed.
+struct DiskChanges {
+    std::vector<FileVersion> files;
+
+    bool has(FileKind kind) const { return std::ranges::count(files, kind, &FileVersion::kind) > 0; }
+    /// True if there are none but shaders and root signatures, which cannot conflict with an edit.
+    bool areOnlySources() const
+    {
+        return std::ranges::count(files, FileKind::other, &FileVersion::kind) == std::ssize(files);
+    }
+    /// "a.hlsl and b.hlsl changed on disk."
+    std::string describe() const;
+};
+
 /// A project that is being edited, with what its files held when they were last read or written here. That tells its
 /// own changes from those of other programs, so that neither is lost. Copies are cheap, and any thread may use one.
 class WorkingCopy {
@@ -34,13 +48,26 @@ public:
 
     /// Its inputs and its output, as it last saw them. Give them to every job that writes.
     FileVersions files() const;
-    /// Those that another program has changed since. A missing archive or recipe is not among them: the copy in memory
-    /// may be the only one left.
-    std::vector<FileVersion> changedInputs() const;
+    /// The inputs that another program has changed since, except `ignored`. A missing archive or recipe is not among
+    /// them: the copy in memory may be the only one left.
+    DiskChanges changedInputs(const Path& ignored = {}) const;
+    /// True if writing there would undo what another program, or another window, has written since.
+    bool isOutdatedBy(const Path& path) const;
+    /// False where the user has edits that the changes may bear on, and so should be offered the reload.
+    bool mayReloadUnasked(const DiskChanges& changes) const { return changes.areOnlySources() || !hasEditsInNoFile(); }
+    /// The archives on disk that hold its pipelines. Fails if it needs a rebake.
+    Result<std::vector<Path>> bakedFiles() const;
+    /// A file beside it, named after it: "game" and ".pso.json".
+    Path pathBeside(std::string_view ending) const;
+    /// Where to offer to save a first recipe. It is never the recipe that the archive was baked from.
+    Path suggestedRecipePath() const;
 
     /// Reads what has changed, except `ignored`, and merges it with the edits. Without a `winner` it stops at
     /// conflicts.
     Result<Reloaded> reload(std::optional<Side> winner, const Path& ignored, Job& job) const;
+
+    /// Reads everything again, and drops the edits.
+    Result<Reloaded> revert(Job& job) const;
 
     UnsavedEdits unsavedEdits() const;
     /// An archive of the imported pipelines that undo has brought back since a rebake took them out of their file. No
@@ -51,7 +78,7 @@ public:
 
     Result<> saveRecipe(const Path& path, Job& job);
     /// `baked` is this, as it was when the bake began.
-    void noteBaked(const WorkingCopy& baked, const BakeReport& report);
+    void noteBaked(const WorkingCopy& baked, const BakeResult& report);
 
 private:
     /// After a rebake over an import, the project still has the old import, so that undo can go back past the rebake.

@@ -2,11 +2,11 @@
 #include "support/fixtures.h"
 #include "support/test_main.h"
 
+#include <QDir>
 #include <QJsonArray>
 
 #include <fmt/format.h>
 #include <future>
-#include <QDir>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -85,7 +85,7 @@ private Q_SLOTS:
                                                         : Path(word.toStdString()));
         const Outcome outcome = cli(arguments);
         QCOMPARE(outcome.exitCode, 2);
-        QVERIFY2(outcome.errors.contains("an input"), qPrintable(outcome.errors));
+        QVERIFY2(outcome.errors.contains("Choose another name"), qPrintable(outcome.errors));
         QVERIFY(contentsOf(scratch) == before);
     }
 

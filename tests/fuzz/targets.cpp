@@ -6,10 +6,11 @@
 #include "formats/foz/payload.h"
 #include "formats/reading.h"
 #include "integrity/engine_dump.h"
+#include "operations/info.h"
+#include "operations/list.h"
 #include "pso/archive_view.h"
 #include "query/query.h"
-#include "report/json_report.h"
-#include "report/text_report.h"
+#include "report/render.h"
 #include "shader/read/d3d_container.h"
 #include "shader/read/root_signature.h"
 #include "shader/read/vulkan_layout.h"
@@ -20,6 +21,18 @@
 #include "support/unreal_files.h"
 
 namespace psokiln::fuzz {
+namespace {
+
+bool describesItself(const Archive& archive)
+{
+    const Project project = Project::ofArchive(archive);
+    for (PipelineIndex i = 0; i < std::min(archive.size(), 3U); ++i)
+        renderJson(operations::show(project, archive[i].name).value());
+    const Report report = operations::info(project);
+    return !renderText(report).empty() && !renderJson(report).empty();
+}
+
+} // namespace
 namespace {
 
 using namespace test;
@@ -43,10 +56,7 @@ bool useArchive(Bytes file)
     const auto archive = readArchive({source}, job);
     if (!archive)
         return false;
-    text::info(*archive, Sharing(*archive));
-    json::findings(archive->findings, archive->files);
-    for (PipelineIndex i = 0; i < std::min(archive->size(), 3U); ++i)
-        json::show(*archive, (*archive)[i]);
+    describesItself(*archive);
     if (anyErrors(archive->findings))
         return planRepair(source, &small().archive(), job).has_value();
     const auto plan = planBake(*archive, {.format = &usualFormatOf(*archive), .prune = file.size() % 2 == 0}, job);
@@ -176,7 +186,7 @@ bool runKeys(Bytes input)
     static const SharedBytes cache(UnrealGame().cache.bytes());
     Job job;
     const auto archive = readArchive({{"a.upipelinecache", cache}, {"input.shk", SharedBytes::copyOf(input)}}, job);
-    return archive && !text::info(*archive, Sharing(*archive)).empty() && !anyErrors(archive->findings);
+    return archive && describesItself(*archive) && !anyErrors(archive->findings);
 }
 
 std::vector<Blob> keysSeeds()
@@ -244,7 +254,7 @@ std::vector<Blob> componentSeeds()
 bool runCache(Bytes input)
 {
     const auto archive = readBytes({input.begin(), input.end()});
-    return archive && !text::info(*archive, Sharing(*archive)).empty() && compareCaches(*archive, *archive);
+    return archive && describesItself(*archive) && compareCaches(*archive, *archive);
 }
 
 std::vector<Blob> cacheSeeds()

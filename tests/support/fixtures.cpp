@@ -171,7 +171,12 @@ Blob encoded(const Archive& archive, std::string_view extension, bool compress)
     return joined(must(planBake(archive, options, job)).encoded.pieces);
 }
 
-Result<BakeReport> bakeTo(const Archive& archive, const Path& output)
+Pruning pruningOf(const Project& project, std::string_view keep, const BakeOptions& options, Job& job)
+{
+    return must(planPruning(project, must(Query::select(project.archive(), keep)), options, job));
+}
+
+Result<BakeResult> bakeTo(const Archive& archive, const Path& output)
 {
     Job job;
     return bake(archive, {output}, job);

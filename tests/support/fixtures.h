@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/bake.h"
+#include "bake/merge.h"
 #include "formats/reading.h"
 #include "recipe/project.h"
 
@@ -84,7 +84,9 @@ Result<Archive> readBytes(Blob bytes);
 Project openBytes(Bytes bytes);
 /// The file that a bake would write.
 Blob encoded(const Archive& archive, std::string_view extension, bool compress = false);
-Result<BakeReport> bakeTo(const Archive& archive, const Path& output);
+/// Keeps the matches of a query.
+Pruning pruningOf(const Project& project, std::string_view keep, const BakeOptions& options, Job& job);
+Result<BakeResult> bakeTo(const Archive& archive, const Path& output);
 
 const Pipeline& pipelineOf(const Archive& archive, std::string_view name);
 /// A field as a recipe would spell it.

@@ -1,9 +1,9 @@
 #include "pso/text.h"
 #include "recipe/derive.h"
 #include "support/generator.h"
+#include "support/test_main.h"
 #include "ui/support/text.h"
 #include "window_driver.h"
-#include "support/test_main.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -161,7 +161,7 @@ private Q_SLOTS:
         const auto opened = must(ui::Document::open({path}, job));
         must(bakeTo(generateArchive(4), path));
         const ui::Document document(opened);
-        QVERIFY(document.isOutdatedBy(path));
+        QVERIFY(document.workingCopy().isOutdatedBy(path));
         QSignalSpy changes(&document, &ui::Document::changedOnDisk);
         QVERIFY(changes.wait());
     }

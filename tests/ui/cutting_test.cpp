@@ -1,8 +1,8 @@
 #include "pso/text.h"
+#include "support/test_main.h"
 #include "support/unreal_files.h"
 #include "ui/widgets/item_view.h"
 #include "window_driver.h"
-#include "support/test_main.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -63,7 +63,7 @@ private Q_SLOTS:
         QTest::keyClicks(&user.find<QComboBox>("Shader or material"), "M_Rock");
         QCOMPARE(WindowDriver::leaves(causes), QStringList{"Cull"});
         user.pickFile(m_folder / "cuts.html");
-        WindowDriver::clickButton(user.window(), "saveCauses");
+        user.chooseMenu({"saveReport"});
         QTRY_COMPARE(user.message(), "Saved the report as cuts.html.");
         QVERIFY(pso::asText(contentOf(m_folder / "cuts.html")).find("2 are distinct, in M_Rock") != std::string::npos);
     }

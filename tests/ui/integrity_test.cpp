@@ -43,8 +43,10 @@ private Q_SLOTS:
         WindowDriver user;
         WindowDriver::clickButton(user.window(), "openDamagedSample");
         user.waitUntilIdle();
+        user.showPage(PageId::integrity);
         user.pickFile(scratch / "report.json");
-        user.chooseMenu({"exportReport"});
+        user.chooseMenu({"saveReport"});
+        user.waitForPanes();
         QCOMPARE(jsonOf(scratch / "report.json")["findings"].toArray().size(), 2);
 
         user.answer("useAGoodCopy");

@@ -134,7 +134,7 @@ void Document::setCompileErrors(std::vector<SourceMessage> errors)
 
 void Document::checkDisk()
 {
-    const std::vector<FileVersion> files = m_copy.changedInputs();
+    const std::vector<FileVersion> files = m_copy.changedInputs().files;
     std::vector<std::optional<FileStamp>> stamps(files.size());
     std::ranges::transform(files, stamps.begin(), FileStamp::of, &FileVersion::path);
     for (const SourceMessage& error : m_compileErrors) {
@@ -142,7 +142,7 @@ void Document::checkDisk()
             stamps.push_back(FileStamp::of(error.file));
     }
     if (std::exchange(m_reportedChanges, stamps) != stamps && !files.empty())
-        Q_EMIT changedOnDisk(files);
+        Q_EMIT changedOnDisk({files});
 }
 
 void Document::showEdited(SnapshotPtr snapshot, const std::vector<std::string>& selected)
@@ -256,20 +256,6 @@ QString Document::title() const
     return paths().size() > 1 ? tr("%1 and %2 more").arg(name, QString::number(paths().size() - 1)) : name;
 }
 
-Path Document::pathBeside(std::string_view ending) const
-{
-    const Path& path = paths().front();
-    const Path stem = isRecipePath(path) ? path.stem().stem() : path.stem();
-    return path.parent_path() / toPath(toUtf8(stem).append(ending));
-}
-
-bool Document::isOutdatedBy(const Path& path) const
-{
-    const FileVersions files = m_copy.files();
-    const FileVersion* known = files.find(path);
-    return known && known->wasReplaced();
-}
-
 Result<> Document::saveRecipe(const Path& path, Job& job)
 {
     finishEdits();
@@ -278,7 +264,7 @@ Result<> Document::saveRecipe(const Path& path, Job& job)
     return {};
 }
 
-void Document::noteBaked(const WorkingCopy& baked, const BakeReport& report)
+void Document::noteBaked(const WorkingCopy& baked, const BakeResult& report)
 {
     m_copy.noteBaked(baked, report);
     if (!m_snapshot->project.recipeFile().path.empty() && recipe().output.empty())

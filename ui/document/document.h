@@ -77,20 +77,17 @@ public:
     const Path& recipePath() const { return m_copy.recipePath(); }
     const Path& output() const { return m_copy.output(); }
     QString title() const;
-    /// A file beside the document, named after it: "game" and ".pso.json".
-    Path pathBeside(std::string_view ending) const;
+    Path pathBeside(std::string_view ending) const { return m_copy.pathBeside(ending); }
 
     bool isUnsaved() const { return m_fileState.isUnsaved; }
     bool needsRebake() const { return m_fileState.needsRebake; }
     bool hasEditsInNoFile() const { return m_fileState.hasEditsInNoFile; }
 
-    /// True if writing there would undo what another program, or another window, has written since.
-    bool isOutdatedBy(const Path& path) const;
-    /// To write over a file that isOutdatedBy(), give the job that file's present version.
+    /// To write over a file that another program has changed, give the job that file's present version.
     Result<> saveRecipe(const Path& path, Job& job);
     /// Held for the whole of a rebake, so that its file is not taken for another program's.
     std::shared_ptr<const void> pauseWatching() const { return m_watcher.pause(); }
-    void noteBaked(const WorkingCopy& baked, const BakeReport& report);
+    void noteBaked(const WorkingCopy& baked, const BakeResult& report);
 
     /// The archive's findings, and any from checking it against a recipe or on a GPU.
     const std::vector<Finding>& findings() const { return m_findings; }
@@ -110,7 +107,7 @@ Q_SIGNALS:
     /// Now, and not after the usual pause.
     void recoveryCopyWanted();
     /// Another program has changed files that the document was read from.
-    void changedOnDisk(const std::vector<psokiln::FileVersion>& files);
+    void changedOnDisk(const psokiln::DiskChanges& changes);
     void reloaded();
     void compileErrorsChanged();
     void failed(const psokiln::Error& error);

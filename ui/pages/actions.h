@@ -21,7 +21,7 @@ struct Actions {
     QAction* tryOnGpu;
     QAction* repair;
     QAction* checkFreshness;
-    QAction* exportReport;
+    QAction* saveReport;
     QAction* openSiblings;
     QMenu* applyPreset;
     QMenu* variantFromPreset;

@@ -1,5 +1,11 @@
 #include "ui/pages/page.h"
 
+#include "report/render.h"
+#include "ui/support/text.h"
+#include "ui/widgets/export_file.h"
+#include "ui/widgets/prompts.h"
+#include "workspace/exports.h"
+
 #include <QEvent>
 
 namespace psokiln::ui {
@@ -16,6 +22,26 @@ Page::Page(Document& document) : m_document(document)
         m_selectionIsStale = true;
         if (isVisible())
             catchUp();
+    });
+}
+
+void Page::saveReport()
+{
+    const auto [name, make] = report();
+    if (!make) {
+        Q_EMIT m_document.failed({Code::invalidRequest, "This page shows nothing yet, so it has no report to save."});
+        return;
+    }
+    const auto path = askWhereToSave(this, tr("Save report"), m_document.pathBeside('-' + std::string(name) + ".html"),
+                                     tr("Web page (*.html);;JSON (*.json);;Table (*.csv);;Text (*.txt)"), "html");
+    if (!path)
+        return;
+    const auto work = [make = make, form = formOfFile(*path)](Job& job) {
+        return make(job).map([form](const Report& made) { return psokiln::render(made, form); });
+    };
+    m_saving.run(this, work, [this, path](const Result<std::string>& text) {
+        if (m_document.check(text) && exportFile(*this, exportTo(*path), *text))
+            Q_EMIT m_document.succeeded(tr("Saved the report as %1.").arg(qs(fileName(*path))));
     });
 }
 

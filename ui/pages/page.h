@@ -1,5 +1,6 @@
 #pragma once
 
+#include "report/report.h"
 #include "ui/document/document.h"
 #include "ui/support/calculation.h"
 
@@ -12,7 +13,17 @@ class Page : public QWidget {
 public:
     explicit Page(Document& document);
 
+    /// Asks for a file, and saves what the page shows in the form that its extension names.
+    void saveReport();
+
 protected:
+    /// The operation whose report has what the page shows now.
+    struct PageReport {
+        std::string_view name;                    ///< Ends the name of the file that is suggested.
+        std::function<Result<Report>(Job&)> make; ///< For any thread. It is empty if the page shows nothing yet.
+    };
+    virtual PageReport report() const { return {}; }
+    const Project& project() const { return m_document.snapshot()->project; }
     virtual void showArchive() {}
     virtual void showSelection() {} ///< Also called after showArchive().
 
@@ -26,6 +37,7 @@ protected:
 private:
     void catchUp();
 
+    Tasks m_saving{this};
     bool m_archiveIsStale = true;
     bool m_selectionIsStale = true;
 };

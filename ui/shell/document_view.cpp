@@ -95,7 +95,7 @@ bool DocumentView::buildNextPage()
     Document& document = *m_document;
     switch (static_cast<PageId>(m_pages->count())) {
     case PageId::overview: {
-        if (showsOnlyCaches()) {
+        if (!holdsPipelines()) {
             m_pages->addTab(new DriverCachePage(document), tr("Overview"));
             return true;
         }
@@ -190,7 +190,7 @@ void DocumentView::resetDocks()
     m_frame->addDockWidget(Qt::BottomDockWidgetArea, m_docks[DockId::problems]);
     m_frame->tabifyDockWidget(m_docks[DockId::problems], m_docks[DockId::log]);
     for (QDockWidget* dock : m_docks)
-        dock->setVisible(!showsOnlyCaches() &&
+        dock->setVisible(holdsPipelines() &&
                          (dock == m_docks[DockId::pipelines] || dock == m_docks[DockId::inspector]));
     sizeDocks();
 }
@@ -204,7 +204,7 @@ void DocumentView::sizeDocks()
 /// Docks can be sized only once the view has the whole window, which it gets after it is first shown.
 void DocumentView::showEvent(QShowEvent* /*event*/)
 {
-    if (showsOnlyCaches() || std::exchange(m_hasBeenShown, true))
+    if (!holdsPipelines() || std::exchange(m_hasBeenShown, true))
         return;
     m_pipelines->focusList();
     const auto arrange = [this, saved = QSettings().value(docksKey).toByteArray()] {
@@ -242,20 +242,23 @@ void DocumentView::announceFindings()
     const QString more =
         findings.size() > 1 ? tr(" There are %1 in all.").arg(qs(counted(findings.size(), "finding"))) : "";
     const QString left =
-        showsOnlyCaches() ? ""
+        !holdsPipelines() ? ""
                           : tr("%1 of %2 are usable. ").arg(qs(grouped(usable)), qs(counted(counts.total, "pipeline")));
     m_banner->showMessage(iconOf(Severity::error), colors::bad, left + qs(findings.front().message) + more);
     m_banner->offer(tr("Show what is wrong"), [this] { showPage(PageId::integrity); });
 }
 
-bool DocumentView::showsOnlyCaches() const
+void DocumentView::saveReport()
 {
-    return isOnlyCaches(m_document->archive());
+    const QList<QWidget*> widgets = m_pages->findChildren<QWidget*>();
+    const auto isInFront = [](QWidget* it) { return it->isVisible() && dynamic_cast<Page*>(it); };
+    if (const auto page = std::ranges::find_if(widgets, isInFront); page != widgets.end())
+        static_cast<Page*>(*page)->saveReport();
 }
 
 bool DocumentView::hasPage(PageId page) const
 {
-    return !showsOnlyCaches() || page == PageId::overview || page == PageId::integrity;
+    return holdsPipelines() || page == PageId::overview || page == PageId::integrity;
 }
 
 void DocumentView::showPage(PageId page)

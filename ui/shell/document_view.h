@@ -40,8 +40,8 @@ public:
     /// The list, the pages and the inspector.
     std::array<QWidget*, 3> panes() const;
 
-    /// A driver's cache has no pipelines to show, and so no list, no inspector and few pages.
-    bool showsOnlyCaches() const;
+    /// Saves the report of the page that is in front.
+    void saveReport();
     void showPage(PageId page);
     void showDock(DockId dock);
     void toggleDock(DockId dock);
@@ -64,6 +64,8 @@ protected:
 
 private:
     void addDock(DockId dock, const QString& title, QWidget* content);
+    /// Without any, there is no list and no inspector, and there are few pages.
+    bool holdsPipelines() const { return m_document->archive().holdsPipelines(); }
     bool hasPage(PageId page) const;
     void buildInspector();
     void sizeDocks();

@@ -3,8 +3,8 @@
 #include "base/system.h"
 #include "formats/folders.h"
 #include "formats/reading.h"
+#include "operations/info.h"
 #include "recipe/new_pipeline.h"
-#include "report/text_report.h"
 #include "ui/document/view_settings.h"
 #include "ui/pages/compare/misses_page.h"
 #include "ui/pages/integrity/explain_dialog.h"
@@ -297,9 +297,8 @@ void MainWindow::openSample(SampleKind kind)
 
 void MainWindow::add(DocumentView* view)
 {
-    connect(&view->document(), &Document::changedOnDisk, this, [this, view](const std::vector<FileVersion>& files) {
-        commands::followChangeOnDisk(*view, m_tasks, files);
-    });
+    connect(&view->document(), &Document::changedOnDisk, this,
+            [this, view](const DiskChanges& changes) { commands::followChangeOnDisk(*view, m_tasks, changes); });
     connect(&view->document(), &Document::fileStateChanged, this, &MainWindow::refresh);
     connect(&view->document().selection(), &Selection::changed, this, &MainWindow::refresh);
     connect(&view->document().undoStack(), &QUndoStack::indexChanged, this, &MainWindow::refresh);
@@ -370,10 +369,11 @@ void MainWindow::refresh()
     Document& document = view->document();
     const Sharing& sharing = document.snapshot()->sharing;
     const std::size_t selected = document.selection().pipelines().size();
-    m_summary->setText(
-        tr("%1, sharing saves %2 %").arg(qs(text::health(sharing.counts()))).arg(sharing.totals().percentSaved()) +
-        (selected > 1 ? tr("; %1 selected").arg(selected) : ""));
-    if (view->showsOnlyCaches())
+    m_summary->setText(tr("%1, sharing saves %2 %")
+                           .arg(qs(operations::describeHealth(sharing.counts())))
+                           .arg(sharing.totals().percentSaved()) +
+                       (selected > 1 ? tr("; %1 selected").arg(selected) : ""));
+    if (!document.archive().holdsPipelines())
         m_summary->setText(qs(document.archive().files.front().description));
     QStringList states;
     if (document.isUnsaved())

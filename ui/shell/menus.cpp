@@ -61,7 +61,7 @@ QString hasFiles(Document& document)
 
 bool needsPipelines(const QAction& action)
 {
-    return !QStringList{"close", "reload", "exportReport", "page1", "page4", "logDock"}.contains(action.objectName());
+    return !QStringList{"close", "reload", "saveReport", "page1", "page4", "logDock"}.contains(action.objectName());
 }
 
 Path recentFolder()
@@ -180,6 +180,9 @@ void Menus::buildFileMenu(QMenu* menu)
         exportCsv(focused && focused->isVisible() ? *focused : *view.findChild<QAbstractItemView*>(tr("Pipelines")),
                   RowChoice::selectedIfSeveral);
     });
+    m_actions.saveReport =
+        add(menu, {"saveReport", tr("Save this &page's report…")}, tr("Ctrl+R"), always, &DocumentView::saveReport);
+    m_actions.saveReport->setIconText(tr("Report…"));
     add(menu, {"reload", tr("Re&load")}, QKeySequence::Refresh, always,
         [this](DocumentView& view) { commands::reload(view, m_window.tasks()); });
     menu->addSeparator();
@@ -311,10 +314,9 @@ void Menus::buildArchiveMenu(QMenu* menu)
     add(menu, {"rebakeAs", tr("Rebake to &another file…")}, tr("Ctrl+Shift+B"), isIdle,
         [&tasks](DocumentView& view) { commands::rebake(view, tasks, Destination::ask); });
     QMenu* targets = menu->addMenu(tr("Bake for &target"));
-    m_conditions.emplace_back(
-        targets->menuAction(),
-        needs([](Document& it) { return it.archive().size() == 0 || traits(it.archive()[0].api).hasShaderCode; },
-              "The file holds no shader code."));
+    m_conditions.emplace_back(targets->menuAction(),
+                              needs([](Document& it) { return !it.archive().capabilities().lacksShaderCode(); },
+                                    "The file holds no shader code."));
     const auto addTarget = [&](const QString& caption, std::string_view name) {
         add(targets, {qs(name), caption + "…"}, {}, isIdle, [&tasks, name, open](DocumentView& view) {
             commands::bakeForTarget(view, tasks, std::string(name), open);
@@ -324,9 +326,8 @@ void Menus::buildArchiveMenu(QMenu* menu)
         addTarget(qs(target.label), target.name);
     addTarget(tr("Bytecode"), pso::bytecodeTarget);
     const auto mayUseGpu = [isIdle](Document& it) {
-        return it.archive().size() > 0 && traits(it.archive()[0].api).compilesToMachineCode
-                   ? isIdle(it)
-                   : tr("That takes Vulkan pipelines.");
+        return it.archive().capabilities().hasSpirv ? isIdle(it)
+                                                    : tr("Only Vulkan pipelines can be tried on this GPU.");
     };
     add(targets, {"thisGpu", tr("This GPU, with its driver's cache…")}, {}, mayUseGpu,
         [&tasks, open](DocumentView& view) { commands::bakeForThisGpu(view, tasks, open); });
@@ -347,9 +348,6 @@ void Menus::buildArchiveMenu(QMenu* menu)
                                  [open](DocumentView& view) { commands::openWithSiblings(view, open); });
     m_actions.checkFreshness = add(menu, {"checkAgainstRecipe", tr("&Check against recipe…")}, {}, hasFiles,
                                    [&tasks](DocumentView& view) { commands::checkFreshness(view, tasks); });
-    m_actions.exportReport =
-        add(menu, {"exportReport", tr("Export integrity rep&ort…")}, {}, always, commands::exportReport);
-    m_actions.exportReport->setIconText(tr("Report…"));
     menu->addSeparator();
     m_actions.extract = add(menu, {"extract", tr("E&xtract components…")}, {}, hasSelection, commands::extract);
     m_actions.explain = add(menu, {"explain", tr("&Explain engine's blobs…")}, {}, hasSelection, commands::explain);
@@ -402,7 +400,7 @@ void Menus::refresh()
     DocumentView* view = m_window.currentView();
     for (const auto& [action, condition] : m_conditions) {
         const QString reason = !view ? tr("Open a file first.")
-                               : view->showsOnlyCaches() && needsPipelines(*action)
+                               : !view->document().archive().holdsPipelines() && needsPipelines(*action)
                                    ? tr("A driver's cache has no pipelines to work on.")
                                    : condition(view->document());
         action->setEnabled(reason.isEmpty());

@@ -1,6 +1,5 @@
 #include "ui/widgets/export_file.h"
 
-#include "report/export.h"
 #include "ui/document/document.h"
 #include "ui/support/text.h"
 #include "ui/widgets/prompts.h"
@@ -9,14 +8,14 @@
 
 namespace psokiln::ui {
 
-bool exportFile(QWidget& origin, const Path& path, std::string_view text, Export kind)
+bool exportFile(QWidget& origin, const Output& output, std::string_view text)
 {
     Job job;
     for (QWidget* widget = &origin; widget; widget = widget->parentWidget()) {
         if (const auto* document = widget->findChild<Document*>({}, Qt::FindDirectChildrenOnly))
             job.files() = document->workingCopy().files();
     }
-    const Result<> written = psokiln::exportFile({path}, pso::asBytes(text), job, kind);
+    const Result<> written = writeFile(output, pso::asBytes(text), job);
     if (!written)
         ask(&origin, tr("Nothing was exported."), qs(written.error().message), {{"close", tr("Close")}});
     return written.has_value();

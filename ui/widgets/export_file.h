@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/files.h"
-#include "report/export.h"
+#include "base/output.h"
 
 class QWidget;
 
@@ -9,6 +8,6 @@ namespace psokiln::ui {
 
 /// Writes a report, a listing or a table, unless that would destroy a file of the document that `origin` is a part of.
 /// False, after telling the user why, if it fails.
-bool exportFile(QWidget& origin, const Path& path, std::string_view text, Export kind = Export::other);
+bool exportFile(QWidget& origin, const Output& output, std::string_view text);
 
 } // namespace psokiln::ui

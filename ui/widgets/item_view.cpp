@@ -1,10 +1,11 @@
 #include "ui/widgets/item_view.h"
 
-#include "report/table.h"
+#include "report/render.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 #include "ui/widgets/export_file.h"
 #include "ui/widgets/prompts.h"
+#include "workspace/exports.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -94,7 +95,7 @@ void exportCsv(QAbstractItemView& view, RowChoice rows)
     const auto path = askWhereToSave(&view, QObject::tr("Export table"), pathOf(view.objectName().toLower() + ".csv"),
                                      QObject::tr("Comma-separated values (*.csv)"), "csv");
     if (path)
-        exportFile(view, *path, csvText(rowsOf(view, rows)));
+        exportFile(view, exportTo(*path), csvText(rowsOf(view, rows)));
 }
 
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const

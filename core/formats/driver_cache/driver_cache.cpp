@@ -30,10 +30,10 @@ Result<Archive> readDriverCache(ReadRequest request, Job& /*job*/)
     archive.files = std::move(request.files);
     SourceFile& file = archive.files.front();
     Reading reading = writerOf(file.bytes.view())->read(file.bytes.view());
-    file.description = std::move(reading.description);
-    file.cache = std::move(reading.facts);
+    file.description = reading.description;
+    archive.cacheFiles = {{fileName(file.path), reading.description, reading.facts}};
     archive.findings = std::move(reading.findings);
-    if (file.cache->wholeness == CacheFacts::Wholeness::unknown)
+    if (reading.facts.wholeness == CacheFacts::Wholeness::unknown)
         archive.findings.push_back(
             {.code = Code::noChecksum,
              .message = "The cache has no checksum that can be tested, so damage would not show.",

@@ -251,7 +251,7 @@ SharedBytes storedForm(const Component& component, Encoding encoding)
 
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job)
 {
-    if (anyInParallel(archive.size(), [&](PipelineIndex each) { return !traits(archive[each].api).hasShaderCode; }))
+    if (anyInParallel(archive.size(), [&](PipelineIndex each) { return !traits(archive[each].api).hasShaderCode(); }))
         return fail(Code::cannotConvert,
                     "The file only names its shaders and holds no code, so no engine could load a .psoa made from it.");
     return Writer(archive, options).run(job);

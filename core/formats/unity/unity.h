@@ -11,6 +11,9 @@ extern const Format format;
 using Json = JsonNode::Json;
 using Key = std::uint64_t;
 
+/// The slot of the fields "material.*", which hold a pipeline's shader variant.
+inline constexpr Slot materialSlot = Slot::vsMetadata;
+
 inline constexpr auto variantsMember = "m_VariantInfoMap";
 inline constexpr auto entriesMember = "graphicsStateInfoSet";
 

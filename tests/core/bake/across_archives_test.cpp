@@ -3,7 +3,7 @@
 #include "compare/nearest.h"
 #include "model/combine.h"
 #include "recipe/derive.h"
-#include "report/table.h"
+#include "report/render.h"
 #include "support/capture.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
@@ -104,7 +104,7 @@ private Q_SLOTS:
             std::vector<Path> parts;
             for (const std::string& query : {"uses" + test, "uses!" + test}) {
                 parts.push_back(scratch / (std::to_string(parts.size()) + extension));
-                const Pruning pruning = must(planPruning(openProject(currentFile()), query, {parts.back()}, m_job));
+                const Pruning pruning = pruningOf(openProject(currentFile()), query, {parts.back()}, m_job);
                 must(commitBake(pruning.plan, m_job));
                 const Archive part = openFile(parts.back());
                 QVERIFY(!anyErrors(part.findings));

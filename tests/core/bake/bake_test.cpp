@@ -15,7 +15,7 @@ private Q_SLOTS:
         REQUIRE_CORPUS();
         const Scratch scratch;
         const Project project = openProject(corpus("d3d/sdl.pso.json"));
-        const BakeReport report = must(bakeTo(project.archive(), scratch / "sdl.psoa"));
+        const BakeResult report = must(bakeTo(project.archive(), scratch / "sdl.psoa"));
         QCOMPARE(report.pipelines.total, 20U);
         QCOMPARE(report.pipelines.variants, 2U);
         QCOMPARE(report.shaders.unique, 9U);
@@ -27,7 +27,7 @@ private Q_SLOTS:
 
         const Derived derived =
             must(deriveVariants(project, {.base = "sdl/colors/triangle", .presets = {"wireframe"}}));
-        const BakeReport second = must(bakeTo(derived.project.archive(), scratch / "sdl.psoa"));
+        const BakeResult second = must(bakeTo(derived.project.archive(), scratch / "sdl.psoa"));
         QCOMPARE(second.shaders.bytes, report.shaders.bytes);
         QCOMPARE(toList(second.changes.added), QStringList{"sdl/colors/triangle/wireframe"});
     }

@@ -96,7 +96,7 @@ private Q_SLOTS:
         const auto resultsWith = [&](const char* threads) {
             qputenv("PSOKILN_THREADS", threads);
             const Path path = scratch / (threads + extension).toStdString();
-            const BakeReport report = must(bakeTo(generateArchive(2500), path));
+            const BakeResult report = must(bakeTo(generateArchive(2500), path));
             const Archive archive = openFile(path);
             return std::tuple(contentOf(path), encoded(archive, ".psoa", true), namesOf(archive, "fill=wireframe"),
                               report.pipelines.families);

@@ -1,7 +1,8 @@
 #include "base/parallel.h"
 #include "formats/reading.h"
+#include "operations/verify.h"
 #include "recipe/derive.h"
-#include "report/html_report.h"
+#include "report/render.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
 
@@ -180,7 +181,7 @@ private Q_SLOTS:
         const Archive archive = openFile(path);
         const std::vector<Finding> findings{
             {.code = Code::damagedByte, .message = name.toStdString(), .pipelines = {name.toStdString()}}};
-        const QString html = QString::fromStdString(integrityHtml(archive, findings));
+        const QString html = QString::fromStdString(renderHtml(operations::integrityReport(archive, {}, findings)));
         QVERIFY(!html.contains("<img"));
         QVERIFY(html.contains(name.left(4).toHtmlEscaped()));
 

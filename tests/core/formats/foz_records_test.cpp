@@ -27,7 +27,7 @@ std::string computeRecord(std::string_view key, std::string_view layout, std::st
                        key, layout, more);
 }
 
-Result<BakeReport> merged(const std::vector<Path>& paths, const Path& output)
+Result<BakeResult> merged(const std::vector<Path>& paths, const Path& output)
 {
     Job job;
     KILN_TRY(const MergePlan planned, planMerge(paths, Preference::neither, mapIfReplaceable, {output}, job));
@@ -108,7 +108,7 @@ private Q_SLOTS:
         const Path own = scratch.write("own.foz", encoded(generateArchive(40), ".foz"));
         const Path more = scratch.write("more.foz", encoded(generateArchive(48), ".foz"));
         const Blob before = contentOf(own);
-        const BakeReport report = must(merged({own, more}, own));
+        const BakeResult report = must(merged({own, more}, own));
         QVERIFY(report.pipelines.total > 40);
         QVERIFY(contentOf(backupPathOf(own)) == before);
         QCOMPARE(report.changes.added.size(), report.pipelines.total - 40);
@@ -138,7 +138,7 @@ private Q_SLOTS:
             Job job;
             const BakePlan plan = must(planBake(must(editor.finish()), {path}, job));
             const Archive old = openFile(corpus("foz") / file.toStdString());
-            const BakeReport report = must(commitBake(plan, job));
+            const BakeResult report = must(commitBake(plan, job));
             const Archive whole = openFile(path);
             const ArchiveChanges changes = changesBetween(old, whole);
             QVERIFY(changesBetween(whole, *report.written).empty());

@@ -199,7 +199,7 @@ private Q_SLOTS:
             const Project project = openProject(path);
             const Derived derived = must(deriveVariants(
                 project, {.base = project.archive()[0].name, .name = name, .assignments = {"raster.cull=none"}}));
-            const BakeReport report = must(bakeTo(derived.project.archive(), path));
+            const BakeResult report = must(bakeTo(derived.project.archive(), path));
             QCOMPARE(valueOf(openFile(path), report.storedNames.at(name), "raster.cull"), "none");
             QVERIFY(!report.losses.empty());
         }

@@ -23,7 +23,7 @@ Archive pruned(const Archive& archive, std::string_view keep)
 {
     Job job;
     const Project project = openBytes(archive.files[0].bytes.view());
-    return must(readBytes(joined(must(planPruning(project, keep, {}, job)).plan.encoded.pieces)));
+    return must(readBytes(joined(pruningOf(project, keep, {}, job).plan.encoded.pieces)));
 }
 
 /// Ray-tracing pipelines 101 and up, each linking the one before, and 100, which nothing links.

@@ -66,7 +66,7 @@ private Q_SLOTS:
             openBytes(changedBy({"DROP TABLE app_id", "DROP TABLE work_graphs", "DROP TABLE state_objects"}));
         QCOMPARE(namesOf(project.archive(), "status=unchecked").size(), 4);
         Job job;
-        QCOMPARE(must(planPruning(project, "mips", {}, job)).removedPipelines, 3U);
+        QCOMPARE(pruningOf(project, "mips", {}, job).removedPipelines, 3U);
         QVERIFY(!readBytes(changedBy({"DROP TABLE groups"})));
     }
 
@@ -98,7 +98,7 @@ private Q_SLOTS:
         QCOMPARE(numberFrom(encoded(archive, ".sodb"), spare), 1);
         Job job;
         const Project renamed = openBytes(encoded(archive, ".sodb"));
-        QCOMPARE(numberFrom(joined(must(planPruning(renamed, "", {}, job)).plan.encoded.pieces), spare), 0);
+        QCOMPARE(numberFrom(joined(pruningOf(renamed, "", {}, job).plan.encoded.pieces), spare), 0);
     }
 
     void pruningKeepsCollectionsAtAnyDepth()
@@ -110,7 +110,7 @@ private Q_SLOTS:
                        "INSERT INTO groups VALUES (x'6100', 1, NULL, x'01'), (x'6300', 1, NULL, x'03'), (x'6400', 1, "
                        "NULL, x'04')"}));
         Job job;
-        QCOMPARE(namesOf(*must(planPruning(project, "name=d", {}, job)).plan.archive), (QStringList{"a", "c", "d"}));
+        QCOMPARE(namesOf(*pruningOf(project, "name=d", {}, job).plan.archive), (QStringList{"a", "c", "d"}));
     }
 
     void equalsTheBakeOfTheSameRecipe()
@@ -197,8 +197,7 @@ private Q_SLOTS:
             must(planMerge({scratch.write("game.sodb", smallDatabase()), scratch.write("rays.sodb", withStateObject())},
                            Preference::neither, Access::copy, {}, job));
         const Project merged = openBytes(joined(merger.plan.value().encoded.pieces));
-        const Blob pruned =
-            joined(must(planPruning(merged, "kind=ray_tracing", {"out.sodb"}, job)).plan.encoded.pieces);
+        const Blob pruned = joined(pruningOf(merged, "kind=ray_tracing", {"out.sodb"}, job).plan.encoded.pieces);
         QCOMPARE(numberFrom(pruned, "SELECT count(*) FROM shader_bytecode, exports, rt_shader_config, groups"), 1);
         QCOMPARE(numberFrom(pruned, "SELECT count(*) FROM input_element_descs"), 0);
     }

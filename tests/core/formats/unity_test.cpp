@@ -189,7 +189,7 @@ private Q_SLOTS:
             must(deriveVariants(project, {.base = project.archive()[0].name,
                                           .name = "mine",
                                           .presets = {"additive", "wireframe", "decal-bias", "stencil-write"}}));
-        const BakeReport report = must(bakeTo(derived.project.archive(), path));
+        const BakeResult report = must(bakeTo(derived.project.archive(), path));
         QVERIFY(toList(report.losses).join(' ').contains("untried"));
         const Archive baked = openFile(path);
         QCOMPARE(baked.size(), 3U);

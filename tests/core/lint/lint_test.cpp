@@ -138,13 +138,13 @@ Archive archiveOf(Api api, const std::string& assignments)
     return archive;
 }
 
-std::vector<SharedProblem> problemsOf(const Archive& archive, std::string_view code = {})
+std::vector<Finding> problemsOf(const Archive& archive, std::string_view code = {})
 {
     ReflectionCache shaders;
     Job job;
-    std::vector<SharedProblem> problems = must(lintArchive(archive, shaders, job));
-    std::erase_if(problems, [&](const Problem& problem) {
-        return code.empty() ? problem.severity != Severity::error : problem.code != code;
+    std::vector<Finding> problems = must(lintArchive(archive, shaders, job));
+    std::erase_if(problems, [&](const Finding& problem) {
+        return code.empty() ? problem.severity() != Severity::error : problem.codeName() != code;
     });
     return problems;
 }
@@ -169,10 +169,10 @@ private Q_SLOTS:
             QVERIFY2(problemsOf(archiveOf(it.api, it.passes), it.code).empty(), it.code);
             std::string broken = std::string(it.passes) + ' ' + it.change;
             const auto problems = problemsOf(archiveOf(it.api, broken), it.code);
-            QVERIFY2(!problems.empty() && problems[0].field, it.code);
-            for (const Setting& setting : settingsOf(problems[0].fix))
+            QVERIFY2(!problems.empty() && problems[0].rule->field, it.code);
+            for (const Setting& setting : settingsOf(problems[0].rule->fix))
                 broken += ' ' + setting.field->path + '=' + setting.value;
-            QVERIFY2(problemsOf(archiveOf(it.api, broken), it.code).empty() == problems[0].hasFix(), it.code);
+            QVERIFY2(problemsOf(archiveOf(it.api, broken), it.code).empty() == problems[0].rule->hasFix(), it.code);
         }
     }
 
@@ -195,7 +195,7 @@ private Q_SLOTS:
         QCOMPARE(problemsOf(idle.archive(), "same_effect").at(0).message,
                  "It has the same effect as panel, so one of them would do.");
         RecipeEditor editor(idle);
-        must(applyFix(editor, "panel/new", problemsOf(idle.archive(), "override_without_effect").at(0)));
+        must(applyFix(editor, "panel/new", *problemsOf(idle.archive(), "override_without_effect").at(0).rule));
         QVERIFY(editor.recipe().variants.back().state.empty());
     }
 
@@ -208,8 +208,8 @@ private Q_SLOTS:
                 R"({"renderPass": "0000000000000000", "pNext": [{"sType": 1000044002, "depthAttachmentFormat": 126}]})");
         const auto problems = problemsOf(capture.read(), "pixel_output");
         QCOMPARE(problems.size(), 1U);
-        QCOMPARE(problems[0].pipelines, (std::vector<PipelineIndex>{0, 1, 2}));
-        QCOMPARE(problems[0].severity, Severity::note); // An output with no target is legal.
+        QCOMPARE(toList(problems[0].pipelines), namesOf(capture.read()));
+        QCOMPARE(problems[0].severity(), Severity::note); // An output with no target is legal.
     }
 
     void outputsFollowRemappedLocations()
@@ -238,7 +238,7 @@ private Q_SLOTS:
                                     .read();
         QVERIFY(archive.findings.empty());
         QVERIFY(problemsOf(archive, "shader_not_checked").empty());
-        QCOMPARE(problemsOf(archive, "newer_shader").at(0).severity, Severity::note);
+        QCOMPARE(problemsOf(archive, "newer_shader").at(0).severity(), Severity::note);
     }
 
     void spirvIsCheckedAgainstItsLayouts()

@@ -183,7 +183,7 @@ private Q_SLOTS:
         for (int i = 0; i < 4; ++i)
             QCOMPARE(archive.state(archive[0]).get("vertex.attr#.location", i).bits, 3U - i);
         Job job;
-        QCOMPARE(must(newErrors(must(hlslProject(source, layoutWith("COLOR"))), job)).at(0).code, "vertex_input");
+        QCOMPARE(must(newErrors(must(hlslProject(source, layoutWith("COLOR"))), job)).at(0).codeName(), "vertex_input");
     }
 
     void stagesMeetBySemantic()

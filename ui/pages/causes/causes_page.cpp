@@ -2,20 +2,17 @@
 
 #include "analysis/cause_text.h"
 #include "base/wording.h"
-#include "report/cause_report.h"
+#include "operations/causes.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 #include "ui/widgets/bar_chart.h"
-#include "ui/widgets/export_file.h"
 #include "ui/widgets/item_view.h"
-#include "ui/widgets/prompts.h"
 
 #include <QAbstractItemView>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
-#include <QPushButton>
 #include <QToolButton>
 
 namespace psokiln::ui {
@@ -37,7 +34,7 @@ struct CausesPage::Ranked {
         for (std::size_t i = 0; i < levels.size(); ++i)
             narrow(levels[i], columns[i], scope[i]);
         ranking = analysis.rank(pipelines);
-        causes = ranking.telling();
+        causes = ranking.significant();
     }
 
     void narrow(Level& level, const Column& column, const std::optional<std::string>& wanted)
@@ -87,7 +84,6 @@ CausesPage::CausesPage(Document& document, const Actions& actions)
       m_values(named(tr("Cause values"), new TableView({tr("Value"), tr("Pipelines")}, {0, 11}))),
       m_chart(named(tr("Saving chart"), new BarChart(Qt::Vertical)))
 {
-    auto* save = withName("saveCauses", new QPushButton(tr("Save report…")));
     m_exact->setToolTip(asToolTip(tr("Tell pipelines apart by every stored value, even one that has no effect.")));
     m_causes->wrapText();
     m_values->wrapText();
@@ -97,7 +93,7 @@ CausesPage::CausesPage(Document& document, const Actions& actions)
                       {m_causes, 5},
                       m_advice,
                       {row({{m_values, 1}, {m_chart, 1}}), 4},
-                      row({m_exact, {}, buttonFor(actions.tryOnGpu), save})},
+                      row({m_exact, {}, buttonFor(actions.tryOnGpu), buttonFor(actions.saveReport)})},
                      8));
 
     for (std::size_t i = 0; i < m_levels.size(); ++i) {
@@ -125,7 +121,6 @@ CausesPage::CausesPage(Document& document, const Actions& actions)
         showCause();
     });
     connect(m_values, &TableView::chosen, this, &CausesPage::selectValue);
-    connect(save, &QPushButton::clicked, this, &CausesPage::exportReport);
 }
 
 void CausesPage::showAxis(const std::string& axis)
@@ -258,26 +253,19 @@ void CausesPage::selectValue(std::size_t value)
                       });
 }
 
-void CausesPage::exportReport()
+Page::PageReport CausesPage::report() const
 {
-    const auto path = askWhereToSave(this, tr("Save report"), m_document.pathBeside("-causes.html"),
-                                     tr("Web pages (*.html)"), "html");
-    if (!path || !m_ranked)
-        return;
+    if (!m_ranked)
+        return {};
     QStringList scope;
     for (const auto& level : m_scope)
         scope.append(qs(level.value_or("")));
     scope.removeAll(QString());
-    const auto work = [ranked = m_ranked, ticked = std::vector(m_ticked.begin(), m_ticked.end()),
-                       where = scope.join(", ").toStdString()](Job&) -> Result<std::string> {
-        return CauseReport{
-            ranked->snapshot->archive(), ranked->analysis, ranked->pipelines, ticked, where, ranked->ranking}
-            .html();
-    };
-    m_exporting.run(this, work, [this, path](const Result<std::string>& html) {
-        if (m_document.check(html) && exportFile(*this, *path, *html))
-            Q_EMIT m_document.succeeded(tr("Saved the report as %1.").arg(qs(fileName(*path))));
-    });
+    const operations::CausesOptions options{scope.join(", ").toStdString(),
+                                            m_ranked->pipelines,
+                                            m_exact->isChecked() ? Comparison::exact : Comparison::effect,
+                                            {m_ticked.begin(), m_ticked.end()}};
+    return {"causes", std::bind_front(operations::causes, m_ranked->snapshot->project, options)};
 }
 
 } // namespace psokiln::ui

@@ -25,6 +25,7 @@ public:
     void showAxis(const std::string& axis);
 
 protected:
+    PageReport report() const override;
     void showArchive() override;
 
 private:
@@ -37,7 +38,6 @@ private:
     void showCause();
     void presentDetail(const Cause* cause, Detail detail);
     void selectValue(std::size_t value);
-    void exportReport();
     const Cause* currentCause() const;
 
     std::array<QComboBox*, 2> m_levels;
@@ -53,7 +53,6 @@ private:
     std::shared_ptr<const Ranked> m_ranked;
     Calculation m_detailing{this};
     Calculation m_selecting{this};
-    Tasks m_exporting{this};
 };
 
 } // namespace psokiln::ui

@@ -1,7 +1,8 @@
 #include "ui/pages/compare/builds_page.h"
 
 #include "base/wording.h"
-#include "report/comparison_report.h"
+#include "operations/diff.h"
+#include "operations/nearest.h"
 #include "ui/pages/compare/changes_view.h"
 #include "ui/pages/compare/coverage_view.h"
 #include "ui/support/layouts.h"
@@ -74,9 +75,20 @@ void BuildsPage::showPart(Part part)
     const bool isOfMisses = part == Part::cacheMisses;
     m_title->setText(
         (isOfMisses ? tr("What %1 needs and %2 lacks") : tr("From %1 to %2")).arg(names.first, names.second));
-    m_summary->setText(qs(isOfMisses              ? text::summary(m_comparison->coverage)
-                          : part == Part::changes ? text::summary(m_comparison->diff, m_comparison->groups)
-                                                  : text::summary(m_comparison->diff)));
+    m_summary->setText(qs(isOfMisses              ? operations::summary(m_comparison->coverage)
+                          : part == Part::changes ? operations::summary(m_comparison->diff, m_comparison->groups)
+                                                  : operations::summary(m_comparison->diff)));
+}
+
+Page::PageReport BuildsPage::report() const
+{
+    if (!m_comparison)
+        return {};
+    const Project& earlier = m_comparison->isOwnLater ? m_comparison->other : project();
+    const Project& later = m_comparison->isOwnLater ? project() : m_comparison->other;
+    if (static_cast<Part>(m_parts->currentIndex()) == Part::cacheMisses)
+        return {"misses", std::bind_front(operations::nearest, earlier, later, operations::NearestOptions())};
+    return {"changes", std::bind_front(operations::diff, earlier, later, operations::DiffOptions())};
 }
 
 void BuildsPage::showArchive()

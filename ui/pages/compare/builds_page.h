@@ -26,6 +26,7 @@ public:
     void showPart(Part part);
 
 protected:
+    PageReport report() const override;
     void showArchive() override;
 
 private:

@@ -2,8 +2,8 @@
 
 #include "base/wording.h"
 #include "formats/reading.h"
+#include "operations/misses.h"
 #include "query/annotation_text.h"
-#include "report/miss_report.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
@@ -17,7 +17,7 @@
 
 namespace psokiln::ui {
 
-struct MissesPage::Report {
+struct MissesPage::Explained {
     SnapshotPtr own;
     std::optional<Project> bundle;
     std::vector<Miss> misses;
@@ -54,8 +54,8 @@ MissesPage::MissesPage(Document& document)
     });
     connect(m_misses, &TableView::chosen, this, [this](std::size_t index) {
         showMiss(index);
-        if (m_report->own == m_document.snapshot())
-            selection().select(m_report->misses[index].pipelines);
+        if (m_explained->own == m_document.snapshot())
+            selection().select(m_explained->misses[index].pipelines);
     });
 }
 
@@ -82,6 +82,14 @@ void MissesPage::readLog(const Path& path)
         });
 }
 
+Page::PageReport MissesPage::report() const
+{
+    if (!m_explained)
+        return {};
+    return {"misses",
+            std::bind_front(operations::misses, project(), operations::MissesOptions{*m_logged, m_explained->bundle})};
+}
+
 void MissesPage::showArchive()
 {
     if (!m_logged) {
@@ -90,68 +98,69 @@ void MissesPage::showArchive()
                 tr("Paste or drop the game's log, to compare its misses with %1.").arg(qs(fileName(m_bundlePath))));
         return;
     }
-    using ReportPtr = std::shared_ptr<const Report>;
+    using ExplainedPtr = std::shared_ptr<const Explained>;
     const auto work = [own = m_document.snapshot(), logged = *m_logged,
-                       path = m_bundlePath](Job& job) -> Result<ReportPtr> {
-        Report report{own};
+                       path = m_bundlePath](Job& job) -> Result<ExplainedPtr> {
+        Explained explained{own};
         if (!path.empty()) {
-            KILN_TRY(report.bundle, Project::open(std::array{path}, Access::copy, job));
+            KILN_TRY(explained.bundle, Project::open(std::array{path}, Access::copy, job));
         }
-        KILN_TRY(report.misses,
-                 explainMisses(logged, own->archive(), report.bundle ? &report.bundle->archive() : nullptr, job));
-        return std::make_shared<Report>(std::move(report));
+        KILN_TRY(explained.misses,
+                 explainMisses(logged, own->archive(), explained.bundle ? &explained.bundle->archive() : nullptr, job));
+        return std::make_shared<Explained>(std::move(explained));
     };
     m_explaining.cancelAll();
-    m_explaining.run(this, work, [this](const Result<ReportPtr>& report) {
-        if (report) {
-            present(*report);
-        } else if (report.error().code != Code::cancelled) {
+    m_explaining.run(this, work, [this](const Result<ExplainedPtr>& explained) {
+        if (explained) {
+            present(*explained);
+        } else if (explained.error().code != Code::cancelled) {
             m_bundlePath.clear();
-            m_summary->setText(qs(report.error().message));
+            m_summary->setText(qs(explained.error().message));
         }
     });
 }
 
-void MissesPage::present(const std::shared_ptr<const Report>& report)
+void MissesPage::present(const std::shared_ptr<const Explained>& explained)
 {
-    m_report = report;
-    m_summary->setText(qs(text::summary(report->misses)));
-    m_misses->table().setItems(countUpTo(report->misses.size()), [report](std::size_t index, int column) -> Cell {
-        const Miss& miss = report->misses[index];
-        const Pipeline* pipeline = miss.pipelines.empty() ? nullptr : &report->own->archive()[miss.pipelines.front()];
+    m_explained = explained;
+    m_summary->setText(qs(operations::summary(explained->misses)));
+    m_misses->table().setItems(countUpTo(explained->misses.size()), [explained](std::size_t index, int column) -> Cell {
+        const Miss& miss = explained->misses[index];
+        const Pipeline* pipeline =
+            miss.pipelines.empty() ? nullptr : &explained->own->archive()[miss.pipelines.front()];
         if (column == 0)
             return pipeline ? Cell{qs(pipeline->name), Cell::link}
                             : Cell{.text = qs(miss.name), .style = Cell::dim, .toolTip = qs(miss.name)};
         if (column == 2 && miss.logged.wasPrecached)
             return {tr("Precached"), Cell::dim};
         if (column == 2)
-            return Cell::count(miss.count).withBar(report->misses.front().count);
+            return Cell::count(miss.count).withBar(explained->misses.front().count);
         const std::string label =
             pipeline && miss.logged.material.empty() ? materialLabel(*pipeline) : miss.logged.material;
         return {.text = qs(label), .toolTip = qs(listed(miss.materials, 8))};
     });
-    m_fields->setVisible(report->bundle.has_value());
+    m_fields->setVisible(explained->bundle.has_value());
     m_misses->showItem(0);
     showMiss(0);
-    if (!report->misses.empty() && !report->misses.front().pipelines.empty() && std::exchange(m_isNewLog, false))
-        selection().select(report->misses.front().pipelines);
+    if (!explained->misses.empty() && !explained->misses.front().pipelines.empty() && std::exchange(m_isNewLog, false))
+        selection().select(explained->misses.front().pipelines);
 }
 
 void MissesPage::showMiss(std::size_t index)
 {
-    const Miss* miss = index < m_report->misses.size() ? &m_report->misses[index] : nullptr;
+    const Miss* miss = index < m_explained->misses.size() ? &m_explained->misses[index] : nullptr;
     QStringList lines;
     if (miss) {
-        lines = {qs(listed(miss->materials)), qs(text::circumstances(miss->logged)),
+        lines = {qs(listed(miss->materials)), qs(operations::circumstances(miss->logged)),
                  miss->pipelines.empty()
                      ? tr("It is not in this file. Open the recording of the run that wrote the log.")
-                 : m_report->bundle ? qs(text::nearestInBundle(*miss, m_report->bundle->archive()))
-                                    : QString()};
+                 : m_explained->bundle ? qs(operations::nearestInBundle(*miss, m_explained->bundle->archive()))
+                                       : QString()};
         lines.removeAll(QString());
     }
     m_detail->setText(lines.join('\n'));
     m_fields->table().setItems(countUpTo(miss ? miss->differences.size() : 0),
-                               [report = m_report, miss](std::size_t row, int column) {
+                               [explained = m_explained, miss](std::size_t row, int column) {
                                    return Cell::difference(miss->differences[row], column);
                                });
 }

@@ -20,12 +20,13 @@ public:
     void readLog(const Path& path);
 
 protected:
+    PageReport report() const override;
     void showArchive() override;
 
 private:
-    struct Report;
+    struct Explained;
 
-    void present(const std::shared_ptr<const Report>& report);
+    void present(const std::shared_ptr<const Explained>& explained);
     void showMiss(std::size_t index);
 
     QLabel* m_summary;
@@ -35,7 +36,7 @@ private:
     std::optional<std::vector<LoggedMiss>> m_logged;
     bool m_isNewLog = false; // Its first miss is selected once, and not again after each edit.
     Path m_bundlePath;
-    std::shared_ptr<const Report> m_report;
+    std::shared_ptr<const Explained> m_explained;
     Tasks m_reading{this};
     Tasks m_explaining{this};
 };

@@ -1,6 +1,8 @@
 #include "ui/pages/compare/pipeline_comparison.h"
 
 #include "base/wording.h"
+#include "operations/diff.h"
+#include "operations/list.h"
 #include "query/common_state.h"
 #include "query/distinctions.h"
 #include "query/labels.h"
@@ -53,6 +55,23 @@ PipelineComparison::PipelineComparison(Document& document)
     connect(m_to, &PipelinePicker::picked, this, &PipelineComparison::compare);
     for (QCheckBox* box : {m_onlyDifferences, m_exact})
         connect(box, &QCheckBox::toggled, this, &PipelineComparison::compare);
+}
+
+Page::PageReport PipelineComparison::report() const
+{
+    if (selection().pipelines().size() > 2)
+        return {"comparison", [shown = project(), chosen = selection().pipelines()](Job&) {
+                    operations::ListOptions options{.columns = {"name"}, .pipelines = chosen};
+                    std::ranges::transform(differingColumns(shown.archive(), chosen),
+                                           std::back_inserter(options.columns), &Column::name);
+                    return operations::list(shown, options);
+                }};
+    if (m_from->pipeline() == noPipeline || m_to->pipeline() == noPipeline)
+        return {};
+    const operations::DiffOptions options{
+        m_exact->isChecked() ? Comparison::exact : Comparison::effect,
+        m_document.archive().namesOf(std::array{m_from->pipeline(), m_to->pipeline()})};
+    return {"comparison", std::bind_front(operations::diff, project(), project(), options)};
 }
 
 void PipelineComparison::showArchive()

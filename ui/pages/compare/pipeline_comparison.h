@@ -18,6 +18,7 @@ public:
     explicit PipelineComparison(Document& document);
 
 protected:
+    PageReport report() const override;
     void showArchive() override;
     void showSelection() override;
 

@@ -47,14 +47,15 @@ void summarise(FieldRow& heading, const ListedField& first, const PipelineState&
 }
 
 /// Marks each problem's field, and opens the way to it.
-std::vector<FieldRow> withProblems(std::vector<FieldRow> rows, std::span<const Problem> problems)
+std::vector<FieldRow> withProblems(std::vector<FieldRow> rows, const SharedFindings& problems)
 {
     for (auto problem = problems.rbegin(); problem != problems.rend(); ++problem) { // The worst is marked last.
-        auto row = std::ranges::find(rows, problem->field, &FieldRow::field);
+        const Finding& finding = **problem;
+        auto row = std::ranges::find(rows, finding.rule->field, &FieldRow::field);
         if (row == rows.end())
             continue;
-        row->cells[0].icon = iconOf(problem->severity);
-        row->cells[0].toolTip = wordFor(problem->severity) + ": " + qs(problem->message + ' ' + problem->describeFix());
+        row->cells[0].icon = iconOf(finding.severity());
+        row->cells[0].toolTip = wordFor(finding.severity()) + ": " + qs(finding.message + ' ' + finding.nextStep());
         for (int depth = row->depth; depth > 0; --row) {
             if (row->depth < depth) {
                 depth = row->depth;
@@ -92,8 +93,9 @@ public:
                           [&](const ListedField& it) { return !it.field || !m_it.overridden.contains(it.field->id); });
         else if (m_it.count == 1)
             addWhatIsNoField();
-        if (!traits(m_pipeline.api).hasShaderCode) // Its shader variant stands for its shaders.
-            std::ranges::stable_partition(fields, [](const ListedField& it) { return it.slot == materialSlot; });
+        // A shader variant stands for the shaders, which come first.
+        std::ranges::stable_partition(
+            fields, [this](const ListedField& it) { return ShaderVariant::isIn(m_pipeline, it.slot); });
         for (const ListedField& listed : fields) {
             if (!isOfMissingTarget(listed))
                 addField(listed);

@@ -18,7 +18,7 @@ struct Inspection {
     std::set<std::string> mixed;
     std::set<pso::FieldId> overridden; ///< In any of them.
     std::map<const Field*, std::string> locks;
-    std::vector<Problem> problems; ///< Of the current one.
+    SharedFindings problems; ///< What lint finds in the current pipeline.
 };
 
 enum class FieldChoice : std::uint8_t { all, overrides };

@@ -1,7 +1,7 @@
 #include "ui/pages/integrity/explain_dialog.h"
 
 #include "integrity/crc_forensics.h"
-#include "report/text_report.h"
+#include "operations/blobs.h"
 #include "ui/pages/integrity/hex_view.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
@@ -29,7 +29,7 @@ ExplainDialog::ExplainDialog(const std::string& pipeline, Explanation explanatio
         const SlotVerdict& verdict = m_explanation.verdicts[index];
         if (column < 3)
             return {column == 0 ? qs(label(verdict.slot))
-                                : qs(text::slotRecord(column == 1 ? verdict.expected : verdict.supplied))};
+                                : qs(operations::describe(column == 1 ? verdict.expected : verdict.supplied))};
         return verdict.finding ? Cell{qs(info(m_explanation.findings[*verdict.finding].code).title), Cell::bold,
                                       iconOf(Status::damaged)}
                                : Cell::status(Status::good);

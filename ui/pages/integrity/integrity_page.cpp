@@ -2,6 +2,7 @@
 
 #include "base/wording.h"
 #include "formats/regions.h"
+#include "operations/verify.h"
 #include "ui/pages/integrity/explain_dialog.h"
 #include "ui/pages/integrity/file_map.h"
 #include "ui/pages/integrity/hex_view.h"
@@ -108,7 +109,7 @@ IntegrityPage::IntegrityPage(Document& document, const Actions& actions)
                          siblings,
                          buttonFor(actions.explain),
                          buttonFor(actions.checkFreshness),
-                         buttonFor(actions.exportReport),
+                         buttonFor(actions.saveReport),
                          {}});
     setLayout(column({buttons,
                       dumpOffer(document),
@@ -131,6 +132,13 @@ IntegrityPage::IntegrityPage(Document& document, const Actions& actions)
         connect(table, &TableView::chosen, &selection(), &Selection::selectPipeline);
     connect(m_pipelines, &TableView::chosen, this,
             [this](PipelineIndex pipeline) { showPlace(m_document.archive()[pipeline].place); });
+}
+
+Page::PageReport IntegrityPage::report() const
+{
+    return {"integrity", [shown = m_document.snapshot(), findings = m_document.findings()](Job&) {
+                return operations::integrityReport(shown->archive(), shown->sharing.counts(), findings);
+            }};
 }
 
 void IntegrityPage::showArchive()

@@ -19,6 +19,7 @@ public:
     IntegrityPage(Document& document, const Actions& actions);
 
 protected:
+    PageReport report() const override;
     void showArchive() override;
     void showSelection() override;
 

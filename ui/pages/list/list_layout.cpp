@@ -12,7 +12,7 @@ ListLayout ListLayout::suitedTo(const Archive& archive)
     std::vector<PipelineIndex> sample;
     for (PipelineIndex i = 0; i < archive.size(); i += archive.size() / mostSampled + 1)
         sample.push_back(i);
-    const bool hasHashes = !sample.empty() && isNamedByHash(archive[0]);
+    const bool hasHashes = archive.capabilities().hasHashedNames;
     ListLayout layout{.grouping = hasHashes ? headingColumn(archive) : findColumn(archive, "base").value()};
     if (anyErrors(archive.findings))
         layout.columns.push_back(findColumn(archive, "status").value());

@@ -81,7 +81,7 @@ PipelineListing PipelineListing::of(Request request)
 
     if (layout.grouping && !layout.groupsByBase()) {
         listing.groups = Partition(archive, *layout.grouping, shown);
-        if (!layout.sorting && !shown.empty() && isNamedByHash(archive[0]) && !areMany(shown.size()))
+        if (!layout.sorting && !shown.empty() && archive.capabilities().hasHashedNames && !areMany(shown.size()))
             listing.groups.members = mostUsualFirst(archive, listing.groups.members);
         listing.rows = PipelineRows::underHeadings(archive, listing.groups.members,
                                                    orderOfGroups(archive, layout, listing.groups.members, shown),

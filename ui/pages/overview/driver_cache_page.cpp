@@ -1,6 +1,7 @@
 #include "ui/pages/overview/driver_cache_page.h"
 
 #include "device/replay.h"
+#include "operations/info.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
 #include "ui/widgets/item_view.h"
@@ -41,11 +42,15 @@ DriverCachePage::DriverCachePage(Document& document)
         if (!path)
             return;
         compare([path](const Archive& archive, Job& job) {
-            return Project::open(std::array{*path}, Access::copy, job).and_then([&](const Project& other) {
-                return compareCaches(archive, other.archive());
-            });
+            return Project::open(std::array{*path}, Access::copy, job, {.acceptsCaches = true})
+                .and_then([&](const Project& other) { return compareCaches(archive, other.archive()); });
         });
     });
+}
+
+Page::PageReport DriverCachePage::report() const
+{
+    return {"overview", [shown = project()](Job&) { return operations::info(shown); }};
 }
 
 void DriverCachePage::showArchive()

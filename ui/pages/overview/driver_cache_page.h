@@ -16,6 +16,7 @@ public:
     explicit DriverCachePage(Document& document);
 
 protected:
+    PageReport report() const override;
     void showArchive() override;
 
 private:

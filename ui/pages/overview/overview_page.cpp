@@ -4,6 +4,7 @@
 #include "analysis/contents.h"
 #include "analysis/machine_stats.h"
 #include "base/wording.h"
+#include "operations/info.h"
 #include "ui/pages/overview/material_tables.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
@@ -122,6 +123,11 @@ QWidget* OverviewPage::addTile(const QString& name)
     return frame;
 }
 
+Page::PageReport OverviewPage::report() const
+{
+    return {"overview", [shown = project()](Job&) { return operations::info(shown); }};
+}
+
 void OverviewPage::showArchive()
 {
     showTotals();
@@ -201,7 +207,7 @@ void OverviewPage::showCauses()
     m_ranking.start(causeWork * m_document.archive().size(), work, [this](const CauseRanking& ranking) {
         m_axes.clear();
         std::vector<std::array<Cell, 2>> rows;
-        for (const Cause* cause : ranking.telling(topCauses)) {
+        for (const Cause* cause : ranking.significant(topCauses)) {
             m_axes.push_back(cause->axis);
             rows.push_back(
                 {Cell{qs(titleOfAxis(cause->axis)), Cell::link, {}, qs(adviceOn(cause->axis))},

@@ -24,6 +24,7 @@ Q_SIGNALS:
     void causeChosen(const std::string& axis);
 
 protected:
+    PageReport report() const override;
     void showArchive() override;
 
 private:

@@ -1,6 +1,7 @@
 #include "ui/pages/preview/preview_page.h"
 
 #include "model/combine.h"
+#include "operations/preview.h"
 #include "ui/pages/preview/material_pane.h"
 #include "ui/pages/preview/preview_panel.h"
 #include "ui/support/layouts.h"
@@ -20,13 +21,22 @@ PreviewPage::PreviewPage(Document& document, Previewer& previewer, MaterialPane&
     connect(m_preview, &PreviewPanel::parametersFound, &material, &MaterialPane::setParameters);
 }
 
+std::vector<PipelineIndex> PreviewPage::shownPipelines() const
+{
+    return m_wholeFamily->isChecked() && selection().current() != noPipeline
+               ? relativesOf(m_document.archive(), selection().current())
+               : selection().pipelines();
+}
+
+Page::PageReport PreviewPage::report() const
+{
+    return {"preview", std::bind_front(operations::preview, project(),
+                                       operations::PreviewOptions{shownPipelines(), m_preview->view()})};
+}
+
 void PreviewPage::showSelection()
 {
-    const Archive& archive = m_document.archive();
-    m_preview->setSubjects(
-        subjectsOf(m_document.snapshot()->project, m_wholeFamily->isChecked() && selection().current() != noPipeline
-                                                       ? relativesOf(archive, selection().current())
-                                                       : selection().pipelines()));
+    m_preview->setSubjects(subjectsOf(project(), shownPipelines()));
 }
 
 } // namespace psokiln::ui

@@ -16,9 +16,11 @@ public:
     PreviewPage(Document& document, Previewer& previewer, MaterialPane& material);
 
 protected:
+    PageReport report() const override;
     void showSelection() override;
 
 private:
+    std::vector<PipelineIndex> shownPipelines() const;
     QCheckBox* m_wholeFamily;
     PreviewPanel* m_preview;
 };

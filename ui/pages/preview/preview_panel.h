@@ -26,6 +26,7 @@ public:
 
     void setSubjects(Result<std::vector<Subject>> subjects);
 
+    const View& view() const { return m_view; }
     /// Draws them again.
     void request();
 

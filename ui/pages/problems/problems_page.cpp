@@ -2,7 +2,7 @@
 
 #include "bake/validation.h"
 #include "base/wording.h"
-#include "report/text_report.h"
+#include "operations/verify.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
@@ -13,21 +13,30 @@
 
 namespace psokiln::ui {
 
+namespace {
+
+Cell cellOfPipeline(const Archive& archive, const std::string& name)
+{
+    return Cell::pipeline(archive, archive[archive.find(name)]);
+}
+
+} // namespace
+
 struct ProblemsPage::Listing {
     Listing() = default;
-    explicit Listing(std::vector<SharedProblem> found)
-        : problems(std::move(found)), summary(text::problemCounts(problems))
+    explicit Listing(std::vector<Finding> found)
+        : problems(std::move(found)), summary(operations::countBySeverity(problems))
     {
         std::map<std::string_view, std::uint32_t> ranks;
-        for (const Problem& problem : problems)
+        for (const Finding& problem : problems)
             ranks.try_emplace(problem.message);
         for (std::uint32_t next = 0; auto& [message, rank] : ranks)
             rank = next++;
-        for (const Problem& problem : problems)
+        for (const Finding& problem : problems)
             ranksByMessage.push_back(ranks.at(problem.message));
     }
 
-    std::vector<SharedProblem> problems;
+    std::vector<Finding> problems;
     std::string summary;
     std::vector<std::uint32_t> ranksByMessage;
 };
@@ -41,12 +50,17 @@ ProblemsPage::ProblemsPage(Document& document)
       m_fix(withName("fix", new QPushButton(tr("Fix")))),
       m_fixAll(withName("fixAll", new QPushButton(tr("Fix all of this kind"))))
 {
-    setLayout(
-        column({row({{m_summary, 1}, {m_detail, 3}, m_fix, m_fixAll}), {row({{m_table, 3}, {m_pipelines, 1}}), 1}}, 4));
-    connect(m_pipelines, &TableView::chosen, &selection(), &Selection::selectPipeline);
-    connect(m_table, &TableView::chosen, this, [this](std::size_t index) {
+    auto* save = withName("saveProblems", new QPushButton(tr("Save report…")));
+    setLayout(column(
+        {row({{m_summary, 1}, {m_detail, 3}, m_fix, m_fixAll, save}), {row({{m_table, 3}, {m_pipelines, 1}}), 1}}, 4));
+    const auto selectAffected = [this](std::size_t place) {
+        selection().selectPipeline(m_document.archive().find(m_listing->problems[m_current].pipelines[place]));
+    };
+    connect(save, &QPushButton::clicked, this, &Page::saveReport);
+    connect(m_pipelines, &TableView::chosen, this, selectAffected);
+    connect(m_table, &TableView::chosen, this, [this, selectAffected](std::size_t index) {
         showProblem(index);
-        selection().selectPipeline(m_listing->problems[index].pipeline);
+        selectAffected(0);
     });
     connect(&m_linting, &Tasks::progressed, this, [this](const QString& step, int percent) {
         if (m_linting.isBusy() && areMany(m_document.archive().size()))
@@ -54,6 +68,11 @@ ProblemsPage::ProblemsPage(Document& document)
     });
     connect(m_fix, &QPushButton::clicked, this, [this] { fix(Reach::current); });
     connect(m_fixAll, &QPushButton::clicked, this, [this] { fix(Reach::sameRule); });
+}
+
+Page::PageReport ProblemsPage::report() const
+{
+    return {"problems", std::bind_front(operations::lint, project())};
 }
 
 void ProblemsPage::showArchive()
@@ -64,8 +83,9 @@ void ProblemsPage::showArchive()
     m_linting.cancelAll();
     const SnapshotPtr snapshot = m_document.snapshot();
     const auto work = [snapshot](Job& job) {
-        return lintArchive(snapshot->archive(), snapshot->project.shaders(), job)
-            .map([](std::vector<SharedProblem> found) { return std::make_shared<const Listing>(std::move(found)); });
+        return lintArchive(snapshot->archive(), snapshot->project.shaders(), job).map([](std::vector<Finding> found) {
+            return std::make_shared<const Listing>(std::move(found));
+        });
     };
     m_linting.run(this, work, [this, snapshot](const Result<std::shared_ptr<const Listing>>& listing) {
         if (snapshot != m_document.snapshot() || !listing)
@@ -81,19 +101,21 @@ void ProblemsPage::list(const std::shared_ptr<const Listing>& listing)
     m_listing = listing;
     const SnapshotPtr snapshot = m_document.snapshot();
     const auto cells = [listing, snapshot](std::size_t index, int column) -> Cell {
-        const SharedProblem& problem = listing->problems[index];
+        const Finding& problem = listing->problems[index];
         if (column == 1 && problem.pipelines.size() > 1)
             return {qs(counted(problem.pipelines.size(), "pipeline"))};
         if (column == 0)
-            return {.text = wordFor(problem.severity), .icon = iconOf(problem.severity), .toolTip = qs(problem.code)};
-        return column == 1 ? Cell::pipeline(snapshot->archive(), snapshot->archive()[problem.pipeline])
-                           : Cell{qs(problem.message)};
+            return {.text = wordFor(problem.severity()),
+                    .icon = iconOf(problem.severity()),
+                    .toolTip = qs(problem.codeName())};
+        return column == 1 ? cellOfPipeline(snapshot->archive(), problem.pipelines.front()) : Cell{qs(problem.message)};
     };
     const auto ranks = [listing, snapshot](std::size_t index, int column) {
-        const Problem& problem = listing->problems[index];
+        const Finding& problem = listing->problems[index];
         if (column == 0)
-            return static_cast<std::uint32_t>(Severity::error) - static_cast<std::uint32_t>(problem.severity);
-        return column == 1 ? snapshot->ranksByName()[problem.pipeline] : listing->ranksByMessage[index];
+            return static_cast<std::uint32_t>(Severity::error) - static_cast<std::uint32_t>(problem.severity());
+        return column == 1 ? snapshot->ranksByName()[snapshot->archive().find(problem.pipelines.front())]
+                           : listing->ranksByMessage[index];
     };
     m_table->table().setItems(countUpTo(listing->problems.size()), cells, ranks);
     m_table->showItem(0);
@@ -103,32 +125,33 @@ void ProblemsPage::list(const std::shared_ptr<const Listing>& listing)
 void ProblemsPage::showProblem(std::size_t index)
 {
     m_current = index;
-    const SharedProblem* problem = index < m_listing->problems.size() ? &m_listing->problems[index] : nullptr;
+    const Finding* problem = index < m_listing->problems.size() ? &m_listing->problems[index] : nullptr;
     for (QPushButton* button : {m_fix, m_fixAll})
-        button->setVisible(problem && problem->hasFix());
+        button->setVisible(problem && problem->rule->hasFix());
     const bool isShared = problem && problem->pipelines.size() > 1;
     m_fix->setText(isShared ? tr("Fix %1").arg(qs(counted(problem->pipelines.size(), "pipeline"))) : tr("Fix"));
     m_pipelines->setVisible(isShared);
-    m_pipelines->table().setItems(isShared ? problem->pipelines : std::vector<PipelineIndex>(),
-                                  [snapshot = m_document.snapshot()](PipelineIndex each, int) {
-                                      return Cell::pipeline(snapshot->archive(), snapshot->archive()[each]);
-                                  });
+    m_pipelines->table().setItems(
+        countUpTo(isShared ? problem->pipelines.size() : 0),
+        [snapshot = m_document.snapshot(), listing = m_listing, index](std::size_t place, int) {
+            return cellOfPipeline(snapshot->archive(), listing->problems[index].pipelines[place]);
+        });
     m_detail->setText(!problem ? QString()
-                               : qs((problem->field ? problem->field->fullLabel() + ". " : "") + problem->message +
-                                    '\n' + problem->describeFix())
+                               : qs((problem->rule->field ? problem->rule->field->fullLabel() + ". " : "") +
+                                    problem->message + '\n' + problem->nextStep())
                                      .trimmed());
 }
 
 void ProblemsPage::fix(Reach reach)
 {
-    const auto apply = [reach, listing = m_listing, current = m_current,
-                        shown = m_document.snapshot()](RecipeEditor& editor) -> Result<> {
-        const Problem& chosen = listing->problems[current];
-        for (const SharedProblem& problem : listing->problems) {
-            if (reach == Reach::sameRule ? !problem.hasFix() || problem.code != chosen.code : &problem != &chosen)
+    const auto apply = [reach, listing = m_listing, current = m_current](RecipeEditor& editor) -> Result<> {
+        const Finding& chosen = listing->problems[current];
+        for (const Finding& problem : listing->problems) {
+            if (reach == Reach::sameRule ? !problem.rule->hasFix() || problem.codeName() != chosen.codeName()
+                                         : &problem != &chosen)
                 continue;
-            for (const PipelineIndex each : problem.pipelines)
-                KILN_CHECK(applyFix(editor, shown->archive()[each].name, problem));
+            for (const std::string& name : problem.pipelines)
+                KILN_CHECK(applyFix(editor, name, *problem.rule));
         }
         return {};
     };

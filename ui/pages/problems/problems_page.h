@@ -15,6 +15,7 @@ public:
     explicit ProblemsPage(Document& document);
 
 protected:
+    PageReport report() const override;
     void showArchive() override;
 
 private:

@@ -1,7 +1,7 @@
 #include "ui/pages/shader/shader_page.h"
 
 #include "recipe/stage_sources.h"
-#include "report/shader_report.h"
+#include "report/render.h"
 #include "shader/compile/machine_code.h"
 #include "ui/pages/shader/code_view.h"
 #include "ui/pages/shader/interface_rows.h"
@@ -13,6 +13,7 @@
 #include "ui/widgets/field_tree_view.h"
 #include "ui/widgets/pipeline_picker.h"
 #include "ui/widgets/prompts.h"
+#include "workspace/exports.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -130,6 +131,22 @@ void ShaderPage::showSelection()
     load();
 }
 
+operations::ShaderOptions ShaderPage::options() const
+{
+    return {m_document.currentPipeline()->name, static_cast<Stage>(m_stage->currentData().toInt()),
+            static_cast<ShaderForm>(m_form->currentIndex()),
+            m_target->currentIndex() > 0 ? std::optional(m_target->currentData().toString().toStdString())
+                                         : std::nullopt,
+            m_other->pipeline() == noPipeline ? "" : m_document.archive()[m_other->pipeline()].name};
+}
+
+Page::PageReport ShaderPage::report() const
+{
+    if (!m_document.currentPipeline())
+        return {};
+    return {"shader", std::bind_front(operations::shader, project(), options())};
+}
+
 void ShaderPage::load()
 {
     m_loading.abandon();
@@ -149,17 +166,12 @@ void ShaderPage::load()
         return;
     }
     const auto work = [snapshot = m_document.snapshot(), pipeline = selection().current(), other = m_other->pipeline(),
-                       stage = static_cast<Stage>(m_stage->currentData().toInt()),
-                       form = static_cast<ShaderForm>(m_form->currentIndex()),
-                       target = m_target->currentIndex() > 0
-                                    ? std::optional(m_target->currentData().toString().toStdString())
-                                    : std::nullopt](Job& job) -> Result<Loaded> {
+                       chosen = options()](Job& job) -> Result<Loaded> {
+        const auto [stage, form, target] = std::tuple(*chosen.stage, *chosen.form, chosen.target);
         const Archive& archive = snapshot->archive();
         KILN_TRY(const ShaderView view, viewShader(archive, archive[pipeline], stage, form, target, job,
                                                    namedShadersOf(snapshot->project, archive[pipeline])[stage]));
-        return Loaded{text::shaderSummary(view) + '\n' +
-                          (view.reflection ? "" : view.reflection.error().message + '\n') + view.bindings,
-                      interfaceRows(view),
+        return Loaded{renderText(operations::summary(view)) + '\n' + view.bindings, interfaceRows(view),
                       other == noPipeline
                           ? view.text
                           : diffShaders(viewShader(archive, archive[other], stage, form, target, job), view)};
@@ -175,7 +187,7 @@ void ShaderPage::exportText()
     if (const auto path = askWhereToSave(this, tr("Export shader"),
                                          m_document.paths().front().parent_path() / pathOf("shader." + extension),
                                          tr("Text (*.%1)").arg(extension), extension))
-        exportFile(*this, *path, m_code->toPlainText().toStdString(), Export::shaderText);
+        exportFile(*this, shaderExportTo(*path), m_code->toPlainText().toStdString());
 }
 
 } // namespace psokiln::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "operations/shader.h"
 #include "ui/pages/page.h"
 
 class QComboBox;
@@ -21,10 +22,13 @@ public:
     explicit ShaderPage(Document& document);
 
 protected:
+    PageReport report() const override;
     void showArchive() override;
     void showSelection() override;
 
 private:
+    /// What the controls ask for. A pipeline must be selected.
+    operations::ShaderOptions options() const;
     QWidget* buildCodeTab();
     void showSource();
     void load();

@@ -1,6 +1,7 @@
 #include "ui/pages/sharing/sharing_page.h"
 
 #include "base/wording.h"
+#include "operations/info.h"
 #include "ui/pages/sharing/sharing_diagram.h"
 #include "ui/pages/sharing/treemap.h"
 #include "ui/support/layouts.h"
@@ -60,6 +61,11 @@ void SharingPage::listPipelines(TableView& table, std::size_t count,
         return Cell::bytes(bytesIn(index, column));
     };
     table.table().listItems(count, std::move(list), cells, pipelineRanks(snapshot, bytesIn));
+}
+
+Page::PageReport SharingPage::report() const
+{
+    return {"sharing", [shown = project()](Job&) { return operations::sharing(shown); }};
 }
 
 void SharingPage::showArchive()

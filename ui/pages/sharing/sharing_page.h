@@ -18,6 +18,7 @@ public:
     SharingPage(Document& document, const Actions& actions);
 
 protected:
+    PageReport report() const override;
     void showArchive() override;
     void showSelection() override;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/shell/commands/integrity_commands.h"
+#include "ui/shell/commands/proposals.h"
 
 /// Merging and pruning. Each writes a new file, and opens it.
 namespace psokiln::ui::commands {

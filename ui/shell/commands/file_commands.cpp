@@ -1,37 +1,25 @@
 #include "ui/shell/commands/file_commands.h"
 
-#include "bake/originals.h"
-#include "bake/validation.h"
 #include "base/wording.h"
-#include "report/text_report.h"
+#include "operations/bake.h"
+#include "report/render.h"
 #include "ui/shell/commands/reload_commands.h"
 #include "ui/support/text.h"
 #include "ui/widgets/prompts.h"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
+#include "workspace/rebake.h"
 
 namespace psokiln::ui::commands {
 namespace {
 
-/// glibc keeps what other threads have freed for those threads, so a rebake would need its memory on top of that.
-void releaseFreedMemory()
-{
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}
-
-/// One rebake: brought up to date with the disk, planned in the background, put to the user if it would lose anything,
-/// and then written. A recipe that is open is saved with it, since its archive is only build output.
+/// Asks the questions of one rebake, which is brought up to date with the disk, planned in the background, put to the
+/// user if it would lose anything, and then written.
 class Rebake : public std::enable_shared_from_this<Rebake> {
 public:
     Rebake(DocumentView& view, Tasks& tasks, BakeOptions options, OpenFiles openResult = {})
         : m_view(view),
           m_tasks(tasks),
           m_pause(view.document().pauseWatching()),
-          m_options(std::move(options)),
+          m_options{.bake = std::move(options), .isSideCopy = openResult != nullptr},
           m_openResult(std::move(openResult))
     {
     }
@@ -40,28 +28,27 @@ public:
     {
         if (!mayReplaceOutput())
             return;
-        const Path ignored = m_overwritten ? m_options.output : Path();
-        const std::vector<FileVersion> changed = m_view.document().workingCopy().changedInputs();
-        if (std::ranges::all_of(changed, [&](const FileVersion& file) { return isSameFile(file.path, ignored); })) {
+        const DiskChanges changes = m_view.document().workingCopy().changedInputs(m_options.ignoredChange());
+        if (changes.files.empty()) {
             plan();
             return;
         }
-        const bool isImportChanged = std::ranges::count(changed, FileKind::archive, &FileVersion::kind) > 0;
-        const bool isUsualOutput = isSameFile(m_options.output, m_view.document().output());
-        reloadThen(m_view, m_tasks, ignored, [=, self = shared_from_this()](const Result<>& reloaded) {
-            if (isUsualOutput)
-                self->m_options.output = self->m_view.document().output();
-            if (reloaded || self->goesOnWithoutReload(reloaded.error(), isImportChanged))
-                self->plan();
-        });
+        const bool isUsualOutput = isSameFile(m_options.bake.output, m_view.document().output());
+        reloadThen(m_view, m_tasks, m_options.ignoredChange(),
+                   [=, self = shared_from_this()](const Result<>& reloaded) {
+                       if (isUsualOutput)
+                           self->m_options.bake.output = self->m_view.document().output();
+                       if (reloaded || self->goesOnWithoutReload(changes, reloaded.error()))
+                           self->plan();
+                   });
     }
 
 private:
     bool mayReplaceOutput()
     {
-        const Path& output = m_options.output;
+        const Path& output = m_options.bake.output;
         const Document& document = m_view.document();
-        if (!document.isOutdatedBy(output))
+        if (!document.workingCopy().isOutdatedBy(output))
             return true;
         const auto version = FileVersion::current(output, FileKind::archive);
         std::vector<Caption> buttons{{"overwrite", tr("Overwrite")}};
@@ -70,14 +57,13 @@ private:
         const auto answer = ask(&m_view, tr("%1 has changed since it was read here.").arg(qs(fileName(output))),
                                 tr("Another window or program wrote it. Overwriting drops those changes."), buttons);
         if (answer == std::ssize(buttons) - 1)
-            m_overwritten = version;
+            m_options.overwritten = version;
         return answer.has_value();
     }
 
-    /// If a build has broken an import, the window may hold the last good copy.
-    bool goesOnWithoutReload(const Error& error, bool isImportChanged)
+    bool goesOnWithoutReload(const DiskChanges& changes, const Error& error)
     {
-        if (isImportChanged && error.code != Code::cancelled && error.code != Code::cannotCompile)
+        if (mayRebakeWithoutReload(changes, error))
             return ask(&m_view, tr("What has changed on disk cannot be taken in."), qs(error.message),
                        {{"rebakeWhatTheWindowShows", tr("Rebake what the window shows")}})
                 .has_value();
@@ -87,25 +73,14 @@ private:
 
     void plan()
     {
-        m_copy = m_view.document().workingCopy();
-        m_savesRecipe = !m_openResult && !m_copy.recipePath().empty();
-        m_options.hasOwnEdits = m_copy.isUnsaved() && !m_savesRecipe;
-        const auto self = shared_from_this();
-        const auto work = [self](Job& job) -> Result<std::pair<BakePlan, Displacement>> {
-            releaseFreedMemory();
-            job.files() = self->m_copy.files();
-            if (self->m_overwritten)
-                job.files().replace(*self->m_overwritten);
-            KILN_TRY(BakePlan plan, planBake(self->m_copy.project(), self->m_options, job));
-            KILN_TRY(Displacement displaced, displacementBy(plan, job));
-            return std::pair(std::move(plan), std::move(displaced));
+        const auto work = [copy = m_view.document().workingCopy(), options = m_options](Job& job) {
+            return planRebake(copy, options, job);
         };
-        m_tasks.run(&m_view, work, [self](Result<std::pair<BakePlan, Displacement>> planned) {
+        m_tasks.run(&m_view, work, [self = shared_from_this()](Result<RebakePlan> planned) {
             if (!planned)
                 self->handleRefusal(planned.error());
-            else if (self->acceptsMachineCode(planned->first.target) &&
-                     self->acceptsLosses(planned->first, planned->second))
-                self->commit(std::make_shared<BakePlan>(std::move(planned->first)));
+            else if (self->acceptsMachineCode(planned->bake.target) && self->acceptsLosses(*planned))
+                self->commit(std::make_shared<RebakePlan>(std::move(*planned)));
         });
     }
 
@@ -145,92 +120,85 @@ private:
         if (answer != 1)
             return;
         // The damaged file may still be repairable, so it is replaced only if the user names it.
-        const auto output = askWhereToSave(
-            &m_view, tr("Rebake without the damage"),
-            m_view.document().pathBeside("-partial" + toUtf8(m_options.output.extension())), archiveFilters(), "psoa");
+        const auto output =
+            askWhereToSave(&m_view, tr("Rebake without the damage"),
+                           m_view.document().pathBeside("-partial" + toUtf8(m_options.bake.output.extension())),
+                           archiveFilters(), "psoa");
         if (!output)
             return;
-        m_options.output = *output;
-        m_options.skipDamaged = true;
+        m_options.bake.output = *output;
+        m_options.bake.skipDamaged = true;
         plan();
     }
 
     bool acceptsMachineCode(const TargetReport& report)
     {
         constexpr int mostLines = 10;
-        const QString details = qs(text::targetWarnings(report)).split('\n').mid(0, mostLines).join('\n');
+        Report warnings;
+        operations::describeTarget(warnings, report);
+        const QString details = qs(renderText(warnings)).split('\n').mid(0, mostLines).join('\n');
         return report.failures.empty() ||
                ask(&m_view, tr("Some pipelines do not compile."), details, {{"leaveThemOut", tr("Leave them out")}});
     }
 
-    bool acceptsLosses(const BakePlan& plan, const Displacement& displaced)
+    bool acceptsLosses(RebakePlan& plan)
     {
-        Document& document = m_view.document();
-        const QString name = qs(fileName(plan.output));
-        const bool losesEdits =
-            !plan.encoded.losses.empty() && !m_savesRecipe && (document.recipePath().empty() || document.isUnsaved());
+        if (!plan.needsConsent())
+            return true;
+        const QString name = qs(fileName(plan.bake.output));
         QStringList details;
         std::vector<Caption> buttons{{"rebake", tr("Rebake")}};
-        if (losesEdits) {
-            std::ranges::transform(plan.encoded.losses, std::back_inserter(details), qs);
+        if (plan.losesEdits) {
+            std::ranges::transform(plan.bake.encoded.losses, std::back_inserter(details), qs);
             details.append(
                 '\n' +
                 tr("A saved recipe keeps names, bases and limits, and finds its variants in the archive again."));
             buttons.insert(buttons.end(), {"rebakeAndSave", tr("Rebake and save recipe")});
         }
-        if (!displaced.pipelines.empty() && !m_overwritten)
+        if (!plan.displaced.empty())
             details.append('\n' + tr("%1 has %2 that did not come from %3, and that this would remove or change: %4.")
-                                      .arg(name, qs(counted(displaced.pipelines.size(), "pipeline")), document.title(),
-                                           qs(listed(displaced.pipelines))));
-        // Editing a .psoa is what it was opened for, so that needs no question.
-        if (displaced.needsCopy && (!details.isEmpty() || !plan.format->isNative))
+                                      .arg(name, qs(counted(plan.displaced.size(), "pipeline")),
+                                           m_view.document().title(), qs(listed(plan.displaced))));
+        if (plan.announcesCopy)
             details.append('\n' + tr("PSO Kiln first makes a copy of %1 whose name ends in .orig. No later rebake "
                                      "replaces that copy.")
                                       .arg(name));
-        if (details.isEmpty())
-            return true;
         const auto answer =
-            ask(&m_view, (losesEdits ? tr("%1 will not keep everything.") : tr("Replace %1?")).arg(name),
+            ask(&m_view, (plan.losesEdits ? tr("%1 will not keep everything.") : tr("Replace %1?")).arg(name),
                 details.join('\n').trimmed(), buttons);
-        m_savesRecipe = m_savesRecipe || answer == 1;
+        plan.savesRecipe = plan.savesRecipe || answer == 1;
         return answer.has_value();
     }
 
-    void commit(const std::shared_ptr<BakePlan>& plan)
+    void commit(const std::shared_ptr<RebakePlan>& plan)
     {
-        const auto write = [plan](Job& job) {
-            releaseFreedMemory();
-            auto report = commitBake(*plan, job);
-            plan->encoded = {}; // Freeing it takes a while.
-            return report;
-        };
-        m_tasks.run(&m_view, write, [self = shared_from_this()](Result<BakeReport> report) {
+        const auto write = [plan](Job& job) { return commitRebake(*plan, job); };
+        m_tasks.run(&m_view, write, [self = shared_from_this(), plan](Result<BakeResult> report) {
             Document& document = self->m_view.document();
             if (!document.check(report))
                 return;
             if (self->m_openResult)
                 self->m_openResult({report->output});
             else
-                document.noteBaked(self->m_copy, *report);
-            const bool isSaved = self->m_savesRecipe && (document.isUnsaved() || document.recipePath().empty());
+                document.noteBaked(plan->copy, *report);
+            const bool isSaved = plan->savesRecipe && (document.isUnsaved() || document.recipePath().empty());
             if (isSaved && !saveRecipe(self->m_view, Destination::usual))
                 return;
             report->output = report->output.filename();
+            Report details;
+            operations::describeBake(details, *report);
             Q_EMIT document.succeeded(
-                qs(text::bakeInBrief(*report)) +
+                qs(operations::summary(*report)) +
                     (isSaved ? tr(" Saved %1.").arg(qs(fileName(document.recipePath()))) : QString()),
-                qs(text::bake(*report)).trimmed());
+                qs(renderText(details)).trimmed());
         });
     }
 
     DocumentView& m_view;
     Tasks& m_tasks;
     std::shared_ptr<const void> m_pause;
-    WorkingCopy m_copy;
-    std::optional<FileVersion> m_overwritten; // The other program's version that the user has agreed to replace.
-    BakeOptions m_options;
+    RebakeOptions m_options;
     OpenFiles m_openResult;
-    bool m_savesRecipe = false;
 };
 
 /// Merges what other programs have changed, which a saved recipe would override. Failing that, it asks whether the job
@@ -238,14 +206,13 @@ private:
 bool takeInChanges(DocumentView& view, const Path& path, Job& job)
 {
     const Document& document = view.document();
-    const std::vector<FileVersion> changed = document.workingCopy().changedInputs();
-    if (std::ranges::count(changed, FileKind::other, &FileVersion::kind) == std::ssize(changed))
+    if (document.workingCopy().changedInputs().areOnlySources())
         return true;
     const auto version = FileVersion::current(path, FileKind::recipe);
     const Result<> merged = reloadNow(view);
     if (merged || merged.error().code == Code::cancelled)
         return merged.has_value();
-    if (!isSameFile(path, document.recipePath()) || !document.isOutdatedBy(path))
+    if (!isSameFile(path, document.recipePath()) || !document.workingCopy().isOutdatedBy(path))
         return true;
     job.files().add(version);
     return ask(&view, tr("%1 has changed on disk, and cannot be merged with your edits.").arg(qs(fileName(path))),
@@ -262,10 +229,7 @@ bool saveRecipe(DocumentView& view, Destination destination)
     Document& document = view.document();
     std::optional<Path> path = document.recipePath();
     if (path->empty()) {
-        // Another recipe may stand there: the one that this archive was baked from.
-        path = document.pathBeside(recipeExtension);
-        if (FileStamp::of(*path))
-            path = document.pathBeside("-edits" + std::string(recipeExtension));
+        path = document.workingCopy().suggestedRecipePath();
         destination = Destination::ask;
     }
     if (destination == Destination::ask)

@@ -1,7 +1,8 @@
 #include "ui/shell/commands/gpu_commands.h"
 
 #include "device/gpu_choice.h"
-#include "report/gpu_report.h"
+#include "operations/replay.h"
+#include "report/render.h"
 #include "ui/pages/list/pipeline_pane.h"
 #include "ui/pages/preview/preview_panel.h"
 #include "ui/shell/document_view.h"
@@ -52,19 +53,20 @@ void chooseGpu(QWidget& window, Tasks& tasks)
 void tryOnThisGpu(DocumentView& view, Tasks& tasks)
 {
     const SnapshotPtr tried = view.document().snapshot();
-    const auto work = [tried](Job& job) { return replay(tried->archive(), countUpTo(tried->archive().size()), job); };
-    tasks.run(&view, work, [&view, tried](const Result<Replay>& created) {
+    const auto work = [tried](Job& job) { return operations::replay(tried->project, {}, job); };
+    tasks.run(&view, work, [&view, tried](const Result<operations::Replayed>& replayed) {
         Document& document = view.document();
-        if (!document.check(created))
+        if (!document.check(replayed))
             return;
+        const Replay* created = &replayed->replay;
         const Archive& archive = tried->archive();
         document.setReplay(created->compileTimes(archive), created->findings(archive));
         view.pipelines().sortByMeasure(MeasureKind::compileTime);
         const auto slowest = std::ranges::max_element(created->entries, {}, &Creation::microseconds);
         if (const PipelineIndex shown = document.archive().find(archive[slowest->pipeline].name); shown != noPipeline)
             document.selection().selectPipeline(shown);
-        const QString summary = qs(text::replayInBrief(*created));
-        Q_EMIT document.succeeded(summary, qs(text::replay(archive, *created)).trimmed());
+        const QString summary = qs(operations::summary(*created));
+        Q_EMIT document.succeeded(summary, qs(renderText(replayed->report)).trimmed());
         if (created->failures() > 0) {
             view.banner().showMessage(iconOf(Severity::error), colors::bad, summary);
             view.banner().offer(tr("Show what failed"), [&view] { view.showPage(DocumentView::PageId::integrity); });

@@ -1,12 +1,9 @@
 #pragma once
 
-#include "ui/shell/document_view.h"
-#include "ui/support/tasks.h"
+#include "ui/shell/commands/proposals.h"
 
 /// What the Archive menu does about damage and mismatches.
 namespace psokiln::ui::commands {
-
-using OpenFiles = std::function<void(const std::vector<Path>&)>;
 
 /// Previews the repair of the first damaged file, writes it if the user agrees, and opens the result.
 void repair(DocumentView& view, Tasks& tasks, const OpenFiles& open);
@@ -14,7 +11,6 @@ void repair(DocumentView& view, Tasks& tasks, const OpenFiles& open);
 void extract(DocumentView& view);
 void explain(DocumentView& view);
 void checkFreshness(DocumentView& view, Tasks& tasks);
-void exportReport(DocumentView& view);
 
 /// Opens the document's files together with others that the user picks, which may hold its missing records.
 void openWithSiblings(DocumentView& view, const OpenFiles& open);

@@ -42,7 +42,7 @@ std::optional<Side> askWhichWins(DocumentView& view, std::span<const std::string
 }
 
 /// Applies an update, or asks about its conflicts. False if the merge has to be made again, with a winner.
-bool settle(DocumentView& view, Request& request, const Result<Document::Update>& update)
+bool applyOrAsk(DocumentView& view, Request& request, const Result<Document::Update>& update)
 {
     if (!update) {
         request.done(tl::unexpected(update.error()));
@@ -73,7 +73,7 @@ void run(DocumentView& view, Tasks& tasks, const Request& request)
         Request next = request;
         view.document().finishEdits();
         const bool wasEditedMeanwhile = update && view.document().revision() != revision;
-        if (wasEditedMeanwhile || !settle(view, next, update))
+        if (wasEditedMeanwhile || !applyOrAsk(view, next, update))
             run(view, tasks, next);
     };
     tasks.run(&view, workFor(view.document(), request), done);
@@ -90,11 +90,7 @@ void announce(DocumentView& view, Tasks& tasks, const QString& news)
 
 void reloadWithoutEdits(DocumentView& view, Tasks& tasks)
 {
-    const auto reopen = [](const WorkingCopy& copy, std::optional<Side>, Job& job) {
-        return WorkingCopy::open(copy.paths(), copy.output(), job).map([](const WorkingCopy& fresh) {
-            return Reloaded{.copy = fresh, .unedited = fresh.project().sharedRecipe()};
-        });
-    };
+    const auto reopen = [](const WorkingCopy& copy, std::optional<Side>, Job& job) { return copy.revert(job); };
     run(view, tasks, {reopen, [&view](const Result<>& done) { view.document().check(done); }});
 }
 
@@ -118,19 +114,12 @@ void showFailure(DocumentView& view, Tasks& tasks, const Error& error, const QSt
         view.banner().offer(tr("Reload, and drop my edits"), [&view, &tasks] { reloadWithoutEdits(view, tasks); });
 }
 
-QString newsOf(const std::vector<FileVersion>& changed)
-{
-    std::vector<std::string> names(changed.size());
-    std::ranges::transform(changed, names.begin(), [](const FileVersion& file) { return fileName(file.path); });
-    return tr("%1 changed on disk.").arg(qs(listed(names)));
-}
-
 } // namespace
 
 void reload(DocumentView& view, Tasks& tasks)
 {
-    const std::vector<FileVersion> changed = view.document().workingCopy().changedInputs();
-    const QString news = changed.empty() ? tr("Nothing has changed on disk.") : newsOf(changed) + tr(" Reloaded.");
+    const DiskChanges changes = view.document().workingCopy().changedInputs();
+    const QString news = qs(changes.describe()) + (changes.files.empty() ? "" : tr(" Reloaded."));
     reloadThen(view, tasks, {}, [&view, &tasks, news](const Result<>& done) {
         if (done)
             announce(view, tasks, news);
@@ -139,16 +128,16 @@ void reload(DocumentView& view, Tasks& tasks)
     });
 }
 
-void followChangeOnDisk(DocumentView& view, Tasks& tasks, const std::vector<FileVersion>& changed)
+void followChangeOnDisk(DocumentView& view, Tasks& tasks, const DiskChanges& changes)
 {
-    const QString news = newsOf(changed);
+    const QString news = qs(changes.describe());
     const auto offer = [&view, &tasks, news] {
         view.banner().showMessage(iconOf(Severity::warning), colors::warm,
                                   news + tr(" This view still shows what was there before."));
         view.banner().offer(tr("Reload, and keep my edits"), [&view, &tasks] { reload(view, tasks); });
     };
-    const bool areSources = std::ranges::count(changed, FileKind::other, &FileVersion::kind) == std::ssize(changed);
-    if ((view.document().isEditing() || view.document().hasEditsInNoFile()) && !areSources) {
+    if (view.document().isEditing() ? !changes.areOnlySources()
+                                    : !view.document().workingCopy().mayReloadUnasked(changes)) {
         offer();
         return;
     }
@@ -174,7 +163,8 @@ Result<> reloadNow(DocumentView& view)
     Request request{reloading(), [&](const Result<>& done) { outcome = done; }};
     for (bool isSettled = false; !isSettled;) {
         Job job;
-        isSettled = settle(view, request, catchingExceptions([&] { return workFor(view.document(), request)(job); }));
+        isSettled =
+            applyOrAsk(view, request, catchingExceptions([&] { return workFor(view.document(), request)(job); }));
     }
     return outcome;
 }

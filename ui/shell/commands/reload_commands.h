@@ -8,7 +8,7 @@ namespace psokiln::ui::commands {
 
 void reload(DocumentView& view, Tasks& tasks);
 /// Reloads unasked, or offers to where the user has edits that the change may bear on.
-void followChangeOnDisk(DocumentView& view, Tasks& tasks, const std::vector<FileVersion>& changed);
+void followChangeOnDisk(DocumentView& view, Tasks& tasks, const DiskChanges& changes);
 
 /// Leaves out any change to `ignored`. `done` gets Code::cancelled if the user declines to settle a conflict.
 void reloadThen(DocumentView& view, Tasks& tasks, const Path& ignored, std::function<void(const Result<>&)> done);

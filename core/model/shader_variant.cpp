@@ -1,0 +1,64 @@
+#include "model/shader_variant.h"
+
+#include "pso/text.h"
+
+#include <fmt/format.h>
+
+namespace psokiln {
+namespace {
+
+Slot slotOfVariants()
+{
+    static const Slot slot = pso::field("material.shader").slot;
+    return slot;
+}
+
+} // namespace
+
+ShaderVariant ShaderVariant::of(const Archive& archive, const Pipeline& pipeline)
+{
+    return of(archive, componentOf(pipeline));
+}
+
+ShaderVariant ShaderVariant::of(const Archive& archive, ComponentIndex component)
+{
+    if (component == noComponent)
+        return {};
+    const State group = archive.group(slotOfVariants(), component);
+    ShaderVariant variant{group.get(pso::field("material.shader")).text, group.get(pso::field("material.pass")).text};
+    for (const std::string_view keyword : pso::split(group.get(pso::field("material.keywords")).text, ' '))
+        variant.keywords.emplace_back(keyword);
+    std::ranges::sort(variant.keywords);
+    variant.keywords.erase(std::ranges::unique(variant.keywords).begin(), variant.keywords.end());
+    return variant;
+}
+
+ComponentIndex ShaderVariant::componentOf(const Pipeline& pipeline)
+{
+    return traits(pipeline.api).hasShaderCode() ? noComponent : pipeline.components[slotOfVariants()];
+}
+
+bool ShaderVariant::isIn(const Pipeline& pipeline, Slot slot)
+{
+    return slot == slotOfVariants() && componentOf(pipeline) != noComponent;
+}
+
+std::string keywordChanges(std::span<const std::string> from, std::span<const std::string> to)
+{
+    std::vector<std::string> changes;
+    for (const auto& [sign, has, lacks] : {std::tuple("+", to, from), std::tuple("−", from, to)}) {
+        for (const std::string& keyword : has) {
+            if (!std::ranges::binary_search(lacks, keyword))
+                changes.push_back(sign + keyword);
+        }
+    }
+    return fmt::to_string(fmt::join(changes, " "));
+}
+
+std::size_t countKeywordChanges(std::span<const std::string> from, std::span<const std::string> to)
+{
+    const auto isInBoth = [&](const std::string& keyword) { return std::ranges::binary_search(from, keyword); };
+    return from.size() + to.size() - 2 * static_cast<std::size_t>(std::ranges::count_if(to, isInBoth));
+}
+
+} // namespace psokiln

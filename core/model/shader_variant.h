@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/archive.h"
+
+namespace psokiln {
+
+/// A shader as an engine names it, where an archive has names in place of code. All is empty where it has code.
+struct ShaderVariant {
+    std::string shader;
+    std::string pass;
+    std::vector<std::string> keywords; ///< In order, each once.
+
+    static ShaderVariant of(const Archive& archive, const Pipeline& pipeline);
+    static ShaderVariant of(const Archive& archive, ComponentIndex component);
+
+    /// Pipelines with the same one have the same variant. noComponent for a pipeline that has none.
+    static ComponentIndex componentOf(const Pipeline& pipeline);
+    /// True if that component is in this slot. Its extras are hashes, which follow from its fields.
+    static bool isIn(const Pipeline& pipeline, Slot slot);
+};
+
+/// "+_EMISSION −FOG_LINEAR". Both lists are in order.
+std::string keywordChanges(std::span<const std::string> from, std::span<const std::string> to);
+std::size_t countKeywordChanges(std::span<const std::string> from, std::span<const std::string> to);
+
+} // namespace psokiln

@@ -1,0 +1,1 @@
+kiln_library(operations PUBLIC psokiln::workspace psokiln::report)

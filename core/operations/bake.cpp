@@ -1,0 +1,185 @@
+#include "operations/bake.h"
+
+#include "bake/validation.h"
+#include "base/wording.h"
+#include "operations/info.h"
+#include "report/findings.h"
+#include "workspace/exports.h"
+
+#include <fmt/format.h>
+
+namespace psokiln::operations {
+namespace {
+
+void addBakeMembers(Report& report, const BakeResult& baked, std::span<const std::string> variants)
+{
+    using Divergence = TargetReport::Divergence;
+    using Failure = TargetReport::Failure;
+    const TargetReport& target = baked.machineCode;
+    report.set("output", toUtf8(baked.output));
+    report.set("target", baked.target);
+    report.set("compiled_shaders", baked.shadersCompiled);
+    report.set("compiled_pipelines", target.compiled);
+    report.add(TableOf("derivation_warnings", target.divergences)
+                   .data("name", &Divergence::variant)
+                   .data("fields", &Divergence::fields)
+                   .data("message", &Divergence::describe)
+                   .data("split", [isSplit = target.wasSplit](const Divergence&) { return isSplit; }),
+               Form::json);
+    report.set("derivation_unchecked", target.whyUnchecked);
+    report.add(
+        TableOf("not_compiled", target.failures).data("name", &Failure::pipeline).data("message", &Failure::reason),
+        Form::json);
+    report.set("format", baked.format);
+    report.set("bytes", baked.fileSize);
+    std::vector<std::string> names(variants.begin(), variants.end());
+    for (std::string& name : names)
+        name = baked.storedNames.contains(name) ? baked.storedNames.at(name) : name;
+    report.set("names", names);
+    report.set("pipelines", countsJson(baked.pipelines));
+    report.set("shaders", totalsJson(baked.shaders));
+    if (baked.previousSize)
+        report.set("added", baked.changes.added);
+    else // It may be a million names.
+        report.add(Report::Section{[all = baked.written](Report& inner) {
+                       inner.set("added", changesBetween({}, *all).added);
+                   }},
+                   forPrograms);
+    report.set("removed", baked.changes.removed);
+    report.set("changed", baked.changes.changed);
+    report.set("backup", toUtf8(baked.backup));
+    std::vector<std::string> originals(baked.originals.size());
+    std::ranges::transform(baked.originals, originals.begin(), toUtf8);
+    report.set("originals", originals);
+    report.set("warnings", baked.warnings);
+    report.set("notes", baked.notes);
+    report.set("left_out", baked.leftOut);
+    report.set("not_kept", baked.losses);
+}
+
+Result<Report> bakeAndReport(const Project& project, BuildOptions options, std::span<const std::string> variants,
+                             Job& job)
+{
+    Path& output = options.bake.output;
+    if (output.empty() && project.recipe().output.empty())
+        return fail(Code::invalidRequest, "Say where to write, with -o FILE or with \"output\" in the recipe.");
+    if (output.empty())
+        output = project.defaultOutput();
+    const Output depfile = exportTo(options.depfile, options.bake.keepsBackup);
+    if (!depfile.path.empty()) { // A depfile that cannot be written has to stop the bake before it replaces anything.
+        Job bothOutputs;
+        bothOutputs.files().add(job.files());
+        for (const Path& path : {output, backupPathOf(output)})
+            bothOutputs.files().add(FileVersion::current(path, FileKind::archive));
+        KILN_CHECK(checkOutput(depfile, bothOutputs));
+    }
+    KILN_TRY(const BakePlan plan, planBake(project, options.bake, job));
+    KILN_TRY(const BakeResult baked, commitBake(plan, job));
+    if (!depfile.path.empty())
+        KILN_CHECK(writeFile(depfile, pso::asBytes(depfileRule(depfile.path, output, project.inputs())), job));
+    Report report("Bake");
+    describeBake(report, baked, variants);
+    addBakeMembers(report, baked, variants);
+    return report;
+}
+
+} // namespace
+
+Result<Report> bake(const Project& project, const BuildOptions& options, Job& job)
+{
+    if (!options.folds)
+        return bakeAndReport(project, options, {}, job);
+    RecipeEditor editor(project);
+    KILN_CHECK(editor.foldIntoVariants());
+    KILN_TRY(const Project folded, editor.finish());
+    return bakeAndReport(folded, options, {}, job);
+}
+
+Result<Report> derive(const Project& project, const DeriveRequest& variants, BakeOptions options, Job& job)
+{
+    KILN_TRY(const Derived derived, deriveVariants(project, variants));
+    options.hasOwnEdits = true;
+    return bakeAndReport(derived.project, {std::move(options)}, derived.names, job);
+}
+
+void describeTarget(Report& report, const TargetReport& target)
+{
+    if (!target.whyUnchecked.empty())
+        report.say("Not every variant was checked against its base. " + target.whyUnchecked);
+    for (const TargetReport::Failure& failure : target.failures)
+        report.say(fmt::format("{} cannot be compiled. {}", failure.pipeline, failure.reason));
+    for (const TargetReport::Divergence& divergence : target.divergences)
+        report.say(divergence.describe());
+}
+
+void describeKeptFiles(Report& report, const BakeResult& baked)
+{
+    if (!baked.backup.empty())
+        report.say(fmt::format("The old file is kept as {}.", fileName(baked.backup)));
+    for (const Path& original : baked.originals)
+        report.say(fmt::format("The original is kept as {}, which no later bake replaces.", fileName(original)));
+}
+
+void describeBake(Report& report, const BakeResult& baked, std::span<const std::string> variants)
+{
+    constexpr std::size_t mostNotes = 5;
+    const TargetReport& target = baked.machineCode;
+    report.foundSomething = report.foundSomething || !baked.leftOut.empty();
+    report.say(fmt::format("Wrote and verified {}: {} ({}), {}, {}{}.", toUtf8(baked.output),
+                           counted(baked.pipelines.total, "pipeline"), counted(baked.pipelines.variants, "variant"),
+                           counted(baked.shaders.unique, "shader"), byteSize(baked.fileSize),
+                           baked.previousSize.value_or(baked.fileSize) == baked.fileSize
+                               ? ""
+                               : fmt::format(" (it was {})", byteSize(*baked.previousSize))));
+    describeKeptFiles(report, baked);
+    report.say(baked.previousSize && baked.changes.empty() ? "No pipeline changed." : "");
+    report.say(namesSentence("Added", baked.changes.added));
+    report.say(namesSentence("Changed", baked.changes.changed));
+    report.say(namesSentence("Removed", baked.changes.removed));
+
+    if (!baked.shadersCompiled.empty())
+        report.say(fmt::format("Compiled {}: {}.", counted(baked.shadersCompiled.size(), "shader"),
+                               listed(baked.shadersCompiled, 4)));
+    if (!target.driver.empty())
+        report.say(
+            fmt::format("The code is for {}, from {}: Mesa's compiler, not a console's.", baked.target, target.driver));
+    report.say(namesSentence("Compiled", target.compiled));
+    describeTarget(report, target);
+    if (!target.divergences.empty())
+        report.say(target.wasSplit ? "Each of those is baked as a pipeline of its own."
+                                   : "Those variants run their bases' code, as asked, and may draw wrongly.");
+    report.say(namesSentence("Left out", baked.leftOut));
+    for (const std::string& name : variants) {
+        if (baked.storedNames.contains(name))
+            report.say(fmt::format("{} is stored as {}.", name, baked.storedNames.at(name)));
+    }
+    for (const std::string& loss : baked.losses)
+        report.say(loss);
+    for (const std::string& warning : baked.warnings)
+        report.say("Warning: " + warning);
+    for (const std::string& note : std::span(baked.notes).first(std::min(mostNotes, baked.notes.size())))
+        report.say("Note: " + note);
+    if (baked.notes.size() > mostNotes)
+        report.say(fmt::format("And {}, which \"info\" lists.", counted(baked.notes.size() - mostNotes, "more note")));
+}
+
+std::string summary(const BakeResult& baked)
+{
+    std::string text = fmt::format("Wrote and verified {}.", fileName(baked.output));
+    for (const auto& [what, names] : {std::pair("Added", &baked.changes.added),
+                                      {"Changed", &baked.changes.changed},
+                                      {"Removed", &baked.changes.removed},
+                                      {"Left out", &baked.leftOut}}) {
+        if (!names->empty())
+            text += fmt::format(" {} {}.", what, counted(names->size(), "pipeline"));
+    }
+    if (baked.previousSize && baked.changes.empty())
+        text += " No pipeline changed.";
+    if (!baked.originals.empty())
+        text += fmt::format(" The file that it replaced is kept as {}.", fileName(baked.originals.back()));
+    const std::size_t warnings = baked.warnings.size() + baked.machineCode.divergences.size() +
+                                 baked.machineCode.failures.size() + !baked.machineCode.whyUnchecked.empty();
+    return text + (warnings > 0 ? fmt::format(" The log has {}.", counted(warnings, "warning")) : "");
+}
+
+} // namespace psokiln::operations

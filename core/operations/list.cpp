@@ -1,0 +1,205 @@
+#include "operations/list.h"
+
+#include "analysis/contents.h"
+#include "pso/text.h"
+#include "query/annotation_text.h"
+#include "query/answerable.h"
+#include "query/column.h"
+#include "query/labels.h"
+#include "query/query.h"
+#include "report/fields.h"
+
+#include <fmt/format.h>
+
+namespace psokiln::operations {
+namespace {
+
+using PipelineTable = TableOf<const Pipeline*>;
+
+Json baseJson(const Archive& archive, const Pipeline& pipeline)
+{
+    return pipeline.isVariant() ? Json(archive[pipeline.base].name) : Json();
+}
+
+/// Calls `add` with the key and the cell of each kind of tag and measure. A pipeline has only some of them.
+void forEachAnnotation(const std::function<void(std::string_view, std::function<Json(const Pipeline*)>)>& add)
+{
+    for (std::size_t number = 0; number < tagKinds.size(); ++number) {
+        const auto kind = static_cast<TagKind>(number);
+        add(tagKinds[kind].name, [kind](const Pipeline* it) {
+            Json texts;
+            for (const auto& tag : it->tags()) {
+                if (tag->kind == kind)
+                    texts.push_back(tag->text);
+            }
+            return texts.empty() ? Table::omitted() : texts;
+        });
+    }
+    for (const MeasureKind kind : allMeasures) {
+        add(measureKinds[kind].name, [kind](const Pipeline* it) {
+            const auto value = it->measure(kind); // Not every JSON reader keeps all 64 bits of a mask.
+            return !value                             ? Table::omitted()
+                   : kind == MeasureKind::usageMask   ? Json(measureText(kind, *value))
+                   : kind == MeasureKind::compileTime ? Json(milliseconds(*value))
+                                                      : Json(*value);
+        });
+    }
+    add("stale", [](const Pipeline* it) {
+        return it->annotations && it->annotations->isStale ? Json(*it->annotations->isStale) : Table::omitted();
+    });
+}
+
+void addProperties(PipelineTable& table, const std::shared_ptr<const Archive>& archive, Form forms)
+{
+    table.data("name", &Pipeline::name, forms)
+        .data(
+            "kind", [](const Pipeline* it) { return name(it->kind); }, forms)
+        .data(
+            "base", [archive](const Pipeline* it) { return baseJson(*archive, *it); }, forms)
+        .data("status", [](const Pipeline* it) { return name(it->status); }, forms);
+    forEachAnnotation([&](std::string_view key, auto cell) { table.data(std::string(key), cell, Form::json); });
+}
+
+void addUsualColumns(PipelineTable& table, const std::shared_ptr<const Archive>& archive)
+{
+    const std::vector<MeasureKind> measures = measuresIn(*archive);
+    const auto title = [&](const char* text) { return measures.empty() ? "" : text; }; // The rest explain themselves.
+    table.shown(title("Pipeline"), &Pipeline::name)
+        .shown(title("Kind"), [](const Pipeline* it) { return name(it->kind); })
+        .shown(title("Status"), [](const Pipeline* it) { return name(it->status); });
+    for (const MeasureKind kind : measures) {
+        const auto text = [kind](const Pipeline* it) {
+            return it->measure(kind) ? measureText(kind, *it->measure(kind)) : "";
+        };
+        table.shown(std::string(measureKinds[kind].label), text, Table::Type::figure)
+            .data(
+                std::string(measureKinds[kind].name),
+                [text](const Pipeline* it) { return pso::replaced(text(it), ",", ""); }, Form::csv);
+    }
+    for (const TagKind kind : {TagKind::material, TagKind::vertexFactory}) {
+        if (!archive->knownTags.empty())
+            table.data(
+                std::string(tagKinds[kind].name), [kind](const Pipeline* it) { return tagsOf(*it, kind); }, Form::csv);
+    }
+    table.shown("", [archive](const Pipeline* it) {
+        const std::string remark = it->isVariant() ? "variant of " + (*archive)[it->base].name : materialLabel(*it);
+        return remark.empty() ? std::string(debugLabel(*archive, *it)) : remark;
+    });
+}
+
+void addChosenColumns(PipelineTable& table, const std::shared_ptr<const Archive>& archive,
+                      std::span<const Column> columns)
+{
+    table.shown("Name", &Pipeline::name).data("name", &Pipeline::name, Form::csv);
+    for (const Column& column : columns) {
+        const auto read = [archive, reader = std::make_shared<ColumnReader>(*archive, column)](const Pipeline* it) {
+            return (*reader)(*it);
+        };
+        const bool isRepeat = column.name == "name";
+        table.data(
+            "columns/" + column.name, [read](const Pipeline* it) { return read(it).text; },
+            isRepeat ? Form::json : forPrograms);
+        if (!isRepeat)
+            table.shown(column.title, [read](const Pipeline* it) { return read(it).label; });
+    }
+}
+
+Result<Column> answerableColumn(const Archive& archive, const std::string& name)
+{
+    KILN_TRY(Column column, findColumn(archive, name));
+    KILN_CHECK(requireAnswerable(archive, column.name));
+    return column;
+}
+
+struct ShownField : ListedField {
+    std::string remark;
+};
+
+} // namespace
+
+Result<Report> list(const Project& project, const ListOptions& options)
+{
+    const Archive& archive = project.archive();
+    KILN_TRY(auto matches, options.pipelines ? *options.pipelines : Query::select(archive, options.where));
+    if (!options.sort.empty()) {
+        KILN_TRY(const Column column, answerableColumn(archive, options.sort));
+        sortByColumn(archive, column, std::ranges::count(measureKinds, column.name, &AnnotationInfo::name) > 0,
+                     matches);
+    }
+    std::vector<Column> columns;
+    for (const std::string& name : options.columns) {
+        KILN_TRY(columns.emplace_back(), answerableColumn(archive, name));
+    }
+    std::vector<const Pipeline*> pipelines(matches.size());
+    std::ranges::transform(matches, pipelines.begin(), [&](PipelineIndex each) { return &archive[each]; });
+
+    PipelineTable table("", std::move(pipelines));
+    addProperties(table, project.sharedArchive(), columns.empty() ? forPrograms : Form::json);
+    if (columns.empty())
+        addUsualColumns(table, project.sharedArchive());
+    else
+        addChosenColumns(table, project.sharedArchive(), columns);
+    Report report("Pipelines");
+    report.add(table);
+    report.noteDamage(archive);
+    return report;
+}
+
+Result<Report> show(const Project& project, const std::string& name)
+{
+    const Archive& archive = project.archive();
+    KILN_TRY(const PipelineIndex index, archive.require(name));
+    const Pipeline& pipeline = archive[index];
+    Report report(pipeline.name);
+    report.say(fmt::format("{}: {} {} pipeline, {}{}", pipeline.name, label(pipeline.api),
+                           pso::lowerCase(label(pipeline.kind)), psokiln::name(pipeline.status),
+                           pipeline.isVariant() ? ", variant of " + archive[pipeline.base].name : ""));
+    for (const auto& [heading, values] : describeAnnotations(pipeline))
+        report.say(fmt::format("{}: {}", heading, values));
+    report.set("name", pipeline.name);
+    report.set("kind", pso::name(pipeline.kind));
+    report.set("status", psokiln::name(pipeline.status));
+    report.set("base", baseJson(archive, pipeline));
+    report.set("label", debugLabel(archive, pipeline));
+
+    const pso::FieldValues overrides = archive.overrides(pipeline);
+    std::vector<ShownField> fields;
+    std::vector<std::string> dynamic, ignored, overridden;
+    for (const ListedField& listed : listFields(archive.state(pipeline))) {
+        std::string& remark = fields.emplace_back(ShownField{listed}).remark;
+        if (const std::string hash = shaderHash(archive, pipeline, pipeline.components[listed.slot]); !hash.empty()) {
+            report.set(fmt::format("shader_hashes/{}", pso::name(listed.slot)), hash);
+            remark += hash + ' ';
+        }
+        if (listed.value.dynamic)
+            dynamic.push_back(listed.path);
+        if (listed.field && overrides.find(listed.field->id)) {
+            overridden.push_back(listed.path);
+            remark += "overridden ";
+        }
+        if (!listed.whyIgnored.empty()) {
+            ignored.push_back(listed.path);
+            remark += fmt::format("ignored: {}", listed.whyIgnored);
+        }
+        if (listed.field && listed.field->type == FieldType::component)
+            remark += archive.sourceOf(pipeline, listed.slot);
+    }
+    TableOf table("fields", std::move(fields));
+    table.isKeyed = true;
+    report.add(table.column("path", "Field", &ShownField::path)
+                   .data("value", valueJson)
+                   .shown("Value", &ShownField::text)
+                   .shown("", &ShownField::remark));
+    report.set("dynamic", dynamic);
+    report.set("ignored", ignored);
+    report.set("overridden", overridden);
+    forEachAnnotation([&](std::string_view key, const auto& cell) {
+        if (Json value = cell(&pipeline); !value.is_discarded())
+            report.set(std::string(key), std::move(value));
+    });
+    if (!isUsable(pipeline.status))
+        report.noteDamage(archive);
+    return report;
+}
+
+} // namespace psokiln::operations

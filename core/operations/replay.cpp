@@ -1,0 +1,67 @@
+#include "operations/replay.h"
+
+#include "base/wording.h"
+#include "query/annotation_text.h"
+#include "query/query.h"
+#include "report/fields.h"
+#include "report/findings.h"
+
+#include <fmt/format.h>
+
+namespace psokiln::operations {
+
+Result<Replayed> replay(const Project& project, std::string_view where, Job& job)
+{
+    using Entry = Replay::Entry;
+    constexpr std::size_t mostSlowest = 10;
+    const Archive& archive = project.archive();
+    KILN_TRY(const auto matches, Query::select(archive, where));
+    KILN_TRY(Replay created, psokiln::replay(archive, matches, job));
+    const auto nameOf = [all = project.sharedArchive()](const Entry& it) { return (*all)[it.pipeline].name; };
+
+    Report report("Pipelines on this GPU");
+    report.foundSomething = created.failures() > 0;
+    report.set("device", created.driver.deviceName);
+    report.set("driver", created.driver.version);
+    report.set("created", created.entries.size() - created.failures());
+    report.set("failed", created.failures());
+    report.set("compiles", created.sumOf(&Creation::compiles));
+    report.add(
+        TableOf("pipelines", created.entries)
+            .data("name", nameOf)
+            .data(
+                "ms", [](const Entry& it) { return milliseconds(it.microseconds); }, Form::json)
+            .data(
+                "ms", [](const Entry& it) { return measureText(MeasureKind::compileTime, it.microseconds); }, Form::csv)
+            .data("error", [](const Entry& it) { return textOrNull(it.error); })
+            .data(
+                "compiled", [](const Entry& it) { return it.compiles > 0; }, Form::json)
+            .data("validation", &Entry::validationMessages, Form::json));
+
+    std::vector<Entry> slowest;
+    for (const Entry& entry : created.entries) {
+        if (entry.error.empty())
+            slowest.push_back(entry);
+        for (const std::string& message : entry.validationMessages)
+            report.say(fmt::format("{}: {}", nameOf(entry), message));
+    }
+    std::ranges::stable_sort(slowest, std::greater(), &Creation::microseconds);
+    slowest.resize(std::min(slowest.size(), mostSlowest));
+    report.add(findingsTable(created.findings(archive)), forPeople);
+    report.add(TableOf("", std::move(slowest))
+                   .shown("Time", &Entry::microseconds, Table::Type::microseconds)
+                   .shown("Slowest to create", nameOf));
+    report.say(summary(created));
+    report.noteDamage(archive);
+    return Replayed{std::move(report), std::move(created)};
+}
+
+std::string summary(const Replay& replay)
+{
+    return fmt::format("Created {} of {} on {}, with {} in {}.", grouped(replay.entries.size() - replay.failures()),
+                       counted(replay.entries.size(), "pipeline"), replay.driver.deviceName,
+                       counted(replay.sumOf(&Creation::compiles), "compile"),
+                       duration(replay.sumOf(&Creation::microseconds)));
+}
+
+} // namespace psokiln::operations

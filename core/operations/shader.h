@@ -1,0 +1,25 @@
+#pragma once
+
+#include "analysis/shader_view.h"
+#include "recipe/project.h"
+#include "report/report.h"
+
+namespace psokiln::operations {
+
+struct ShaderOptions {
+    std::string pipeline;
+    std::optional<Stage> stage;        ///< By default the pixel or compute shader.
+    std::optional<ShaderForm> form;    ///< By default machine code where there is a listing, or else disassembly.
+    std::optional<std::string> target; ///< To compile it aside for.
+    std::string other;                 ///< Gives a diff against this pipeline's shader in place of the code.
+    Path output;                       ///< Takes the code, which people are then not shown.
+    bool keepsBackup = true;
+};
+
+/// A shader's interface, its cost and its code.
+Result<Report> shader(const Project& project, const ShaderOptions& options, Job& job);
+
+/// What it is, who uses it and what it costs.
+Report summary(const ShaderView& view);
+
+} // namespace psokiln::operations

@@ -1,0 +1,51 @@
+#include "support/test_main.h"
+#include "window_driver.h"
+
+using namespace psokiln;
+using namespace psokiln::test;
+
+class PageReportsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase() { qputenv("VK_LOADER_DRIVERS_SELECT", "*lvp*"); }
+
+    void everyPageSavesWhatItShows()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.open(testData("v1/mistakes.pso.json"));
+        user.select("panel/two-sided");
+        const auto savedBy = [&](const std::string& name, const std::function<void()>& save) {
+            user.pickFile(scratch / name);
+            save();
+            user.waitForPanes();
+            return QByteArrayView(contentOf(scratch / name)).toByteArray();
+        };
+        const auto fromMenu = [&] { user.chooseMenu({"saveReport"}); };
+        const std::pair<PageId, const char*> pages[] = {{PageId::overview, "8 pipelines"},
+                                                        {PageId::causes, "Cull"},
+                                                        {PageId::sharing, "flat.ps.spv"},
+                                                        {PageId::integrity, "Nothing is wrong"},
+                                                        {PageId::compare, "raster.cull: back -&gt; none"},
+                                                        {PageId::preview, "data:image/png"},
+                                                        {PageId::shader, "OpEntryPoint"}};
+        for (const auto& [page, expected] : pages) {
+            user.showPage(page);
+            user.waitForPanes();
+            QVERIFY2(savedBy(std::to_string(static_cast<int>(page)) + ".html", fromMenu).contains(expected), expected);
+        }
+        user.chooseMenu({"problemsDock"});
+        QCOMPARE(savedBy("problems.csv", [&] { WindowDriver::clickButton(user.window(), "saveProblems"); }),
+                 cli({"lint", testData("v1/mistakes.pso.json"), "--csv"}).output);
+
+        user.pickFile(testData("v1/small.psoa"));
+        user.chooseMenu({"compareArchive"});
+        user.waitForPanes();
+        QCOMPARE(savedBy("builds.json", fromMenu),
+                 cli({"diff", testData("v1/small.psoa"), testData("v1/mistakes.pso.json"), "--json"}).output);
+    }
+};
+
+KILN_TEST(PageReportsTest)
+#include "page_reports_test.moc"
