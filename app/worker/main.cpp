@@ -5,15 +5,11 @@
 #include "shader/compile/dxc_library.h"
 #include "shader/compile/shaderc_library/shaderc_library.h"
 
-#include <QCborArray>
-
 namespace {
 
-psokiln::Result<QCborMap> listGpus(const QCborMap& /*request*/)
+psokiln::Result<std::vector<std::string>> listGpus(psokiln::NoRequest /*request*/)
 try {
-    QCborArray names;
-    std::ranges::transform(psokiln::gpu::listDevices(), std::back_inserter(names), QString::fromStdString);
-    return QCborMap{{QLatin1String("names"), names}};
+    return psokiln::gpu::listDevices();
 } catch (const std::exception& error) {
     return psokiln::fail(psokiln::Code::unavailable, psokiln::gpu::explainNoDevice(error));
 }
@@ -27,22 +23,15 @@ int main()
     gpu::Renderer renderer;
     gpu::RadvCompiler compiler;
     gpu::Replayer replayer;
-    const auto encode = [](const auto& result) { return psokiln::toCbor(result); };
     serveRequests({
-        {"gpus", listGpus},
-        {"draw", [&](const QCborMap& request) { return renderer.draw(shotFromCbor(request)).map(encode); }},
-        {"start", [&](const QCborMap& request) { return replayer.start(replayStartFromCbor(request)).map(encode); }},
-        {"create",
-         [&](const QCborMap& request) { return replayer.create(creationRequestFromCbor(request)).map(encode); }},
-        {"cache", [&](const QCborMap&) { return replayer.driverCache().map(encode); }},
-        {"probe",
-         [&](const QCborMap&) {
-             return compiler.probe().map(
-                 [](const std::string& driver) { return QCborMap{{driverKey, QString::fromStdString(driver)}}; });
-         }},
-        {"compile",
-         [&](const QCborMap& request) { return compiler.compile(machineRequestFromCbor(request)).map(encode); }},
-        {"dxc", [&](const QCborMap& request) { return callDxc(compilerRequestFromCbor(request)).map(encode); }},
-        {"shaderc", [&](const QCborMap& request) { return callShaderc(compilerRequestFromCbor(request)).map(encode); }},
+        {"gpus", answering<NoRequest>(::listGpus)},
+        {"draw", answering<Shot>([&](const Shot& shot) { return renderer.draw(shot); })},
+        {"start", answering<ReplayStart>([&](const ReplayStart& start) { return replayer.start(start); })},
+        {"create", answering<CreationRequest>([&](const CreationRequest& it) { return replayer.create(it); })},
+        {"cache", answering<NoRequest>([&](NoRequest) { return replayer.driverCache(); })},
+        {"probe", answering<NoRequest>([&](NoRequest) { return compiler.probe(); })},
+        {"compile", answering<MachineRequest>([&](const MachineRequest& it) { return compiler.compile(it); })},
+        {"dxc", answering<CompilerRequest>(callDxc)},
+        {"shaderc", answering<CompilerRequest>(callShaderc)},
     });
 }

@@ -80,7 +80,9 @@ Result<> replaceOutput(const BakePlan& plan, StagedFile& file, Change change, Ba
 /// Where a format names pipelines by their content, equal ones are stored once.
 void listMergedPipelines(const Archive& archive, Encoded& encoded)
 {
-    const std::map<PipelineIndex, std::string> inOrder(encoded.storedNames.begin(), encoded.storedNames.end());
+    std::map<PipelineIndex, std::string_view> inOrder;
+    for (const auto& [id, name] : encoded.names)
+        inOrder.emplace(archive.find(id), name);
     std::set<std::pair<std::string_view, PipelineKind>> stored;
     std::vector<std::string> merged;
     for (const auto& [index, name] : inOrder) {
@@ -263,8 +265,7 @@ Result<BakeResult> commitBake(const BakePlan& plan, Job& job)
     }
     KILN_CHECK(checkBakeOutput(plan, job));
     KILN_CHECK(replaceOutput(plan, file, change, report, job));
-    for (const auto& [index, name] : plan.encoded.storedNames)
-        report.storedNames.emplace((*plan.archive)[index].name, name);
+    report.names = plan.encoded.names;
     return report;
 }
 

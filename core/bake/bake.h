@@ -60,9 +60,9 @@ struct BakeResult {
     std::string target;
     TargetReport machineCode;
     std::vector<std::string> shadersCompiled;
-    std::map<std::string, std::string> storedNames; ///< Where they differ from the pipelines' own.
-    Path backup;                                    ///< Of the file that it replaced, if that differed.
-    std::vector<Path> originals;                    ///< Lasting copies of files that no bake could make again.
+    NamesInFile names;
+    Path backup;                 ///< Of the file that it replaced, if that differed.
+    std::vector<Path> originals; ///< Lasting copies of files that no bake could make again.
     FileVersion version;
 };
 

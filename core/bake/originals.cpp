@@ -8,6 +8,7 @@
 #include <QFile>
 #include <QFileInfo>
 
+#include <ranges>
 #include <unordered_set>
 
 namespace psokiln {
@@ -19,17 +20,12 @@ DiskCache writtenFiles()
     return DiskCache("written-files");
 }
 
-QCborValue keyOf(const Path& path)
-{
-    return QString::fromStdString(pathKey(path));
-}
+/// A file's origin, with the size, time and inode that it had when that was noted.
+using OriginEntry = std::tuple<std::string, std::uint64_t, std::int64_t, std::uint64_t>;
 
-QCborMap entryFor(const FileStamp& stamp, const QString& origin)
+OriginEntry entryFor(const FileStamp& stamp, const std::string& origin)
 {
-    return {{QLatin1String("origin"), origin},
-            {QLatin1String("size"), static_cast<qint64>(stamp.size)},
-            {QLatin1String("modified"), static_cast<qint64>(stamp.modified.time_since_epoch().count())},
-            {QLatin1String("inode"), static_cast<qint64>(stamp.inode)}};
+    return {origin, stamp.size, stamp.modified.time_since_epoch().count(), stamp.inode};
 }
 
 } // namespace
@@ -49,15 +45,15 @@ std::string originOf(const FileVersions& inputs, const Path& output)
 std::optional<std::string> originOf(const Path& path)
 {
     const auto stamp = FileStamp::of(path);
-    const QCborMap entry = writtenFiles().find(keyOf(path));
-    const QString origin = entry[QLatin1String("origin")].toString();
-    return stamp && entry == entryFor(*stamp, origin) ? std::optional(origin.toStdString()) : std::nullopt;
+    const auto entry = writtenFiles().find<OriginEntry>(pathKey(path));
+    return stamp && entry && entry == entryFor(*stamp, std::get<0>(*entry)) ? std::optional(std::get<0>(*entry))
+                                                                            : std::nullopt;
 }
 
 void noteOrigin(const Path& path, const std::string& origin)
 {
     if (const auto stamp = FileStamp::of(path); stamp && originOf(path) != origin)
-        writtenFiles().store(keyOf(path), entryFor(*stamp, QString::fromStdString(origin)));
+        writtenFiles().store(pathKey(path), entryFor(*stamp, origin));
 }
 
 Result<Displacement> displacementBy(const BakePlan& plan, Job& job)
@@ -75,11 +71,10 @@ Result<Displacement> displacementBy(const BakePlan& plan, Job& job)
     if (!old)
         return Displacement{.needsCopy = true};
 
-    std::unordered_set<std::string_view> storedNames;
-    for (const auto& [index, name] : plan.encoded.storedNames)
-        storedNames.insert(name);
+    const auto names = std::views::values(plan.encoded.names);
+    const std::unordered_set<std::string_view> rewritten(names.begin(), names.end());
     ArchiveChanges changes = tally.changes();
-    std::erase_if(changes.removed, [&](const std::string& name) { return storedNames.contains(name); });
+    std::erase_if(changes.removed, [&](const std::string& name) { return rewritten.contains(name); });
     if (isOfSameOrigin) // The inputs may have changed since, but only the last bake's own edits can have added more.
         return Displacement{!changes.removed.empty(), std::move(changes.removed)};
     std::ranges::move(changes.changed, std::back_inserter(changes.removed));

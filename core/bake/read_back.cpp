@@ -52,8 +52,8 @@ class PlanComparison {
 public:
     explicit PlanComparison(const BakePlan& plan) : m_plan(plan), m_meant(*plan.archive), m_found(m_meant.size())
     {
-        for (const auto& [index, name] : plan.encoded.storedNames)
-            m_byStoredName.emplace(name, index);
+        for (const auto& [id, name] : plan.encoded.names)
+            m_byStoredName.emplace(name, m_meant.find(id));
     }
 
     PipelineSink sink()
@@ -144,9 +144,10 @@ private:
             }
         }
         const PipelineIndex namesake = m_meant.find(stored.name, index);
-        const auto key = m_plan.encoded.storedNames.find(namesake);
-        if (namesake != noPipeline &&
-            (key == m_plan.encoded.storedNames.end() || (!isMatched && stored.name.starts_with(key->second))))
+        if (namesake == noPipeline)
+            return;
+        if (const std::string& key = m_plan.encoded.names.of(m_meant[namesake]);
+            key == stored.name || (!isMatched && stored.name.starts_with(key)))
             compare(namesake, holder, index, stored);
     }
 

@@ -11,20 +11,17 @@ Result<std::vector<Finding>> newErrors(const Project& project, Job& job)
 {
     const Archive& archive = project.archive();
     const Archive& imported = project.imported();
-    std::unordered_map<std::string_view, std::string_view> storedNames;
-    for (const NameEntry& entry : project.recipe().names)
-        storedNames.emplace(entry.name, entry.stored);
+    std::unordered_map<PipelineId, std::string_view> originalOfCopy;
     for (const NameEntry& entry : project.recipe().copies)
-        storedNames.emplace(entry.name, entry.stored);
+        originalOfCopy.emplace(firstIdOf(entry.name), entry.stored);
+    // The imported pipeline that it is, or is a copy or a variant of.
     const auto originOf = [&](PipelineIndex index) {
         PipelineIndex origin = noPipeline;
         for (; index != noPipeline && origin == noPipeline; index = archive[index].base) {
-            std::string_view name = archive[index].name;
-            origin = imported.find(name, index);
-            for (int step = 0; step < 2 && storedNames.contains(name); ++step) { // A copy may be renamed too.
-                name = storedNames.at(name);
-                origin = imported.find(name) != noPipeline ? imported.find(name) : origin;
-            }
+            const auto copy = originalOfCopy.find(archive[index].id());
+            origin = copy == originalOfCopy.end() ? imported.find(archive[index].id()) : imported.find(copy->second);
+            if (origin == noPipeline) // An earlier bake over the import has put its new name there.
+                origin = imported.find(archive[index].name);
         }
         return origin;
     };

@@ -1,24 +1,30 @@
 #pragma once
 
-#include "base/files.h"
-
-#include <QCborMap>
+#include "base/codec.h"
 
 namespace psokiln {
 
-/// Results of compilers, kept in the user's cache folder. Losing one, or all, only costs time.
+/// Results that can be made again, kept in the user's cache folder. Losing one, or all, only costs time. When a cache
+/// outgrows its limit, the entries that have gone unused for longest are deleted.
 class DiskCache {
 public:
-    explicit DiskCache(std::string_view name);
+    explicit DiskCache(std::string_view name, std::uint64_t mostBytes = 512 << 20);
 
-    /// Empty if there is no sound entry.
-    QCborMap find(const QCborValue& key) const;
-    void store(const QCborValue& key, const QCborMap& value) const;
+    /// Nothing if there is no sound entry.
+    template <typename T> std::optional<T> find(const auto& key) const
+    {
+        return fromBytes<T>(load(toBytes(key)).view());
+    }
+    void store(const auto& key, const auto& value) const { save(toBytes(key), toBytes(value)); }
 
 private:
-    Path pathOf(const QCborValue& key) const;
+    SharedBytes load(Bytes key) const;
+    void save(Bytes key, Bytes content) const;
+    Path pathOf(Bytes key) const;
+    void evict() const;
 
     Path m_folder;
+    std::uint64_t m_mostBytes;
 };
 
 } // namespace psokiln

@@ -5,7 +5,6 @@
 #include <QDeadlineTimer>
 #include <QDir>
 #include <QFile>
-#include <QStringDecoder>
 #include <QThread>
 
 #include <fmt/format.h>
@@ -88,13 +87,6 @@ Result<std::vector<Path>> listFolder(const Path& folder)
     return paths;
 }
 
-std::optional<std::string> decodeText(Bytes bytes)
-{
-    const QByteArrayView data(bytes.data(), static_cast<qsizetype>(bytes.size()));
-    QStringDecoder decoder(QStringConverter::encodingForData(data).value_or(QStringConverter::Utf8));
-    const QString text = decoder(data);
-    return decoder.hasError() ? std::nullopt : std::optional(text.toStdString());
-}
 
 std::uint64_t totalSize(std::span<const SharedBytes> pieces)
 {

@@ -4,6 +4,7 @@
 #include "base/job.h"
 #include "base/system.h"
 
+
 namespace psokiln {
 
 enum class Access : std::uint8_t {
@@ -22,8 +23,6 @@ Result<SharedBytes> readFile(const Path& path, Access access, Job& job,
 /// In the order of their names.
 Result<std::vector<Path>> listFolder(const Path& folder);
 
-/// Text in UTF-8, or in whichever Unicode encoding its byte order mark names, as UTF-8.
-std::optional<std::string> decodeText(Bytes bytes);
 
 std::uint64_t totalSize(std::span<const SharedBytes> pieces);
 SharedBytes concatenated(std::span<const SharedBytes> pieces);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/files.h"
+#include "base/decoded_text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -71,14 +72,15 @@ std::size_t lineOfPlace(std::string_view text, std::string_view place);
 template <typename Read>
 auto readJsonFile(Bytes bytes, const Path& path, Code code, Read read) -> Result<decltype(read(JsonNode::Json()))>
 {
-    const auto text = decodeText(bytes);
-    if (!text)
+    const DecodedText decoded = decodeText(bytes);
+    if (!decoded.isExact) // A name with a character replaced would be saved and baked like that.
         return fail(code, toUtf8(path) + ": It is not UTF-8 text. Save it as UTF-8.");
+    const std::string text = decoded.text.toStdString();
     try {
-        return read(parseJsonDocument(*text));
+        return read(parseJsonDocument(text));
     } catch (const JsonNode::Mistake& mistake) {
         const std::string where =
-            mistake.place.empty() ? "" : ':' + std::to_string(lineOfPlace(*text, mistake.place)) + ": " + mistake.place;
+            mistake.place.empty() ? "" : ':' + std::to_string(lineOfPlace(text, mistake.place)) + ": " + mistake.place;
         return fail(code, toUtf8(path) + where + ": " + mistake.message);
     }
 }

@@ -13,24 +13,22 @@
 namespace psokiln {
 namespace {
 
-// A message is its length in four bytes, then a CBOR map.
+// A message is its length in four bytes, and then one of these.
+using WorkerRequest = std::pair<std::string, Blob>;
+using WorkerReply = std::pair<std::optional<std::pair<Code, std::string>>, Blob>;
 constexpr qint64 prefixSize = 4;
 
-QByteArray framed(const QCborMap& message)
+QByteArray framed(const auto& message)
 {
-    const QByteArray body = message.toCborValue().toCbor();
-    const quint32_le size(static_cast<quint32>(body.size()));
-    return QByteArray(reinterpret_cast<const char*>(&size), prefixSize) + body;
+    return toByteArray(toBytes(toBytes(message)));
 }
 
 /// `read` gives exactly as many bytes as asked for, or fewer at the end.
-std::optional<QCborMap> receive(const std::function<QByteArray(qint64)>& read)
+template <typename Message> std::optional<Message> receive(const std::function<QByteArray(qint64)>& read)
 {
     const QByteArray prefix = read(prefixSize);
-    const QCborValue message = prefix.size() == prefixSize
-                                   ? QCborValue::fromCbor(read(qFromLittleEndian<quint32>(prefix.data())))
-                                   : QCborValue();
-    return message.isMap() ? std::optional(message.toMap()) : std::nullopt;
+    return prefix.size() == prefixSize ? fromBytes<Message>(bytesOf(read(qFromLittleEndian<quint32>(prefix.data()))))
+                                       : std::nullopt;
 }
 
 } // namespace
@@ -91,7 +89,7 @@ tl::unexpected<Error> Worker::lose(std::chrono::seconds timeLimit)
                     QString::fromUtf8(process->readAllStandardError()).simplified().right(mostQuoted).toStdString()));
 }
 
-Result<QCborMap> Worker::ask(const QString& operation, QCborMap request, const Job* job, std::chrono::seconds timeLimit)
+Result<Blob> Worker::exchange(std::string operation, Blob request, const Job* job, std::chrono::seconds timeLimit)
 {
     const auto isCancelled = [job] { return job && job->isCancelled(); };
     m_hasCrashed = false;
@@ -99,11 +97,10 @@ Result<QCborMap> Worker::ask(const QString& operation, QCborMap request, const J
         return Job::cancellation();
     if (!m_process)
         KILN_CHECK(start());
-    request[QLatin1String("operation")] = operation;
-    m_process->write(framed(request));
+    m_process->write(framed(WorkerRequest(std::move(operation), std::move(request))));
 
     const QDeadlineTimer deadline(timeLimit);
-    const auto reply = receive([&](qint64 size) {
+    auto reply = receive<WorkerReply>([&](qint64 size) {
         constexpr int betweenChecksMs = 20;
         while (m_process->bytesAvailable() < size && m_process->state() == QProcess::Running &&
                !deadline.hasExpired() && !isCancelled())
@@ -117,12 +114,12 @@ Result<QCborMap> Worker::ask(const QString& operation, QCborMap request, const J
     if (!reply)
         return lose(timeLimit);
     m_process->readAllStandardError();
-    if (const QCborValue error = reply->value(QLatin1String("error")); error.isString())
-        return fail(static_cast<Code>(reply->value(QLatin1String("code")).toInteger()), error.toString().toStdString());
-    return *reply;
+    if (const auto& error = reply->first)
+        return fail(error->first, error->second);
+    return std::move(reply->second);
 }
 
-void serveRequests(const std::map<QString, Operation>& operations)
+void serveRequests(const std::map<std::string, Operation>& operations)
 {
     useBinaryStreams();
     QFile in;
@@ -133,20 +130,18 @@ void serveRequests(const std::map<QString, Operation>& operations)
     // The input closes when the parent ends, however that happens. So it is read even while a driver hangs.
     const auto nextRequest = [&in] {
         return std::async(std::launch::async, [&in] {
-            const auto request = receive([&in](qint64 size) { return in.read(size); });
+            const auto request = receive<WorkerRequest>([&in](qint64 size) { return in.read(size); });
             if (!request)
                 std::_Exit(0);
             return *request;
         });
     };
-    for (std::future<QCborMap> next = nextRequest();;) {
-        const QCborMap request = next.get();
+    for (std::future<WorkerRequest> next = nextRequest();;) {
+        const WorkerRequest request = next.get();
         next = nextRequest();
-        const auto reply = catchingExceptions(
-            [&] { return operations.at(request.value(QLatin1String("operation")).toString())(request); });
-        out.write(framed(reply ? *reply
-                               : QCborMap{{QLatin1String("error"), QString::fromStdString(reply.error().message)},
-                                          {QLatin1String("code"), static_cast<int>(reply.error().code)}}));
+        auto reply = catchingExceptions([&] { return operations.at(request.first)(request.second); });
+        out.write(framed(reply ? WorkerReply(std::nullopt, std::move(*reply))
+                               : WorkerReply(std::pair(reply.error().code, reply.error().message), {})));
     }
 }
 

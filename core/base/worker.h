@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/codec.h"
 #include "base/files.h"
 
-#include <QCborMap>
 #include <QProcessEnvironment>
 
 class QProcess;
@@ -20,8 +20,13 @@ public:
 
     /// Fails with Code::unavailable if the worker cannot start, dies or takes too long, and with the worker's own
     /// error otherwise. Cancelling the job ends the worker.
-    Result<QCborMap> ask(const QString& operation, QCborMap request, const Job* job = nullptr,
-                         std::chrono::seconds timeLimit = std::chrono::minutes(2));
+    template <typename Reply>
+    Result<Reply> ask(std::string operation, const auto& request, const Job* job = nullptr,
+                      std::chrono::seconds timeLimit = std::chrono::minutes(2))
+    {
+        KILN_TRY(const Blob reply, exchange(std::move(operation), toBytes(request), job, timeLimit));
+        return fromBytes<Reply>(reply).value();
+    }
     /// 0 before the first request, and after one that it did not survive.
     qint64 processId() const;
     /// True if it died during the last request.
@@ -33,6 +38,7 @@ public:
 
 private:
     Result<> start();
+    Result<Blob> exchange(std::string operation, Blob request, const Job* job, std::chrono::seconds timeLimit);
     tl::unexpected<Error> lose(std::chrono::seconds timeLimit);
 
     QProcessEnvironment m_environment;
@@ -41,9 +47,20 @@ private:
     bool m_hasCrashed = false;
 };
 
+/// The request of an operation that takes nothing.
+using NoRequest = std::tuple<>;
+
+using Operation = std::function<Result<Blob>(Bytes request)>;
+/// `answer` takes a Request, and gives the Result that Worker::ask() is to give.
+template <typename Request> Operation answering(auto answer)
+{
+    return [answer](Bytes request) {
+        return answer(fromBytes<Request>(request).value()).map([](const auto& reply) { return toBytes(reply); });
+    };
+}
+
 /// The worker's side: answers requests from standard input. When that closes, the process ends at once.
-using Operation = std::function<Result<QCborMap>(const QCborMap& request)>;
-[[noreturn]] void serveRequests(const std::map<QString, Operation>& operations);
+[[noreturn]] void serveRequests(const std::map<std::string, Operation>& operations);
 
 QByteArray toByteArray(Bytes bytes);
 Bytes bytesOf(const QByteArray& array);

@@ -27,9 +27,9 @@ std::vector<Finding> checkFreshness(const Archive& baked, const Archive& fromRec
     std::map<std::string, Finding> bySource;
     std::vector<std::string> others;
     for (const Pipeline& now : fromRecipe.pipelines()) {
-        const auto stored = baked.storedNames.find(now.name);
-        PipelineIndex index = baked.find(stored == baked.storedNames.end() ? now.name : stored->second);
-        if (index == noPipeline && now.place && fromRecipe.format() == baked.format() && !baked.storedNames.empty())
+        const auto stored = baked.keysByAlias.find(now.name);
+        PipelineIndex index = baked.find(stored == baked.keysByAlias.end() ? now.name : stored->second);
+        if (index == noPipeline && now.place && fromRecipe.format() == baked.format() && !baked.keysByAlias.empty())
             continue; // Named only in the recipe.
         if (index == noPipeline) {
             others.push_back(now.name);
@@ -51,7 +51,7 @@ std::vector<Finding> checkFreshness(const Archive& baked, const Archive& fromRec
                 bySource.try_emplace(source, changed).first->second.pipelines.push_back(now.name);
             }
             differsOtherwise =
-                differsOtherwise || (source.empty() && (pair.to.slot != Slot::limits || baked.storedNames.empty()));
+                differsOtherwise || (source.empty() && (pair.to.slot != Slot::limits || baked.keysByAlias.empty()));
         }
         if (differsOtherwise)
             others.push_back(now.name);

@@ -1,7 +1,5 @@
 #include "device/gpu_choice.h"
 
-#include <QCborArray>
-
 #include <mutex>
 
 namespace psokiln {
@@ -22,11 +20,7 @@ GpuChoice& gpuChoice()
 
 Result<std::vector<std::string>> listGpus(Job& job)
 {
-    KILN_TRY(const QCborMap reply, Worker().ask("gpus", {}, &job));
-    std::vector<std::string> names;
-    for (const auto& name : reply[QLatin1String("names")].toArray())
-        names.push_back(name.toString().toStdString());
-    return names;
+    return Worker().ask<std::vector<std::string>>("gpus", NoRequest(), &job);
 }
 
 void chooseGpu(std::string name)

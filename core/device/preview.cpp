@@ -3,7 +3,6 @@
 #include "base/wording.h"
 #include "device/gpu_choice.h"
 #include "device/source_hints.h"
-#include "model/state_cbor.h"
 #include "pso/text.h"
 #include "recipe/previews.h"
 #include "recipe/stage_sources.h"
@@ -213,13 +212,13 @@ PreviewDevice::PreviewDevice(const QProcessEnvironment& environment, std::chrono
 Result<Frame> PreviewDevice::drawFrame(Shot shot, const Job* job)
 {
     if (!shot.shaders)
-        return m_worker.ask("draw", toCbor(shot), job).map(frameFromCbor);
+        return m_worker.ask<Frame>("draw", shot, job);
 
     const ContentId shaders = shot.shaders->id();
     // A hang or a reset is costly to find out again, so it counts against every state. A crash counts only against this
     // one.
     std::vector<std::string> files;
-    std::vector ids{shaders, pso::contentId(bytesOf(toCbor(shot.shaders->material).toCbor()))};
+    std::vector ids{shaders, pso::contentId(toBytes(shot.shaders->material))};
     for (const MaterialSetting& setting : shot.shaders->material) {
         if (setting.isFile()) {
             const FileStamp stamp = FileStamp::of(toPath(files.emplace_back(setting.source))).value_or(FileStamp());
@@ -227,13 +226,12 @@ Result<Frame> PreviewDevice::drawFrame(Shot shot, const Job* job)
         }
     }
     const ContentId ofHang = pso::contentIdOf(ids);
-    const ContentId ofCrash =
-        pso::contentIdOf(std::array{ofHang, pso::contentId(bytesOf(toCbor(shot.state).toCbor()))});
+    const ContentId ofCrash = pso::contentIdOf(std::array{ofHang, pso::contentId(toBytes(shot.state))});
     ContentId key = m_fatal.contains(ofHang) ? ofHang : ofCrash;
     const bool isResting = !m_fatal.contains(key) && (m_wasReset || GpuResets::ofThisProcess().areTooMany());
     if (!m_fatal.contains(key) && !isResting) {
         const QDeadlineTimer limit(m_timeForShaders);
-        Result<Frame> frame = m_worker.ask("draw", toCbor(shot), job, m_timeForShaders).map(frameFromCbor);
+        Result<Frame> frame = m_worker.ask<Frame>("draw", shot, job, m_timeForShaders);
         if (frame)
             std::tie(m_lastShaders, m_lastParameters) = std::tie(shaders, frame->parameters);
         if (frame || frame.error().code == Code::cancelled)

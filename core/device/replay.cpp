@@ -34,9 +34,9 @@ public:
     Result<pso::DriverCache> start()
     {
         m_created = 0;
-        return m_worker.ask("start", toCbor(m_start), &m_job).and_then(driverCacheFromCbor);
+        return m_worker.ask<pso::DriverCache>("start", m_start, &m_job);
     }
-    Result<pso::DriverCache> cache() { return m_worker.ask("cache", {}, &m_job).and_then(driverCacheFromCbor); }
+    Result<pso::DriverCache> cache() { return m_worker.ask<pso::DriverCache>("cache", NoRequest(), &m_job); }
     /// 0 before the start, and after a crash.
     qint64 processId() const { return m_worker.processId(); }
 
@@ -59,7 +59,7 @@ private:
         if (processId() == 0)
             KILN_CHECK(start());
         ++m_created;
-        return m_worker.ask("create", toCbor(request), &m_job).map(creationFromCbor);
+        return m_worker.ask<Creation>("create", request, &m_job);
     }
 
     std::size_t m_created = 0; // In the present process.
@@ -161,12 +161,12 @@ std::vector<Finding> Replay::findings(const Archive& archive) const
     return all;
 }
 
-CompileTimes Replay::compileTimes(const Archive& archive) const
+Measures Replay::compileTimes(const Archive& archive) const
 {
-    CompileTimes times;
+    Measures times;
     for (const Entry& entry : entries) {
         if (entry.error.empty())
-            times.add(archive, archive[entry.pipeline], entry.microseconds);
+            times.set(archive, archive[entry.pipeline], MeasureKind::compileTime, entry.microseconds);
     }
     return times;
 }

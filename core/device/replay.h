@@ -2,7 +2,7 @@
 
 #include "base/job.h"
 #include "device/replay_messages.h"
-#include "model/compile_times.h"
+#include "model/measures.h"
 
 /// An archive's pipelines on this machine's GPU, created in the worker as psokiln::vulkan creates them in an engine.
 namespace psokiln {
@@ -21,7 +21,7 @@ struct Replay {
     /// One for each distinct error, with the pipelines that have it.
     std::vector<Finding> findings(const Archive& archive) const;
     /// Of those that were created.
-    CompileTimes compileTimes(const Archive& archive) const;
+    Measures compileTimes(const Archive& archive) const;
 };
 
 /// The GPU that the worker would use, and its driver.

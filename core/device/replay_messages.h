@@ -1,11 +1,8 @@
 #pragma once
 
 #include "base/result.h"
-#include "model/vocabulary.h"
+#include "model/state_codec.h"
 #include "pso/driver_cache.h"
-#include "pso/pipeline.h"
-
-#include <QCborMap>
 
 /// What the worker is asked to create, and what it answers.
 namespace psokiln {
@@ -29,15 +26,18 @@ struct ReplayStart {
 };
 
 /// The features that change a driver's code, and that an engine cannot do without if it has these stages.
-std::string settingsForStages(bool hasAmplification, bool hasMesh);
+inline std::string settingsForStages(bool hasAmplification, bool hasMesh)
+{
+    return hasAmplification ? "taskShader meshShader" : hasMesh ? "meshShader" : "";
+}
 
-QCborMap toCbor(const ReplayStart& start);
-ReplayStart replayStartFromCbor(const QCborMap& message);
-QCborMap toCbor(const CreationRequest& request);
-CreationRequest creationRequestFromCbor(const QCborMap& message);
-QCborMap toCbor(const Creation& creation);
-Creation creationFromCbor(const QCborMap& message);
-QCborMap toCbor(const pso::DriverCache& cache);
-Result<pso::DriverCache> driverCacheFromCbor(const QCborMap& message);
+KILN_RECORD(ReplayStart, cacheSettings);
+KILN_RECORD(CreationRequest, pipeline, startsFamily);
+KILN_RECORD(Creation, error, microseconds, compiles, validationMessages);
+
+template <> struct StoredAs<pso::DriverCache> {
+    static Blob to(const pso::DriverCache& cache) { return cache.encode(); }
+    static pso::DriverCache from(Blob bytes) { return pso::DriverCache::decode(SharedBytes(std::move(bytes))).value(); }
+};
 
 } // namespace psokiln

@@ -2,9 +2,8 @@
 
 #include "device/picture.h"
 #include "device/view.h"
+#include "model/state_codec.h"
 #include "recipe/material.h"
-
-#include <QCborMap>
 
 /// What the worker is asked to draw, and what it answers.
 namespace psokiln {
@@ -15,7 +14,7 @@ struct OwnShaders {
     Material hints;                   ///< From their source, and better than any guess from a name.
     Material material;
 
-    /// Of all but the material.
+    /// Hashes everything except the material.
     ContentId id() const;
 };
 
@@ -53,10 +52,18 @@ struct Frame {
     std::vector<std::string> validationMessages; ///< Empty unless Vulkan's validation layer is on, and objects.
 };
 
-QCborMap toCbor(const Shot& shot);
-Shot shotFromCbor(const QCborMap& message);
-QCborMap toCbor(const Frame& frame);
-Frame frameFromCbor(const QCborMap& message);
-QCborValue toCbor(const Material& material);
+KILN_RECORD(View, scene, backdrop, channel, yaw, pitch, width, height, zoom, time);
+KILN_RECORD(Conventions, frontIsAnticlockwise, reversedZ, testsDepth, needsOccluder, needsStencilMask);
+KILN_RECORD(MaterialSetting, kind, name, source, numbers, option);
+KILN_RECORD(OwnShaders, code, named, hints, material);
+KILN_RECORD(Shot, state, view, conventions, shaders);
+KILN_RECORD(Parameter, guess, typeName, components, isMatrix, isWhole, isColor, isUsed);
+KILN_RECORD(Picture, width, height, pixels);
+KILN_RECORD(Frame, picture, device, drawn, notes, errors, parameters, files, validationMessages);
+
+inline ContentId OwnShaders::id() const
+{
+    return pso::contentId(toBytes(std::tie(code, named, hints)));
+}
 
 } // namespace psokiln

@@ -1,6 +1,7 @@
 #include "device/source_hints.h"
 
 #include "base/files.h"
+#include "base/decoded_text.h"
 
 #include <QRegularExpression>
 
@@ -17,7 +18,7 @@ Material hintsIn(std::span<const Path> sources)
     Material hints;
     for (const Path& source : sources) {
         const SharedBytes bytes = readFile(source).value_or(SharedBytes());
-        const QString text = QString::fromStdString(decodeText(bytes.view()).value_or("")).remove(comment);
+        const QString text = decodeText(bytes.view()).text.remove(comment);
         for (const QRegularExpressionMatch& match : reversed.globalMatch(text))
             assign(hints, {ParameterKind::constant, match.captured(1).toStdString(), "light_rays"});
         for (const QRegularExpressionMatch& match : declared.globalMatch(text)) {

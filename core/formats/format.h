@@ -19,10 +19,24 @@ struct ReadRequest {
     const Archive* similar = nullptr;
 };
 
+/// What a file calls the pipelines that it cannot store under their own names.
+struct NamesInFile : std::unordered_map<PipelineId, std::string> {
+    const std::string& of(const Pipeline& pipeline) const
+    {
+        const auto found = empty() ? end() : find(pipeline.id());
+        return found == end() ? pipeline.name : found->second;
+    }
+    void note(const Pipeline& pipeline, std::string name)
+    {
+        if (name != pipeline.name)
+            emplace(pipeline.id(), std::move(name));
+    }
+};
+
 /// A file's bytes, mostly as views of what is already in memory.
 struct Encoded {
     std::vector<SharedBytes> pieces;
-    std::unordered_map<PipelineIndex, std::string> storedNames; ///< Where the file has other names.
+    NamesInFile names;
     std::vector<std::string> losses; ///< A sentence for each thing that the file will not keep.
 
     void append(SharedBytes piece);

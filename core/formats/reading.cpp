@@ -1,11 +1,9 @@
 #include "formats/reading.h"
 
-#include "base/worker.h"
 #include "formats/folders.h"
 #include "formats/text_mode.h"
 #include "integrity/digests.h"
-
-#include <QTextStream>
+#include "base/decoded_text.h"
 
 #include <fmt/format.h>
 
@@ -176,7 +174,7 @@ Result<std::vector<LoggedMiss>> readMissLog(const Path& path, Job& job)
                     fmt::format("{} is larger than the {} GiB that a log may have.", fileName(path), largest >> 30));
     job.files().add(version);
     KILN_TRY(const SharedBytes bytes, readFile(path, Access::copy, job));
-    const QString log = QTextStream(toByteArray(bytes.view())).readAll();
+    const QString log = decodeText(bytes.view()).text;
     auto misses = inContext(missesIn(log), fileName(path));
     if (!misses && log.left(64).contains(QChar::Null))
         return fail(

@@ -11,7 +11,7 @@ Archive archiveOfManifest(const pso::Dump& dump, const pso::Manifest& manifest)
 {
     Archive archive;
     archive.target = manifest.target;
-    Pipeline pipeline{dump.pipeline, manifest.kind, manifest.api};
+    Pipeline pipeline{.name = dump.pipeline, .kind = manifest.kind, .api = manifest.api};
     for (const Slot slot : pso::allSlots) {
         const pso::SlotRecord& record = manifest.records[slot];
         if (record.size == 0)

@@ -2,19 +2,14 @@
 
 #include "base/disk_cache.h"
 #include "base/parallel.h"
-#include "base/worker.h"
-
-#include <QCborArray>
 
 namespace psokiln {
 namespace {
 
 constexpr std::string_view cacheName = "reflection";
-constexpr QLatin1StringView shadersMember("shaders");
-
-QCborValue cacheKeyOf(const Archive& archive)
+auto cacheKeyOf(const Archive& archive)
 {
-    return QCborArray{KILN_VERSION, Reflection::version, pathText(absolutePath(archive.files[0].path))};
+    return std::tuple(std::string(KILN_VERSION), Reflection::version, absolutePath(archive.files[0].path));
 }
 
 } // namespace
@@ -53,13 +48,10 @@ void ReflectionCache::load(const Archive& archive)
 {
     if (archive.files.empty())
         return;
-    const QByteArray stored = DiskCache(cacheName).find(cacheKeyOf(archive)).value(shadersMember).toByteArray();
+    auto stored = DiskCache(cacheName).find<decltype(m_loaded)>(cacheKeyOf(archive));
     const std::scoped_lock lock(m_mutex);
-    for (pso::ByteReader in(bytesOf(stored)); in.remaining() > 0;) {
-        const ContentId key{in.u64()};
-        if (const Bytes encoded = in.take(in.u32()); in.ok() && !m_used.contains(key))
-            m_loaded.try_emplace(key, encoded.begin(), encoded.end());
-    }
+    if (stored)
+        m_loaded.merge(*stored);
 }
 
 void ReflectionCache::save(const Archive& archive)
@@ -70,13 +62,9 @@ void ReflectionCache::save(const Archive& archive)
     if (archive.files.empty() || m_unsaved < fewestWorthAFile)
         return;
     m_unsaved = 0;
-    Blob stored;
-    for (pso::ByteWriter out(stored); const auto& [key, encoded] : m_used) {
-        out.u64(static_cast<std::uint64_t>(key));
-        out.text(pso::asText(encoded));
-    }
+    const auto used = m_used;
     lock.unlock();
-    DiskCache(cacheName).store(cacheKeyOf(archive), {{shadersMember, toByteArray(stored)}});
+    DiskCache(cacheName).store(cacheKeyOf(archive), used);
 }
 
 } // namespace psokiln

@@ -10,12 +10,22 @@
 namespace psokiln {
 namespace {
 
-std::size_t hashOf(std::string_view name)
+std::uint64_t hashOf(PipelineId id)
 {
-    return std::hash<std::string_view>()(name);
+    return static_cast<std::uint64_t>(id);
+}
+
+std::uint64_t hashOf(std::string_view name)
+{
+    return hashOf(firstIdOf(name));
 }
 
 } // namespace
+
+PipelineId firstIdOf(std::string_view name)
+{
+    return PipelineId{std::hash<std::string_view>()(name)};
+}
 
 std::string_view name(Status status)
 {
@@ -42,7 +52,7 @@ const std::string* Pipeline::ownSource(Slot slot) const
 PipelineIndex Archive::find(std::string_view name) const
 {
     static_assert(HashIndex::none == noPipeline);
-    return m_byName.find(hashOf(name), [&](PipelineIndex index) { return m_pipelines[index].name == name; });
+    return m_index.find(hashOf(name), [&](PipelineIndex index) { return m_pipelines[index].name == name; });
 }
 
 PipelineIndex Archive::find(std::string_view name, PipelineIndex likely) const
@@ -50,11 +60,16 @@ PipelineIndex Archive::find(std::string_view name, PipelineIndex likely) const
     return likely < size() && m_pipelines[likely].name == name ? likely : find(name);
 }
 
-PipelineIndex Archive::findBaked(const std::string& name) const
+PipelineIndex Archive::find(PipelineId id) const
+{
+    return m_index.find(hashOf(id), [&](PipelineIndex index) { return m_pipelines[index].id() == id; });
+}
+
+PipelineIndex Archive::findByNameOrAlias(const std::string& name) const
 {
     const PipelineIndex found = find(name);
-    const auto stored = storedNames.find(name);
-    return found != noPipeline || stored == storedNames.end() ? found : find(stored->second);
+    const auto key = keysByAlias.find(name);
+    return found != noPipeline || key == keysByAlias.end() ? found : find(key->second);
 }
 
 std::vector<std::string> Archive::namesOf(std::span<const PipelineIndex> some) const
@@ -80,7 +95,11 @@ Result<PipelineIndex> Archive::require(std::string_view name) const
 
 PipelineIndex Archive::add(Pipeline pipeline)
 {
-    m_byName.add(hashOf(pipeline.name), size());
+    const PipelineId id = firstIdOf(pipeline.name);
+    pipeline.keptId = find(id) == noPipeline ? PipelineId() : unusedIdAfter(id);
+    m_index.add(hashOf(id), size());
+    if (pipeline.keptId != PipelineId())
+        m_index.add(hashOf(pipeline.keptId), size());
     if (pipeline.components != noComponents) // One that is still empty will be replaced, or made a variant.
         m_capabilities.include(pipeline);
     m_pipelines.append(std::move(pipeline));
@@ -90,27 +109,55 @@ PipelineIndex Archive::add(Pipeline pipeline)
 void Archive::replace(PipelineIndex index, Pipeline pipeline)
 {
     m_capabilities.include(pipeline);
+    pipeline.keptId = m_pipelines[index].keptId;
     m_pipelines.edit(index) = std::move(pipeline);
 }
 
 void Archive::assign(ChunkedVector<Pipeline> pipelines)
 {
     m_pipelines = std::move(pipelines);
-    SideTask capabilities([this] {
+    SideTask survey([this] {
         Capabilities all;
-        for (const Pipeline& pipeline : m_pipelines)
-            all.include(pipeline);
-        return all;
+        std::vector<PipelineIndex> renamed;
+        for (PipelineIndex i = 0; i < size(); ++i) {
+            all.include(m_pipelines[i]);
+            if (m_pipelines[i].keptId != PipelineId())
+                renamed.push_back(i);
+        }
+        return std::pair(all, std::move(renamed));
     });
-    const auto hashAt = [&](PipelineIndex each) -> std::uint64_t { return hashOf(m_pipelines[each].name); };
-    m_byName = SharedHashIndex(HashIndex::of(tabulate(size(), hashAt)));
-    m_capabilities = capabilities.get();
+    m_index = SharedHashIndex(
+        HashIndex::of(tabulate(size(), [&](PipelineIndex each) { return hashOf(m_pipelines[each].name); })));
+    const auto [capabilities, renamed] = survey.get();
+    m_capabilities = capabilities;
+    for (const PipelineIndex each : renamed)
+        m_index.add(hashOf(m_pipelines[each].keptId), each);
 }
 
 void Archive::rename(PipelineIndex index, std::string name)
 {
-    m_byName.add(hashOf(name), index); // The old entry stays, and no longer matches.
-    m_pipelines.edit(index).name = std::move(name);
+    m_index.add(hashOf(name), index);
+    Pipeline& pipeline = m_pipelines.edit(index);
+    pipeline.keptId = pipeline.id();
+    pipeline.name = std::move(name);
+}
+
+void Archive::setId(PipelineIndex index, PipelineId id)
+{
+    const PipelineIndex holder = find(id);
+    if (holder == index)
+        return;
+    if (holder != noPipeline)
+        setId(holder, unusedIdAfter(id));
+    m_index.add(hashOf(id), index);
+    m_pipelines.edit(index).keptId = id;
+}
+
+PipelineId Archive::unusedIdAfter(PipelineId taken) const
+{
+    while (find(taken) != noPipeline)
+        taken = PipelineId{hashOf(taken) + 1};
+    return taken;
 }
 
 void Archive::removeIf(const std::function<bool(PipelineIndex)>& goes)

@@ -61,8 +61,12 @@ inline constexpr SlotComponents noComponents = [] {
     return none;
 }();
 
+/// The id that a pipeline starts with. It follows from the name, so that reading a file again gives the same ids.
+PipelineId firstIdOf(std::string_view name);
+
 struct Pipeline {
-    std::string name;
+    std::string name;    ///< A label, which can change.
+    PipelineId keptId{}; ///< Zero while its id is still the one that its name gives. Only Archive sets it.
     PipelineKind kind = PipelineKind::graphics;
     Api api = Api::d3d12;
     Status status = Status::good;
@@ -75,6 +79,7 @@ struct Pipeline {
     std::optional<Place> place;
     SharedAnnotations annotations;
 
+    PipelineId id() const { return keptId == PipelineId() ? firstIdOf(name) : keptId; }
     bool isVariant() const { return base != noPipeline; }
     bool isStale() const { return annotations && annotations->isStale == true; }
     bool hasStage(Stage stage) const { return components[pso::instructionsSlot(stage)] != noComponent; }
@@ -163,11 +168,8 @@ public:
     /// What each format keeps, by its name, to write back what the model does not hold.
     std::map<std::string_view, std::any> kept;
 
-    /// Where a format has no names: the name that a baked variant had, and the one that it is stored under.
-    std::map<std::string, std::string, std::less<>> storedNames;
-
-    /// For the pipelines that a recipe renames: the name in the file, and the new one.
-    std::map<std::string, std::string, std::less<>> formerNames;
+    /// A file that names pipelines by key may record what a recipe called one. That recipe then finds it again.
+    std::map<std::string, std::string, std::less<>> keysByAlias;
 
     /// What shaders call themselves, by their ids. Reading that is slow, so every copy of the archive shares it.
     std::shared_ptr<Memo<std::string>> debugNames = std::make_shared<Memo<std::string>>();
@@ -181,7 +183,7 @@ public:
     /// It copies the pipeline's chunk if another archive shares that. To change its API, use replace(), and for its
     /// name, rename().
     Pipeline& edit(PipelineIndex index) { return m_pipelines.edit(index); }
-    /// The name must stay the same.
+    /// It keeps its id, and the name must stay the same.
     void replace(PipelineIndex index, Pipeline pipeline);
 
     const Capabilities& capabilities() const { return m_capabilities; }
@@ -192,19 +194,22 @@ public:
     /// Faster for archives that mostly have the same order: it looks at `likely` first.
     PipelineIndex find(std::string_view name, PipelineIndex likely) const;
 
-    /// As find(), and also finds what a bake into a format without names stored under a key.
-    PipelineIndex findBaked(const std::string& name) const;
+    PipelineIndex find(PipelineId id) const;
+    PipelineIndex findByNameOrAlias(const std::string& name) const;
 
     std::vector<std::string> namesOf(std::span<const PipelineIndex> some) const;
 
     /// As find(), with an error that gives the nearest name.
     Result<PipelineIndex> require(std::string_view name) const;
 
-    /// The name must be unused.
+    /// The name must be unused. If a renamed pipeline still has the id of that name, the new one gets another.
     PipelineIndex add(Pipeline pipeline);
     /// Replaces every pipeline. No two may have one name.
     void assign(ChunkedVector<Pipeline> pipelines);
+    /// It keeps its id.
     void rename(PipelineIndex index, std::string name);
+    /// For a pipeline that turns out to be another that is known. Whichever one has that id gets a new one.
+    void setId(PipelineIndex index, PipelineId id);
 
     /// Renumbers the rest. No pipeline that stays may have a base that goes.
     void removeIf(const std::function<bool(PipelineIndex)>& goes);
@@ -239,9 +244,10 @@ public:
 
 private:
     SharedBytes usableBytes(ComponentIndex component) const;
+    PipelineId unusedIdAfter(PipelineId taken) const;
 
     ChunkedVector<Pipeline> m_pipelines;
-    SharedHashIndex m_byName;
+    SharedHashIndex m_index; // By name and by id. For most pipelines those have one hash, and so one entry.
     Capabilities m_capabilities;
 };
 

@@ -110,7 +110,7 @@ Result<> ArchiveSet::add(const Archive& other)
                                                    archive.target, other.target));
     Renumbering to{static_cast<std::uint32_t>(archive.files.size())};
     archive.files.insert(archive.files.end(), other.files.begin(), other.files.end());
-    archive.storedNames.insert(other.storedNames.begin(), other.storedNames.end());
+    archive.keysByAlias.insert(other.keysByAlias.begin(), other.keysByAlias.end());
     archive.kept.insert(other.kept.begin(), other.kept.end());
     std::ranges::copy_if(other.onlyInItsFormat, std::back_inserter(archive.onlyInItsFormat),
                          [&](const std::string& it) { return !std::ranges::count(archive.onlyInItsFormat, it); });
@@ -229,6 +229,31 @@ void includeVariants(const Archive& archive, std::vector<bool>& marked)
         for (PipelineIndex base = archive[i].base; base != noPipeline && !marked[i]; base = archive[base].base)
             marked[i] = marked[base];
     }
+}
+
+std::size_t countVariantsOf(const Archive& archive, std::span<const std::string> names)
+{
+    std::vector<bool> marked(archive.size());
+    for (const std::string& name : names) {
+        if (const PipelineIndex index = archive.find(name); index != noPipeline)
+            marked[index] = true;
+    }
+    const auto given = std::ranges::count(marked, true);
+    includeVariants(archive, marked);
+    return static_cast<std::size_t>(std::ranges::count(marked, true) - given);
+}
+
+std::vector<PipelineIndex> variantsNamedAfter(const Archive& archive, PipelineIndex base)
+{
+    std::vector<bool> family(archive.size());
+    family[base] = true;
+    includeVariants(archive, family);
+    std::vector<PipelineIndex> variants;
+    for (PipelineIndex i = 0; i < archive.size(); ++i) {
+        if (family[i] && archive[i].name.starts_with(archive[base].name + '/'))
+            variants.push_back(i);
+    }
+    return variants;
 }
 
 std::vector<PipelineIndex> relativesOf(const Archive& archive, PipelineIndex pipeline)

@@ -36,6 +36,10 @@ std::vector<PipelineIndex> unsharedPipelines(const Archive& archive, const Archi
 
 /// Marks every variant whose base is marked, all the way down.
 void includeVariants(const Archive& archive, std::vector<bool>& marked);
+/// How many variants these pipelines have, at any depth, that are not among them.
+std::size_t countVariantsOf(const Archive& archive, std::span<const std::string> names);
+/// Its variants, at any depth, whose names start with its own and a slash.
+std::vector<PipelineIndex> variantsNamedAfter(const Archive& archive, PipelineIndex base);
 /// The full pipeline that this one goes back to, and all the variants of that.
 std::vector<PipelineIndex> relativesOf(const Archive& archive, PipelineIndex pipeline);
 

@@ -9,8 +9,8 @@ namespace {
 /// Where two kinds of pipeline have one key, the later one's name ends in its kind.
 PipelineIndex findLinked(const Archive& archive, const std::string& stored, PipelineKind kind)
 {
-    const auto renamed = archive.formerNames.find(stored);
-    const PipelineIndex plain = archive.find(renamed == archive.formerNames.end() ? stored : renamed->second);
+    const PipelineIndex renamed = archive.find(firstIdOf(stored));
+    const PipelineIndex plain = renamed != noPipeline ? renamed : archive.find(stored);
     const PipelineIndex later = archive.find(fmt::format("{} ({})", stored, name(kind)));
     return later != noPipeline ? later : plain;
 }

@@ -33,6 +33,11 @@ constexpr SlotSet slotsWhere(const auto& counts) noexcept
 
 inline constexpr SlotSet everySlot = slotsWhere([](Slot) { return true; });
 
+/// Tells a pipeline from the others for as long as a document is open, through renames, edits, rebakes and reloads.
+/// It is never stored.
+enum class PipelineId : std::uint64_t {};
+
+/// A pipeline's place in one archive. An edit may renumber them.
 using PipelineIndex = std::uint32_t;
 inline constexpr PipelineIndex noPipeline = 0xffff'ffff;
 

@@ -11,7 +11,7 @@
 namespace psokiln::operations {
 namespace {
 
-void addBakeMembers(Report& report, const BakeResult& baked, std::span<const std::string> variants)
+void addBakeMembers(Report& report, const BakeResult& baked)
 {
     using Divergence = TargetReport::Divergence;
     using Failure = TargetReport::Failure;
@@ -32,10 +32,6 @@ void addBakeMembers(Report& report, const BakeResult& baked, std::span<const std
         Form::json);
     report.set("format", baked.format);
     report.set("bytes", baked.fileSize);
-    std::vector<std::string> names(variants.begin(), variants.end());
-    for (std::string& name : names)
-        name = baked.storedNames.contains(name) ? baked.storedNames.at(name) : name;
-    report.set("names", names);
     report.set("pipelines", countsJson(baked.pipelines));
     report.set("shaders", totalsJson(baked.shaders));
     if (baked.previousSize)
@@ -78,8 +74,15 @@ Result<Report> bakeAndReport(const Project& project, BuildOptions options, std::
     if (!depfile.path.empty())
         KILN_CHECK(writeFile(depfile, pso::asBytes(depfileRule(depfile.path, output, project.inputs())), job));
     Report report("Bake");
-    describeBake(report, baked, variants);
-    addBakeMembers(report, baked, variants);
+    describeBake(report, baked);
+    addBakeMembers(report, baked);
+    std::vector<std::string> names;
+    for (const std::string& name : variants) {
+        names.push_back(baked.names.of(project.archive()[project.archive().find(name)]));
+        if (names.back() != name)
+            report.say(fmt::format("{} is stored as {}.", name, names.back()));
+    }
+    report.set("names", names);
     return report;
 }
 
@@ -120,7 +123,7 @@ void describeKeptFiles(Report& report, const BakeResult& baked)
         report.say(fmt::format("The original is kept as {}, which no later bake replaces.", fileName(original)));
 }
 
-void describeBake(Report& report, const BakeResult& baked, std::span<const std::string> variants)
+void describeBake(Report& report, const BakeResult& baked)
 {
     constexpr std::size_t mostNotes = 5;
     const TargetReport& target = baked.machineCode;
@@ -149,10 +152,6 @@ void describeBake(Report& report, const BakeResult& baked, std::span<const std::
         report.say(target.wasSplit ? "Each of those is baked as a pipeline of its own."
                                    : "Those variants run their bases' code, as asked, and may draw wrongly.");
     report.say(namesSentence("Left out", baked.leftOut));
-    for (const std::string& name : variants) {
-        if (baked.storedNames.contains(name))
-            report.say(fmt::format("{} is stored as {}.", name, baked.storedNames.at(name)));
-    }
     for (const std::string& loss : baked.losses)
         report.say(loss);
     for (const std::string& warning : baked.warnings)

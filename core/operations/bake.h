@@ -25,8 +25,8 @@ struct Proposal {
     std::function<Result<Report>(const Path& output, Job& job)> write;
 };
 
-/// Tells people what a bake wrote. `variants` are those that were asked for by name.
-void describeBake(Report& report, const BakeResult& baked, std::span<const std::string> variants = {});
+/// Tells people what a bake wrote.
+void describeBake(Report& report, const BakeResult& baked);
 /// The same in a line, with counts in place of names.
 std::string summary(const BakeResult& baked);
 /// Tells people of each pipeline that does not compile, and of each variant whose code would differ.

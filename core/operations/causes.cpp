@@ -162,7 +162,7 @@ Result<Report> causes(Project project, const CausesOptions& options, Job& job)
     KILN_TRY(auto pipelines, options.pipelines ? *options.pipelines : Query::select(project.archive(), options.where));
     if (options.replays) {
         KILN_TRY(const Replay created, psokiln::replay(project.archive(), pipelines, job));
-        project = project.withCompileTimes(created.compileTimes(project.archive()));
+        project = project.withMeasures(created.compileTimes(project.archive()));
     }
     const Archive& archive = project.archive();
     KILN_TRY(CauseAnalysis analysis, CauseAnalysis::of(archive, options.comparison, job));

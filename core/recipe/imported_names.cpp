@@ -34,8 +34,10 @@ public:
                 note(inContext(m_archive.require(entry.stored), "Names"));
         }
         for (Finding& finding : m_archive.findings) {
-            for (std::string& name : finding.pipelines)
-                name = m_archive.formerNames.contains(name) ? m_archive.formerNames.at(name) : name;
+            for (std::string& name : finding.pipelines) {
+                if (const PipelineIndex index = m_archive.find(firstIdOf(name)); index != noPipeline)
+                    name = m_archive[index].name;
+            }
         }
         return std::move(m_naming);
     }
@@ -76,7 +78,7 @@ private:
         }
         for (const auto& [name, index] : renamed) {
             if (m_claimed.insert(index).second)
-                m_archive.rename(index, *name);
+                restoreName(m_archive, index, *name);
             else
                 addCopy(index, *name);
         }
@@ -88,8 +90,8 @@ private:
             return {};
         const auto renamed = m_newNames.find(entry.name);
         const std::string& bakedName = renamed == m_newNames.end() ? entry.name : renamed->second;
-        if (const PipelineIndex baked = m_archive.findBaked(bakedName); baked != noPipeline) {
-            m_archive.rename(baked, entry.name);
+        if (const PipelineIndex baked = m_archive.findByNameOrAlias(bakedName); baked != noPipeline) {
+            restoreName(m_archive, baked, entry.name);
             return {};
         }
         if (findRenamed(entry.stored) == noPipeline)
@@ -109,7 +111,6 @@ private:
                         fmt::format("\"{}\" cannot be named \"{}\": another pipeline has that name.", entry.stored,
                                     entry.name));
         m_archive.rename(index, entry.name);
-        m_archive.formerNames.emplace(entry.stored, entry.name);
         return {};
     }
 
@@ -128,7 +129,7 @@ private:
                 !changes || !changes->empty())
                 continue;
             if (m_claimed.insert(i).second) {
-                m_archive.rename(i, edit.name);
+                restoreName(m_archive, i, edit.name);
                 return;
             }
             merged = i;
@@ -181,6 +182,13 @@ private:
 };
 
 } // namespace
+
+void restoreName(Archive& archive, PipelineIndex index, const std::string& name)
+{
+    archive.rename(index, name);
+    if (archive.find(firstIdOf(name)) == noPipeline)
+        archive.setId(index, firstIdOf(name));
+}
 
 Naming nameImports(const Recipe& recipe, Archive& archive)
 {

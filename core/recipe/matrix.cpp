@@ -126,7 +126,7 @@ Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& a
         KILN_TRY(expander.m_combinations.emplace_back(),
                  inContext(expander.combine(matrix), fmt::format("Matrix \"{}\"", matrix.name)));
     }
-    if (expander.m_bakesOverImport || !archive.storedNames.empty()) {
+    if (expander.m_bakesOverImport || !archive.keysByAlias.empty()) {
         // A file may spell a variant's state in its own way, and it also keeps apart those of one effect.
         expander.dropEarlierBakes(Comparison::effect);
         expander.dropEarlierBakes(Comparison::exact);
@@ -177,7 +177,7 @@ void MatrixExpander::dropEarlierBakes(Comparison comparison)
             }
         }
     }
-    for (const auto& [name, stored] : m_archive.storedNames) {
+    for (const auto& [name, stored] : m_archive.keysByAlias) {
         if (names.contains(name) || m_decided.contains(name))
             names.insert(stored);
     }

@@ -58,10 +58,9 @@ Result<Project> Project::ofImports(const Recipe& recipe, Access access, Job& job
 {
     Project project;
     KILN_TRY(Archive imported, openArchive(recipe.importPaths(), access, job, recipe.preference));
-    project.m_recipe = std::make_shared<Recipe>(
-        Recipe{.folder = recipe.folder, .imports = recipe.imports, .preference = recipe.preference});
-    project.m_archive = project.m_imported = std::make_shared<Archive>(std::move(imported));
-    return project;
+    project.m_recipe = std::make_shared<Recipe>(recipe);
+    project.m_imported = std::make_shared<Archive>(std::move(imported));
+    return project.importsAlone();
 }
 
 Result<Project> Project::withFreshSources(Recipe recipe, Job& job) const
@@ -74,10 +73,11 @@ Result<Project> Project::withFreshSources(Recipe recipe, Job& job) const
     return fresh;
 }
 
-Result<Project> Project::withRecipe(Recipe recipe) const
+Result<Project> Project::withRecipe(Recipe recipe, RenamedIds renamed) const
 {
     Job job;
     Project edited = *this;
+    edited.m_renamedIds = std::move(renamed);
     if (recipe.previews != m_recipe->previews && recipe.bakesAs(*m_recipe)) {
         edited.m_recipe = std::make_shared<Recipe>(std::move(recipe));
         return edited;
@@ -90,14 +90,74 @@ Result<Project> Project::withRecipe(Recipe recipe) const
     return edited;
 }
 
-Project Project::withCompileTimes(CompileTimes times) const
+Project Project::withMeasures(const Measures& measures) const
 {
     auto archive = std::make_shared<Archive>(*m_archive);
-    times.annotate(*archive);
+    measures.annotate(*archive);
+    auto all = std::make_shared<Measures>(*m_measures);
+    all->add(measures);
     Project measured = *this;
     measured.m_archive = std::move(archive);
-    measured.m_compileTimes = std::make_shared<CompileTimes>(std::move(times));
+    measured.m_measures = std::move(all);
     return measured;
+}
+
+Result<Project> Project::withPipelines(const Archive& more) const
+{
+    if (!more.files.empty()) // A format's writer knows the records of the imported files only.
+        return fail(Code::invalidRequest, "To add a file's pipelines, list it under the recipe's \"import\".");
+    for (const Pipeline& pipeline : more.pipelines()) {
+        if (m_imported->find(pipeline.name) != noPipeline || m_archive->find(pipeline.name) != noPipeline)
+            return fail(Code::invalidRequest, "Another pipeline is already named \"" + pipeline.name + "\".");
+    }
+    ArchiveSet all(*m_imported);
+    KILN_CHECK(all.add(more));
+    Project grown = *this;
+    grown.m_imported = std::make_shared<Archive>(all.take());
+    grown.m_trimmed.reset();
+    return grown.withRecipe(*m_recipe);
+}
+
+Project Project::importsAlone() const
+{
+    Project project;
+    project.m_recipe = std::make_shared<Recipe>(
+        Recipe{.folder = m_recipe->folder, .imports = m_recipe->imports, .preference = m_recipe->preference});
+    project.m_archive = project.m_imported = m_imported;
+    return project;
+}
+
+void Project::continueFrom(const Project& earlier)
+{
+    std::map<std::string, PipelineId> renamed;
+    Archive imported = *m_imported;
+    for (const Pipeline& pipeline : earlier.archive().pipelines()) {
+        if (pipeline.keptId == PipelineId())
+            continue;
+        renamed.emplace(pipeline.name, pipeline.keptId);
+        // A rebake has put the new name into the file, unless the old one is still there or the name was reused.
+        if (const PipelineIndex index = imported.find(pipeline.name);
+            index != noPipeline && imported.find(pipeline.keptId) == noPipeline &&
+            earlier.archive().find(imported[index].id()) == noPipeline)
+            imported.setId(index, pipeline.keptId);
+    }
+    m_archive = m_imported = std::make_shared<Archive>(std::move(imported));
+    m_renamedIds = std::make_shared<RenamedIds::element_type>(std::move(renamed));
+    m_measures = earlier.m_measures;
+}
+
+/// It forgets the names that are gone, so that a later pipeline of such a name is not taken for the renamed one.
+void Project::restoreIds(Archive& resolved)
+{
+    std::map<std::string, PipelineId> present;
+    for (const auto& [name, id] : *m_renamedIds) {
+        if (const PipelineIndex index = resolved.find(name); index != noPipeline) {
+            resolved.setId(index, id);
+            present.emplace(name, id);
+        }
+    }
+    if (present.size() < m_renamedIds->size())
+        m_renamedIds = std::make_shared<RenamedIds::element_type>(std::move(present));
 }
 
 Result<> Project::adopt(Recipe recipe, Job& job)
@@ -115,8 +175,9 @@ Result<> Project::adopt(Recipe recipe, Job& job)
     m_errors = std::move(resolved.errors);
     std::ranges::transform(m_errors, std::back_inserter(resolved.archive.findings), Finding::of);
     putWorstFirst(resolved.archive.findings);
-    if (m_compileTimes)
-        m_compileTimes->annotate(resolved.archive);
+    if (m_renamedIds)
+        restoreIds(resolved.archive);
+    m_measures->annotate(resolved.archive);
     m_recipe = std::make_shared<Recipe>(std::move(recipe));
     m_archive = std::make_shared<Archive>(std::move(resolved.archive));
     return {};

@@ -2,7 +2,7 @@
 
 #include "lint/reflection_cache.h"
 #include "model/archive.h"
-#include "model/compile_times.h"
+#include "model/measures.h"
 #include "recipe/pipeline_factory.h"
 
 namespace psokiln {
@@ -15,6 +15,9 @@ struct OpenOptions {
     /// Opens drivers' caches alone. Otherwise that fails, because any answer about their pipelines would be empty.
     bool acceptsCaches = false;
 };
+
+/// The ids of pipelines that were renamed while a project was open, by their new names. A recipe holds only names.
+using RenamedIds = std::shared_ptr<const std::map<std::string, PipelineId>>;
 
 /// What is open: a recipe, what it imports, and the archive that they make. Opening archives gives a project
 /// whose recipe only imports them.
@@ -32,13 +35,21 @@ public:
 
     /// The same project with an edited recipe, whose imports must be the same. It reads only files that are new to it,
     /// and fails on an error that it did not have.
-    Result<Project> withRecipe(Recipe recipe) const;
+    Result<Project> withRecipe(Recipe recipe) const { return withRecipe(std::move(recipe), m_renamedIds); }
+    Result<Project> withRecipe(Recipe recipe, RenamedIds renamed) const;
     /// As that, but it reads every shader and root signature again. A project that has errors takes any.
     Result<Project> withFreshSources(Recipe recipe, Job& job) const;
 
-    /// The same project with these as a measure, here and after every edit.
-    Project withCompileTimes(CompileTimes times) const;
+    /// Adds these measures to those that it has. They last through edits of other pipelines, and through reloads.
+    Project withMeasures(const Measures& measures) const;
+    /// Imports more pipelines, which come from no file. Their names must be new to it.
+    Result<Project> withPipelines(const Archive& more) const;
+    /// Its imports, with nothing else of its recipe.
+    Project importsAlone() const;
+    /// For imports that have been read again: they get the ids and measures that their pipelines had in `earlier`.
+    void continueFrom(const Project& earlier);
 
+    const RenamedIds& renamedIds() const { return m_renamedIds; }
     const Recipe& recipe() const { return *m_recipe; }
     const std::shared_ptr<const Recipe>& sharedRecipe() const { return m_recipe; }
     const Archive& archive() const { return *m_archive; }
@@ -74,6 +85,7 @@ private:
     };
 
     Result<> adopt(Recipe recipe, Job& job);
+    void restoreIds(Archive& resolved);
 
     FileVersion m_recipeFile;
     std::vector<Error> m_errors;
@@ -81,7 +93,8 @@ private:
     std::shared_ptr<const Recipe> m_recipe;
     std::shared_ptr<const Archive> m_imported;
     std::shared_ptr<const Trimmed> m_trimmed;
-    std::shared_ptr<const CompileTimes> m_compileTimes;
+    std::shared_ptr<const Measures> m_measures = std::make_shared<Measures>();
+    RenamedIds m_renamedIds; // Null if there are none.
     std::shared_ptr<const Archive> m_archive;
     std::shared_ptr<PipelineFactory> m_factory = std::make_shared<PipelineFactory>();
     std::shared_ptr<ReflectionCache> m_shaders = std::make_shared<ReflectionCache>();

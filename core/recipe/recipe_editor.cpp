@@ -34,9 +34,8 @@ std::string firstNote(const auto*... entries)
 
 bool RecipeEditor::isTaken(const std::string& name) const
 {
-    const auto stored = m_archive.storedNames.find(name);
-    return m_archive.find(name) != noPipeline || m_claimed.contains(name) || m_recipe.storedAs.contains(name) ||
-           (stored != m_archive.storedNames.end() && m_archive.find(stored->second) != noPipeline);
+    return m_archive.findByNameOrAlias(name) != noPipeline || m_claimed.contains(name) ||
+           m_recipe.storedAs.contains(name);
 }
 
 std::string RecipeEditor::unusedName(const std::string& wanted) const
@@ -83,7 +82,7 @@ Recipe RecipeEditor::recipe() const
 
 Result<Project> RecipeEditor::finish() const
 {
-    KILN_TRY(Project edited, m_project.withRecipe(recipe()));
+    KILN_TRY(Project edited, m_project.withRecipe(recipe(), m_renamedIds));
     // A removal that matches nothing would earn the user a warning for what the editor did.
     std::set<std::string> needless;
     for (const std::string& name : edited.unmatchedRemovals()) {
@@ -94,7 +93,7 @@ Result<Project> RecipeEditor::finish() const
         return edited;
     Recipe tidy = edited.recipe();
     std::erase_if(tidy.remove, [&](const std::string& name) { return needless.contains(name); });
-    return m_project.withRecipe(std::move(tidy));
+    return m_project.withRecipe(std::move(tidy), m_renamedIds);
 }
 
 std::string RecipeEditor::noteOn(const std::string& name)
@@ -143,7 +142,7 @@ void RecipeEditor::hideGenerated(const std::string& name)
 {
     const Archive& imported = m_project.imported();
     const bool isImported =
-        imported.find(name) != noPipeline || imported.storedNames.contains(name) || m_recipe.storedAs.contains(name);
+        imported.find(name) != noPipeline || imported.keysByAlias.contains(name) || m_recipe.storedAs.contains(name);
     if (!isImported && !m_recipe.matrices.empty())
         m_hiddenFromMatrices.insert(name);
     if (isImported || !m_recipe.matrices.empty())
@@ -224,140 +223,6 @@ std::string RecipeEditor::importedNameOf(const std::string& name)
     const Archive& imported = m_project.imported();
     return !named || (imported.find(named->stored) == noPipeline && imported.find(name) != noPipeline) ? name
                                                                                                        : named->stored;
-}
-
-std::size_t countVariantsOf(const Archive& archive, std::span<const std::string> names)
-{
-    std::vector<bool> marked(archive.size());
-    for (const std::string& name : names) {
-        if (const PipelineIndex index = archive.find(name); index != noPipeline)
-            marked[index] = true;
-    }
-    const auto given = std::ranges::count(marked, true);
-    includeVariants(archive, marked);
-    return static_cast<std::size_t>(std::ranges::count(marked, true) - given);
-}
-
-std::vector<PipelineIndex> variantsNamedAfter(const Archive& archive, PipelineIndex base)
-{
-    std::vector<bool> family(archive.size());
-    family[base] = true;
-    includeVariants(archive, family);
-    std::vector<PipelineIndex> variants;
-    for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (family[i] && archive[i].name.starts_with(archive[base].name + '/'))
-            variants.push_back(i);
-    }
-    return variants;
-}
-
-bool RecipeEditor::isMadeByMatrix(PipelineIndex index)
-{
-    return m_archive[index].isVariant() && !m_archive[index].place && !m_variants.find(m_archive[index].name);
-}
-
-/// Gives the recipe an entry for the pipeline, whose name can then be changed.
-Result<> RecipeEditor::prepareRenaming(PipelineIndex index)
-{
-    const std::string& name = m_archive[index].name;
-    const bool isImportedBase = !m_archive[index].isVariant() && !m_pipelines.find(name);
-    if (isImportedBase) {
-        if (NameEntry* named = m_names.find(name))
-            named->stored = importedNameOf(name);
-        else
-            m_recipe.names.push_back({name, name});
-        return {};
-    }
-    // Its imported variants would go with the old name, unless the recipe takes them over.
-    std::vector<bool> family(m_archive.size());
-    family[index] = true;
-    includeVariants(m_archive, family);
-    for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-        if (family[i] && m_archive[i].isVariant() && (i == index || !isMadeByMatrix(i)))
-            KILN_CHECK(adoptVariant(i));
-    }
-    if (!m_names.find(name))
-        hideGenerated(name);
-    return {};
-}
-
-Result<> RecipeEditor::rename(const std::string& name, const std::string& newName,
-                              std::span<const std::string> followers)
-{
-    KILN_TRY(const PipelineIndex index, m_archive.require(name));
-    if (newName == name)
-        return {};
-    std::map<std::string, std::string> newNames{{name, newName}};
-    for (const std::string& follower : followers) {
-        KILN_TRY(const PipelineIndex variant, m_archive.require(follower));
-        if (!isMadeByMatrix(variant)) // A matrix names its variants after their base anyway.
-            newNames.emplace(follower, newName + follower.substr(name.size()));
-    }
-    for (const auto& [from, to] : newNames) {
-        KILN_CHECK(claim(to));
-        KILN_CHECK(prepareRenaming(m_archive.find(from, index)));
-    }
-    const auto follow = [&](std::string& reference) {
-        if (const auto renamed = newNames.find(reference); renamed != newNames.end())
-            reference = renamed->second;
-    };
-    const auto followAll = [&](auto& entries, auto member) {
-        for (auto& entry : entries)
-            follow(entry.*member);
-    };
-    std::vector<PipelineIndex> ofMatrices = variantsNamedAfter(m_archive, index);
-    std::erase_if(ofMatrices, [this](PipelineIndex it) { return !isMadeByMatrix(it); });
-    followAll(m_recipe.names, &NameEntry::name);
-    followAll(m_recipe.edits, &NamedSettings::name);
-    followAll(m_recipe.pipelines, &PipelineEntry::name);
-    followAll(m_recipe.variants, &VariantEntry::name);
-    followAll(m_recipe.variants, &VariantEntry::base);
-    for (MatrixEntry& matrix : m_recipe.matrices)
-        std::ranges::for_each(matrix.bases, follow);
-    for (const PipelineIndex variant : ofMatrices)
-        newNames.emplace(m_archive[variant].name, newName + m_archive[variant].name.substr(name.size()));
-    // A preview that was left over under a new name gives way.
-    for (const auto& renaming : newNames) {
-        if (entryNamed(m_recipe.previews, renaming.first))
-            std::erase_if(m_recipe.previews, [&](const PreviewEntry& entry) { return entry.name == renaming.second; });
-    }
-    followAll(m_recipe.previews, &PreviewEntry::name);
-    std::erase_if(m_recipe.names,
-                  [](const NameEntry& entry) { return entry.stored == entry.name && entry.note.empty(); });
-    forgetPlaces();
-    return {};
-}
-
-Result<> RecipeEditor::remove(std::span<const std::string> names)
-{
-    std::vector<bool> goes(m_archive.size());
-    for (const std::string& name : names) {
-        KILN_TRY(const PipelineIndex index, m_archive.require(name));
-        goes[index] = true;
-    }
-    includeVariants(m_archive, goes);
-    const auto isGone = [&](const std::string& name) {
-        return m_archive.find(name) != noPipeline && goes[m_archive.find(name)];
-    };
-    const auto entryIsGone = [&](const auto& entry) { return isGone(entry.name); };
-    std::set<std::string> importedNames;
-    for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-        if (!goes[i])
-            continue;
-        hideGenerated(*importedNames.insert(importedNameOf(m_archive[i].name)).first);
-        if (const NameEntry* named = m_names.find(m_archive[i].name))
-            importedNames.insert(named->stored);
-    }
-    std::erase_if(m_recipe.copies, [&](const NameEntry& copy) { return importedNames.contains(copy.name); });
-    std::erase_if(m_recipe.names, entryIsGone);
-    std::erase_if(m_recipe.edits, entryIsGone);
-    std::erase_if(m_recipe.pipelines, entryIsGone);
-    std::erase_if(m_recipe.variants, entryIsGone);
-    std::erase_if(m_recipe.previews, entryIsGone);
-    for (MatrixEntry& matrix : m_recipe.matrices)
-        std::erase_if(matrix.bases, isGone);
-    forgetPlaces();
-    return {};
 }
 
 Result<> RecipeEditor::set(const std::string& name, const Settings& wanted)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/format.h"
 #include "recipe/entry_index.h"
 #include "recipe/presets.h"
 #include "recipe/project.h"
@@ -62,9 +63,8 @@ public:
     Result<std::size_t> foldIntoVariants();
 
     /// Adds what it takes for the recipe to give the project's archive once a bake of `baked` has replaced its import.
-    /// Gives the pipelines for which no recipe can. `storedNames` are those of that bake's report.
-    [[nodiscard]] std::vector<std::string> reconcileWith(const Project& baked,
-                                                         const std::map<std::string, std::string>& storedNames);
+    /// Gives the pipelines for which no recipe can.
+    [[nodiscard]] std::vector<std::string> reconcileWith(const Project& baked, const NamesInFile& names);
 
     Recipe recipe() const;
     Result<Project> finish() const;
@@ -81,7 +81,7 @@ private:
     NamedSettings& editEntry(const std::string& name);
     bool restoreVariant(PipelineIndex index, const Archive& baked, const Pipeline* old);
     bool restoreImported(const Pipeline& now, const Archive& baked, const Pipeline* old, const std::string& storedName);
-    bool restoreCopy(const Pipeline& now, const std::string& importedName, const Project& baked);
+    bool restoreCopy(const Pipeline& now, const Project& baked);
     bool addEdit(const Pipeline& now, const PipelineState& from);
     std::string importedNameOf(const std::string& name);
     void forgetPlaces();
@@ -91,6 +91,7 @@ private:
     const Project& m_project;
     const Archive& m_archive;
     Recipe m_recipe;
+    RenamedIds m_renamedIds = m_project.renamedIds();
     Presets m_presets{m_recipe};
     std::set<std::string> m_claimed;
     std::set<std::string> m_hiddenFromMatrices; // In case one makes them, which shows only at the end.
@@ -107,11 +108,6 @@ pso::FieldValues ownValues(const Project& project, const Pipeline& pipeline);
 
 /// Those that any of several sets itself.
 std::set<pso::FieldId> ownFields(const Project& project, std::span<const PipelineIndex> pipelines);
-
-/// How many variants these pipelines have, at any depth, that are not among them.
-std::size_t countVariantsOf(const Archive& archive, std::span<const std::string> names);
-/// Its variants, at any depth, whose names start with its own and a slash.
-std::vector<PipelineIndex> variantsNamedAfter(const Archive& archive, PipelineIndex base);
 
 std::string noteOf(const Recipe& recipe, const std::string& name);
 

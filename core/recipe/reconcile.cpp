@@ -7,27 +7,14 @@
 namespace psokiln {
 namespace {
 
-/// What a project's import calls its full pipelines. That stays the same through renames.
-class ImportedNames {
-public:
-    explicit ImportedNames(const Recipe& recipe)
-    {
-        for (const NameEntry& entry : recipe.names)
-            m_stored.emplace(entry.name, entry.stored);
-        for (const PipelineEntry& entry : recipe.pipelines)
-            m_stored[entry.name].clear();
-    }
-
-    /// Empty for a variant, and for a pipeline that the recipe makes.
-    std::string of(const Pipeline& pipeline) const
-    {
-        const auto found = m_stored.find(pipeline.name);
-        return pipeline.isVariant() ? std::string() : found == m_stored.end() ? pipeline.name : found->second;
-    }
-
-private:
-    std::unordered_map<std::string, std::string> m_stored;
-};
+/// Tells the full pipelines that a project imports, or copies, from those that its recipe makes.
+auto importTest(const Recipe& recipe)
+{
+    std::set<std::string_view> made;
+    for (const PipelineEntry& entry : recipe.pipelines)
+        made.insert(entry.name);
+    return [made = std::move(made)](const Pipeline& it) { return !it.isVariant() && !made.contains(it.name); };
+}
 
 bool isSameVariant(const Archive& archive, const Pipeline& variant, const Archive& baked, const Pipeline& old)
 {
@@ -58,9 +45,9 @@ bool RecipeEditor::restoreImported(const Pipeline& now, const Archive& baked, co
 }
 
 /// For a copy that is not in the file yet. It will be made of its original as that was baked.
-bool RecipeEditor::restoreCopy(const Pipeline& now, const std::string& importedName, const Project& baked)
+bool RecipeEditor::restoreCopy(const Pipeline& now, const Project& baked)
 {
-    const auto copy = std::ranges::find(m_recipe.copies, importedName, &NameEntry::name);
+    const auto copy = std::ranges::find(m_recipe.copies, m_project.recipe().importedNameOf(now.name), &NameEntry::name);
     if (copy == m_recipe.copies.end())
         return false;
     const auto& names = baked.recipe().names;
@@ -77,33 +64,27 @@ bool RecipeEditor::addEdit(const Pipeline& now, const PipelineState& from)
     return settings.has_value();
 }
 
-std::vector<std::string> RecipeEditor::reconcileWith(const Project& project,
-                                                     const std::map<std::string, std::string>& storedNames)
+std::vector<std::string> RecipeEditor::reconcileWith(const Project& project, const NamesInFile& names)
 {
     const Archive& baked = project.archive();
     const std::vector<PipelineIndex> unshared = unsharedPipelines(m_archive, baked);
     const auto within = [&](const Archive& archive) {
         return std::span(unshared.begin(), std::ranges::lower_bound(unshared, archive.size()));
     };
-    const auto storedNameOf = [&](const Pipeline& old) -> const std::string& {
-        const auto found = storedNames.find(old.name);
-        return found == storedNames.end() ? old.name : found->second;
-    };
-
-    const ImportedNames namesThen(project.recipe());
-    std::unordered_map<std::string, const Pipeline*> unclaimed; // By their imported names.
+    const auto wasImported = importTest(project.recipe());
+    std::unordered_map<PipelineId, const Pipeline*> unclaimed;
     for (const PipelineIndex index : within(baked)) {
         const Pipeline& old = baked[index];
         const PipelineIndex now = m_archive.find(old.name, index);
-        const bool isKept = now != noPipeline &&
-                            (storedNameOf(old) == old.name || sameComponents(baked, old, m_archive, m_archive[now]));
-        if (std::string imported = namesThen.of(old); !imported.empty())
-            unclaimed.emplace(std::move(imported), &old);
-        else if (!isKept && m_archive.find(storedNameOf(old)) == noPipeline)
-            addRemoval(storedNameOf(old));
+        const bool isKept =
+            now != noPipeline && (names.of(old) == old.name || sameComponents(baked, old, m_archive, m_archive[now]));
+        if (wasImported(old))
+            unclaimed.emplace(old.id(), &old);
+        else if (!isKept && m_archive.find(names.of(old)) == noPipeline)
+            addRemoval(names.of(old));
     }
 
-    const ImportedNames namesNow(m_project.recipe());
+    const auto isImported = importTest(m_project.recipe());
     std::vector<std::string> beyondRecipe;
     for (const PipelineIndex index : within(m_archive)) {
         const Pipeline& now = m_archive[index];
@@ -111,19 +92,19 @@ std::vector<std::string> RecipeEditor::reconcileWith(const Project& project,
         if (now.isVariant()) {
             const PipelineIndex old = baked.find(now.name, index);
             isRestored = restoreVariant(index, baked, old == noPipeline ? nullptr : &baked[old]);
-        } else if (const std::string imported = namesNow.of(now); !imported.empty()) {
-            const auto claimed = unclaimed.extract(imported);
-            isRestored = claimed ? restoreImported(now, baked, claimed.mapped(), storedNameOf(*claimed.mapped()))
-                                 : restoreCopy(now, imported, project);
+        } else if (isImported(now)) {
+            const auto claimed = unclaimed.extract(now.id());
+            isRestored = claimed ? restoreImported(now, baked, claimed.mapped(), names.of(*claimed.mapped()))
+                                 : restoreCopy(now, project);
         }
         if (!isRestored)
             beyondRecipe.push_back(now.name);
     }
 
     std::set<std::string> gone; // Sorted, so that the same edits save as the same text.
-    for (const auto& [imported, old] : unclaimed) {
-        if (m_archive.find(old->name) == noPipeline && m_archive.find(storedNameOf(*old)) == noPipeline)
-            gone.insert(storedNameOf(*old));
+    for (const auto& [id, old] : unclaimed) {
+        if (m_archive.find(old->name) == noPipeline && m_archive.find(names.of(*old)) == noPipeline)
+            gone.insert(names.of(*old));
     }
     for (const std::string& name : gone)
         addRemoval(name);

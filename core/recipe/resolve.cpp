@@ -84,15 +84,15 @@ private:
     /// An empty pipeline of this name, in the place of any imported one.
     PipelineIndex define(const std::string& name)
     {
-        PipelineIndex index = m_archive.findBaked(name);
+        PipelineIndex index = m_archive.findByNameOrAlias(name);
         if (index == noPipeline) {
             index = m_archive.add({.name = name});
             m_isChanged.push_back(false);
         } else if (m_archive[index].name != name) {
-            m_archive.rename(index, name);
+            restoreName(m_archive, index, name);
         }
         m_changesImports = m_changesImports || index < m_importCount;
-        m_archive.edit(index) = {.name = name, .place = m_archive[index].place};
+        m_archive.edit(index) = {.name = name, .keptId = m_archive[index].keptId, .place = m_archive[index].place};
         m_progress[index] = {.isDefined = true};
         m_isChanged[index] = true;
         return index;
@@ -251,7 +251,7 @@ private:
             return refuse(Code::invalidRecipe, "is, through its bases, a variant of itself.");
 
         const PipelineIndex base =
-            progress.pending ? m_archive.findBaked(progress.pending->base) : m_archive[index].base;
+            progress.pending ? m_archive.findByNameOrAlias(progress.pending->base) : m_archive[index].base;
         if (base == noPipeline && (missingBase == MissingBase::waits || m_missing.contains(progress.pending->base)))
             return false;
         if (base == noPipeline) { // Each suggestion compares the name with every other.
@@ -348,7 +348,7 @@ private:
     {
         std::vector<PipelineIndex> going = replaceEarlierBakes();
         for (const std::string& name : m_recipe.remove) {
-            if (const PipelineIndex index = m_archive.findBaked(name);
+            if (const PipelineIndex index = m_archive.findByNameOrAlias(name);
                 index != noPipeline && !m_progress[index].isDefined)
                 going.push_back(index);
         }
@@ -399,7 +399,7 @@ Result<Resolved> resolve(const Recipe& recipe, const Archive& imported, Pipeline
 bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive& trimmed)
 {
     const auto isSpared = [&](const std::string& name) {
-        return imported.findBaked(name) == noPipeline || trimmed.findBaked(name) != noPipeline;
+        return imported.findByNameOrAlias(name) == noPipeline || trimmed.findByNameOrAlias(name) != noPipeline;
     };
     std::set<std::string_view> newNames;
     for (const NameEntry& entry : recipe.names)
@@ -409,7 +409,7 @@ bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive
         return trimmed.find(name) != noPipeline || newNames.contains(name);
     };
     // The removals are made once more, and a name may also lead to what a .foz stores under a key.
-    const auto isGone = [&](const std::string& name) { return trimmed.findBaked(name) == noPipeline; };
+    const auto isGone = [&](const std::string& name) { return trimmed.findByNameOrAlias(name) == noPipeline; };
     return recipe.matrices.empty() && recipe.copies.empty() && recipe.storedAs.empty() &&
            std::ranges::all_of(recipe.remove, isGone) &&
            std::ranges::all_of(recipe.edits, isThere, &NamedSettings::name) &&

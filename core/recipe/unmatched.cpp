@@ -57,8 +57,8 @@ std::vector<std::string> unmatchedRemovals(const Recipe& recipe, const Archive& 
         newNames.insert(entry.name);
     std::vector<std::string> unmatched;
     std::ranges::copy_if(recipe.remove, std::back_inserter(unmatched), [&](const std::string& name) {
-        return imported.findBaked(name) == noPipeline && !newNames.contains(name) && !recipe.storedAs.contains(name) &&
-               !resolved.removedFromMatrices.contains(name);
+        return imported.findByNameOrAlias(name) == noPipeline && !newNames.contains(name) &&
+               !recipe.storedAs.contains(name) && !resolved.removedFromMatrices.contains(name);
     });
     return unmatched;
 }

@@ -3,6 +3,7 @@
 #include "formats/format.h"
 #include "pso/text.h"
 #include "recipe/recipe.h"
+#include "base/decoded_text.h"
 
 #include <QRegularExpression>
 
@@ -16,7 +17,7 @@ bool looksLikeRecipe(const Path& path, Bytes content)
 {
     static const QRegularExpression version(R"("version"\s*:\s*\d)");
     return pso::lowerCase(fileName(path)).ends_with(recipeExtension) ||
-           (isRecipePath(path) && QString::fromStdString(decodeText(content).value_or("")).contains(version));
+           (isRecipePath(path) && decodeText(content).text.contains(version));
 }
 
 std::string_view archiveOrRecipeIn(const Path& path, const SharedBytes& content)

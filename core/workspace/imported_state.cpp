@@ -55,7 +55,7 @@ VariantEntry asImported(const Archive& imported, const Pipeline& pipeline, Varia
     if (pipeline.isVariant()) {
         ours.base = imported[pipeline.base].name;
         state = settingsOf(imported.overrides(pipeline));
-    } else if (const PipelineIndex base = imported.findBaked(ours.base); base != noPipeline) {
+    } else if (const PipelineIndex base = imported.findByNameOrAlias(ours.base); base != noPipeline) {
         state = settingsBetween(imported.state(imported[base]), imported.state(pipeline)); // A format without bases.
     }
     if (state && !std::ranges::is_permutation(*state, ours.state)) {
@@ -69,7 +69,7 @@ void addVariants(Recipe& state, const Archive& imported, const Recipe& edited, c
 {
     std::unordered_set<std::string> done = namesDecidedBy(saved);
     for (const VariantEntry& entry : edited.variants) {
-        if (const PipelineIndex index = imported.findBaked(entry.name);
+        if (const PipelineIndex index = imported.findByNameOrAlias(entry.name);
             index != noPipeline && done.insert(entry.name).second)
             state.variants.push_back(asImported(imported, imported[index], entry));
     }
@@ -91,12 +91,12 @@ void addVariants(Recipe& state, const Archive& imported, const Recipe& edited, c
 void addEdits(Recipe& state, const Archive& imported, const Recipe& edited, const Recipe& saved)
 {
     const EditIndex savedEdits(saved);
-    std::unordered_map<std::string_view, std::string_view> storedNames;
+    std::unordered_map<std::string_view, std::string_view> importedNames;
     for (const NameEntry& entry : edited.names)
-        storedNames.emplace(entry.name, entry.stored);
+        importedNames.emplace(entry.name, entry.stored);
     for (const NamedSettings& edit : edited.edits) {
         PipelineIndex index = imported.find(edit.name);
-        if (const auto stored = storedNames.find(edit.name); index == noPipeline && stored != storedNames.end())
+        if (const auto stored = importedNames.find(edit.name); index == noPipeline && stored != importedNames.end())
             index = imported.find(stored->second);
         if (index == noPipeline)
             continue;

@@ -89,10 +89,18 @@ void WorkingCopy::checkOutput(Job& job)
     }
 }
 
+void WorkingCopy::grow(Project grown)
+{
+    if (!m_replacedImport) // From now on the project imports more than its files hold.
+        m_replacedImport = std::make_shared<ReplacedImport>(ReplacedImport{m_project.importsAlone()});
+    m_project = std::move(grown);
+    m_saved = m_baked = nullptr;
+}
+
 bool WorkingCopy::isUnbaked(const Pipeline& pipeline) const
 {
     const Archive& archive = m_project.archive();
-    const PipelineIndex baked = m_bakedArchive ? m_bakedArchive->findBaked(pipeline.name) : noPipeline;
+    const PipelineIndex baked = m_bakedArchive ? m_bakedArchive->findByNameOrAlias(pipeline.name) : noPipeline;
     if (baked == noPipeline)
         return true;
     const Pipeline& stored = (*m_bakedArchive)[baked];
@@ -115,7 +123,7 @@ bool WorkingCopy::hasEditsInNoFile() const
 {
     const Recipe& recipe = m_project.recipe();
     return isUnsaved() &&
-           (!recipePath().empty() || needsRebake() || !bakesAs(m_rebaked) || recipe.presets != m_onDisk->presets ||
+           (!recipePath().empty() || needsRebake() || !m_wasRebakedHere || recipe.presets != m_onDisk->presets ||
             likeRecipeFile({.folder = recipe.folder, .previews = recipe.previews}).previews != m_onDisk->previews ||
             notesIn(recipe) != notesIn(*m_onDisk));
 }
@@ -177,17 +185,16 @@ WorkingCopy::RecipeForDisk WorkingCopy::recipeForDisk() const
     if (!m_replacedImport)
         return {m_project.recipe()};
     RecipeEditor editor(m_project);
-    auto beyondRecipe = editor.reconcileWith(m_replacedImport->baked, m_replacedImport->storedNames);
+    auto beyondRecipe = editor.reconcileWith(m_replacedImport->baked, m_replacedImport->names);
     Recipe recipe = editor.recipe();
     if (!m_project.archive().capabilities().renamesEdits)
         return {std::move(recipe), std::move(beyondRecipe)};
 
     const Project& baked = m_replacedImport->baked;
     recipe.storedAs.clear();
-    for (const auto& [name, stored] : m_replacedImport->storedNames) {
-        const std::string& imported = baked.recipe().importedNameOf(name);
-        const auto renamed = std::ranges::find(recipe.names, imported, &NameEntry::stored);
-        const PipelineIndex now = m_project.archive().find(renamed == recipe.names.end() ? imported : renamed->name);
+    for (const auto& [id, stored] : m_replacedImport->names) {
+        const std::string& imported = baked.recipe().importedNameOf(baked.archive()[baked.archive().find(id)].name);
+        const PipelineIndex now = m_project.archive().find(id);
         if (now != noPipeline && !m_project.archive()[now].isVariant() && stored != imported)
             recipe.storedAs[imported] = {stored};
     }
@@ -206,8 +213,8 @@ void WorkingCopy::noteStoredNames(Recipe& saved, Job& job) const
     }
     // What cannot be baked now has to be edited first, and is saved again then.
     const auto plan = planBake(archive, {.skipDamaged = true, .format = &usualFormatOf(archive)}, job);
-    for (const auto& [index, name] : plan ? plan->encoded.storedNames : decltype(Encoded::storedNames)()) {
-        const Pipeline& pipeline = (*plan->archive)[index];
+    for (const auto& [id, name] : plan ? plan->encoded.names : NamesInFile()) {
+        const Pipeline& pipeline = archive[archive.find(id)];
         const std::string& imported = saved.importedNameOf(pipeline.name);
         if (!pipeline.isVariant() && name != imported && !std::ranges::count(saved.storedAs[imported], name))
             saved.storedAs[imported].push_back(name);
@@ -294,11 +301,12 @@ Result<Reloaded> WorkingCopy::reload(std::optional<Side> winner, const Path& ign
     if (hasNewImports && !beyondRecipe.empty())
         return needsRebakeFirst(beyondRecipe);
     if (hasEditsInNoFile())
-        next.m_rebaked.reset();
+        next.m_wasRebakedHere = false;
     if (!hasNewImports && (!m_replacedImport || !beyondRecipe.empty() || !ignored.empty()))
         return next.merge({*m_onDisk, likeRecipeFile(m_project.recipe())}, {}, winner, job);
 
     KILN_TRY(next.m_project, Project::ofImports(*next.m_onDisk, Access::copy, job));
+    next.m_project.continueFrom(m_project);
     next.m_replacedImport.reset();
     next.m_written = {};
     const UnsavedEdits edits = unsavedEdits();
@@ -341,8 +349,6 @@ Result<Reloaded> WorkingCopy::merge(const UnsavedEdits& edits, const Recipe& imp
     KILN_TRY(m_project, m_project.withFreshSources(std::move(merged.recipe), job));
     m_saved = m_replacedImport ? nullptr : m_onDisk;
     checkOutput(job);
-    if (m_rebaked)
-        m_rebaked = m_baked;
     return Reloaded{.copy = *this, .unedited = m_onDisk};
 }
 
@@ -370,15 +376,18 @@ void WorkingCopy::noteBaked(const WorkingCopy& baked, const BakeResult& report)
 {
     if (baked.m_reloads != m_reloads) // The file is of another reading, so it counts as another program's.
         return;
-    m_rebaked = m_baked = baked.m_project.sharedRecipe();
+    m_wasRebakedHere = true;
+    const std::shared_ptr<const Recipe>& recipe = baked.m_project.sharedRecipe();
+    m_baked =
+        baked.m_project.sharedImports() == m_project.sharedImports() ? recipe : nullptr; // It may have grown since.
     m_bakedArchive = baked.m_project.sharedArchive();
     m_output = report.version;
-    if (!m_baked->isImport(report.output))
+    if (!recipe->isImport(report.output))
         return;
     m_written.replace(report.version);
-    m_replacedImport = std::make_shared<ReplacedImport>(ReplacedImport{baked.m_project, report.storedNames});
+    m_replacedImport = std::make_shared<ReplacedImport>(ReplacedImport{baked.m_project, report.names});
     // The saved recipe now starts from another import, and may make something else.
-    if (m_saved && !m_saved->bakesAs(*m_baked))
+    if (m_saved && !m_saved->bakesAs(*recipe))
         m_saved.reset();
 }
 

@@ -33,6 +33,9 @@ public:
     /// Takes what Project::withRecipe() has made of project().
     void edit(Project edited) { m_project = std::move(edited); }
 
+    /// Takes what Project::withPipelines() has made of project(). Until a rebake, the new pipelines are in no file.
+    void grow(Project grown);
+
     /// What would open it again: its recipe, or else its archives.
     const std::vector<Path>& paths() const { return m_paths; }
     /// These two are empty until there is one.
@@ -84,7 +87,7 @@ private:
     /// After a rebake over an import, the project still has the old import, so that undo can go back past the rebake.
     struct ReplacedImport {
         Project baked;
-        std::map<std::string, std::string> storedNames;
+        NamesInFile names;
     };
 
     /// The recipe that makes the project's archive from the imports as they are on disk.
@@ -106,10 +109,10 @@ private:
     FileVersion m_recipeFile;
     FileVersion m_output;
     FileVersions m_written;
-    std::shared_ptr<const Recipe> m_onDisk;  // For archives, the recipe that only imports them.
-    std::shared_ptr<const Recipe> m_saved;   // The project's recipe when the recipe file matched it. Null if never.
-    std::shared_ptr<const Recipe> m_baked;   // The same for the output.
-    std::shared_ptr<const Recipe> m_rebaked; // As m_baked, but only after a rebake here. Without a recipe, that saves.
+    std::shared_ptr<const Recipe> m_onDisk; // For archives, the recipe that only imports them.
+    std::shared_ptr<const Recipe> m_saved;  // The project's recipe when the recipe file matched it. Null if never.
+    std::shared_ptr<const Recipe> m_baked;  // The same for the output.
+    bool m_wasRebakedHere = false;          // Without a recipe file, that is what saves the edits.
     std::shared_ptr<const Archive> m_bakedArchive; // What the output holds. Null if there is none.
     std::shared_ptr<const ReplacedImport> m_replacedImport;
     int m_reloads = 0;

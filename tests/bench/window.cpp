@@ -175,7 +175,7 @@ private:
     /// Unless `isDone` says otherwise, that is when no pane has work left.
     void measure(std::string_view what, const std::function<void()>& act, const std::function<bool()>& isDone = {})
     {
-        const auto tasks = m_user.window().findChildren<ui::Tasks*>();
+        const auto tasks = m_user.paneTasks();
         const auto isEditing = [&] { return m_user.window().currentView() && m_user.document().isEditing(); };
         QElapsedTimer total;
         QElapsedTimer turn;

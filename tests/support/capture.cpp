@@ -103,7 +103,7 @@ Archive Capture::read() const
 std::string recordIn(Blob file, std::string_view pipeline)
 {
     const Archive archive = must(readBytes(std::move(file)));
-    const std::string& key = archive[archive.findBaked(std::string(pipeline))].name;
+    const std::string& key = archive[archive.findByNameOrAlias(std::string(pipeline))].name;
     const foz::Record* record = foz::Kept::of(archive).find({foz::Tag::graphics, foz::parseKey(key).value()});
     foz::PayloadReader payloads;
     return std::string(pso::asText(payloads.inflate(record->stored(archive.files).view(), record->frame.decodedSize)));

@@ -193,9 +193,7 @@ void WindowDriver::showPage(PageId page)
 
 void WindowDriver::waitForPanes()
 {
-    const auto areFilled = [this] {
-        return std::ranges::none_of(m_window.findChildren<ui::Tasks*>(), &ui::Tasks::isBusy);
-    };
+    const auto areFilled = [this] { return std::ranges::none_of(paneTasks(), &ui::Tasks::isBusy); };
     require(QTest::qWaitFor(areFilled, patience), "A pane stayed busy");
 }
 

@@ -4,6 +4,7 @@
 #include "ui/shell/document_view.h"
 #include "ui/shell/main_window.h"
 
+#include <QRegularExpression>
 #include <QTreeView>
 
 namespace psokiln::test {
@@ -28,6 +29,8 @@ public:
     void waitUntilIdle();
     /// With a large archive, they fill in after the window is idle.
     void waitForPanes();
+    /// The tasks that fill panes. Those that draw previews and keep recovery copies have names, and are left out.
+    QList<ui::Tasks*> paneTasks() const { return m_window.findChildren<ui::Tasks*>(QRegularExpression("^$")); }
 
     /// By object name, in the current document or else anywhere in the window.
     template <typename Widget> Widget& find(const QString& name, QWidget* within = nullptr)

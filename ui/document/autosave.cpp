@@ -8,20 +8,21 @@ namespace psokiln::ui {
 
 Autosave::Autosave(Document& document) : QObject(&document), m_document(document), m_copy(folder())
 {
+    m_saving.setObjectName("autosave");
     m_delay.setSingleShot(true);
     m_delay.setInterval(500); // Dragging a value makes many edits a second.
     connect(&m_delay, &QTimer::timeout, this, [this] {
-        if (isSaving())
+        if (m_saving.isBusy())
             m_delay.start();
         else
             save();
     });
     connect(&document, &Document::recoveryCopyWanted, this, [this] {
         save();
-        waitForSave();
+        m_saving.finishAll();
     });
     connect(&document, &Document::fileStateChanged, this, [this] {
-        if (!m_document.hasEditsInNoFile() && !isSaving())
+        if (!m_document.hasEditsInNoFile() && !m_saving.isBusy())
             discard();
         else if (!m_delay.isActive())
             m_delay.start();
@@ -44,33 +45,20 @@ void Autosave::save()
         discard(); // Or edits that were undone would be offered after a crash.
         return;
     }
-    waitForSave();
-    m_saving = std::async(std::launch::async, [this, held = std::optional(m_document.workingCopy())]() mutable {
-        const WorkingCopy copy = *std::exchange(held, {}); // The future outlives the work, and should not keep it.
-        const auto write = [&]() -> Result<> {
-            KILN_TRY(const SharedBytes undeleted, copy.undeletedPipelines());
-            return m_copy.save(copy.paths(), copy.unsavedEdits(), undeleted);
-        };
-        const auto saved = inContext(catchingExceptions(write), "A crash would lose your edits");
-        if (!saved && !std::exchange(m_hasComplained, true))
-            QMetaObject::invokeMethod(this, [this, saved] { m_document.check(saved); });
+    const auto write = [this, copy = m_document.workingCopy()](Job&) -> Result<> {
+        KILN_TRY(const SharedBytes undeleted, copy.undeletedPipelines());
+        return m_copy.save(copy.paths(), copy.unsavedEdits(), undeleted);
+    };
+    m_saving.run(this, write, [this](const Result<>& saved) {
+        if (!saved && saved.error().code != Code::cancelled && !std::exchange(m_hasComplained, true))
+            m_document.check(inContext(saved, "A crash would lose your edits"));
     });
-}
-
-bool Autosave::isSaving() const
-{
-    return m_saving.valid() && m_saving.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
-}
-
-void Autosave::waitForSave()
-{
-    if (m_saving.valid())
-        m_saving.get();
 }
 
 void Autosave::discard()
 {
-    waitForSave();
+    m_saving.cancelAll();
+    m_saving.finishAll();
     m_copy.discard();
 }
 

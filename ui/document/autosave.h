@@ -1,10 +1,9 @@
 #pragma once
 
+#include "ui/support/tasks.h"
 #include "workspace/recovery.h"
 
 #include <QTimer>
-
-#include <future>
 
 namespace psokiln::ui {
 
@@ -21,14 +20,12 @@ public:
 
 private:
     void save();
-    bool isSaving() const;
-    void waitForSave();
     void discard();
 
     Document& m_document;
     RecoveryCopy m_copy;
     QTimer m_delay;
-    std::future<void> m_saving; // It waits for the disk, which a rebake may be keeping busy.
+    Tasks m_saving{this, Tasks::Order::inTurn}; // Saving waits for the disk, which a rebake may be keeping busy.
     bool m_hasComplained = false;
 };
 

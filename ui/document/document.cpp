@@ -38,9 +38,14 @@ bool isSlowToEdit(const Project& project)
 class Document::EditCommand : public QUndoCommand {
 public:
     struct Record {
+        struct Side {
+            std::vector<PipelineId> selected;
+            RenamedIds renamed;
+        };
+
         std::shared_ptr<const RecipePatch> patch;
-        std::vector<std::string> selectedBefore;
-        std::vector<std::string> selectedAfter;
+        Side before;
+        Side after;
         std::string mergeKey;
         bool isSlow = false;
     };
@@ -62,7 +67,7 @@ public:
         if (next.mergeKey != m_record.mergeKey)
             return false;
         m_record.patch = next.patch;
-        m_record.selectedAfter = next.selectedAfter;
+        m_record.after = next.after;
         setObsolete(next.patch->empty());
         return true;
     }
@@ -86,7 +91,7 @@ Document::Document(const Opened& opened) : m_copy(opened.copy), m_dumps(opened.d
     connect(&m_watcher, &DiskWatcher::settled, this, &Document::checkDisk);
     new Autosave(*this);
     const auto& pipelines = opened.snapshot->archive().pipelines();
-    show(opened.snapshot, pipelines.empty() ? std::vector<std::string>() : std::vector{pipelines[0].name});
+    show(opened.snapshot, pipelines.empty() ? std::vector<PipelineId>() : std::vector{pipelines[0].id()});
 }
 
 const Pipeline* Document::currentPipeline() const
@@ -94,7 +99,7 @@ const Pipeline* Document::currentPipeline() const
     return m_selection.current() == noPipeline ? nullptr : &archive()[m_selection.current()];
 }
 
-void Document::show(SnapshotPtr snapshot, const std::vector<std::string>& selected)
+void Document::show(SnapshotPtr snapshot, const std::vector<PipelineId>& selected)
 {
     m_snapshot = std::move(snapshot);
     m_findings = archive().findings;
@@ -145,7 +150,7 @@ void Document::checkDisk()
         Q_EMIT changedOnDisk({files});
 }
 
-void Document::showEdited(SnapshotPtr snapshot, const std::vector<std::string>& selected)
+void Document::showEdited(SnapshotPtr snapshot, const std::vector<PipelineId>& selected)
 {
     m_copy.edit(snapshot->project);
     show(std::move(snapshot), selected);
@@ -175,12 +180,19 @@ void Document::edit(Edit edit)
             return;
         }
         if (edited->patch) {
-            const std::vector<std::string> selected = m_selection.names(Selection::mostRemembered);
-            const std::vector<std::string> selectedAfter = edit.selectAfter ? edit.selectAfter() : selected;
-            const bool isSlow = isSlowToEdit(before->project) || isSlowToEdit(edited->snapshot->project);
-            showEdited(edited->snapshot, edit.selectAfter ? selectedAfter : std::vector<std::string>());
-            m_undoStack.push(
-                new EditCommand(edit.text, {edited->patch, selected, selectedAfter, edit.mergeKey, isSlow}));
+            const Project& project = edited->snapshot->project;
+            std::vector<PipelineId> wanted;
+            for (const std::string& name : edit.selectAfter ? edit.selectAfter() : std::vector<std::string>()) {
+                if (const PipelineIndex index = project.archive().find(name); index != noPipeline)
+                    wanted.push_back(project.archive()[index].id());
+            }
+            const std::vector<PipelineId> selected = m_selection.ids();
+            showEdited(edited->snapshot, wanted);
+            m_undoStack.push(new EditCommand(edit.text, {edited->patch,
+                                                         {selected, before->project.renamedIds()},
+                                                         {edit.selectAfter ? wanted : selected, project.renamedIds()},
+                                                         edit.mergeKey,
+                                                         isSlowToEdit(before->project) || isSlowToEdit(project)}));
         }
         if (edit.onDone)
             edit.onDone(before->archive());
@@ -196,6 +208,22 @@ void Document::edit(Edit edit)
     });
 }
 
+EditQueue::Step Document::stepFor(ProjectChange change, std::function<void(const SnapshotPtr&)> take, bool isSlow)
+{
+    const auto work = [this, change = std::move(change), take = std::move(take),
+                       before = m_snapshot]() -> EditQueue::Outcome {
+        const auto snapshot = catchingExceptions([&]() -> Result<SnapshotPtr> {
+            KILN_TRY(Project project, change(before->project));
+            return share(std::make_unique<Snapshot>(std::move(project), *before));
+        });
+        return [this, take, snapshot] {
+            if (check(snapshot))
+                take(*snapshot);
+        };
+    };
+    return {work, isSlow};
+}
+
 /// It fails, and stays where it is, if a shader that the other recipe needs has been changed or deleted since.
 void Document::travel(int direction)
 {
@@ -204,21 +232,37 @@ void Document::travel(int direction)
         const auto* found = EditCommand::recordAt(m_undoStack, std::min(index, m_undoStack.index()));
         if (!found)
             return {[] { return [] {}; }};
-        const auto work = [this, direction, index, record = *found, before = m_snapshot]() -> EditQueue::Outcome {
-            const auto snapshot = catchingExceptions([&]() -> Result<SnapshotPtr> {
-                const Recipe& now = before->project.recipe();
-                KILN_TRY(Project project, before->project.withRecipe(direction < 0 ? record.patch->reverted(now)
-                                                                                   : record.patch->applied(now)));
-                return share(std::make_unique<Snapshot>(std::move(project), *before));
-            });
-            return [this, snapshot, index, selected = direction < 0 ? record.selectedBefore : record.selectedAfter] {
-                if (!check(snapshot))
-                    return;
-                showEdited(*snapshot, selected);
-                m_undoStack.setIndex(index);
-            };
+        const EditCommand::Record::Side& side = direction < 0 ? found->before : found->after;
+        const auto change = [direction, patch = found->patch, renamed = side.renamed](const Project& now) {
+            return now.withRecipe(direction < 0 ? patch->reverted(now.recipe()) : patch->applied(now.recipe()),
+                                  renamed);
         };
-        return {work, found->isSlow};
+        const auto take = [this, index, selected = side.selected](const SnapshotPtr& snapshot) {
+            showEdited(snapshot, selected);
+            m_undoStack.setIndex(index);
+        };
+        return stepFor(change, take, found->isSlow);
+    });
+}
+
+void Document::addPipelines(Archive more)
+{
+    m_edits.add([this, more = std::make_shared<const Archive>(std::move(more))] {
+        const auto take = [this](const SnapshotPtr& snapshot) {
+            m_copy.grow(snapshot->project);
+            show(snapshot, {});
+        };
+        return stepFor([more](const Project& now) { return now.withPipelines(*more); }, take,
+                       areMany(more->size()) || isSlowToEdit(m_snapshot->project));
+    });
+}
+
+void Document::addMeasures(Measures measures)
+{
+    m_edits.add([this, measures = std::make_shared<const Measures>(std::move(measures))] {
+        return stepFor([measures](const Project& now) { return now.withMeasures(*measures); },
+                       [this](const SnapshotPtr& snapshot) { showEdited(snapshot, {}); },
+                       isSlowToEdit(m_snapshot->project));
     });
 }
 
@@ -245,6 +289,7 @@ void Document::apply(const Update& update, const QString& undoText)
         m_undoStack.clear();
         if (*unedited != recipe())
             m_undoStack.push(new EditCommand(undoText, {.patch = std::make_shared<RecipePatch>(*unedited, recipe()),
+                                                        .after = {.renamed = m_snapshot->project.renamedIds()},
                                                         .isSlow = isSlowToEdit(m_snapshot->project)}));
     }
     Q_EMIT reloaded();
@@ -278,12 +323,10 @@ void Document::setStaleness(std::vector<Finding> findings)
     show(m_snapshot, {});
 }
 
-void Document::setReplay(CompileTimes times, std::vector<Finding> failures)
+void Document::setRefusals(std::vector<Finding> findings)
 {
-    finishEdits();
-    m_refusals = std::move(failures);
-    showEdited(share(std::make_unique<Snapshot>(m_snapshot->project.withCompileTimes(std::move(times)), *m_snapshot)),
-               {});
+    m_refusals = std::move(findings);
+    show(m_snapshot, {});
 }
 
 } // namespace psokiln::ui

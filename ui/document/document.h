@@ -39,9 +39,10 @@ public:
 
     /// Its functions may be called later, so they must own what they use.
     struct Edit {
-        QString text;                                          ///< For the Undo menu.
-        std::function<Result<>(RecipeEditor&)> apply;          ///< For any thread.
-        std::function<std::vector<std::string>()> selectAfter; ///< Optional, like the rest.
+        QString text;                                 ///< For the Undo menu.
+        std::function<Result<>(RecipeEditor&)> apply; ///< For any thread.
+        std::function<std::vector<std::string>()>
+            selectAfter; ///< Names in the edited archive. Optional, like the rest.
         std::function<void(const Archive& before)> onDone;
         std::function<void()> onRefused;
         std::string mergeKey; ///< Consecutive edits with one key are one undo step, as while dragging a value.
@@ -55,6 +56,11 @@ public:
     bool isEditing() const { return m_edits.isBusy(); }
     /// For whatever must see every edit, such as saving.
     void finishEdits() { m_edits.finish(); }
+
+    /// These two are no undo steps, and leave the history and the selection as they are. They take their turn behind
+    /// the edits. The pipelines must come from no file, and have new names.
+    void addPipelines(Archive more);
+    void addMeasures(Measures measures);
 
     struct Update {
         SnapshotPtr snapshot;
@@ -92,8 +98,8 @@ public:
     /// The archive's findings, and any from checking it against a recipe or on a GPU.
     const std::vector<Finding>& findings() const { return m_findings; }
     void setStaleness(std::vector<Finding> findings);
-    /// What trying it on a GPU gave.
-    void setReplay(CompileTimes times, std::vector<Finding> failures);
+    /// What a driver refused when the pipelines were tried on a GPU.
+    void setRefusals(std::vector<Finding> findings);
     /// Those that engines have left beside the archive, when it was opened.
     const std::vector<Path>& dumps() const { return m_dumps; }
 
@@ -118,8 +124,11 @@ private:
     class EditCommand;
 
     void travel(int direction);
-    void showEdited(SnapshotPtr snapshot, const std::vector<std::string>& selected);
-    void show(SnapshotPtr snapshot, const std::vector<std::string>& selected);
+    using ProjectChange = std::function<Result<Project>(const Project&)>;
+    /// `take` gets the snapshot of the changed project, unless the change fails.
+    EditQueue::Step stepFor(ProjectChange change, std::function<void(const SnapshotPtr&)> take, bool isSlow);
+    void showEdited(SnapshotPtr snapshot, const std::vector<PipelineId>& selected);
+    void show(SnapshotPtr snapshot, const std::vector<PipelineId>& selected);
     void noteChange();
     void checkDisk();
     void watchFiles();

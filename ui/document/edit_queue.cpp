@@ -22,29 +22,13 @@ void EditQueue::startNext()
             step.work()();
             continue;
         }
-        const auto work = std::make_shared<std::packaged_task<Outcome()>>(std::move(step.work));
-        m_running = work->get_future();
-        const auto runWork = [work](Job&) {
-            (*work)();
-            return Result<>();
-        };
-        m_tasks.run(this, runWork, [this, number = ++m_started](const Result<>&) {
-            if (number == m_started && isBusy()) // Otherwise finish() was first.
-                finishRunning();
-        });
+        m_tasks.run(
+            this, [work = std::move(step.work)](Job&) { return Result<Outcome>(work()); },
+            [this](const Result<Outcome>& outcome) {
+                outcome.value()();
+                startNext();
+            });
     }
-}
-
-void EditQueue::finishRunning()
-{
-    m_running.get()();
-    startNext();
-}
-
-void EditQueue::finish()
-{
-    while (isBusy())
-        finishRunning();
 }
 
 } // namespace psokiln::ui

@@ -3,7 +3,6 @@
 #include "ui/support/tasks.h"
 
 #include <deque>
-#include <future>
 
 namespace psokiln::ui {
 
@@ -21,17 +20,14 @@ public:
 
     /// `begin` is called when all that was added earlier has taken effect.
     void add(std::function<Step()> begin);
-    bool isBusy() const { return m_running.valid(); }
+    bool isBusy() const { return m_tasks.isBusy(); }
     /// Waits until every edit has taken effect.
-    void finish();
+    void finish() { m_tasks.finishAll(); }
 
 private:
     void startNext();
-    void finishRunning();
 
     std::deque<std::function<Step()>> m_waiting;
-    std::future<Outcome> m_running;
-    int m_started = 0;
     Tasks m_tasks{this};
 };
 

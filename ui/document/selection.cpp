@@ -10,11 +10,18 @@ std::vector<std::string> Selection::names(std::size_t most) const
     return names;
 }
 
-std::vector<PipelineIndex> Selection::find(const std::vector<std::string>& names) const
+std::vector<PipelineId> Selection::ids() const
 {
-    std::vector<PipelineIndex> found(names.size());
-    std::ranges::transform(names, found.begin(),
-                           [&](const std::string& name) { return m_snapshot->archive().find(name); });
+    std::vector<PipelineId> ids(std::min(mostRemembered, m_pipelines.size()));
+    for (std::size_t i = 0; i < ids.size(); ++i)
+        ids[i] = m_snapshot->archive()[m_pipelines[i]].id();
+    return ids;
+}
+
+std::vector<PipelineIndex> Selection::find(const std::vector<PipelineId>& ids) const
+{
+    std::vector<PipelineIndex> found(ids.size());
+    std::ranges::transform(ids, found.begin(), [&](PipelineId id) { return m_snapshot->archive().find(id); });
     std::erase(found, noPipeline);
     return found;
 }
@@ -40,9 +47,9 @@ bool Selection::moveTo(std::vector<PipelineIndex> pipelines, ComponentIndex comp
     if (m_history.size() == longestHistory)
         m_history.erase(m_history.begin());
     m_position = m_history.size();
-    m_history.push_back({names(mostRemembered), component == noComponent
-                                                    ? std::nullopt
-                                                    : std::optional(m_snapshot->archive().components[component].id)});
+    m_history.push_back({ids(), component == noComponent
+                                    ? std::nullopt
+                                    : std::optional(m_snapshot->archive().components[component].id)});
     return true;
 }
 
@@ -85,23 +92,23 @@ void Selection::go(int steps)
     if (!canGo(steps))
         return;
     m_position += steps;
-    m_pipelines = find(m_history[m_position].names);
+    m_pipelines = find(m_history[m_position].pipelines);
     m_component = find(m_history[m_position].component);
     Q_EMIT changed();
 }
 
-void Selection::follow(SnapshotPtr snapshot, const std::vector<std::string>& names)
+void Selection::follow(SnapshotPtr snapshot, const std::vector<PipelineId>& wanted)
 {
     const SnapshotPtr before = std::exchange(m_snapshot, std::move(snapshot));
     const Archive& now = m_snapshot->archive();
     for (PipelineIndex& index : m_pipelines) {
         if (const Pipeline& pipeline = before->archive()[index]; index >= now.size() || &now[index] != &pipeline)
-            index = now.find(pipeline.name, index);
+            index = index < now.size() && now[index].id() == pipeline.id() ? index : now.find(pipeline.id());
     }
     std::erase(m_pipelines, noPipeline);
     m_component = find(m_history[m_position].component);
-    if (!names.empty())
-        moveTo(find(names), noComponent);
+    if (!wanted.empty())
+        moveTo(find(wanted), noComponent);
 }
 
 } // namespace psokiln::ui

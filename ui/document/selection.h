@@ -6,7 +6,7 @@
 
 namespace psokiln::ui {
 
-/// The one selection that drives every pane, with its history. The history holds names and ids, so it outlives edits.
+/// The one selection that drives every pane, with its history. It holds on to ids, so it outlives edits.
 class Selection : public QObject {
     Q_OBJECT
 
@@ -18,20 +18,21 @@ public:
     const std::vector<PipelineIndex>& pipelines() const { return m_pipelines; }
     PipelineIndex current() const { return m_pipelines.empty() ? noPipeline : m_pipelines.front(); }
     std::vector<std::string> names(std::size_t most = SIZE_MAX) const;
+    /// No more than are remembered.
+    std::vector<PipelineId> ids() const;
     ComponentIndex component() const { return m_component; }
 
     void select(std::vector<PipelineIndex> pipelines);
     /// As select(), but there is no going back from it.
     void startAt(PipelineIndex pipeline);
-    void selectNamed(const std::vector<std::string>& names) { select(find(names)); }
     void selectPipeline(PipelineIndex pipeline);
     void selectComponent(ComponentIndex component);
 
     bool canGo(int steps) const;
     void go(int steps);
 
-    /// Finds the selection again after an edit, or selects `names` if there are any. Emits nothing.
-    void follow(SnapshotPtr snapshot, const std::vector<std::string>& names);
+    /// Finds the selection again after an edit, or selects `wanted` if there are any. Emits nothing.
+    void follow(SnapshotPtr snapshot, const std::vector<PipelineId>& wanted);
 
 Q_SIGNALS:
     void changed();
@@ -39,12 +40,12 @@ Q_SIGNALS:
 
 private:
     struct Location {
-        std::vector<std::string> names;
+        std::vector<PipelineId> pipelines;
         std::optional<ContentId> component;
         bool operator==(const Location&) const = default;
     };
 
-    std::vector<PipelineIndex> find(const std::vector<std::string>& names) const;
+    std::vector<PipelineIndex> find(const std::vector<PipelineId>& ids) const;
     ComponentIndex find(const std::optional<ContentId>& component) const;
     bool moveTo(std::vector<PipelineIndex> pipelines, ComponentIndex component);
 

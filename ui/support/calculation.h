@@ -2,8 +2,6 @@
 
 #include "ui/support/tasks.h"
 
-#include <QThreadPool>
-
 namespace psokiln::ui {
 
 /// Looking at each of so many things would hold up the window.
@@ -42,30 +40,31 @@ public:
         if constexpr (std::invocable<Work>) {
             start(count, [work = std::move(work)](Job&) { return work(); }, std::move(show));
         } else {
-            request(count, [work = std::move(work), show = std::move(show)](Job& job) -> Presentation {
-                return [show, result = std::make_shared<std::invoke_result_t<Work, Job&>>(work(job))] {
-                    show(std::move(*result));
-                };
-            });
+            using Shown = Result<std::invoke_result_t<Work, Job&>>;
+            abandon();
+            if (Job job; !areMany(count)) {
+                show(work(job));
+                return;
+            }
+            m_tasks.run(
+                this, [work = std::move(work)](Job& job) { return Shown(tl::in_place, work(job)); },
+                [this, show = std::move(show)](Shown result) {
+                    if (result)
+                        show(std::move(*result));
+                    else if (result.error().code != Code::cancelled)
+                        Q_EMIT failed(result.error());
+                });
         }
     }
 
     /// Nothing that was asked for so far will be shown.
-    void abandon();
+    void abandon() { m_tasks.cancelAll(); }
 
 Q_SIGNALS:
     void failed(const psokiln::Error& error);
 
 private:
-    using Presentation = std::function<void()>;
-    using Request = std::function<Presentation(Job&)>;
-
-    void request(std::size_t count, Request work);
-    void runWaiting();
-
-    Request m_waiting;
-    bool m_isOutrun = false;
-    Tasks m_tasks{this};
+    Tasks m_tasks{this, Tasks::Order::inTurn};
 };
 
 } // namespace psokiln::ui

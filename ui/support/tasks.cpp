@@ -4,7 +4,6 @@
 
 #include <QApplication>
 #include <QDeadlineTimer>
-#include <QThread>
 #include <QTimer>
 
 #ifdef Q_OS_LINUX
@@ -20,32 +19,44 @@ constexpr std::chrono::milliseconds retryInterval(50);
 void giveWayToWindow()
 {
 #ifdef Q_OS_LINUX
-    std::ignore = nice(5);
+    [[maybe_unused]] thread_local const int niceness = nice(5);
 #endif
 }
 
 } // namespace
 
-Tasks::~Tasks()
+Tasks::Tasks(QObject* parent, Order order) : QObject(parent)
 {
-    requestStop();
-    for (QThread* thread : findChildren<QThread*>())
-        thread->wait();
+    m_threads.setThreadPriority(QThread::LowPriority);
+    m_threads.setMaxThreadCount(order == Order::inTurn ? 1 : 64);
+    if (order ==
+        Order::inTurn) // A task may leave something for the next, such as a process, that belongs to its thread.
+        m_threads.setExpiryTimeout(-1);
 }
 
-void Tasks::requestStop()
+Tasks::~Tasks()
 {
-    for (const Running& running : std::as_const(m_running))
+    for (const auto& [number, running] : m_running)
         running.job->cancel();
+    m_threads.waitForDone();
 }
 
 void Tasks::cancelAll()
 {
     // All are stopped before any is told, because being told may open a dialog.
-    QList<QThread*> stopped = m_running.keys();
-    stopped.removeIf([this](QThread* thread) { return !m_running[thread].job->cancel(); });
-    for (QThread* thread : stopped)
-        finish(thread, true);
+    std::vector<int> stopped;
+    for (const auto& [number, running] : m_running) {
+        if (running.job->cancel())
+            stopped.push_back(number);
+    }
+    for (const int number : stopped)
+        end(number, true);
+}
+
+void Tasks::finishAll()
+{
+    for (m_threads.waitForDone(); !m_running.empty(); m_threads.waitForDone())
+        end(m_running.begin()->first, false);
 }
 
 void Tasks::start(QObject* context, std::function<void(Job&)> work, std::function<void(bool)> done)
@@ -59,16 +70,17 @@ void Tasks::start(QObject* context, std::function<void(Job&)> work, std::functio
         Q_EMIT progressed(qs(step), percent);
     };
     const auto job = std::make_shared<Job>(report);
-    QThread* thread = QThread::create([job, work = std::move(work)] {
-        giveWayToWindow();
-        work(*job);
-    });
-    thread->setParent(this);
-    m_running.insert(thread, {job, context, std::move(done)});
-    connect(thread, &QThread::finished, this, [this, thread] { deliver(thread); });
-    connect(context, &QObject::destroyed, thread, [job] { job->cancel(); }); // With that, its workers end too.
+    const int number = ++m_started;
+    // With the job, its workers end too.
+    m_running[number] = {job, context, std::move(done),
+                         connect(context, &QObject::destroyed, this, [job] { job->cancel(); })};
     Q_EMIT busyChanged(true);
-    thread->start(QThread::LowPriority);
+    m_threads.start([this, number, job, work = std::move(work)]() mutable {
+        giveWayToWindow();
+        if (const auto own = std::exchange(work, {}); !job->isCancelled())
+            own(*job);
+        QMetaObject::invokeMethod(this, [this, number] { deliver(number); });
+    });
 }
 
 bool Tasks::mustWait() const
@@ -76,21 +88,20 @@ bool Tasks::mustWait() const
     return m_waitsForDialogs && QApplication::activeModalWidget();
 }
 
-void Tasks::deliver(QThread* thread)
+void Tasks::deliver(int number)
 {
-    if (mustWait()) {
-        QTimer::singleShot(retryInterval, this, [this, thread] { deliver(thread); });
-        return;
-    }
-    finish(thread, false);
-    thread->deleteLater();
+    if (mustWait())
+        QTimer::singleShot(retryInterval, this, [this, number] { deliver(number); });
+    else
+        end(number, false);
 }
 
-void Tasks::finish(QThread* thread, bool wasCancelled)
+void Tasks::end(int number, bool wasCancelled)
 {
-    if (!m_running.contains(thread))
+    if (!m_running.contains(number))
         return;
-    const Running ended = m_running.take(thread);
+    const Running ended = std::move(m_running.extract(number).mapped());
+    disconnect(ended.cancelsWithContext);
     Q_EMIT busyChanged(isBusy());
     if (ended.context)
         ended.done(wasCancelled);

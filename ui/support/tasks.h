@@ -2,23 +2,28 @@
 
 #include "base/job.h"
 
-#include <QHash>
-#include <QObject>
 #include <QPointer>
+#include <QThreadPool>
 
-class QThread;
+#include <map>
 
 namespace psokiln::ui {
 
-/// Runs slow work off the GUI thread.
+/// Runs slow work off the GUI thread. All background work of the window goes through one of these.
 class Tasks : public QObject {
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    enum class Order : std::uint8_t {
+        together,
+        inTurn, ///< One at a time, in the order that they were given, and on one thread.
+    };
+
+    explicit Tasks(QObject* parent = nullptr, Order order = Order::together);
     ~Tasks() override;
 
     /// `work` gets a Job and returns a Result. `done` gets that Result on the GUI thread, unless `context` is gone.
+    /// What `work` captures is destroyed on its own thread.
     template <typename Work, typename Done> void run(QObject* context, Work work, Done done)
     {
         using Outcome = std::invoke_result_t<Work, Job&>;
@@ -43,8 +48,8 @@ public:
 
     /// Ends each task at once, unless it has begun to replace a file. Its thread winds down unseen.
     void cancelAll();
-    /// Cancels too, but each task ends only when its thread does.
-    void requestStop();
+    /// Waits for every task and hands over its result, those that are started meanwhile included.
+    void finishAll();
 
     /// From now on no result or step comes while a modal dialog is open. The code that opened the dialog is waiting on
     /// the stack, and must find its document as it left it.
@@ -59,16 +64,19 @@ private:
         std::shared_ptr<Job> job;
         QPointer<QObject> context;
         std::function<void(bool wasCancelled)> done;
+        QMetaObject::Connection cancelsWithContext;
     };
 
     void start(QObject* context, std::function<void(Job&)> work, std::function<void(bool wasCancelled)> done);
     bool mustWait() const;
-    void deliver(QThread* thread);
-    void finish(QThread* thread, bool wasCancelled);
+    void deliver(int number);
+    void end(int number, bool wasCancelled);
 
-    QHash<QThread*, Running> m_running;
+    std::map<int, Running> m_running; // Numbered as they were started.
+    int m_started = 0;
     int m_spreading = 0;
     bool m_waitsForDialogs = false;
+    QThreadPool m_threads;
 };
 
 } // namespace psokiln::ui

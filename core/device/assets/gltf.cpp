@@ -3,6 +3,7 @@
 #include "base/numbering.h"
 #include "base/wording.h"
 #include "recipe/material.h"
+#include "base/decoded_text.h"
 
 #include <QJsonDocument>
 
@@ -331,12 +332,13 @@ Result<Mesh> parseGltf(Bytes bytes, SideFiles sideFiles)
         isLoaded =
             loader.LoadBinaryFromMemory(&model, &errors, &warnings, bytes.data(), static_cast<unsigned>(bytes.size()));
     } else {
-        const auto text = decodeText(bytes);
-        if (!text)
+        const DecodedText decoded = decodeText(bytes);
+        if (!decoded.isExact)
             return badMesh("It is neither binary glTF nor UTF-8 text.");
-        KILN_CHECK(checkJson(*text));
-        isLoaded = loader.LoadASCIIFromString(&model, &errors, &warnings, text->data(),
-                                              static_cast<unsigned>(text->size()), {});
+        const std::string text = decoded.text.toStdString();
+        KILN_CHECK(checkJson(text));
+        isLoaded =
+            loader.LoadASCIIFromString(&model, &errors, &warnings, text.data(), static_cast<unsigned>(text.size()), {});
     }
     if (!isLoaded)
         return badMesh(fmt::format("It cannot be read as glTF 2: {:.300}",

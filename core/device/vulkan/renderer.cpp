@@ -140,8 +140,8 @@ private:
     {
         Shot vertices = shot;
         vertices.shaders->code[Stage::ps] = vertices.shaders->named[Stage::ps] = {};
-        const ContentId key = pso::contentIdOf(std::array{
-            keyOfProgram(vertices, Vertices::own), pso::contentId(bytesOf(toCbor(shot.shaders->material).toCbor()))});
+        const ContentId key = pso::contentIdOf(
+            std::array{keyOfProgram(vertices, Vertices::own), pso::contentId(toBytes(shot.shaders->material))});
         return m_reaches.contains(key) ? m_reaches[key]
                                        : m_reaches.emplace(key, probe(program, shot, "none")).first->second;
     }

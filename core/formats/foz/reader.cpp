@@ -200,7 +200,7 @@ private:
             pipeline.components[Slot::pass] = use(m_objects.pass(pass, record));
         addGroups(pipeline, *content.state(), pass);
         if (!content.state()->bakedName.empty())
-            m_archive.storedNames.emplace(content.state()->bakedName, pipeline.name);
+            m_archive.keysByAlias.emplace(content.state()->bakedName, pipeline.name);
     }
 
     /// Components are numbered as they are first used, so the targets take their turn among the slots.

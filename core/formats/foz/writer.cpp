@@ -352,7 +352,7 @@ private:
         std::uint64_t limited = 0;
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
             if (!isKeyText(m_archive[i].name, *m_storedKeys[i]))
-                m_encoded.storedNames.emplace(i, keyText(*m_storedKeys[i]));
+                m_encoded.names.note(m_archive[i], keyText(*m_storedKeys[i]));
             variants += m_archive[i].isVariant();
             limited += m_archive[i].components[Slot::limits] != noComponent;
         }
@@ -360,7 +360,7 @@ private:
             if (count > 0)
                 m_encoded.losses.push_back(fmt::format(fmt::runtime(sentence), counted(count, noun)));
         };
-        lose(m_encoded.storedNames.size(), "pipeline", "A .foz has no names: {} will be listed by key.");
+        lose(m_encoded.names.size(), "pipeline", "A .foz has no names: {} will be listed by key.");
         lose(variants, "variant", "A .foz has no bases: {} will be stored in full, with no tie to a base.");
         lose(limited, "pipeline", "A .foz has no shader limits: those of {} will be left out.");
         lose(m_discarding, "pipeline",

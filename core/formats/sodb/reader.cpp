@@ -6,6 +6,7 @@
 #include "integrity/damage_log.h"
 #include "model/references.h"
 #include "shader/read/d3d_container.h"
+#include "base/decoded_text.h"
 
 #include <QtEndian>
 
@@ -341,7 +342,7 @@ std::string nameOfKey(Bytes key)
 {
     const Bytes text = !key.empty() && key.back() == 0 ? key.first(key.size() - 1) : key;
     const bool isText = !text.empty() && std::ranges::none_of(text, [](std::uint8_t c) { return c < ' '; }) &&
-                        decodeText(text) == pso::asText(text);
+                        decodeText(text).text.toStdString() == pso::asText(text);
     return isText ? std::string(pso::asText(text)) : "0x" + hexOf(key);
 }
 

@@ -34,8 +34,7 @@ public:
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
             KILN_CHECK(job.advance("Encoding pipelines", i, m_archive.size()));
             KILN_TRY(std::string stored, addEntry(m_archive[i]));
-            if (stored != m_archive[i].name)
-                encoded.storedNames.emplace(i, std::move(stored));
+            encoded.names.note(m_archive[i], std::move(stored));
         }
         m_document[variantsMember] = Json::array();
         for (const auto& [material, variant] : m_kept.variants) {
@@ -52,7 +51,7 @@ public:
         const bool isAsRead = m_archive.files.size() == 1 && !options.prune && !anyErrors(m_archive.findings) &&
                               std::ranges::equal(m_written, std::views::keys(m_kept.byComponents));
         encoded.pieces = {isAsRead ? m_archive.files[0].bytes : SharedBytes::copyOf(pso::asBytes(m_document.dump(4)))};
-        listLosses(encoded.losses, encoded.storedNames.size());
+        listLosses(encoded.losses, encoded.names.size());
         return encoded;
     }
 

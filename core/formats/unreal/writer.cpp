@@ -62,9 +62,9 @@ public:
         const bool isUntouched =
             onlyDrops && copied == m_kept.origins.size() && !options.prune && !anyDamage(m_archive.findings);
         m_encoded.pieces = isUntouched ? std::vector{m_archive.files[m_file].bytes} : encodeCache(m_header, m_entries);
-        if (!m_encoded.storedNames.empty())
+        if (!m_encoded.names.empty())
             m_encoded.losses.push_back(fmt::format("An Unreal cache has no names or bases: {} will be listed by key.",
-                                                   counted(m_encoded.storedNames.size(), "pipeline")));
+                                                   counted(m_encoded.names.size(), "pipeline")));
         return std::move(m_encoded);
     }
 
@@ -82,8 +82,7 @@ private:
     Result<> add(PipelineIndex index, NewEntry entry)
     {
         const std::string& name = m_archive[index].name;
-        if (std::string key = std::to_string(entry.key); key != name)
-            m_encoded.storedNames.emplace(index, std::move(key));
+        m_encoded.names.note(m_archive[index], std::to_string(entry.key));
         const std::uint32_t same =
             m_byKey.find(entry.key, [&](std::uint32_t i) { return m_entries[i].key == entry.key; });
         if (same == HashIndex::none) {

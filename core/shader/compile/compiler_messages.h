@@ -9,7 +9,7 @@ struct CompilerRequest {
     enum class Task : std::uint8_t { version, preprocess, compile, disassemble };
 
     Task task = Task::version;
-    SourceShader shader;                ///< Its HLSL options are not sent.
+    SourceShader shader;
     std::vector<std::string> arguments; ///< For DXC, which takes all but the shader's file from these.
     SharedBytes bytecode;               ///< To disassemble.
     SourceTexts texts;
@@ -21,12 +21,17 @@ struct CompilerReply {
     std::vector<SourceLookup> lookups;
 
     /// The output, where that is text.
-    std::string text() const;
+    std::string text() const
+    {
+        const std::string_view all = pso::asText(output.view());
+        return std::string(all.substr(0, all.find('\0')));
+    }
 };
 
-QCborMap toCbor(const CompilerRequest& request);
-QCborMap toCbor(const CompilerReply& reply);
-CompilerRequest compilerRequestFromCbor(const QCborMap& message);
-CompilerReply compilerReplyFromCbor(const QCborMap& message);
+KILN_RECORD(HlslOptions, route, shaderModel, dxcOptions);
+KILN_RECORD(SourceShader, file, stage, entry, defines, includeFolders, targetEnvironment, hlsl, keepsNames);
+KILN_RECORD(SourceLookup, path, text);
+KILN_RECORD(CompilerRequest, task, shader, arguments, bytecode, texts);
+KILN_RECORD(CompilerReply, output, complaint, lookups);
 
 } // namespace psokiln

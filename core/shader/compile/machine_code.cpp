@@ -1,22 +1,12 @@
 #include "shader/compile/machine_code.h"
 
 #include "base/disk_cache.h"
-#include "model/state_cbor.h"
 #include "pso/manifest.h"
-
-#include <QCborArray>
 
 #include <fmt/format.h>
 
 namespace psokiln {
 namespace {
-
-using namespace Qt::StringLiterals;
-
-QLatin1StringView keyOf(Stage stage)
-{
-    return QLatin1StringView(QByteArrayView(name(stage)));
-}
 
 QProcessEnvironment environmentFor(const MachineTarget& target)
 {
@@ -31,25 +21,12 @@ QProcessEnvironment environmentFor(const MachineTarget& target)
     return environment;
 }
 
-QCborMap messageOf(MachineRequest request)
+/// No compiler sees limits or hints, and they would split the cache.
+MachineRequest withoutLimitsAndHints(MachineRequest request)
 {
-    // No compiler sees these, and they would split the cache.
     request.state.group(Slot::limits) = State(Slot::limits);
     request.state.group(Slot::hints) = State(Slot::hints);
-    return {{"pipeline"_L1, toCbor(request)}, {"wantsListing"_L1, request.wantsListing}};
-}
-
-MachineCode codeFromCbor(const QCborMap& message)
-{
-    MachineCode code;
-    for (const Stage stage : pso::allStages) {
-        const QCborValue compiled = message[keyOf(stage)];
-        const QByteArray bytes = compiled["code"_L1].toByteArray();
-        code[stage] = {Blob(bytes.begin(), bytes.end()), {}, compiled["listing"_L1].toString().toStdString()};
-        for (const auto [pattern, value] : compiled["statistics"_L1].toMap())
-            code[stage].statistics[pattern.toString().toStdString()] = static_cast<std::uint32_t>(value.toInteger());
-    }
-    return code;
+    return request;
 }
 
 } // namespace
@@ -75,50 +52,31 @@ Result<std::string> MachineCompiler::probe()
 {
     if (!m_driver.empty())
         return m_driver;
-    const auto reply = m_worker.ask("probe", {}, &m_job);
+    const auto reply = m_worker.ask<std::string>("probe", NoRequest(), &m_job);
     if (m_job.isCancelled())
         return Job::cancellation();
     if (!reply)
         return fail(Code::unavailable, fmt::format("The target {} is unavailable here. It needs Linux and Mesa's RADV "
                                                    "driver, older than Mesa 26 (mesa-vulkan-drivers on Debian). {}",
                                                    m_target.name, reply.error().message));
-    return m_driver = reply->value(driverKey).toString().toStdString();
+    return m_driver = *reply;
 }
 
 Result<MachineCode> MachineCompiler::compile(const MachineRequest& request, bool* wasCached)
 {
     KILN_TRY(const std::string driver, probe());
     const DiskCache cache("machine-code");
-    const QCborMap message = messageOf(request);
+    const MachineRequest message = withoutLimitsAndHints(request);
     constexpr int deviceSetUp = 2; // Raise it when the worker's device is given other features.
-    const QCborArray key{KILN_VERSION, deviceSetUp, QString::fromStdString(driver), m_target.family, message};
-    QCborMap reply = cache.find(key);
+    const std::tuple key(std::string(KILN_VERSION), deviceSetUp, driver, m_target.name, message);
+    std::optional<MachineCode> code = cache.find<MachineCode>(key);
     if (wasCached)
-        *wasCached = !reply.isEmpty();
-    if (reply.isEmpty()) {
-        KILN_TRY(reply, m_worker.ask("compile", message, &m_job));
-        cache.store(key, reply);
+        *wasCached = code.has_value();
+    if (!code) {
+        KILN_TRY(code, m_worker.ask<MachineCode>("compile", message, &m_job));
+        cache.store(key, *code);
     }
-    return codeFromCbor(reply);
-}
-
-MachineRequest machineRequestFromCbor(const QCborMap& message)
-{
-    return {descriptionFromCbor(message["pipeline"_L1]), message["wantsListing"_L1].toBool()};
-}
-
-QCborMap toCbor(const MachineCode& code)
-{
-    QCborMap message;
-    for (const Stage stage : pso::allStages) {
-        QCborMap statistics;
-        for (const auto& [pattern, value] : code[stage].statistics)
-            statistics[QString::fromStdString(pattern)] = value;
-        message[keyOf(stage)] = QCborMap{{"code"_L1, toByteArray(code[stage].code)},
-                                         {"statistics"_L1, statistics},
-                                         {"listing"_L1, QString::fromStdString(code[stage].listing)}};
-    }
-    return message;
+    return std::move(*code);
 }
 
 } // namespace psokiln

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "base/worker.h"
-#include "model/vocabulary.h"
-#include "pso/pipeline.h"
+#include "model/state_codec.h"
 
 /// SPIR-V to AMD machine code, through Mesa's RADV compiler in psokiln-worker. It needs no GPU.
 namespace psokiln {
@@ -52,9 +51,12 @@ private:
     std::string m_driver;
 };
 
-/// The worker's side.
-MachineRequest machineRequestFromCbor(const QCborMap& message);
-QCborMap toCbor(const MachineCode& code);
-inline const QLatin1String driverKey("driver");
+template <> struct StoredAs<MachineRequest> {
+    using Stored = std::pair<pso::PipelineDescription, bool>;
+
+    static Stored to(const MachineRequest& request) { return {request, request.wantsListing}; }
+    static MachineRequest from(Stored stored) { return {std::move(stored.first), stored.second}; }
+};
+KILN_RECORD(MachineStage, code, statistics, listing);
 
 } // namespace psokiln

@@ -4,7 +4,6 @@
 #include "pso/text.h"
 #include "shader/compile/compiler.h"
 
-#include <QCborArray>
 #include <QRegularExpression>
 
 #include <fmt/format.h>
@@ -14,18 +13,17 @@
 namespace psokiln {
 namespace {
 
-const QLatin1String fixedLocationsKey("fixedInputs");
-
 const Compiler& compilerFor(const SourceShader& shader)
 {
     return isHlsl(shader.file) && shader.hlsl.route != HlslRoute::shadercToSpirv ? dxcCompiler : shadercCompiler;
 }
 
-QCborArray cacheKeyOf(const SourceShader& shader, const std::string& version)
+SourceShader withAbsolutePaths(SourceShader shader)
 {
-    return {KILN_VERSION, QString::fromStdString(version), static_cast<int>(shader.hlsl.route),
-            QString::fromStdString(shader.hlsl.shaderModel),
-            toCbor(CompilerRequest{.shader = shader, .arguments = shader.hlsl.dxcOptions})};
+    shader.file = absolutePath(shader.file);
+    for (Path& folder : shader.includeFolders)
+        folder = absolutePath(folder);
+    return shader;
 }
 
 CompiledShader compiledFrom(const CompilerReply& reply, const std::string& version)
@@ -108,7 +106,8 @@ SourceCompiler::SourceCompiler(const Job* job, SourceTexts texts)
 Result<CompilerReply> SourceCompiler::ask(const Compiler& compiler, CompilerRequest request)
 {
     request.texts = m_texts;
-    Result<CompilerReply> reply = m_worker.ask(compiler.operation, toCbor(request), m_job).map(compilerReplyFromCbor);
+    request.shader = withAbsolutePaths(std::move(request.shader));
+    Result<CompilerReply> reply = m_worker.ask<CompilerReply>(compiler.operation, request, m_job);
     if (!reply && m_worker.hasCrashed())
         return CompilerReply{.complaint = reply.error().message};
     // A file that was saved meanwhile is noted as one that has changed since, whichever version the compiler read.
@@ -127,9 +126,8 @@ Result<std::string> SourceCompiler::versionOf(const Compiler& compiler)
     const std::scoped_lock held(mutex);
     std::string& version = versions[&compiler];
     if (version.empty()) {
-        KILN_TRY(version, m_worker.ask(compiler.operation, toCbor(CompilerRequest()), m_job)
-                              .map(compilerReplyFromCbor)
-                              .map(&CompilerReply::text));
+        KILN_TRY(version,
+                 m_worker.ask<CompilerReply>(compiler.operation, CompilerRequest(), m_job).map(&CompilerReply::text));
     }
     return version;
 }
@@ -196,14 +194,13 @@ Result<CompiledShader> SourceCompiler::compile(const SourceShader& shader)
     const Compiler& compiler = compilerFor(shader);
     KILN_TRY(const std::string version, versionOf(compiler));
 
-    const QCborArray key = cacheKeyOf(shader, version);
+    using Entry = std::pair<CompilerReply, std::vector<std::uint32_t>>;
+    const std::tuple key(std::string(KILN_VERSION), version, withAbsolutePaths(shader));
     const DiskCache cache("shaders");
-    QCborMap entry = cache.find(key);
-    if (const CompilerReply known = compilerReplyFromCbor(entry); !entry.isEmpty() && areCurrent(known.lookups)) {
-        CompiledShader cached = compiledFrom(known, version);
+    if (const auto known = cache.find<Entry>(key); known && areCurrent(known->first.lookups)) {
+        CompiledShader cached = compiledFrom(known->first, version);
         cached.wasCached = true;
-        for (const auto& location : entry[fixedLocationsKey].toArray())
-            cached.fixedLocations.insert(static_cast<std::uint32_t>(location.toInteger()));
+        cached.fixedLocations = FixedLocations(known->second.begin(), known->second.end());
         return cached;
     }
 
@@ -211,12 +208,8 @@ Result<CompiledShader> SourceCompiler::compile(const SourceShader& shader)
              compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler)));
     CompiledShader fresh = compiledFrom(reply, version);
     KILN_TRY(fresh.fixedLocations, findFixedLocations(shader, reply));
-    QCborArray fixed;
-    std::ranges::copy(fresh.fixedLocations, std::back_inserter(fixed));
-    entry = toCbor(reply);
-    entry[fixedLocationsKey] = fixed;
     if (areCurrent(reply.lookups)) // Or the locations might be those of a later version.
-        cache.store(key, entry);
+        cache.store(key, std::pair(reply, fresh.fixedLocations));
     return fresh;
 }
 

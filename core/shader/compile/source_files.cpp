@@ -1,6 +1,7 @@
 #include "shader/compile/source_files.h"
 
 #include "pso/text.h"
+#include "base/decoded_text.h"
 
 namespace psokiln {
 
@@ -21,7 +22,7 @@ Result<const std::string*> SourceFiles::read(const Path& path)
         SourceLookup& lookup = m_lookups.emplace_back(SourceLookup{path});
         if (bytes) {
             // Comments in a legacy encoding do a compiler no harm.
-            text = decodeText(bytes->view()).value_or(std::string(pso::asText(bytes->view())));
+            text = decodeText(bytes->view()).text.toStdString();
             lookup.text = pso::contentId(pso::asBytes(pso::replaced(*text, "\r\n", "\n")));
         }
     }

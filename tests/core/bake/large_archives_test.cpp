@@ -200,7 +200,7 @@ private Q_SLOTS:
     {
         const Archive imported = [] {
             Archive archive = generateArchive(8);
-            archive.storedNames[archive[1].name] = archive[5].name;
+            archive.keysByAlias[archive[1].name] = archive[5].name;
             return archive;
         }();
         const Recipe recipe{.remove = {imported[1].name}};

@@ -84,7 +84,7 @@ private Q_SLOTS:
         for (const Archive& wrong : mistakes) {
             BakePlan plan = must(planBake(meant, {scratch / ("out" + extension)}, job));
             plan.encoded = must(planBake(wrong, {plan.output}, job)).encoded;
-            plan.encoded.storedNames.erase(static_cast<PipelineIndex>(meant.size())); // The stray's.
+            plan.encoded.names.erase(stray.id());
             QVERIFY2(errorOf(commitBake(plan, job)).contains("discarded"),
                      qPrintable(QString::number(&wrong - mistakes.data())));
         }

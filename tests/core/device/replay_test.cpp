@@ -94,10 +94,11 @@ private Q_SLOTS:
     void timesAreAColumnAndAWeightAndFollowEdits()
     {
         const Project opened = openProject(sample("emberfall.psoa"));
-        CompileTimes times;
+        Measures times;
         for (const Pipeline& pipeline : opened.archive().pipelines())
-            times.add(opened.archive(), pipeline, pipeline.name == "opaque/rock" ? 12'340 : 1000);
-        const Project measured = opened.withCompileTimes(times);
+            times.set(opened.archive(), pipeline, MeasureKind::compileTime,
+                      pipeline.name == "opaque/rock" ? 12'340 : 1000);
+        const Project measured = opened.withMeasures(times);
         const Project edited =
             must(deriveVariants(measured, {.base = "opaque/rock", .name = "new", .assignments = {"raster.cull=front"}}))
                 .project;

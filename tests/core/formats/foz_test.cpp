@@ -200,7 +200,7 @@ private Q_SLOTS:
             const Derived derived = must(deriveVariants(
                 project, {.base = project.archive()[0].name, .name = name, .assignments = {"raster.cull=none"}}));
             const BakeResult report = must(bakeTo(derived.project.archive(), path));
-            QCOMPARE(valueOf(openFile(path), report.storedNames.at(name), "raster.cull"), "none");
+            QCOMPARE(valueOf(openFile(path), report.names.at(firstIdOf(name)), "raster.cull"), "none");
             QVERIFY(!report.losses.empty());
         }
         QCOMPARE(openFile(path).size(), must(readBytes(original)).size() + 2);

@@ -193,7 +193,7 @@ private Q_SLOTS:
         QVERIFY(toList(report.losses).join(' ').contains("untried"));
         const Archive baked = openFile(path);
         QCOMPARE(baked.size(), 3U);
-        QCOMPARE(baked.state(pipelineOf(baked, report.storedNames.at("mine"))),
+        QCOMPARE(baked.state(pipelineOf(baked, report.names.at(firstIdOf("mine")))),
                  derived.project.archive().state(pipelineOf(derived.project.archive(), "mine")));
     }
 

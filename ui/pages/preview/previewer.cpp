@@ -1,35 +1,30 @@
 #include "ui/pages/preview/previewer.h"
 
-#include <QPointer>
-
 namespace psokiln::ui {
 
 Previewer::Previewer(QObject* parent) : QObject(parent)
 {
-    m_pool.setMaxThreadCount(1);
-    m_pool.setExpiryTimeout(-1);
+    m_tasks.setObjectName("previews");
 }
 
 Previewer::~Previewer()
 {
-    m_job.cancel();
-    m_pool.clear();
-    m_pool.start([this] { m_device.reset(); });
-    m_pool.waitForDone();
+    m_tasks.cancelAll(); // A shader that hangs must not hold up closing.
+    const auto endWorker = [this](Job&) {
+        m_device.reset();
+        return Result<>();
+    };
+    m_tasks.run(this, endWorker, [](const Result<>&) {});
+    m_tasks.finishAll();
 }
 
 void Previewer::draw(QObject* context, std::vector<Subject> subjects, const View& view,
                      std::function<void(const Result<Preview>&)> done)
 {
-    m_pool.start([this, alive = QPointer(context), subjects = std::move(subjects), view, done = std::move(done)] {
-        if (!m_device)
-            m_device.emplace();
-        auto drawn = catchingExceptions([&] { return m_device->draw(subjects, view, &m_job); });
-        QMetaObject::invokeMethod(this, [alive, done, preview = std::move(drawn)] {
-            if (alive)
-                done(preview);
-        });
-    });
+    const auto work = [this, subjects = std::move(subjects), view](Job& job) {
+        return (m_device ? *m_device : m_device.emplace()).draw(subjects, view, &job);
+    };
+    m_tasks.run(context, work, std::move(done));
 }
 
 } // namespace psokiln::ui

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "device/preview.h"
-
-#include <QObject>
-#include <QThreadPool>
+#include "ui/support/tasks.h"
 
 namespace psokiln::ui {
 
@@ -18,9 +16,8 @@ public:
               std::function<void(const Result<Preview>&)> done);
 
 private:
-    Job m_job; // Cancelled at the end, so that a shader that hangs does not hold up closing.
-    std::optional<PreviewDevice> m_device; // Only the pool's thread touches it.
-    QThreadPool m_pool;
+    std::optional<PreviewDevice> m_device; // Only the tasks' thread touches it.
+    Tasks m_tasks{this, Tasks::Order::inTurn};
 };
 
 } // namespace psokiln::ui

@@ -60,10 +60,12 @@ void tryOnThisGpu(DocumentView& view, Tasks& tasks)
             return;
         const Replay* created = &replayed->replay;
         const Archive& archive = tried->archive();
-        document.setReplay(created->compileTimes(archive), created->findings(archive));
+        document.addMeasures(created->compileTimes(archive));
+        document.finishEdits();
+        document.setRefusals(created->findings(archive));
         view.pipelines().sortByMeasure(MeasureKind::compileTime);
         const auto slowest = std::ranges::max_element(created->entries, {}, &Creation::microseconds);
-        if (const PipelineIndex shown = document.archive().find(archive[slowest->pipeline].name); shown != noPipeline)
+        if (const PipelineIndex shown = document.archive().find(archive[slowest->pipeline].id()); shown != noPipeline)
             document.selection().selectPipeline(shown);
         const QString summary = qs(operations::summary(*created));
         Q_EMIT document.succeeded(summary, qs(renderText(replayed->report)).trimmed());

@@ -155,8 +155,7 @@ void rename(DocumentView& view)
     const std::string name = answer->name.toStdString();
     document.edit({.text = tr("Rename"),
                    .apply = [old, name, followers = answer->includesVariants ? variants : std::vector<std::string>()](
-                                RecipeEditor& editor) { return editor.rename(old, name, followers); },
-                   .selectAfter = [name] { return std::vector{name}; }});
+                                RecipeEditor& editor) { return editor.rename(old, name, followers); }});
 }
 
 void editNote(DocumentView& view)
