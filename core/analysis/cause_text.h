@@ -8,10 +8,10 @@ namespace psokiln {
 
 /// "Keyword FOG_LINEAR", "Cull", or "Vertex layout".
 std::string titleOfAxis(std::string_view axis);
-/// What can be done about it.
+/// Says how to make the axis multiply fewer pipelines.
 std::string_view adviceOn(std::string_view axis);
 
-/// Those of its values that are most used. No two have one label.
+/// Describes the cause's most used values. No two have one label.
 std::vector<ColumnValue> describeValues(const Archive& archive, const Cause& cause, std::size_t most);
 
 /// "57 of 395 (14 %)".

@@ -180,7 +180,7 @@ std::vector<PipelineIndex> CauseAnalysis::readable(std::span<const PipelineIndex
     return some;
 }
 
-/// That a compute pipeline has no culling is not a value of it.
+/// A compute pipeline has no culling, and that must not count as one more value of culling.
 bool CauseAnalysis::concerns(const Part& part, PipelineIndex pipeline) const
 {
     return m_draws[pipeline] || !part.contents[part.contentOf[pipeline]].values.empty();

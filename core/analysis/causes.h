@@ -4,7 +4,7 @@
 #include "model/archive.h"
 #include "state/field_diff.h"
 
-/// What multiplies pipelines. An axis is a field's path, a group, or keyword=NAME. It saves the count of distinct
+/// Finds what multiplies pipelines. An axis is a field's path, a group, or keyword=NAME. It saves the count of distinct
 /// pipelines, less that count when the axis is ignored.
 namespace psokiln {
 
@@ -20,13 +20,13 @@ struct Cause {
     std::vector<Value> values; ///< The most used first.
     /// False for a group that saves no more than one of its fields, and for compute shaders, which are their pipelines.
     bool isSignificant = true;
-    std::uint64_t savesMicroseconds = 0; ///< Of compile time.
+    std::uint64_t savesMicroseconds = 0; ///< The compile time that it saves.
 };
 
 struct CauseRanking {
     std::uint64_t total = 0;                   ///< Distinct pipelines.
-    std::vector<Cause> causes;                 ///< Those that save anything, largest first.
-    std::optional<std::uint64_t> microseconds; ///< To compile them, where that has been measured.
+    std::vector<Cause> causes;                 ///< The axes that save anything, largest first.
+    std::optional<std::uint64_t> microseconds; ///< Their compile time, where that has been measured.
 
     std::vector<const Cause*> significant(std::size_t most = SIZE_MAX) const;
 };
@@ -53,7 +53,7 @@ private:
     /// One distinct content of a part.
     struct Content {
         std::uint64_t hash = 0;
-        std::vector<std::pair<std::uint32_t, std::uint64_t>> values; ///< By axis, in order.
+        std::vector<std::pair<std::uint32_t, std::uint64_t>> values; ///< Sorted by axis.
     };
 
     /// A slot, or the targets with their pass.
@@ -62,7 +62,7 @@ private:
         std::string_view group; ///< Empty unless the whole of it is an axis.
         std::vector<std::string> axes;
         std::vector<Content> contents;
-        std::vector<std::uint32_t> contentOf; ///< By pipeline.
+        std::vector<std::uint32_t> contentOf; ///< Indexed by pipeline.
 
         void read(const Archive& archive, Comparison comparison, std::span<const std::uint64_t> contexts);
         /// What each content adds to a hash for the axis. Empty if the axis is not of this part.
@@ -78,8 +78,8 @@ private:
     std::vector<Cause> causesIn(const Part& part, std::span<const PipelineIndex> pipelines,
                                 std::span<const PipelineIndex> distinct) const;
 
-    std::vector<Part> m_parts;           // Only those in which pipelines differ.
-    std::vector<std::uint64_t> m_hashes; // By pipeline. 0 if it is unreadable.
+    std::vector<Part> m_parts;           // Holds only the parts in which pipelines differ.
+    std::vector<std::uint64_t> m_hashes; // Indexed by pipeline; 0 for an unreadable one.
     std::vector<bool> m_draws;
     std::vector<std::uint64_t> m_microseconds; // Empty unless any has been measured.
 };

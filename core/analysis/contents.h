@@ -12,7 +12,8 @@ std::string describe(std::span<const Unused> unused);
 
 /// "game 1.2.0, on Unity 6.0.23".
 std::string describe(const Application& application);
-/// In capitals, as an engine logs it. Empty unless the component is a shader that is known only by its hash.
+/// The shader's hash in capitals, as an engine logs it. Empty unless the component is a shader that is known only by
+/// its hash.
 std::string shaderHash(const Archive& archive, const Pipeline& user, ComponentIndex shader);
 
 } // namespace psokiln

@@ -26,7 +26,7 @@ std::vector<StageUse> distinctStages(const Archive& archive);
 std::optional<std::uint32_t> statistic(const Archive& archive, const Pipeline& pipeline, Stage stage,
                                        std::string_view pattern);
 
-/// By the patterns of their fields.
+/// Each statistic is keyed by the pattern of its field.
 using StageStatistics = std::map<std::string, std::uint32_t>;
 
 /// Compiles the stages aside for a target, on every core. `take` is called on any thread, with a stage's position in

@@ -8,12 +8,12 @@ namespace psokiln {
 struct MaterialCounts {
     struct Count {
         std::string name;
-        std::uint64_t variants = 0; ///< Of shaders.
+        std::uint64_t variants = 0; ///< Distinct shader variants.
         std::uint64_t pipelines = 0;
     };
     struct Table {
         std::string_view label;
-        std::string_view queryWord; ///< That selects by a row's name.
+        std::string_view queryWord; ///< The query word that selects by a row's name.
         std::vector<Count> rows;    ///< Most pipelines first.
     };
 

@@ -16,9 +16,9 @@ struct ShaderView {
     std::uint64_t size = 0;
     std::vector<std::string> users;
     Result<Reflection> reflection;
-    std::vector<ShaderBinding> usedBindings; ///< Of SPIR-V, with their constants.
+    std::vector<ShaderBinding> usedBindings; ///< Empty unless the shader is SPIR-V.
     std::string bindings;                    ///< The pipeline's root signature or layout, decoded.
-    std::string target;                      ///< That the statistics are for.
+    std::string target;                      ///< The GPU that the statistics are for.
     std::vector<std::pair<const Field*, std::uint32_t>> statistics;
     Result<std::string> text;
 };

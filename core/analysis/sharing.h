@@ -85,13 +85,14 @@ private:
     std::vector<PipelineIndex> m_moved;       // In order, the pipelines that the lists may now be wrong about.
     std::vector<std::uint32_t> m_userCounts;
     std::vector<ComponentIndex> m_components;
-    std::vector<std::uint32_t> m_sizes; // By component. This and m_bases repeat the archive, in less of the cache.
+    // The components' sizes. This and m_bases are compact copies, which stay in the processor's cache.
+    std::vector<std::uint32_t> m_sizes;
     std::vector<PipelineIndex> m_bases;
     std::vector<std::uint32_t> m_families;
     pso::PerKind<SharingTotals> m_byKind{};
     SharingTotals m_totals;
     PipelineCounts m_counts;
-    std::uint64_t m_fullMembers = 0; // Of families.
+    std::uint64_t m_fullMembers = 0; // Full pipelines that belong to a family.
 };
 
 /// The components in use for which `measure` is greatest, greatest first.

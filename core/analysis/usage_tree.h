@@ -10,13 +10,13 @@ struct UsageNode {
     std::uint64_t weight = 0;        ///< Bytes, or pipelines.
     std::vector<UsageNode> children; ///< The heaviest first. Never just one.
     ComponentIndex component = noComponent;
-    std::vector<PipelineIndex> pipelines; ///< Of a leaf that counts them.
+    std::vector<PipelineIndex> pipelines; ///< Set in a leaf that is weighed in pipelines.
 };
 
 struct UsageTree {
     UsageTree(const Archive& archive, const Sharing& sharing);
 
-    bool weighsBytes; ///< Without shader code, bytes say little. It counts pipelines then.
+    bool weighsBytes; ///< False without shader code: bytes then say little, so pipelines are counted.
     UsageNode root;
 };
 

@@ -21,7 +21,7 @@ struct BakeOptions {
     bool keepsBackup = true;
     bool hasOwnEdits = false; ///< They are in none of its inputs, so a plain bake of those would not make the same.
     CacheChoice driverCaches = CacheChoice::keep;
-    std::optional<std::string> engineSettings; ///< For a cache that is baked.
+    std::optional<std::string> engineSettings; ///< The engine's settings, for a driver's cache that is baked.
 };
 
 /// A bake that is encoded but not yet written, so that what it loses can be shown first.
@@ -30,8 +30,8 @@ struct BakePlan {
     const Format* format = nullptr;
     bool keepsBackup = true;
     bool hasOwnEdits = false;
-    FileVersions inputs;                    ///< Of the job that planned it, for the one that writes it.
-    std::shared_ptr<const Archive> archive; ///< Without what is left out.
+    FileVersions inputs;                    ///< The files that were read to plan it, which writing must not replace.
+    std::shared_ptr<const Archive> archive; ///< Lacks the pipelines that are left out.
     Encoded encoded;
     std::vector<std::string> leftOut;
     TargetReport target;
@@ -61,12 +61,12 @@ struct BakeResult {
     TargetReport machineCode;
     std::vector<std::string> shadersCompiled;
     NamesInFile names;
-    Path backup;                 ///< Of the file that it replaced, if that differed.
+    Path backup;                 ///< A copy of the file that it replaced, if that differed.
     std::vector<Path> originals; ///< Lasting copies of files that no bake could make again.
     FileVersion version;
 };
 
-/// As checkOutput(), and refuses a path that is wrong for the format.
+/// Makes the checks of checkOutput(), and also refuses a path that is wrong for the format.
 Result<> checkBakeOutput(const BakePlan& plan, const Job& job);
 
 /// Refuses damaged input with Code::damagedInput, naming the pipelines, unless told to skip it.

@@ -10,7 +10,7 @@ struct MergeCounts {
     struct File {
         Path path;
         std::uint64_t pipelines = 0;
-        std::uint64_t added = 0; ///< That no file before it has.
+        std::uint64_t added = 0; ///< How many of them no earlier file has.
     };
 
     std::vector<File> files; ///< Winners first. Empty for formats that cannot say which file a pipeline is in.

@@ -92,7 +92,8 @@ Result<Path> keepOriginal(const Path& path, const Path& namedAfter, Job& job)
         const auto taken = FileStamp::of(copy);
         if (!taken) {
             KILN_CHECK(writeFile({copy, FileKind::archive}, original.view(), job));
-            QFile::setPermissions(copy, QFile::permissions(path)); // Not every file system has them.
+            // A failure is ignored: not every file system has permissions.
+            QFile::setPermissions(copy, QFile::permissions(path));
             return copy;
         }
         if (taken->size == original.size() &&

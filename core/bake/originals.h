@@ -10,7 +10,8 @@ struct BakePlan;
 
 /// Stands for what a bake is made from: its recipe, or else its archives.
 std::string originOf(const FileVersions& inputs, const Path& output);
-/// As it was noted, if the file is still as it was then. Nothing for a file that was not written on this computer.
+/// The origin that was noted for a file, unless the file has changed since. Nothing for a file that was not written on
+/// this computer.
 std::optional<std::string> originOf(const Path& path);
 void noteOrigin(const Path& path, const std::string& origin);
 

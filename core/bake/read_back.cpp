@@ -21,7 +21,7 @@ bool hasSameEffect(const BakePlan& plan, const Pipeline& pipeline, const Archive
             return pair.to.value.isAbsent();
         if (pair.to.field || !isSameExtra)
             return pair.to.slot == Slot::limits;
-        const std::string path = pair.to.path.substr(pair.to.path.find('.') + 1); // Without "extra.".
+        const std::string path = pair.to.path.substr(pair.to.path.find('.') + 1); // Drops "extra.".
         return isSameExtra(path, pair.from.value.text, pair.to.value.text);
     };
     const auto idsOf = [](const Archive& archive) {
@@ -65,7 +65,7 @@ public:
         };
     }
 
-    /// Once the sink has had every pipeline.
+    /// Call this after the sink has had every pipeline.
     Result<> check(const Archive& holder) const
     {
         if (const auto damage = std::ranges::find_if(holder.findings, isDamage, &Finding::code);
@@ -127,7 +127,7 @@ public:
     }
 
 private:
-    /// In the file's numbering.
+    /// Its indexes are the file's, not the plan's.
     struct Found {
         PipelineIndex index = noPipeline;
         PipelineIndex base = noPipeline;
@@ -173,7 +173,7 @@ private:
     const BakePlan& m_plan;
     const Archive& m_meant;
     std::unordered_multimap<std::string_view, PipelineIndex> m_byStoredName;
-    std::vector<Found> m_found; // By the plan's pipeline, if the file has it right.
+    std::vector<Found> m_found; // Indexed by the plan's pipeline; set if the file has it right.
     std::atomic<std::size_t> m_storedCount = 0;
     std::mutex m_mutex;
     std::map<PipelineIndex, Pipeline> m_respelled; // Right, but under another name, without a base, or in other words.

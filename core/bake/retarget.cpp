@@ -179,15 +179,15 @@ private:
     }
 
     /// Gives a variant its base's code, once the base has its own.
-    void settle(PipelineIndex index, std::vector<bool>& isSettled)
+    void inheritCode(PipelineIndex index, std::vector<bool>& hasInherited)
     {
-        if (isSettled[index])
+        if (hasInherited[index])
             return;
-        isSettled[index] = true;
+        hasInherited[index] = true;
         Pipeline& pipeline = m_archive.edit(index);
         Outcome& outcome = m_outcomes[index];
         if (pipeline.isVariant())
-            settle(pipeline.base, isSettled);
+            inheritCode(pipeline.base, hasInherited);
 
         // A base that was split off has other code than the one that this variant was first compared with.
         const PipelineIndex root = rootOf(m_archive, index);
@@ -232,9 +232,9 @@ private:
                                              m_report.failures[0].pipeline, m_report.failures[0].reason),
                       .advice = "Bake it without a target."});
 
-        std::vector<bool> isSettled(m_archive.size());
+        std::vector<bool> hasInherited(m_archive.size());
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            settle(i, isSettled);
+            inheritCode(i, hasInherited);
             if (!m_outcomes[i].divergence.stages.empty())
                 m_report.divergences.push_back(m_outcomes[i].divergence);
         }

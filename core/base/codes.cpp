@@ -63,7 +63,7 @@ constexpr CodeInfo codes[] = {
      "Correct the entry, or take it out of the recipe."},
     {Code::unfitBase, "unfit_base", Severity::warning, "A matrix cannot vary some of its bases",
      "Narrow its \"where\", so that it matches only pipelines that can take every value."},
-    {Code::keyMismatch, "key_mismatch", Severity::warning, "A record does not give its key",
+    {Code::keyMismatch, "key_mismatch", Severity::warning, "An entry does not match its checksum",
      "If few records are affected, record them again or prune them. If all are, the file is probably sound."},
     {Code::staleEntry, "stale_entry", Severity::warning, "Stale entries",
      "They only lengthen loading. Prune them with --drop-stale, or by keeping stale=false."},

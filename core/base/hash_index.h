@@ -28,13 +28,16 @@ public:
         return none;
     }
 
+    /// Call this a few items before finding or adding one, so that its entry is in the processor's cache by then.
+    void expect(std::uint64_t hash) const { prefetch(&m_entries[tagOf(hash) & mask()]); }
+
     void add(std::uint64_t hash, std::uint32_t item)
     {
         reserve(++m_count);
         place({tagOf(hash), item});
     }
 
-    /// Of the items 0, 1, ... with these hashes.
+    /// Indexes the items 0, 1, ... with these hashes.
     static HashIndex of(std::span<const std::uint64_t> hashes)
     {
         constexpr std::size_t ahead = 16;
@@ -42,7 +45,7 @@ public:
         index.reserve(index.m_count = hashes.size());
         for (std::uint32_t item = 0; item < hashes.size(); ++item) {
             if (item + ahead < hashes.size())
-                prefetch(&index.m_entries[tagOf(hashes[item + ahead]) & index.mask()]);
+                index.expect(hashes[item + ahead]);
             index.place({tagOf(hashes[item]), item});
         }
         return index;

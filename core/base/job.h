@@ -20,7 +20,7 @@ public:
     explicit Job(Observer observer) : m_observer(std::move(observer)) {}
 
     /// True if the work will now change no file, however long it takes to notice. False if it is too late.
-    bool cancel() { return settle(Fate::cancelled); }
+    bool cancel() { return decide(Fate::cancelled); }
     bool isCancelled() const { return m_fate == Fate::cancelled; }
     static tl::unexpected<Error> cancellation() { return fail(Code::cancelled, "Cancelled. Nothing was changed."); }
 
@@ -34,7 +34,7 @@ public:
     }
 
     /// Comes before the first change to a user's file. Unless it fails, the job can no longer be cancelled.
-    Result<> passPointOfNoReturn() { return settle(Fate::committed) ? Result<>() : cancellation(); }
+    Result<> passPointOfNoReturn() { return decide(Fate::committed) ? Result<>() : cancellation(); }
 
     /// What the job has read and written. No output may destroy one of these. Only for the job's own thread.
     FileVersions& files() { return m_files; }
@@ -48,7 +48,7 @@ public:
 private:
     enum class Fate : std::uint8_t { open, cancelled, committed };
 
-    bool settle(Fate fate)
+    bool decide(Fate fate)
     {
         Fate found = Fate::open;
         return m_fate.compare_exchange_strong(found, fate) || found == fate;

@@ -26,7 +26,7 @@ public:
             if (const PipelineIndex same = from.find(to[i].name, i); same != noPipeline)
                 pair(same, i);
         }
-        // From the same content to ever less in common: other state, then one other shader.
+        // Each round pairs pipelines with less in common: the same content, then other state, then one other shader.
         pairByContent([](Slot slot) { return slot != Slot::hints; }, Match::inOrder);
         pairByContent(
             [](Slot slot) {

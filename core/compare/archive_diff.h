@@ -16,12 +16,12 @@ struct ArchiveDiff {
     struct ShaderChange {
         ComponentIndex from;
         ComponentIndex to;
-        std::vector<PipelineIndex> users; ///< In the later archive.
+        std::vector<PipelineIndex> users; ///< Indexes into the later archive.
     };
     struct Bytes {
         std::uint64_t before = 0;
         std::uint64_t after = 0;
-        std::uint64_t fresh = 0; ///< Of components that the earlier archive lacks: what a patch has to carry.
+        std::uint64_t fresh = 0; ///< The bytes that the earlier archive lacks, which a patch has to carry.
     };
 
     std::vector<PipelineIndex> added;

@@ -22,7 +22,7 @@ Mismatches mismatchesOfGpu(const CacheFacts& cache, pso::Driver present)
 {
     if (!cache.driver)
         return {};
-    if (cache.kind == CacheKind::vkd3dProton) // Its UUID is not the driver's.
+    if (cache.kind == CacheKind::vkd3dProton) // The UUID in such a cache is not the driver's.
         present.uuid = cache.driver->uuid;
     const auto mismatch = pso::compareDrivers(*cache.driver, present);
     return mismatch ? Mismatches{*mismatch} : Mismatches();

@@ -20,7 +20,7 @@ struct CacheComparison {
     std::string text() const;
 };
 
-/// Of the closest two of their caches. Fails if either has none.
+/// Compares the two archives' most similar caches. Fails if either has none.
 Result<CacheComparison> compareCaches(const Archive& archive, const Archive& other);
 Result<CacheComparison> compareCaches(const Archive& archive, const pso::Driver& present);
 

@@ -70,7 +70,7 @@ std::vector<std::string> keywordsOfAll(const Archive& archive, std::span<const P
 
 std::vector<DiffGroup> groupChanges(const Archive& from, const Archive& to, const ArchiveDiff& diff)
 {
-    const Archive& plainer = from.knownTags.empty() ? from : to; // Only one may have come with names.
+    const Archive& plainer = from.knownTags.empty() ? from : to; // Perhaps only one of the two came with names.
     const Column heading = headingColumn(plainer);
     const Column pass = passColumn(plainer);
     const std::array archives{&from, &to};

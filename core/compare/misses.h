@@ -12,10 +12,11 @@ struct Miss {
     /// Several where the log gives only shaders, those that the bundle lacks first. None if it was not recorded.
     std::vector<PipelineIndex> pipelines;
     std::size_t inBundle = 0; ///< How many of those.
-    std::string name;         ///< Of the first of those, or else what the log says.
+    std::string name;         ///< The first pipeline's name, or else what the log says.
     std::vector<std::string> materials;
     PipelineIndex nearest = noPipeline; ///< In the bundle, if one was given and has any of its shaders.
-    std::vector<FieldPair> differences; ///< From that. Every stored value counts, as it does in an engine's key.
+    /// How it differs from `nearest`. Every stored value counts, as in an engine's key.
+    std::vector<FieldPair> differences;
 };
 
 /// The most frequent first, and what was precached last. `bundle` may be null.

@@ -91,7 +91,7 @@ public:
         : m_keys(tabulate(archive.size(), [&](PipelineIndex each) { return keyOf(archive, archive[each]); })),
           m_next(archive.size(), noPipeline)
     {
-        std::vector<PipelineIndex> last(archive.size()); // Of a group, by its first.
+        std::vector<PipelineIndex> last(archive.size()); // Each group's last member, at its first's index.
         m_index.reserve(archive.size());
         for (PipelineIndex i = 0; i < archive.size(); ++i) {
             if (!isUsable(archive[i].status))
@@ -174,7 +174,7 @@ public:
 private:
     struct Users {
         std::size_t families = 0;
-        std::vector<PipelineIndex> pipelines; ///< In order.
+        std::vector<PipelineIndex> pipelines; ///< Sorted.
     };
 
     /// One new shader is as far from all that shipped as another, so pipelines that differ only so share a shortlist.

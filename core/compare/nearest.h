@@ -13,7 +13,7 @@ std::string_view name(Verdict verdict);
 struct Neighbour {
     PipelineIndex pipeline = noPipeline;
     Verdict verdict = Verdict::needsCompile;
-    std::vector<FieldPair> fields; ///< From the shipped pipeline to the wanted one.
+    std::vector<FieldPair> fields; ///< The changes from the shipped pipeline to the wanted one.
     Settings variant;              ///< If it is derivable: what a variant has to set.
 };
 
@@ -28,7 +28,8 @@ struct Coverage {
         bool needsCompile = false;
     };
 
-    /// For each pipeline of the capture. It has no pipeline where nothing shipped shares a shader with it.
+    /// The nearest shipped pipeline to each one of the capture. It has no pipeline where nothing shipped shares a
+    /// shader with it.
     std::vector<Neighbour> closest;
     pso::EnumArray<Verdict, std::uint64_t, 3> counts{};
     std::vector<Cause> causes; ///< Most misses first.

@@ -14,7 +14,7 @@ class RoughRanking {
 public:
     explicit RoughRanking(const Archive& shipped);
 
-    /// By what needs a compile: a shader counts most, then a pass, then whatever else.
+    /// Weighs differences by what needs a compile: a shader counts most, then a pass, then anything else.
     int distance(PipelineIndex have, const Archive& capture, const Pipeline& wanted) const;
 
     /// The `most` candidates of least distance. Among equals, those that differ in fewer stored values.
@@ -28,7 +28,7 @@ private:
     struct Numbered {
         std::uint32_t shader = 0;
         std::uint32_t pass = 0;
-        std::vector<std::uint32_t> keywords; ///< In order.
+        std::vector<std::uint32_t> keywords; ///< Sorted.
 
         static Numbered of(const ShaderVariant& variant, const auto& numberOf);
         /// Keywords may share a bit, so two variants differ in at least as many keywords as bits.
@@ -37,8 +37,8 @@ private:
 
     const Archive& m_shipped;
     std::unordered_map<std::string, std::uint32_t> m_numbers;
-    std::unordered_map<ComponentIndex, Numbered> m_variants; // By material.
-    // For each pipeline. These stay in the processor's cache, which the pipelines and their components do not.
+    std::unordered_map<ComponentIndex, Numbered> m_variants; // Keyed by material.
+    // Compact copies for each pipeline, which stay in the processor's cache.
     std::vector<std::uint64_t> m_keywordBits;
     std::vector<pso::PerSlot<std::uint8_t>> m_endsOfIds;
 };

@@ -168,7 +168,7 @@ void stageLinkage(Check& it)
     }
 }
 
-/// As the values of "topology" are spelled, and with "_adj" for adjacency.
+/// Spells a primitive as a value of "topology", with "_adj" for adjacency.
 std::string_view topologyOf(Primitive primitive)
 {
     constexpr std::array names{"", "point", "line", "triangle", "", "", "line_adj", "triangle_adj", "patch"};

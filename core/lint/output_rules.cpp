@@ -26,7 +26,7 @@ void pixelOutput(Check& it)
     }
     if (it.isOn("blend.alpha_to_coverage"))
         taken.insert(shader->colorOutput(0));
-    if (it.api.linksBySemantic && it.blends(0)) // As the second source colour.
+    if (it.api.linksBySemantic && it.blends(0)) // It may be the second source colour.
         taken.insert(shader->colorOutput(1));
     for (std::uint32_t i = 0; i < pso::maxTargets; ++i) {
         if (const Signal* output = shader->colorOutput(i); output && output->isUsed && !taken.contains(output))

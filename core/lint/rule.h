@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-/// What a rule is written with. Private to this folder.
+/// The tools for writing a lint rule. Private to this folder.
 namespace psokiln::lint {
 
 struct Rule;
@@ -49,7 +49,7 @@ public:
     {
         return slots[pso::instructionsSlot(stage)] ? m_subject.shaders[stage] : nullptr;
     }
-    /// Of the bindings or the pass.
+    /// The slot is that of the bindings or of the pass.
     SharedBytes bytesOf(Slot slot) const;
     /// A variant's overrides that differ from its base. Only for a RuleSet that readsOverrides.
     pso::FieldValues changes() const;
@@ -61,7 +61,7 @@ public:
     {
         return static_cast<int>(std::min<std::uint32_t>(number("vertex.count"), pso::maxVertexInputs));
     }
-    /// Whose blend settings apply to a target.
+    /// The index of the blend settings that apply to a target.
     int blendEntry(int target) const
     {
         return api.hasIndependentBlendSwitch && state.isOff("blend.independent") ? 0 : target;
@@ -81,7 +81,7 @@ public:
         Report fixedByReset() const;
         /// For a case of the rule that the sources leave in doubt.
         Report onlyWarnsIf(bool isDoubtful) const;
-        /// For a case that is legal, and common.
+        /// Lowers the severity, for a case that is legal and common.
         Report onlyNotes() const;
 
     private:
@@ -98,7 +98,7 @@ private:
 };
 
 struct Rule {
-    /// Its severity under each API. None: it does not apply there.
+    /// A rule's severity under one API, or nothing if it does not apply there.
     using Level = std::optional<Severity>;
 
     std::string_view code;

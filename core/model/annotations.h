@@ -19,11 +19,11 @@ enum class MeasureKind : std::uint8_t {
     bindCount,
     usageMask,
     lastUsed,
-    compileTime, ///< In microseconds, and shown in milliseconds.
+    compileTime, ///< Stored in microseconds, and shown in milliseconds.
 };
 
 struct AnnotationInfo {
-    std::string_view name; ///< In queries and JSON.
+    std::string_view name; ///< Its spelling in queries and JSON.
     std::string_view label;
 };
 inline constexpr pso::EnumArray<TagKind, AnnotationInfo, 4> tagKinds{{{{"application", "Application"},
@@ -40,7 +40,7 @@ inline constexpr std::array allMeasures{MeasureKind::bindCount, MeasureKind::usa
 struct Tag {
     TagKind kind;
     std::string text;
-    std::string version; ///< Of an application.
+    std::string version; ///< Only an application has one.
 };
 
 /// A large game has millions of uses of a few thousand tags, so both the tags and the lists are shared.

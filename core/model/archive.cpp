@@ -85,7 +85,7 @@ Result<PipelineIndex> Archive::require(std::string_view name) const
         return found;
     std::vector<std::string> names;
     for (const Pipeline& pipeline : m_pipelines) {
-        if (pipeline.components != Pipeline().components) // Or a variant that is being made could be its own base.
+        if (pipeline.components != Pipeline().components) // Never suggest an unfinished variant as its own base.
             names.push_back(pipeline.name);
     }
     const std::string hint =

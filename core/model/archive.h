@@ -15,7 +15,7 @@
 
 namespace psokiln {
 
-/// From best to worst.
+/// Ordered from best to worst.
 enum class Status : std::uint8_t {
     good,
     unchecked,  ///< Readable, but not under a CRC.
@@ -132,8 +132,8 @@ struct SourceFile {
     Path path;
     SharedBytes bytes;
     std::string_view format;
-    std::uint64_t pipelineCount = 0; ///< That it lists, whether or not an earlier file hides them.
-    std::optional<FileStamp> stamp;  ///< From before it was read.
+    std::uint64_t pipelineCount = 0; ///< Includes pipelines that an earlier file hides.
+    std::optional<FileStamp> stamp;  ///< Taken before the file was read.
     std::vector<Companion> companions;
     std::string description; ///< Where there is more to say than its format's label.
 
@@ -147,7 +147,7 @@ struct SourceFile {
 struct Unused {
     std::string_view noun; ///< A literal: "sampler".
     std::uint64_t count = 0;
-    std::uint64_t bytes = 0; ///< In the file, if the format can tell.
+    std::uint64_t bytes = 0; ///< Its size in the file, if the format can tell.
 };
 
 /// Pipelines, the components that they share, and what was found wrong while reading them.
@@ -166,7 +166,7 @@ public:
     std::shared_ptr<const std::vector<Region>> regions = std::make_shared<std::vector<Region>>();
 
     /// What each format keeps, by its name, to write back what the model does not hold.
-    std::map<std::string_view, std::any> kept;
+    std::map<std::string_view, std::any> formatData;
 
     /// A file that names pipelines by key may record what a recipe called one. That recipe then finds it again.
     std::map<std::string, std::string, std::less<>> keysByAlias;
@@ -199,7 +199,7 @@ public:
 
     std::vector<std::string> namesOf(std::span<const PipelineIndex> some) const;
 
-    /// As find(), with an error that gives the nearest name.
+    /// Like find(), but fails with an error that gives the nearest name.
     Result<PipelineIndex> require(std::string_view name) const;
 
     /// The name must be unused. If a renamed pipeline still has the id of that name, the new one gets another.
@@ -247,7 +247,8 @@ private:
     PipelineId unusedIdAfter(PipelineId taken) const;
 
     ChunkedVector<Pipeline> m_pipelines;
-    SharedHashIndex m_index; // By name and by id. For most pipelines those have one hash, and so one entry.
+    // Finds a pipeline by its name or its id. For most pipelines those have one hash, and so one entry.
+    SharedHashIndex m_index;
     Capabilities m_capabilities;
 };
 

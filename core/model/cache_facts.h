@@ -13,7 +13,7 @@ struct CacheFacts {
     Kind kind = Kind::vulkan;
     Wholeness wholeness = Wholeness::unknown;
     std::optional<pso::Driver> driver; ///< None if it serves every GPU.
-    std::string build;                 ///< Of the translation layer, or the version of its format.
+    std::string build;                 ///< The translation layer's build, or the version of its format.
     std::string settings;              ///< Those that change what is compiled, in its writer's own form.
     std::optional<std::uint64_t> pipelines;
     std::optional<std::uint64_t> shaders;
@@ -21,7 +21,7 @@ struct CacheFacts {
 };
 
 struct NamedCache {
-    std::string name;        ///< That of its file.
+    std::string name;        ///< The name of its file.
     std::string description; ///< "Godot's Vulkan pipeline cache".
     CacheFacts facts;
 };

@@ -82,7 +82,7 @@ void appendPipelines(Archive& archive, const Archive& other, Renumbering& to)
     for (const PipelineIndex i : taken) {
         Pipeline pipeline = other[i];
         const std::optional<Place> replaced = archive[to.pipelines[i]].place;
-        if (pipeline.isVariant() && isHidden[pipeline.base]) { // So it stands alone.
+        if (pipeline.isVariant() && isHidden[pipeline.base]) { // Its base is hidden, so it stands alone.
             pipeline.base = noPipeline;
             pipeline.overrides = noComponent;
         }
@@ -111,7 +111,7 @@ Result<> ArchiveSet::add(const Archive& other)
     Renumbering to{static_cast<std::uint32_t>(archive.files.size())};
     archive.files.insert(archive.files.end(), other.files.begin(), other.files.end());
     archive.keysByAlias.insert(other.keysByAlias.begin(), other.keysByAlias.end());
-    archive.kept.insert(other.kept.begin(), other.kept.end());
+    archive.formatData.insert(other.formatData.begin(), other.formatData.end());
     std::ranges::copy_if(other.onlyInItsFormat, std::back_inserter(archive.onlyInItsFormat),
                          [&](const std::string& it) { return !std::ranges::count(archive.onlyInItsFormat, it); });
     std::ranges::copy_if(other.applications, std::back_inserter(archive.applications),

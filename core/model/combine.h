@@ -43,9 +43,9 @@ std::vector<PipelineIndex> variantsNamedAfter(const Archive& archive, PipelineIn
 /// The full pipeline that this one goes back to, and all the variants of that.
 std::vector<PipelineIndex> relativesOf(const Archive& archive, PipelineIndex pipeline);
 
-/// As pso::DriverCache::pipelineSum.
+/// The sum that pso::DriverCache::pipelineSum holds for a cache made from these pipelines.
 std::uint64_t pipelineSumOf(const Archive& archive);
-/// For a cache that has another sum.
+/// The finding for a cache that was made from other pipelines.
 Finding staleCacheFinding(const pso::DriverCache& cache);
 
 } // namespace psokiln

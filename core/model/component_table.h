@@ -40,7 +40,7 @@ public:
 
     Index size() const { return static_cast<Index>(m_components.size()); }
     const T& operator[](Index index) const { return m_components[index]; }
-    /// For changing anything but the content.
+    /// The caller must not change the content.
     T& edit(Index index) { return m_components.edit(index); }
     auto begin() const { return m_components.begin(); }
     auto end() const { return m_components.end(); }

@@ -62,7 +62,7 @@ struct Finding {
 
 bool anyErrors(std::span<const Finding> findings);
 bool anyDamage(std::span<const Finding> findings);
-/// Those of one severity keep their order.
+/// A stable sort by severity.
 void putWorstFirst(std::span<Finding> findings);
 
 } // namespace psokiln

@@ -8,7 +8,7 @@ namespace psokiln {
 struct ShaderVariant {
     std::string shader;
     std::string pass;
-    std::vector<std::string> keywords; ///< In order, each once.
+    std::vector<std::string> keywords; ///< Sorted, without repeats.
 
     static ShaderVariant of(const Archive& archive, const Pipeline& pipeline);
     static ShaderVariant of(const Archive& archive, ComponentIndex component);

@@ -7,7 +7,7 @@
 namespace psokiln::operations {
 
 struct BuildOptions {
-    BakeOptions bake;   ///< Without an output, it takes the recipe's.
+    BakeOptions bake;   ///< If it has no output, the recipe's is used.
     bool folds = false; ///< Turns each family into one base and its variants.
     Path depfile;       ///< Lists the files that were read, for Make or Ninja. Optional.
 };
@@ -19,7 +19,7 @@ Result<Report> derive(const Project& project, const DeriveRequest& variants, Bak
 
 /// A job that is worked out but has written nothing, so that it can be shown first.
 struct Proposal {
-    Report report; ///< What it would do.
+    Report report; ///< Says what the bake would do.
     const Format* format = nullptr;
     /// Empty if the inputs disagree, so that nothing can be written.
     std::function<Result<Report>(const Path& output, Job& job)> write;

@@ -17,7 +17,7 @@ Result<Report> extract(const Project& project, const BlobOptions& options, Job& 
 
 struct Explained {
     Report report;
-    Explanation explanation; ///< For the window, which shows the bytes too.
+    Explanation explanation; ///< The window shows its bytes too.
 };
 
 /// Says why the blobs in the folder do not load.
@@ -26,7 +26,7 @@ Result<Explained> explain(const Project& project, const BlobOptions& options);
 struct DumpOptions {
     Path dump;
     Path archive;         ///< If it is empty, the archive is looked for beside the dump.
-    std::string pipeline; ///< That the dump has to be of. Optional.
+    std::string pipeline; ///< If given, the dump has to be of this pipeline.
 };
 
 /// The same from an engine's dump.

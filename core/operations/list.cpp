@@ -37,7 +37,7 @@ void forEachAnnotation(const std::function<void(std::string_view, std::function<
     }
     for (const MeasureKind kind : allMeasures) {
         add(measureKinds[kind].name, [kind](const Pipeline* it) {
-            const auto value = it->measure(kind); // Not every JSON reader keeps all 64 bits of a mask.
+            const auto value = it->measure(kind); // A mask is text, since not every JSON reader keeps 64 bits.
             return !value                             ? Table::omitted()
                    : kind == MeasureKind::usageMask   ? Json(measureText(kind, *value))
                    : kind == MeasureKind::compileTime ? Json(milliseconds(*value))

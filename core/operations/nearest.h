@@ -7,7 +7,7 @@
 namespace psokiln::operations {
 
 struct NearestOptions {
-    std::string name;      ///< One pipeline of the capture. If it is empty, each of them is looked for.
+    std::string name;      ///< The capture's pipeline to look for. Empty means all of them.
     std::size_t count = 5; ///< How many of the closest to give for that one.
 };
 

@@ -10,7 +10,7 @@ struct PreviewOptions {
     std::vector<PipelineIndex> pipelines; ///< Several make a contact sheet.
     View view;
     std::vector<std::pair<ParameterKind, std::string>> material; ///< NAME=VALUE, or a value that needs no name.
-    Path output;                                                 ///< For a PNG. The report's HTML has the picture too.
+    Path output; ///< Where to write a PNG. The report's HTML has the picture too.
     bool keepsBackup = true;
 };
 

@@ -8,9 +8,9 @@ namespace psokiln::operations {
 
 struct ShaderOptions {
     std::string pipeline;
-    std::optional<Stage> stage;        ///< By default the pixel or compute shader.
-    std::optional<ShaderForm> form;    ///< By default machine code where there is a listing, or else disassembly.
-    std::optional<std::string> target; ///< To compile it aside for.
+    std::optional<Stage> stage;        ///< The default is the pixel or compute shader.
+    std::optional<ShaderForm> form;    ///< The default is machine code if it has a listing, else disassembly.
+    std::optional<std::string> target; ///< Compiles for this GPU, without changing the archive.
     std::string other;                 ///< Gives a diff against this pipeline's shader in place of the code.
     Path output;                       ///< Takes the code, which people are then not shown.
     bool keepsBackup = true;

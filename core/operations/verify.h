@@ -7,8 +7,8 @@
 namespace psokiln::operations {
 
 struct VerifyOptions {
-    std::optional<std::string> target; ///< That the archive should have been baked for.
-    Path recipe;                       ///< That it should be up to date with. Optional.
+    std::optional<std::string> target; ///< The GPU that the archive should have been baked for.
+    Path recipe;                       ///< If given, the archive should be up to date with it.
 };
 
 /// Checks every CRC and reference. One archive with no options is checked without keeping its pipelines in memory.

@@ -22,6 +22,6 @@ std::string materialLabel(const Pipeline& pipeline);
 /// For each kind of tag and measure that the pipeline has: its label, and its values.
 std::vector<std::pair<std::string_view, std::string>> describeAnnotations(const Pipeline& pipeline);
 
-/// Those that any of its pipelines has.
+/// The measures that any of the archive's pipelines has.
 std::vector<MeasureKind> measuresIn(const Archive& archive);
 } // namespace psokiln

@@ -194,7 +194,7 @@ std::uint64_t familyBits(const Pipeline& pipeline)
                : 0;
 }
 
-/// By path, with the kind of component that holds each.
+/// The stored fields' paths, each with the kind of component that holds it.
 std::map<std::string, ComponentKind> storedPathsOf(const Archive& archive)
 {
     std::map<std::string, ComponentKind> paths;

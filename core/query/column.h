@@ -6,8 +6,8 @@
 namespace psokiln {
 
 struct ColumnValue {
-    std::string text;  ///< As a query spells it. Empty if the pipeline has none.
-    std::string label; ///< For people.
+    std::string text;  ///< The value as a query spells it. Empty if the pipeline has none.
+    std::string label; ///< The value as people read it.
     std::optional<double> number;
     std::string_view queryPath; ///< Where another word than the column's name selects by it.
 };
@@ -15,7 +15,7 @@ struct ColumnValue {
 /// Anything that pipelines can be listed, sorted or grouped by: a field, an extra, a tag, a measure, a property, or a
 /// group in summary.
 struct Column {
-    std::string name; ///< In queries, and on the command line.
+    std::string name; ///< Its spelling in queries and on the command line.
     std::string title;
     const Field* field = nullptr;
     /// Quick. Pipelines with one key have one value, so a million of them need only a few of those.
@@ -67,8 +67,8 @@ struct Partition {
     Partition() = default;
     Partition(const Archive& archive, const Column& column, std::span<const PipelineIndex> pipelines);
 
-    std::vector<ColumnValue> values; ///< From least to greatest, and then having none.
-    Buckets members;                 ///< Of each value.
+    std::vector<ColumnValue> values; ///< Ascending, with "no value" last.
+    Buckets members;                 ///< The pipelines that have each value.
 };
 
 /// Pipelines with one value keep their order.

@@ -32,7 +32,7 @@ Distinctions::Distinctions(const Archive& archive, std::span<const PipelineIndex
         std::ranges::stable_sort(choices, std::greater(), &Choice::users);
 }
 
-/// By its summary if that tells, else by the one or two fields that differ, and else by a number.
+/// Uses the state's summary if that is unique, else the one or two fields that differ, else a number.
 std::string Distinctions::describeState(const Pipeline& pipeline, Slot slot) const
 {
     constexpr std::size_t mostFields = 2;

@@ -10,7 +10,7 @@ ComponentIndex mainShader(const Pipeline& pipeline);
 
 /// What a shader's debug information calls it. Often empty.
 std::string_view debugNameOf(const Archive& archive, ComponentIndex shader);
-/// That of one of its shaders, for a pipeline that is named by a hash.
+/// Labels a pipeline that is named by a hash with the debug name of one of its shaders.
 std::string_view debugLabel(const Archive& archive, const Pipeline& pipeline);
 
 /// Its source, its debug name, or as a last resort the start of its id.

@@ -201,7 +201,7 @@ Result<Term> fieldTerm(const Word& word)
         const auto number = [field](const Value& of) {
             return field->type == FieldType::real ? double{of.real()} : double(of.bits);
         };
-        const auto isIt = [&](const Value& each) { // One format may have two numbers.
+        const auto isIt = [&](const Value& each) { // A pixel format may have two numbers.
             return value == each ||
                    (field->type == FieldType::format && pso::valueText(*field, value) == pso::valueText(*field, each));
         };

@@ -21,7 +21,7 @@ public:
     /// The pipelines with `part` in their names, whatever characters it has.
     static Query ofName(std::string_view part);
 
-    /// In the archive's order.
+    /// Returns the matches in the archive's order.
     std::vector<PipelineIndex> run(const Archive& archive) const;
 
     using Test = std::function<bool(const Pipeline&)>;
@@ -29,7 +29,7 @@ public:
 
 private:
     std::vector<Term> m_terms;
-    std::vector<std::string> m_paths; // That its words ask about.
+    std::vector<std::string> m_paths; // The fields that its words ask about.
 };
 
 } // namespace psokiln

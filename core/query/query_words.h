@@ -12,7 +12,7 @@ struct QueryWord {
 
     bool isEquality() const { return relation == "=" || relation == "==" || relation == "!="; }
     bool holds(double difference) const;
-    /// With quotes where it needs them.
+    /// Adds quotes where the word needs them.
     std::string spelled() const;
 };
 

@@ -26,14 +26,14 @@ inline constexpr std::string_view linearOption = "linear";
 /// The value of one parameter: a built-in, a file, or numbers.
 struct MaterialSetting {
     ParameterKind kind = ParameterKind::constant;
-    std::string name;   ///< Of the input, texture or constant.
+    std::string name;   ///< The name of the input, texture or constant.
     std::string source; ///< A built-in's name, or a file. Empty for numbers.
     std::vector<double> numbers;
     std::string option;
 
-    /// From numbers, or from a source and perhaps an option. An error gives the nearest spelling.
+    /// Reads numbers, or a source and perhaps an option. An error gives the nearest spelling.
     static Result<MaterialSetting> parse(ParameterKind kind, std::string name, std::span<const std::string> words);
-    /// From NAME=VALUE, with commas between its words. A mesh and a vertex shader have no name.
+    /// Reads NAME=VALUE, with commas between the value's words. A mesh and a vertex shader have no name.
     static Result<MaterialSetting> parse(ParameterKind kind, std::string_view assignment);
 
     bool isFile() const { return !source.empty() && !findBuiltIn(kind, source); }

@@ -32,7 +32,7 @@ public:
 
 private:
     struct Combination {
-        std::string pattern; ///< With only {base} left to fill in.
+        std::string pattern; ///< The variant's name, with only {base} left to fill in.
         Settings state;
         bool isBaseItself = true; ///< Every axis is unchanged, so there is no variant to make.
     };
@@ -53,7 +53,7 @@ private:
     std::unordered_set<std::string_view> m_removed;
     std::unordered_set<std::string_view> m_decided; // Those, and the recipe's own variants.
     std::unordered_set<std::string_view> m_ownPipelines;
-    std::vector<std::vector<PipelineIndex>> m_matches; // Of each matrix's query.
+    std::vector<std::vector<PipelineIndex>> m_matches; // What each matrix's query matches.
     std::vector<std::vector<Combination>> m_combinations;
     std::unordered_map<std::string, const Settings*> m_made;
     bool m_bakesOverImport = m_recipe.bakesOverImport();

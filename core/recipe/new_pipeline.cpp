@@ -24,7 +24,7 @@ Setting setting(std::string_view path, const std::string& value)
     return {&pso::field(path), value};
 }
 
-/// By semantic wherever the shader has them, so that the layout still fits when its inputs are reordered.
+/// Matches inputs by semantic wherever the shader has them, so the layout still fits when they are reordered.
 std::vector<Settings> layoutFor(const Reflection& shader)
 {
     const bool isSpirv = shader.kind == pso::BytecodeKind::spirv;

@@ -2,7 +2,7 @@
 
 #include "recipe/project.h"
 
-/// From shader files to a recipe's entry.
+/// Makes a recipe's entry from shader files.
 namespace psokiln {
 
 /// HLSL, GLSL, SPIR-V, DXBC or DXIL, by its extension.

@@ -106,7 +106,7 @@ Result<SharedBytes> PipelineFactory::load(const Path& path)
 {
     if (!m_files.contains(path)) {
         std::unique_lock held(m_listsMutex);
-        m_filesRead.add(FileVersion::current(path, FileKind::other)); // Even one that fails is worth watching.
+        m_filesRead.add(FileVersion::current(path, FileKind::other)); // A file that fails is still watched.
         held.unlock();
         KILN_TRY(SharedBytes bytes, readFile(path));
         if (pso::inspectBytecode(bytes.view()) && pso::asText(bytes.view()).starts_with("DXBC") &&
@@ -235,7 +235,7 @@ Result<pso::PipelineDescription> PipelineFactory::describe(const Recipe& recipe,
     PipelineState& state = description.state = PipelineState::defaults(
         description.shaders[Stage::cs].empty() ? PipelineKind::graphics : PipelineKind::compute, *api, targets);
     for (const ShaderSource& shader : entry.shaders) {
-        state.setComponent(pso::instructionsSlot(shader.stage), {}); // Only to mark the stage as active.
+        state.setComponent(pso::instructionsSlot(shader.stage), {}); // This only marks the stage as active.
         if (!shader.entry.empty() && traits(*api).namesEntryPoints)
             state.set(pso::field("stage.#.entry", static_cast<int>(shader.stage)), Value::ofText(shader.entry));
     }

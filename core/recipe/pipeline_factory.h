@@ -29,7 +29,7 @@ public:
     [[nodiscard]] std::unique_lock<std::mutex> lock() const { return std::unique_lock(m_mutex); }
     /// Compiles, on every core, the sources that no earlier call has. An error in one shows in serialize().
     Result<> compileSources(const Recipe& recipe, Job& job);
-    /// Of a shader that was compiled from source.
+    /// Empty unless the shader was compiled from source.
     std::optional<Provenance> provenanceOf(const Recipe& recipe, const ShaderSource& shader) const;
     Result<const Made*> serialize(const Recipe& recipe, const PipelineEntry& entry);
 

@@ -9,7 +9,7 @@ namespace psokiln {
 
 struct OpenOptions {
     Preference preference = Preference::neither; ///< Overrides the recipe's.
-    Path output;                                 ///< So does this, unless it is empty.
+    Path output;                                 ///< Overrides the recipe's, unless it is empty.
     /// Opens a recipe without the entries that have errors, so that they can be seen and put right.
     bool toleratesErrors = false;
     /// Opens drivers' caches alone. Otherwise that fails, because any answer about their pipelines would be empty.
@@ -37,14 +37,14 @@ public:
     /// and fails on an error that it did not have.
     Result<Project> withRecipe(Recipe recipe) const { return withRecipe(std::move(recipe), m_renamedIds); }
     Result<Project> withRecipe(Recipe recipe, RenamedIds renamed) const;
-    /// As that, but it reads every shader and root signature again. A project that has errors takes any.
+    /// Like withRecipe(), but reads every shader and root signature again. A project with errors accepts any recipe.
     Result<Project> withFreshSources(Recipe recipe, Job& job) const;
 
     /// Adds these measures to those that it has. They last through edits of other pipelines, and through reloads.
     Project withMeasures(const Measures& measures) const;
     /// Imports more pipelines, which come from no file. Their names must be new to it.
     Result<Project> withPipelines(const Archive& more) const;
-    /// Its imports, with nothing else of its recipe.
+    /// A project of the same imports, with nothing else of the recipe.
     Project importsAlone() const;
     /// For imports that have been read again: they get the ids and measures that their pipelines had in `earlier`.
     void continueFrom(const Project& earlier);
@@ -57,7 +57,7 @@ public:
     const std::shared_ptr<const Archive>& sharedArchive() const { return m_archive; }
     const std::shared_ptr<const Archive>& sharedImports() const { return m_imported; }
 
-    /// Of the entries that the archive lacks for that reason. They are among its findings too.
+    /// Why the entries that the archive lacks could not be made. They are among its findings too.
     const std::vector<Error>& errors() const { return m_errors; }
     /// The names under "remove" that nothing supplies.
     const std::vector<std::string>& unmatchedRemovals() const { return m_unmatchedRemovals; }
@@ -66,7 +66,7 @@ public:
     FileVersions sources() const;
     /// Its path is empty if archives were opened.
     const FileVersion& recipeFile() const { return m_recipeFile; }
-    /// Both of those.
+    /// Every file that the project was read from.
     FileVersions inputs() const;
 
     /// Those that had to be compiled since this was last asked, of this project or of an edit of it.

@@ -115,7 +115,7 @@ struct Recipe {
     std::vector<PreviewEntry> previews;
     HlslOptions hlsl;
     Preference preference = Preference::neither; ///< Among the imports.
-    std::vector<NameEntry> copies;               ///< Of imported pipelines. From then on they count as imported.
+    std::vector<NameEntry> copies;               ///< Copies of imported pipelines, which then count as imported.
     /// Where an import names pipelines by their content, a bake over it renames those that are edited. These are the
     /// names that each has there now, and will have after the next bake.
     std::map<std::string, std::vector<std::string>> storedAs;
@@ -133,7 +133,7 @@ struct Recipe {
 
     /// The same recipe, with its paths written relative to a folder.
     Recipe respelledFor(const Path& newFolder) const;
-    /// As that, but for its own folder every path stays as it was typed.
+    /// Like respelledFor(), but for its own folder every path stays as it was typed.
     Recipe movedTo(const Path& newFolder) const;
 
     /// True if they differ at most in their previews.

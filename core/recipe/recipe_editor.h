@@ -17,10 +17,10 @@ public:
         : m_project(project), m_archive(project.archive()), m_recipe(project.recipe())
     {
     }
-    RecipeEditor(const RecipeEditor&) = delete; // Its indexes refer to its own recipe.
+    RecipeEditor(const RecipeEditor&) = delete; // A copy's indexes would refer to the original's recipe.
     RecipeEditor& operator=(const RecipeEditor&) = delete;
 
-    /// As it was before this edit.
+    /// The archive as it was before this edit.
     const Archive& archive() const { return m_archive; }
     /// `wanted`, or that with a number if it is taken.
     std::string unusedName(const std::string& wanted) const;
@@ -34,7 +34,7 @@ public:
     /// `followers` are from variantsNamedAfter(), and get the same new start.
     Result<> rename(const std::string& name, const std::string& newName, std::span<const std::string> followers = {});
 
-    /// Their variants go too.
+    /// Removes their variants too.
     Result<> remove(std::span<const std::string> names);
 
     /// Overrides fields of a variant, or edits those of a full pipeline. One that the recipe makes from shader files
@@ -106,7 +106,7 @@ private:
 /// The fields that a pipeline sets itself: a variant's overrides, or the edits and settings of a full pipeline.
 pso::FieldValues ownValues(const Project& project, const Pipeline& pipeline);
 
-/// Those that any of several sets itself.
+/// The fields that any of these pipelines sets itself.
 std::set<pso::FieldId> ownFields(const Project& project, std::span<const PipelineIndex> pipelines);
 
 std::string noteOf(const Recipe& recipe, const std::string& name);

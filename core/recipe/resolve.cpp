@@ -54,9 +54,9 @@ private:
 
     struct Progress {
         std::unique_ptr<VariantEntry> pending; // A variant of the recipe's that is not derived yet.
-        bool isDefined = false;                // By the recipe.
-        bool isSettled = false;
-        bool isSettling = false;
+        bool isDefined = false;                // The recipe defines it.
+        bool isDerived = false;
+        bool isDeriving = false;
         bool hasFailed = false;
         int depth = 0;
     };
@@ -206,7 +206,7 @@ private:
                 break;
             std::ranges::sort(waiting); // The order of deriving numbers the components.
             for (const PipelineIndex index : std::exchange(waiting, {})) {
-                if (!settle(index, 0, MissingBase::waits))
+                if (!deriveAfterBase(index, 0, MissingBase::waits))
                     waiting.push_back(index);
             }
         }
@@ -224,21 +224,21 @@ private:
     {
         const PipelineIndex first = m_changesImports ? 0 : m_importCount;
         for (auto& [index, progress] : m_progress)
-            progress.isSettled = false;
+            progress.isDerived = false;
         for (PipelineIndex i = first; i < m_archive.size(); ++i) {
             if (i % blockSize == 0)
                 KILN_CHECK(m_job.advance("Deriving variants", i, m_archive.size()));
             if (isChangedOrFollows(i))
-                settle(i, 0, missingBase);
+                deriveAfterBase(i, 0, missingBase);
         }
         return {};
     }
 
     /// Derives a variant after its base. False if it fails, or has to wait for a base that does not exist yet.
-    bool settle(PipelineIndex index, int reach, MissingBase missingBase)
+    bool deriveAfterBase(PipelineIndex index, int reach, MissingBase missingBase)
     {
         Progress& progress = m_progress[index];
-        if (progress.isSettled || (!progress.pending && !m_archive[index].isVariant()))
+        if (progress.isDerived || (!progress.pending && !m_archive[index].isVariant()))
             return true;
         const auto refuse = [&](Code code, std::string_view what) {
             m_errors.push_back({code, fmt::format("Variant \"{}\" {}", m_archive[index].name, what)});
@@ -247,7 +247,7 @@ private:
         };
         if (progress.hasFailed)
             return false;
-        if (progress.isSettling)
+        if (progress.isDeriving)
             return refuse(Code::invalidRecipe, "is, through its bases, a variant of itself.");
 
         const PipelineIndex base =
@@ -261,9 +261,9 @@ private:
                                                  : fmt::format("has no base \"{}\".", name));
         }
         if (reach < pso::layout::maxVariantDepth) {
-            progress.isSettling = true;
-            const bool baseIsReady = settle(base, reach + 1, missingBase);
-            progress.isSettling = false;
+            progress.isDeriving = true;
+            const bool baseIsReady = deriveAfterBase(base, reach + 1, missingBase);
+            progress.isDeriving = false;
             if (!baseIsReady)
                 return false;
         }
@@ -278,7 +278,7 @@ private:
             progress.hasFailed = true;
             return false;
         }
-        return progress.isSettled = true;
+        return progress.isDerived = true;
     }
 
     Result<> derive(PipelineIndex index, PipelineIndex baseIndex)
@@ -379,12 +379,12 @@ private:
     StateCache m_states;
     PipelineIndex m_importCount = m_archive.size();
     bool m_changesImports = false; // Otherwise no imported variant has to follow its base.
-    std::vector<bool> m_isChanged; // So its imported variants must follow.
+    std::vector<bool> m_isChanged; // A changed pipeline's imported variants must follow it.
     std::unordered_map<PipelineIndex, Progress> m_progress;
     std::vector<Error> m_errors;
     std::unordered_map<std::string, std::size_t> m_errorByReason;
     std::unordered_set<std::string> m_missing; // For a reason that has been given, so their variants need none.
-    std::map<std::string, std::vector<std::string>> m_usersOfNewer; // By the note on the shader.
+    std::map<std::string, std::vector<std::string>> m_usersOfNewer; // Keyed by the note on the shader.
 };
 
 } // namespace

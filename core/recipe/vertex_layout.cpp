@@ -56,7 +56,7 @@ Result<std::vector<std::uint32_t>> locationsOf(std::span<const Settings> element
 Result<> applyVertexLayout(PipelineState& state, std::span<const Settings> elements, std::span<const Signal> inputs)
 {
     struct Buffer {
-        std::uint32_t end = 0; // Of the latest element.
+        std::uint32_t end = 0; // Where the latest element ends.
         std::uint32_t extent = 0;
         std::optional<std::uint32_t> stride;
         std::uint32_t perInstance = 0;

@@ -13,7 +13,7 @@ std::string renderJson(const Report& report);
 std::string renderCsv(const Report& report);
 
 std::string render(const Report& report, Form form);
-/// By the extension. It is HTML unless that is .json, .csv or .txt.
+/// Gives HTML unless the extension is .json, .csv or .txt.
 Form formOfFile(const Path& path);
 
 /// A cell as people read it.

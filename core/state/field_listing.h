@@ -14,7 +14,7 @@ struct ListedField {
     std::string_view whyIgnored;
 
     bool hasEffect() const { return !value.isAbsent() && whyIgnored.empty(); }
-    std::string text() const;  ///< As recipes and queries spell the value.
+    std::string text() const;  ///< Spells the value as recipes and queries do.
     std::string label() const; ///< The value for people.
 };
 

@@ -22,7 +22,7 @@ struct Setting {
     bool operator==(const Setting&) const = default;
 };
 
-/// In the order that they were written.
+/// Settings keep the order in which they were written.
 using Settings = std::vector<Setting>;
 
 /// Replaces the field's setting where it stands, or appends one.

@@ -35,7 +35,7 @@ public:
 private:
     const Value& discardOf(const EncodedState& state);
 
-    std::unordered_map<ContentId, Value> m_discards; // By rasterizer group.
+    std::unordered_map<ContentId, Value> m_discards; // Keyed by rasterizer group.
     std::unordered_map<ContentId, pso::Component> m_derived;
     std::unordered_map<ContentId, ContentId> m_effects;
     ContentId m_lastBaseKey{};

@@ -24,7 +24,7 @@ struct ReadOnlyAspects {
     bool depth = false;
     bool stencil = false;
 };
-/// From the layout in which a subpass has its depth target. `pass` is the component's bytes.
+/// Tells from the layout in which a subpass has its depth target. `pass` is the component's bytes.
 ReadOnlyAspects readOnlyAspects(Bytes pass, std::uint32_t subpass);
 
 } // namespace psokiln

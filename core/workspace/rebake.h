@@ -18,7 +18,7 @@ struct RebakeOptions {
 
 /// A rebake that is encoded but not written, with all that the user has to agree to first.
 struct RebakePlan {
-    WorkingCopy copy; ///< As it was planned from.
+    WorkingCopy copy; ///< The copy as it was when the plan was made.
     BakePlan bake;
     /// An open recipe is saved with its archive, which is only build output.
     bool savesRecipe = false;

@@ -15,7 +15,7 @@ template <typename T> struct Versions {
     const T* ours = nullptr;
     const T* theirs = nullptr;
 
-    /// One member of each. An entry that is missing counts as an empty one.
+    /// Picks one member from each version. An entry that is missing counts as an empty one.
     template <typename Member, typename Owner> Versions<Member> operator[](Member Owner::* member) const
     {
         static const Owner empty{};
@@ -89,9 +89,9 @@ public:
             std::ranges::copy_if(ours, std::back_inserter(both),
                                  [&](const auto& it) { return !std::ranges::count(both, it); });
         }
-        settleSharedNames();
-        settleRenamedRemovals();
-        while (settleLostBases()) {
+        resolveSharedNames();
+        resolveRenamedRemovals();
+        while (resolveLostBases()) {
         }
         return {std::move(m_merged), std::move(m_conflicts)};
     }
@@ -274,7 +274,7 @@ private:
     }
 
     /// One side made a pipeline, and the other a variant of the same name.
-    void settleSharedNames()
+    void resolveSharedNames()
     {
         std::unordered_set<std::string> pipelines;
         for (const PipelineEntry& entry : m_merged.pipelines)
@@ -291,7 +291,7 @@ private:
     }
 
     /// One side renamed an imported pipeline, and the other deleted it.
-    void settleRenamedRemovals()
+    void resolveRenamedRemovals()
     {
         const std::unordered_set<std::string> removed(m_merged.remove.begin(), m_merged.remove.end());
         const auto hasBoth = [](const Recipe& side, const NameEntry& entry) {
@@ -354,14 +354,13 @@ private:
     }
 
     /// One side built on a pipeline that the other deleted or renamed. Either that pipeline comes back, or what was
-    /// built on it goes. True if it changed anything, which may leave more to settle.
-    bool settleLostBases()
+    /// built on it goes. True if it changed anything, which may leave more to resolve.
+    bool resolveLostBases()
     {
         const std::unordered_set<std::string> lost = lostNames();
         const std::size_t earlierConflicts = m_conflicts.size();
         std::vector<std::string> wanted;
-        // True if the entry has to go.
-        const auto settle = [&](auto& entry, const auto& winners, auto uses, std::string_view verb) {
+        const auto mustGo = [&](auto& entry, const auto& winners, auto uses, std::string_view verb) {
             if (!lost.contains(entry.*uses) || m_restored.contains(entry.*uses))
                 return false;
             m_conflicts.push_back(
@@ -376,14 +375,14 @@ private:
         };
         std::vector<VariantEntry> variants;
         for (VariantEntry& variant : m_merged.variants) {
-            if (!settle(variant, winner().variants, &VariantEntry::base, "made a variant of"))
+            if (!mustGo(variant, winner().variants, &VariantEntry::base, "made a variant of"))
                 variants.push_back(std::move(variant));
         }
         m_merged.variants = std::move(variants);
         std::erase_if(m_merged.edits, [&](NamedSettings edit) {
             // A recipe may well edit what it removes, if it did so on both sides.
             return lost.contains(edit.name) && !isOnBothSides(edit) &&
-                   settle(edit, winner().edits, &NamedSettings::name, "edited");
+                   mustGo(edit, winner().edits, &NamedSettings::name, "edited");
         });
         for (const std::string& name : wanted) {
             if (m_restored.insert(name).second)

@@ -17,7 +17,7 @@ public:
 private:
     struct Side {
         Recipe own;                                   ///< Its lists hold only what the other side lacks.
-        std::vector<std::vector<std::size_t>> places; ///< Of those entries in the whole lists.
+        std::vector<std::vector<std::size_t>> places; ///< Where those entries stand in the whole lists.
 
         bool operator==(const Side&) const = default;
     };

@@ -22,7 +22,8 @@ public:
 
     const Path& path() const { return m_path; }
     std::vector<Path> opened() const;
-    /// With their paths relative to `folder`. A copy without a base gets an empty one, so that a merge only adds.
+    /// Gives the edits with their paths relative to `folder`. A copy without a base gets an empty one, so that a merge
+    /// only adds.
     Result<UnsavedEdits> edits(const Path& folder) const;
 
 private:

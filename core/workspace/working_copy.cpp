@@ -201,7 +201,7 @@ WorkingCopy::RecipeForDisk WorkingCopy::recipeForDisk() const
     return {std::move(recipe), std::move(beyondRecipe)};
 }
 
-/// So that the recipe still finds its edited pipelines once any program has baked it over its import.
+/// Lets the recipe find its edited pipelines after any program has baked it over its import.
 void WorkingCopy::noteStoredNames(Recipe& saved, Job& job) const
 {
     const Archive& archive = m_project.archive();

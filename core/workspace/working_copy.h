@@ -38,7 +38,7 @@ public:
 
     /// What would open it again: its recipe, or else its archives.
     const std::vector<Path>& paths() const { return m_paths; }
-    /// These two are empty until there is one.
+    /// The recipe and the output are empty until there is one.
     const Path& recipePath() const { return m_recipeFile.path; }
     const Path& output() const { return m_output.path; }
 
@@ -109,7 +109,7 @@ private:
     FileVersion m_recipeFile;
     FileVersion m_output;
     FileVersions m_written;
-    std::shared_ptr<const Recipe> m_onDisk; // For archives, the recipe that only imports them.
+    std::shared_ptr<const Recipe> m_onDisk; // For opened archives, this is a recipe that only imports them.
     std::shared_ptr<const Recipe> m_saved;  // The project's recipe when the recipe file matched it. Null if never.
     std::shared_ptr<const Recipe> m_baked;  // The same for the output.
     bool m_wasRebakedHere = false;          // Without a recipe file, that is what saves the edits.

@@ -42,7 +42,7 @@ Path Autosave::folder()
 void Autosave::save()
 {
     if (!m_document.hasEditsInNoFile()) {
-        discard(); // Or edits that were undone would be offered after a crash.
+        discard(); // Edits that were undone must not be offered after a crash.
         return;
     }
     const auto write = [this, copy = m_document.workingCopy()](Job&) -> Result<> {

@@ -12,14 +12,14 @@ DiskWatcher::DiskWatcher()
     m_briefly.setInterval(20);
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, &DiskWatcher::noteActivity);
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, &DiskWatcher::noteActivity);
-    connect(&m_quiet, &QTimer::timeout, this, &DiskWatcher::settle);
+    connect(&m_quiet, &QTimer::timeout, this, &DiskWatcher::announce);
     connect(&m_briefly, &QTimer::timeout, this, [this] {
         const auto isCurrentOrSaved = [](const FileVersion& file) {
             return file.isCurrent() ||
                    (file.kind == FileKind::other && FileStamp::of(file.path).value_or(FileStamp()).size > 0);
         };
         if (std::ranges::all_of(m_files, isCurrentOrSaved))
-            settle();
+            announce();
     });
 }
 
@@ -29,7 +29,7 @@ void DiskWatcher::noteActivity()
     m_briefly.start();
 }
 
-void DiskWatcher::settle()
+void DiskWatcher::announce()
 {
     if (m_pauses.use_count() > 1) {
         m_quiet.start();
@@ -37,7 +37,7 @@ void DiskWatcher::settle()
     }
     if (!m_paths.isEmpty())
         m_watcher.addPaths(m_paths); // Replacing a file ends the watch on it, and only its folder tells of that.
-    Q_EMIT settled();
+    Q_EMIT changed();
 }
 
 void DiskWatcher::watch(const FileVersions& files)

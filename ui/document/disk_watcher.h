@@ -20,11 +20,11 @@ public:
     std::shared_ptr<const void> pause() const { return m_pauses; }
 
 Q_SIGNALS:
-    void settled();
+    void changed();
 
 private:
     void noteActivity();
-    void settle();
+    void announce();
 
     QFileSystemWatcher m_watcher;
     std::shared_ptr<const void> m_pauses = std::make_shared<int>();

@@ -88,7 +88,7 @@ Result<Document::Opened> Document::open(const std::vector<Path>& paths, Job& job
 
 Document::Document(const Opened& opened) : m_copy(opened.copy), m_dumps(opened.dumps)
 {
-    connect(&m_watcher, &DiskWatcher::settled, this, &Document::checkDisk);
+    connect(&m_watcher, &DiskWatcher::changed, this, &Document::checkDisk);
     new Autosave(*this);
     const auto& pipelines = opened.snapshot->archive().pipelines();
     show(opened.snapshot, pipelines.empty() ? std::vector<PipelineId>() : std::vector{pipelines[0].id()});

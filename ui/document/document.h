@@ -18,7 +18,7 @@ public:
     struct Opened {
         SnapshotPtr snapshot;
         WorkingCopy copy;
-        Path recipeBeside; ///< That bakes to the opened archive. Often empty.
+        Path recipeBeside; ///< A recipe that bakes to the opened archive. Often empty.
         std::vector<Path> dumps;
     };
     static Result<Opened> open(const std::vector<Path>& paths, Job& job);
@@ -39,8 +39,8 @@ public:
 
     /// Its functions may be called later, so they must own what they use.
     struct Edit {
-        QString text;                                 ///< For the Undo menu.
-        std::function<Result<>(RecipeEditor&)> apply; ///< For any thread.
+        QString text;                                 ///< Names the step in the Undo menu.
+        std::function<Result<>(RecipeEditor&)> apply; ///< May run on any thread.
         std::function<std::vector<std::string>()>
             selectAfter; ///< Names in the edited archive. Optional, like the rest.
         std::function<void(const Archive& before)> onDone;
@@ -48,8 +48,8 @@ public:
         std::string mergeKey; ///< Consecutive edits with one key are one undo step, as while dragging a value.
         bool mayAddMany = false;
     };
-    /// One undo step. If it is refused, nothing changes and failed() says why. In a large document these three take
-    /// effect later, in the order that they were called.
+    /// Makes one undo step. If it is refused, nothing changes and failed() says why. In a large document these three
+    /// take effect later, in the order that they were called.
     void edit(Edit edit);
     void undo() { travel(-1); }
     void redo() { travel(1); }

@@ -12,7 +12,7 @@ public:
     /// Runs on the GUI thread, once the work is done.
     using Outcome = std::function<void()>;
     struct Step {
-        std::function<Outcome()> work; ///< For any thread. It must not throw.
+        std::function<Outcome()> work; ///< May run on any thread. It must not throw.
         bool isSlow = false;
     };
 

@@ -11,7 +11,7 @@ std::vector<PipelineIndex> orderByName(const Archive& archive);
 /// Every pipeline, from the most bytes of its own to the fewest, and then likewise by those that it shares.
 std::vector<PipelineIndex> orderByOwnBytes(const Archive& archive, const Sharing& sharing);
 
-/// Where each pipeline stands in that order.
+/// Gives each pipeline's position in `order`.
 std::vector<std::uint32_t> ranksIn(std::span<const PipelineIndex> order);
 
 /// Where each component stands in order of Archive::describe(). Those that are described alike share a rank.

@@ -23,7 +23,7 @@ public:
     ComponentIndex component() const { return m_component; }
 
     void select(std::vector<PipelineIndex> pipelines);
-    /// As select(), but there is no going back from it.
+    /// Like select(), but it clears the history.
     void startAt(PipelineIndex pipeline);
     void selectPipeline(PipelineIndex pipeline);
     void selectComponent(ComponentIndex component);

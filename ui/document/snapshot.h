@@ -18,7 +18,7 @@ struct Snapshot {
     {
     }
 
-    /// For an edit of `earlier`'s project.
+    /// Makes the snapshot that follows an edit of `earlier`'s project.
     Snapshot(Project of, const Snapshot& earlier)
         : project(std::move(of)),
           sharing(project.archive(), earlier.archive(), earlier.sharing),
@@ -38,7 +38,7 @@ struct Snapshot {
         return m_byName;
     }
 
-    /// Where each pipeline stands in that order.
+    /// Each pipeline's position when sorted by name.
     std::span<const std::uint32_t> ranksByName() const
     {
         orderByName();

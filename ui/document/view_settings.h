@@ -15,7 +15,7 @@ struct OpenTabs {
     std::vector<std::vector<Path>> documents;
     int current = 0;
 
-    /// Without those whose files are gone.
+    /// Leaves out the tabs whose files are gone.
     static OpenTabs saved();
     void save() const;
 };

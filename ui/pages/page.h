@@ -20,7 +20,7 @@ protected:
     /// The operation whose report has what the page shows now.
     struct PageReport {
         std::string_view name;                    ///< Ends the name of the file that is suggested.
-        std::function<Result<Report>(Job&)> make; ///< For any thread. It is empty if the page shows nothing yet.
+        std::function<Result<Report>(Job&)> make; ///< May run on any thread. It is empty if the page shows nothing yet.
     };
     virtual PageReport report() const { return {}; }
     const Project& project() const { return m_document.snapshot()->project; }

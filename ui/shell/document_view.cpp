@@ -54,7 +54,7 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
     m_log->setMaximumBlockCount(longestLog);
     m_log->setPlaceholderText(tr("Each bake, save and message is noted here."));
     m_frame->setWindowFlags(Qt::Widget);
-    m_pages->setMinimumSize(480, 260); // Or the largest page would hold every other at its size.
+    m_pages->setMinimumSize(480, 260); // The largest page would otherwise hold every other at its size.
     m_frame->setCentralWidget(m_pages);
     m_frame->setContextMenuPolicy(Qt::NoContextMenu);
     addDock(DockId::pipelines, tr("Pipelines"), m_pipelines);

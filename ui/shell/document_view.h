@@ -50,7 +50,7 @@ public:
     void comparePipelines();
     void compareWithArchive();
     MissesPage& showMissesPage();
-    /// And the preview with it.
+    /// Also shows the preview.
     MaterialPane& showMaterial();
 
     void saveLayout() const;

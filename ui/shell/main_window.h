@@ -26,7 +26,7 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    /// As one document.
+    /// Opens all the paths as one document.
     void open(const std::vector<Path>& paths, const std::function<void(DocumentView&)>& then = {});
     /// Each as what it is: an archive, a recipe, a file that names what is in the others, a log, an engine's dump, a
     /// shader for a new project, or a mesh or an image for the preview.

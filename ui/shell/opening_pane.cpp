@@ -58,7 +58,7 @@ OpeningPane::OpeningPane() : m_title(headingLabel()), m_model(new Model(this))
 
 void OpeningPane::showNames(const QString& file, std::vector<std::string> names)
 {
-    constexpr int fewestWorthShowing = 500; // For fewer, it would only flash.
+    constexpr int fewestWorthShowing = 500; // A shorter list would only flash by.
     m_title->setText(tr("Opening %1").arg(file));
     m_model->setNames(std::move(names));
     setVisible(m_model->rowCount() >= fewestWorthShowing);

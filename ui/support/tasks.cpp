@@ -71,7 +71,7 @@ void Tasks::start(QObject* context, std::function<void(Job&)> work, std::functio
     };
     const auto job = std::make_shared<Job>(report);
     const int number = ++m_started;
-    // With the job, its workers end too.
+    // Cancelling the job ends its workers too.
     m_running[number] = {job, context, std::move(done),
                          connect(context, &QObject::destroyed, this, [job] { job->cancel(); })};
     Q_EMIT busyChanged(true);

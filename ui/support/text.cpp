@@ -32,7 +32,7 @@ QLabel* plainLabel(const QString& text)
     label->setTextFormat(Qt::PlainText);
     label->setWordWrap(true);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    label->setMinimumWidth(40); // Or one long name would widen the window.
+    label->setMinimumWidth(40); // One long name must not widen the window.
     label->setText(text);
     return label;
 }

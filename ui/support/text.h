@@ -15,7 +15,7 @@ inline QString qs(std::string_view utf8)
     return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
 }
 
-/// For functions outside any QObject.
+/// Translates text in functions outside any QObject.
 inline QString tr(const char* text)
 {
     return QObject::tr(text);

@@ -13,7 +13,7 @@ namespace psokiln::ui {
 
 Banner::Banner() : m_icon(new QLabel), m_text(plainLabel()), m_button(new QPushButton)
 {
-    m_button->setAutoDefault(false); // In a dialog it would take Enter.
+    m_button->setAutoDefault(false); // In a dialog it would otherwise take Enter.
     m_button->setObjectName("offer");
     auto* close = named(tr("Dismiss"), new QToolButton);
     close->setText("✕");

@@ -15,7 +15,7 @@ public:
 
     Canvas() { setMouseTracking(true); }
 
-    /// As last painted.
+    /// The areas as they were last painted.
     const std::vector<Area>& areas() const { return m_areas; }
 
 protected:

@@ -32,7 +32,7 @@ Cell Cell::pipeline(const Archive& archive, const Pipeline& pipeline)
     const QString name = qs(pipeline.name);
     const std::string material = materialLabel(pipeline);
     const QString known = qs(material.empty() ? debugLabel(archive, pipeline) : material);
-    if (isNamedByHash(pipeline) && traits(pipeline.api).namesEndInHash) // Its keywords would fill the cell.
+    if (isNamedByHash(pipeline) && traits(pipeline.api).namesEndInHash) // The keywords in its name would fill the cell.
         return {
             .text = qs(displayName(archive, pipeline)) + ", " + name.section(' ', -1), .style = link, .toolTip = name};
     return {.text = known.isEmpty() ? name : name + ", " + known, .style = link};

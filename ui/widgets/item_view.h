@@ -14,7 +14,7 @@ enum class RowChoice : std::uint8_t { all, selected, selectedIfSeveral };
 /// Asks for a file, and writes the view's visible columns to it.
 void exportCsv(QAbstractItemView& view, RowChoice rows);
 
-/// Of a row that shows a cell whole, in a column of this width.
+/// The height that a row needs to show a cell whole, in a column of this width.
 int heightOfText(const QModelIndex& index, int width);
 
 /// Draws a cell's bar behind its text.
@@ -53,7 +53,7 @@ public:
     RowView();
 
     void setModel(QAbstractItemModel* model) override;
-    /// From that column on.
+    /// Fits the columns from `first` on.
     void fitColumnsToSample(int first, int mostCharacters);
     /// Rows grow to show their text whole, unless there are very many.
     void wrapText();
@@ -75,7 +75,7 @@ public:
     void showItem(TableModel::Item item);
 
 Q_SIGNALS:
-    /// By a click, or by moving to it with the keyboard.
+    /// Emitted on a click, or when the keyboard moves to an item.
     void chosen(std::uint32_t item);
 
 protected:

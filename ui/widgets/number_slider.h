@@ -12,7 +12,7 @@ public:
     explicit RealSpinBox(QWidget* parent = nullptr);
 
     QString textFromValue(double value) const override;
-    /// As if for a few digits: the largest value would make it far too wide.
+    /// Leaves room for a few digits only: the largest value would make it far too wide.
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override { return sizeHint(); }
 };
@@ -37,7 +37,7 @@ Q_SIGNALS:
 private:
     QSlider* m_slider;
     RealSpinBox* m_box;
-    double m_step = 0; // Of the slider. 0 until it has a value.
+    double m_step = 0; // The slider's step, or 0 until it has a value.
     Numbers m_numbers;
 };
 

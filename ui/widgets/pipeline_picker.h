@@ -26,7 +26,7 @@ public:
     void showPopup() override;
 
 Q_SIGNALS:
-    /// By the user, who may also have cleared it.
+    /// Emitted when the user picks a pipeline, or clears the box.
     void picked();
 
 protected:

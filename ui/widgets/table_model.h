@@ -25,7 +25,7 @@ public:
     void listItems(std::size_t count, std::function<std::vector<Item>()> list, CellMaker cells, Ranker ranks = {});
     /// It is emptied.
     void setHeaders(QStringList headers);
-    /// For cells with a check box. Their maker has to give the new state from then on.
+    /// Handles cells with a check box. The function that makes the cells must give the new state from then on.
     void onTick(std::function<void(Item item, bool isTicked)> handle) { m_handleTick = std::move(handle); }
     /// For when the maker would now give other cells. The rows stay where they are.
     void refreshCells() { Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1)); }

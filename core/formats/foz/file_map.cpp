@@ -10,8 +10,7 @@ Region regionOf(const Record& record, const Objects& objects, PipelineIndex& nex
     const Tag tag = record.name().tag;
     if (isPipeline(tag) && !record.isShadowed)
         return {record.place, Region::Kind::pipeline, "Record", nextPipeline++};
-    const ComponentIndex component =
-        record.isShadowed || tag == Tag::link ? noComponent : objects.componentOf(record.name());
+    const ComponentIndex component = objects.componentOf(record);
     if (component == noComponent)
         return {record.place, Region::Kind::other, label(tag)};
     return {record.place, tag == Tag::module ? Region::Kind::shader : Region::Kind::state, label(tag), noPipeline,

@@ -166,8 +166,9 @@ const Kept& Kept::none()
 
 const Kept& Kept::of(const Archive& archive)
 {
-    const auto found = archive.kept.find(format.name);
-    return found == archive.kept.end() ? none() : *std::any_cast<const std::shared_ptr<const Kept>&>(found->second);
+    const auto found = archive.formatData.find(format.name);
+    return found == archive.formatData.end() ? none()
+                                             : *std::any_cast<const std::shared_ptr<const Kept>&>(found->second);
 }
 
 ContentId fingerprint(const Archive& archive, const Pipeline& pipeline)

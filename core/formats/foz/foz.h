@@ -8,7 +8,7 @@ namespace psokiln::foz {
 
 extern const Format format;
 
-/// What Archive::kept points to for this format: every record, so that a rebake can copy them as they are.
+/// What Archive::formatData points to for this format: every record, so that a rebake can copy them as they are.
 struct Kept {
     std::vector<Record> records;
     HashIndex firstByName;
@@ -23,13 +23,13 @@ struct Kept {
         return found == HashIndex::none ? nullptr : &records[found];
     }
 
-    /// What a link announces. That nearly always follows it, which spares a look-up.
-    const Record* targetOf(const Record& link) const
+    /// Tries the record after `previous` first, which spares a look-up where the order is known.
+    const Record* findAfter(const Record* previous, const Name& name) const
     {
-        const Name target = link.link()->target;
-        const Record* next = &link + 1;
-        return &link != &records.back() && next->name() == target && !next->isShadowed ? next : find(target);
+        const Record* next = previous && previous != &records.back() ? previous + 1 : nullptr;
+        return next && next->name() == name && !next->isShadowed ? next : find(name);
     }
+    const Record* targetOf(const Record& link) const { return findAfter(&link, link.link()->target); }
 
     std::size_t indexOf(const Record& record) const { return static_cast<std::size_t>(&record - records.data()); }
 

@@ -86,7 +86,7 @@ std::vector<Unused> Objects::unused() const
     for (const Record& record : m_kept.records) {
         const Name name = record.link() ? record.link()->target : record.name();
         const auto kind = byTag.find(name.tag);
-        if (const Record* first = kind == byTag.end() ? nullptr : m_kept.find(name);
+        if (const Record* first = kind == byTag.end() ? nullptr : m_kept.findAfter(&record, name);
             first && !m_isUsed[m_kept.indexOf(*first)]) {
             kind->second.count += first == &record;
             kind->second.bytes += record.place.size;
@@ -100,19 +100,24 @@ std::vector<Unused> Objects::unused() const
 Objects::Object Objects::store(const Name& name, ComponentKind kind, pso::Component content, Health health)
 {
     Component component{std::move(content), health.status};
-    if (const Record* record = m_kept.find(name)) {
+    const Record* record = m_kept.find(name);
+    if (record) {
         component.place = record->place;
         component.checksum = {record->frame.crc ? std::optional(record->frame.crc) : std::nullopt, record->computedCrc};
     }
+    ComponentIndex index = noComponent;
     if (isUsable(health.status)) {
         if (name.key != 0)
             m_kept.keyById.emplace(component.id, name.key);
-        return {m_archive.components.add(std::move(component)), std::move(health)};
+        index = m_archive.components.add(std::move(component));
+    } else {
+        static_cast<pso::Component&>(component) = {kind, ContentId{name.key}};
+        index = m_archive.components.addUnmatched(std::move(component));
+        if (health.causes.size() == 1 && m_log[health.causes[0]].component == noComponent)
+            m_log[health.causes[0]].component = index;
     }
-    static_cast<pso::Component&>(component) = {kind, ContentId{name.key}};
-    const ComponentIndex index = m_archive.components.addUnmatched(std::move(component));
-    if (health.causes.size() == 1 && m_log[health.causes[0]].component == noComponent)
-        m_log[health.causes[0]].component = index;
+    if (record)
+        m_components[m_kept.indexOf(*record)] = index;
     return {index, std::move(health)};
 }
 
@@ -225,12 +230,6 @@ void Objects::addTargets(Key pass, State& targets)
     setFormat(pso::field("targets.depth"), subpass.depthFormat);
     setFormat(pso::field("targets.stencil"),
               pso::PixelFormat(Api::vulkan, subpass.depthFormat).hasStencil() ? subpass.depthFormat : 0);
-}
-
-ComponentIndex Objects::componentOf(const Name& name) const
-{
-    const auto found = m_objects.find(name);
-    return found == m_objects.end() ? noComponent : found->second.component;
 }
 
 } // namespace psokiln::foz

@@ -32,7 +32,7 @@ public:
     {
     }
 
-    /// Of a record that `user` refers to. Reports it if it is missing.
+    /// The health of a record that `user` refers to. Reports it if it is missing.
     Health healthOf(const Name& name, const Record& user);
 
     /// Marks a record whose payload makes no sense.
@@ -49,7 +49,7 @@ public:
     void addTargets(Key pass, State& targets);
 
     /// The component that a record became, if any.
-    ComponentIndex componentOf(const Name& name) const;
+    ComponentIndex componentOf(const Record& record) const { return m_components[m_kept.indexOf(record)]; }
 
 private:
     struct Subpass {
@@ -68,6 +68,7 @@ private:
     ByName<Object> m_objects;
     ByName<Health> m_unusable;
     std::vector<bool> m_isUsed = std::vector<bool>(m_kept.records.size());
+    std::vector<ComponentIndex> m_components = std::vector(m_kept.records.size(), noComponent);
     std::map<std::vector<Key>, Object> m_mergedLayouts;
     std::unordered_map<Key, std::vector<Subpass>> m_subpasses;
 };

@@ -11,6 +11,7 @@ namespace psokiln::foz {
 namespace {
 
 constexpr int maxLibraryDepth = 256;
+constexpr std::size_t readAhead = 16; // How many records early the processor is asked to fetch one.
 
 /// Makes pipelines and components of records that have been checked and decoded.
 class Reader {
@@ -22,15 +23,8 @@ public:
 
     Result<> run(const PipelineSink& sink, Job& job)
     {
-        indexRecords();
+        const std::vector<Record*> listed = indexRecords();
         Applications applications(m_archive, m_kept);
-        std::vector<std::uint32_t> listed; // The record of each pipeline.
-        for (std::uint32_t i = 0; i < m_kept.records.size(); ++i) {
-            if (const Record& record = m_kept.records[i]; isPipeline(record.name().tag) && !record.isShadowed) {
-                listed.push_back(i);
-                m_tagsInUse.insert(record.name().tag);
-            }
-        }
         std::vector<Pipeline> pipelines;
         for (std::size_t number = 0; number < blockCount(listed.size()); ++number) {
             const Block block = Block::of(number, listed.size());
@@ -38,16 +32,20 @@ public:
             pipelines.clear();
             pipelines.reserve(block.size());
             for (auto i = static_cast<PipelineIndex>(block.first); i < block.end; ++i) {
-                Record& record = m_kept.records[listed[i]];
-                pipelines.emplace_back(pipelineOf(record, i)).annotations = applications.tagsOf(record);
+                const Record* soon = listed[std::min(i + readAhead, listed.size() - 1)];
+                prefetch(soon);
+                prefetch(&soon->content);
+                prefetch(&soon->content.body);
+                pipelines.emplace_back(pipelineOf(*listed[i], i)).annotations = applications.tagsOf(*listed[i]);
             }
             sink(m_archive, block, pipelines);
         }
-        m_archive.unused = m_objects.unused();
         addLooseModules();
+        SideTask mapping([&] { mapRecords(m_archive, m_kept.records, m_scan.skippedFiles, m_objects); });
+        m_archive.unused = m_objects.unused();
         crossCheckLinks();
         noteMissingCrcs();
-        mapRecords(m_archive, m_kept.records, m_scan.skippedFiles, m_objects);
+        mapping.get();
         return {};
     }
 
@@ -73,25 +71,40 @@ private:
         };
     };
 
-    void indexRecords()
+    /// Gives the record of each pipeline.
+    std::vector<Record*> indexRecords()
     {
-        m_kept.firstByName.reserve(m_kept.records.size());
-        // A record known only from its link counts only if it is nowhere else.
-        for (const bool guessed : {false, true}) {
-            for (std::size_t i = 0; i < m_kept.records.size(); ++i) {
-                Record& record = m_kept.records[i];
-                if ((record.place.size == 0) != guessed)
-                    continue;
-                const Record* first = m_kept.find(record.name());
-                record.isShadowed = first;
-                if (!first)
-                    m_kept.firstByName.add(Name::Hash()(record.name()), static_cast<std::uint32_t>(i));
-                else if (!guessed)
-                    noteDuplicate(*first, record);
-                m_archive.files[record.place.file].pipelineCount +=
-                    isPipeline(record.name().tag) && (!first || record.isRepeat);
+        std::vector<Record>& records = m_kept.records;
+        std::vector<Record*> pipelines;
+        std::vector<Record*> guessed;
+        const auto index = [&](Record& record) {
+            const Record* first = m_kept.find(record.name());
+            record.isShadowed = first;
+            if (!first)
+                m_kept.firstByName.add(Name::Hash()(record.name()), static_cast<std::uint32_t>(m_kept.indexOf(record)));
+            else if (record.place.size > 0)
+                noteDuplicate(*first, record);
+            if (!isPipeline(record.name().tag))
+                return;
+            m_archive.files[record.place.file].pipelineCount += !first || record.isRepeat;
+            if (!first) {
+                pipelines.push_back(&record);
+                m_tagsInUse.insert(record.name().tag);
             }
+        };
+        m_kept.firstByName.reserve(records.size());
+        for (std::size_t i = 0; i < records.size(); ++i) {
+            m_kept.firstByName.expect(Name::Hash()(records[std::min(i + readAhead, records.size() - 1)].name()));
+            if (records[i].place.size > 0)
+                index(records[i]);
+            else
+                guessed.push_back(&records[i]);
         }
+        for (Record* record : guessed) // A record known only from its link counts only if it is nowhere else.
+            index(*record);
+        if (!guessed.empty())
+            std::ranges::sort(pipelines);
+        return pipelines;
     }
 
     void noteDuplicate(const Record& first, Record& again)
@@ -262,8 +275,7 @@ private:
     void addLooseModules()
     {
         for (const Record& record : m_kept.records) {
-            if (record.name().tag != Tag::module || record.isShadowed ||
-                m_objects.componentOf(record.name()) != noComponent)
+            if (record.name().tag != Tag::module || record.isShadowed || m_objects.componentOf(record) != noComponent)
                 continue;
             const ComponentIndex firstNew = m_archive.components.size();
             if (const ComponentIndex component = m_objects.module(record.name().key, record).component;
@@ -276,15 +288,14 @@ private:
     void crossCheckLinks()
     {
         std::vector<const Record*> applications;
-        std::map<Key, bool> linked;
-        for (std::size_t i = 0; i < m_kept.records.size(); ++i) {
-            const Record& record = m_kept.records[i];
+        std::set<Key> linked;
+        for (const Record& record : m_kept.records) {
             if (record.name().tag == Tag::application && !record.cause)
                 applications.push_back(&record);
             const auto link = record.link();
             if (!link)
                 continue;
-            linked.emplace(link->application, true);
+            linked.insert(link->application);
             const bool endsFile = record.place.end() == m_archive.files[record.place.file].bytes.size();
             if (endsFile && !m_kept.find(link->target))
                 m_log.add({.code = Code::possiblyCut,
@@ -294,11 +305,11 @@ private:
                            .place = record.place});
         }
         std::erase_if(applications, [&](const Record* record) { return linked.contains(record->name().key); });
-        std::erase_if(linked, [&](const auto& entry) { return m_kept.find({Tag::application, entry.first}); });
+        std::erase_if(linked, [&](Key key) { return m_kept.find({Tag::application, key}); });
         if (applications.size() != 1 || linked.size() != 1)
             return;
         const Place digits{applications[0]->place.offset + 24, 16, applications[0]->place.file};
-        const std::string right = keyText(linked.begin()->first);
+        const std::string right = keyText(*linked.begin());
         if (differingStretch(pso::asBytes(keyText(applications[0]->name().key)), pso::asBytes(right)).size == 1)
             m_log.correct(digits, pso::asBytes(right), "the key of the application", Code::damagedHeader);
     }
@@ -338,7 +349,7 @@ Result<Archive> read(ReadRequest request, Job& job)
     const auto kept = std::make_shared<Kept>(Kept{.records = std::move(scan.records), .version = scan.version});
     KILN_CHECK(Reader(archive, *kept, scan, log).run(request.sink, job));
     KILN_CHECK(scan.allowance.check());
-    archive.kept[format.name] = std::shared_ptr<const Kept>(kept);
+    archive.formatData[format.name] = std::shared_ptr<const Kept>(kept);
     log.finish(archive);
     return archive;
 }

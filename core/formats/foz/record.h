@@ -2,6 +2,8 @@
 
 #include "integrity/damage_log.h"
 
+#include <QVarLengthArray>
+
 #include <variant>
 
 /// Fossilize's container: a header, then records back to back, each a frame and a payload.
@@ -130,8 +132,8 @@ struct SharedState {
 
 /// What a payload holds.
 struct Content {
-    /// Of a link: its application, then what it announces. Of any other record: all that it needs.
-    std::vector<Reference> references;
+    /// A link has its application, and then what it announces. Any other record has all that it needs.
+    QVarLengthArray<Reference, 4> references;
     std::variant<std::monostate, ModuleContent, std::shared_ptr<const SharedState>> body;
 
     /// Null unless it is a well-formed pipeline.
@@ -162,13 +164,13 @@ struct Record {
 
     std::optional<Link> link() const
     {
-        const std::vector<Reference>& both = content.references;
+        const auto& both = content.references;
         return name().tag == Tag::link && !both.empty() ? std::optional(Link{both[0].key, both[1].name()})
                                                         : std::nullopt;
     }
     std::span<const Reference> needs() const
     {
-        return name().tag == Tag::link ? std::span<const Reference>() : content.references;
+        return name().tag == Tag::link ? std::span<const Reference>() : std::span(content.references);
     }
     const Name& name() const { return *frame.name; }
     SharedBytes stored(std::span<const SourceFile> files) const;

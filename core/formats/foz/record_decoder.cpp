@@ -27,9 +27,9 @@ bool mayBeInKey(const char* digit, std::ptrdiff_t side)
            4;
 }
 
-std::vector<Reference> partsOf(const Payload& layout)
+decltype(Content::references) partsOf(const Payload& layout)
 try {
-    std::vector<Reference> parts;
+    decltype(Content::references) parts;
     nlohmann::json body = nlohmann::json::parse(simdjson::minify(layout.body));
     forEachPart(layout.tag, body, [&](Tag tag, const nlohmann::json& part) {
         if (const Key key = parseKey(part.get<std::string>()).value_or(0))
@@ -72,7 +72,7 @@ std::optional<Decoded> RecordDecoder::decode(Bytes stored, std::uint32_t likelyS
     if (!decoded)
         return std::nullopt;
     decoded->encoding = PayloadReader::encodingOf(stored);
-    if (const std::vector<Reference>& both = decoded->content.references; decoded->link)
+    if (const auto& both = decoded->content.references; decoded->link)
         decoded->link = Link{both[0].key, both[1].name()};
     return decoded;
 }

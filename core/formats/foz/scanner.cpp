@@ -42,20 +42,30 @@ public:
         KILN_CHECK(checkHeader());
         KILN_CHECK(refuseOtherDatabases());
         reserveRecords();
+        std::vector<Record> batch = checkedBatch(headerSize, batchSize(headerSize));
         for (std::uint64_t at = headerSize; at < m_bytes.size() && m_scan.allowance.check();) {
             KILN_CHECK(job.advance("Checking records", at, m_bytes.size()));
-            at = scanBatch(at);
+            const std::uint64_t end = batch.empty() ? at : batch.back().place.end();
+            SideTask next([this, end, size = batchSize(at)] { return checkedBatch(end, size); });
+            at = takeBatch(batch, at);
+            batch = at == end ? next.get() : checkedBatch(at, batchSize(at));
         }
         KILN_CHECK(m_scan.allowance.check());
         if (m_undecodable > 0 && m_decoded == 0 && m_scan.gaps.empty())
             return notPipelines(
                 "one of Fossilize's side files, such as a whitelist, a replay cache or a list of module identifiers");
-        settleMisplaced();
-        settleMismatched();
+        diagnoseMisplaced();
+        diagnoseMismatched();
         return {};
     }
 
 private:
+    /// What each thread needs to decode payloads.
+    struct Decoding {
+        RecordDecoder decoder;
+        const Record* lastTwin = nullptr; ///< A similar archive mostly has its records in the same order.
+    };
+
     Place place(std::uint64_t from, std::uint64_t to) const { return {from, to - from, m_file}; }
     Bytes payloadOf(const Place& record) const
     {
@@ -110,13 +120,17 @@ private:
             m_scan.records.reserve(m_bytes.size() / smallRecord);
     }
 
-    /// The records from `at` on, if their lengths are right. Only their places are filled in.
-    std::vector<Record> presumedRecords(std::uint64_t at) const
+    /// Never more than has been read since a frame last misled, so that the work that is wasted stays linear.
+    std::uint64_t batchSize(std::uint64_t at) const
     {
-        // Never more than has been read since a frame last misled, so that the work that is wasted stays linear.
-        constexpr std::uint64_t largestBatch = 4U << 20;
-        const std::uint64_t room = m_lastMisled == 0 ? largestBatch : std::min(largestBatch, at - m_lastMisled);
-        const std::uint64_t end = std::min<std::uint64_t>(m_bytes.size(), at + room);
+        constexpr std::uint64_t largest = 4U << 20;
+        return m_lastMisled == 0 ? largest : std::min(largest, at - m_lastMisled);
+    }
+
+    /// The records from `at` on, if their lengths are right. Only their places are filled in.
+    std::vector<Record> presumedRecords(std::uint64_t at, std::uint64_t size) const
+    {
+        const std::uint64_t end = std::min<std::uint64_t>(m_bytes.size(), at + size);
         std::vector<Record> records;
         records.reserve((end - at) / smallRecord);
         while (at + Frame::size <= end) {
@@ -128,21 +142,28 @@ private:
         return records;
     }
 
-    /// Checks some records on every core, and diagnoses those that fail. Gives the offset after them.
-    std::uint64_t scanBatch(std::uint64_t at)
+    /// Checks and decodes the presumed records on every core, and marks those that fail.
+    std::vector<Record> checkedBatch(std::uint64_t at, std::uint64_t size) const
     {
         constexpr std::size_t recordsPerTask = 64;
-        std::vector<Record> batch = presumedRecords(at);
+        std::vector<Record> batch = presumedRecords(at, size);
         Job uncancellable;
         std::ignore = forEachInParallel((batch.size() + recordsPerTask - 1) / recordsPerTask, {}, uncancellable, [&] {
-            return [&, decoder = std::make_shared<RecordDecoder>(m_scan.memory, m_scan.allowance)](std::size_t task) {
+            return [&, decoding = std::make_shared<Decoding>(RecordDecoder(m_scan.memory, m_scan.allowance))](
+                       std::size_t task) {
                 for (std::size_t i = task * recordsPerTask; i < std::min((task + 1) * recordsPerTask, batch.size());
                      ++i) {
-                    if (!isSound(batch[i], *decoder))
+                    if (!isSound(batch[i], *decoding))
                         batch[i].status = Status::damaged;
                 }
             };
         });
+        return batch;
+    }
+
+    /// Keeps the records that passed, and diagnoses the others. Gives the offset after them.
+    std::uint64_t takeBatch(std::vector<Record>& batch, std::uint64_t at)
+    {
         for (Record& record : batch) {
             if (record.place.offset != at) {
                 m_lastMisled = at;
@@ -159,29 +180,30 @@ private:
         return batch.empty() ? step(at) : at;
     }
 
-    bool isSound(Record& record, RecordDecoder& decoder) const
+    bool isSound(Record& record, Decoding& decoding) const
     {
         record.frame = Frame::read(m_bytes, record.place.offset);
         if (!record.frame.isPlausible())
             return false;
         const std::uint32_t crc = pso::crc32(payloadOf(record.place));
-        return (record.frame.crc == 0 || record.frame.crc == crc) && takePayload(record, crc, decoder) &&
+        return (record.frame.crc == 0 || record.frame.crc == crc) && takePayload(record, crc, decoding) &&
                !record.hasMendedFrame;
     }
 
     /// Gives a record its content, and the frame that its payload should have. False if that does not decode.
-    bool takePayload(Record& record, std::uint32_t crc, RecordDecoder& decoder) const
+    bool takePayload(Record& record, std::uint32_t crc, Decoding& decoding) const
     {
         const Frame asWritten = record.frame;
         const Bytes stored = payloadOf(record.place);
         record.status = asWritten.crc ? Status::good : Status::unchecked;
         record.computedCrc = crc;
         record.frame.storedSize = static_cast<std::uint32_t>(stored.size());
-        if (const Record* twin = decodedTwinOf(asWritten, stored)) {
+        if (const Record* twin = decodedTwinOf(asWritten, stored, decoding.lastTwin)) {
+            decoding.lastTwin = twin;
             record.content = twin->content;
             return true;
         }
-        auto decoded = decoder.decode(stored, asWritten.decodedSize);
+        auto decoded = decoding.decoder.decode(stored, asWritten.decodedSize);
         if (decoded) {
             const auto writtenKey = parseKey(pso::asText(m_bytes.subspan(record.place.offset + 24, 16)));
             record.frame = {decoded->nameUnder(asWritten, writtenKey), record.frame.storedSize, decoded->encoding,
@@ -193,9 +215,10 @@ private:
     }
 
     /// A sound record of the similar archive with the same frame and the same bytes.
-    const Record* decodedTwinOf(const Frame& frame, Bytes stored) const
+    const Record* decodedTwinOf(const Frame& frame, Bytes stored, const Record* previous) const
     {
-        const Record* twin = frame.name && isKnown(frame.name->tag) ? m_similar.find(*frame.name) : nullptr;
+        const Record* twin =
+            frame.name && isKnown(frame.name->tag) ? m_similar.findAfter(previous, *frame.name) : nullptr;
         if (!twin || twin->status == Status::damaged || twin->frame != frame)
             return nullptr;
         // A file that was restored from a text-mode transfer is no longer there as it was read.
@@ -262,7 +285,7 @@ private:
     {
         Record record{.frame = asWritten, .place = at};
         const Frame& frame = record.frame;
-        if (takePayload(record, asWritten.crc ? asWritten.crc : pso::crc32(payloadOf(at)), m_decoder)) {
+        if (takePayload(record, asWritten.crc ? asWritten.crc : pso::crc32(payloadOf(at)), m_decoding)) {
             ++m_decoded;
         } else if (frame.name && isKnown(frame.name->tag)) {
             ++m_undecodable;
@@ -300,7 +323,7 @@ private:
     }
 
     /// Payloads that are sound but lie under another record's name: swapped, or copied over it.
-    void settleMisplaced()
+    void diagnoseMisplaced()
     {
         ByName<std::size_t> byOwnName;
         for (const auto& [index, written] : m_misplaced)
@@ -326,7 +349,7 @@ private:
     }
 
     /// Payloads that fail their frame's CRC: another record's, whole, or else damaged.
-    void settleMismatched()
+    void diagnoseMismatched()
     {
         std::unordered_map<std::uint32_t, Record*> byCrc;
         for (std::size_t i = m_first; i < m_scan.records.size() && !m_mismatched.empty(); ++i)
@@ -456,7 +479,7 @@ private:
     std::size_t m_first; // This file's first record in the scan.
     std::uint64_t m_spareEffort;
     PayloadReader m_payloads{&m_scan.allowance};
-    RecordDecoder m_decoder{m_scan.memory, m_scan.allowance};
+    Decoding m_decoding{{m_scan.memory, m_scan.allowance}};
     const Kept& m_similar = m_scan.similar ? Kept::of(*m_scan.similar) : Kept::none();
     std::uint64_t m_lastMisled = 0; // Where a record was found that no frame had led to.
     std::size_t m_decoded = 0;

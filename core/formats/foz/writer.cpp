@@ -67,14 +67,17 @@ private:
     {
         m_keys.resize(m_archive.size());
         m_owners.resize(m_kept.records.size(), noPipeline);
+        const auto nameOf = [](const Pipeline& it) { return Name{tagOf(it.kind), parseKey(it.name).value_or(0)}; };
+        const auto records =
+            tabulate(m_archive.size(), [&](PipelineIndex i) { return recordOf(m_archive[i], nameOf(m_archive[i])); });
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
             const Pipeline& pipeline = m_archive[i];
             if (pipeline.api != Api::vulkan || m_archive.target != pso::bytecodeTarget)
                 return fail(
                     Code::cannotConvert,
                     fmt::format("A .foz holds only Vulkan pipelines with SPIR-V, and {} is not one.", pipeline.name));
-            const Name named{tagOf(pipeline.kind), parseKey(pipeline.name).value_or(0)};
-            if (const Record* record = recordOf(pipeline, named)) {
+            const Name named = nameOf(pipeline);
+            if (const Record* record = records[i]) {
                 if (PipelineIndex& owner = m_owners[m_kept.indexOf(*record)];
                     record->name().tag == named.tag && owner == noPipeline) {
                     owner = i;

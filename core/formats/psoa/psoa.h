@@ -16,7 +16,7 @@ struct UnknownSection {
     SharedBytes bytes;
 };
 
-/// What Archive::kept holds for this format.
+/// What Archive::formatData holds for this format.
 struct Kept {
     struct DamagedComponent {
         std::uint64_t offset;

@@ -178,9 +178,9 @@ private:
 
     std::vector<SharedBytes> assemble(Blob nameIndex)
     {
-        const auto kept = m_archive.kept.find(format.name);
-        auto optional = kept == m_archive.kept.end() ? std::vector<UnknownSection>()
-                                                     : std::any_cast<const Kept&>(kept->second).unknownSections;
+        const auto kept = m_archive.formatData.find(format.name);
+        auto optional = kept == m_archive.formatData.end() ? std::vector<UnknownSection>()
+                                                           : std::any_cast<const Kept&>(kept->second).unknownSections;
         if (Blob sources = encodeOwnSources(m_archive); !sources.empty())
             optional.push_back({std::string(tags::sources), SharedBytes(std::move(sources))});
         for (const pso::DriverCache& cache : m_archive.driverCaches)

@@ -228,7 +228,7 @@ Result<Archive> read(ReadRequest request, Job& job)
              .advice = "Keep it in version control, which notices any change."});
     log.finish(archive);
     archive.regions = tile(std::move(regions), archive.files);
-    archive.kept[format.name] = std::shared_ptr<const Kept>(kept);
+    archive.formatData[format.name] = std::shared_ptr<const Kept>(kept);
     return moveToSink(std::move(archive), request.sink, job);
 }
 

@@ -30,7 +30,7 @@ inline constexpr std::size_t layoutTable = 0;
 inline constexpr std::size_t passTable = 1;
 inline constexpr std::size_t stateTable = 2;
 
-/// What Archive::kept points to: the documents, and where in them each pipeline came from.
+/// What Archive::formatData points to: the documents, and where in them each pipeline came from.
 struct Kept {
     struct Origin {
         const Json* variant = nullptr;

@@ -162,7 +162,7 @@ Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& 
         return fail(Code::cannotConvert, "A Unity file refers to shaders by Unity's own names and hashes, so it can "
                                          "hold only what came from Unity files.");
 
-    const Kept& kept = *std::any_cast<const std::shared_ptr<const Kept>&>(archive.kept.at(format.name));
+    const Kept& kept = *std::any_cast<const std::shared_ptr<const Kept>&>(archive.formatData.at(format.name));
     const auto versionOf = [](const Json& document) {
         return JsonNode(document, "").at("serializedVersion").scalarText();
     };

@@ -184,10 +184,10 @@ private:
         if (!cause)
             cause = m_log.add({Code::keyMismatch,
                                record.hasUnprovenKey()
-                                   ? "Some records do not give their keys. They set fields whose place in the key is "
-                                     "only inferred, as mobile and VR games do, so they are probably sound."
-                                   : "Some records do not give their keys. They may be damaged, or this version of the "
-                                     "engine may work out keys in another way.",
+                                   ? "Some entries do not match their checksums. They are probably sound: they set "
+                                     "fields, as mobile and VR games do, whose place in the checksum is only inferred."
+                                   : "Some entries do not match their checksums. They may be damaged, or this version "
+                                     "of the engine may work out checksums in another way.",
                                place});
         return *cause;
     }
@@ -231,7 +231,7 @@ Result<Archive> read(ReadRequest request, Job& job)
     reader.finish();
     log.finish(archive);
     KILN_CHECK(addStableKeys(archive, *kept, job));
-    archive.kept[format.name] = std::shared_ptr<const Kept>(kept);
+    archive.formatData[format.name] = std::shared_ptr<const Kept>(kept);
     return moveToSink(std::move(archive), request.sink, job);
 }
 

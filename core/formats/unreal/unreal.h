@@ -8,7 +8,7 @@ namespace psokiln::unreal {
 
 extern const Format format;
 
-/// What Archive::kept points to for this format.
+/// What Archive::formatData points to for this format.
 struct Kept {
     struct Origin {
         Entry entry;           ///< With the usage of all the files that have it.

@@ -151,9 +151,10 @@ private:
 
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job)
 {
-    const auto found = archive.kept.find(format.name);
-    const Kept* kept =
-        found == archive.kept.end() ? nullptr : std::any_cast<const std::shared_ptr<const Kept>&>(found->second).get();
+    const auto found = archive.formatData.find(format.name);
+    const Kept* kept = found == archive.formatData.end()
+                           ? nullptr
+                           : std::any_cast<const std::shared_ptr<const Kept>&>(found->second).get();
     if (!kept || kept->headers.empty() || archive.format() != format.name)
         return tl::unexpected(Error{.code = Code::cannotConvert,
                                     .message = "An Unreal cache can be written only from Unreal caches.",

@@ -11,7 +11,7 @@ struct CompilerRequest {
     Task task = Task::version;
     SourceShader shader;
     std::vector<std::string> arguments; ///< For DXC, which takes all but the shader's file from these.
-    SharedBytes bytecode;               ///< To disassemble.
+    SharedBytes bytecode;               ///< The shader to disassemble.
     SourceTexts texts;
 };
 

@@ -9,7 +9,7 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
-/// What to try, oldest first.
+/// The arguments for each shader model to try, oldest first.
 std::vector<Arguments> targetsFor(const SourceShader& shader)
 {
     const std::string& chosen = shader.hlsl.shaderModel;

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-/// As much of DXC's COM interface as is called here. Neither Debian nor MinGW has its header.
+/// Declares only the part of DXC's COM interface that is called here. Neither Debian nor MinGW has its header.
 namespace psokiln::dxc {
 
 using Status = std::int32_t; ///< An HRESULT: negative on failure.

@@ -85,7 +85,8 @@ public:
                                   source);
     }
 
-    std::optional<Error> failure; ///< Of a file that is there but cannot be read. DXC would take the next of its name.
+    /// Set when an include exists but cannot be read. DXC would go on to another file of that name.
+    std::optional<Error> failure;
 
 private:
     static constexpr auto noInterface = static_cast<dxc::Status>(0x8000'4002);

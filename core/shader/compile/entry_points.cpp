@@ -102,7 +102,7 @@ private:
     QHash<QString, QString> m_members; // The semantics in each struct.
 };
 
-/// By its name, as in rock.vert or rock.vert.glsl, or else by what only one stage has.
+/// Tells the stage from the name, as in rock.vert or rock.vert.glsl, or else from what only one stage has.
 Stage stageOfGlsl(const Path& file, const QString& text)
 {
     const QString name = QString::fromStdString(fileName(file));

@@ -27,8 +27,8 @@ struct MachineRequest : pso::PipelineDescription {
 };
 
 struct MachineStage {
-    Blob code; ///< With the constant tables that follow the instructions. Merged stages have the same.
-    std::map<std::string, std::uint32_t> statistics; ///< By the patterns of their fields.
+    Blob code; ///< Includes the constant tables after the instructions. Merged stages share it.
+    std::map<std::string, std::uint32_t> statistics; ///< Each is keyed by the pattern of its field.
     std::string listing;
 };
 using MachineCode = pso::PerStage<MachineStage>;

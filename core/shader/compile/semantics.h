@@ -12,7 +12,7 @@ namespace psokiln {
 inline constexpr std::array stagesInOrder{Stage::vs, Stage::hs, Stage::ds, Stage::gs,
                                           Stage::as, Stage::ms, Stage::ps, Stage::cs};
 
-/// Of the inputs that a source places itself, with [[vk::location]].
+/// The locations that a source gives its inputs itself, with [[vk::location]].
 using FixedLocations = std::set<std::uint32_t>;
 
 /// What to do where shaderc has dropped a semantic, as it does that of a struct.

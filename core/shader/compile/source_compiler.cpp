@@ -208,7 +208,7 @@ Result<CompiledShader> SourceCompiler::compile(const SourceShader& shader)
              compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler)));
     CompiledShader fresh = compiledFrom(reply, version);
     KILN_TRY(fresh.fixedLocations, findFixedLocations(shader, reply));
-    if (areCurrent(reply.lookups)) // Or the locations might be those of a later version.
+    if (areCurrent(reply.lookups)) // Never cache locations from a later version of the source.
         cache.store(key, std::pair(reply, fresh.fixedLocations));
     return fresh;
 }

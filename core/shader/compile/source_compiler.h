@@ -47,13 +47,13 @@ struct SourceShader {
 struct CompiledShader {
     SharedBytes bytecode;      ///< SPIR-V from HLSL still has its semantics.
     std::vector<Path> sources; ///< The file, and then all that it includes.
-    ContentId sourceId{};      ///< Of their content.
+    ContentId sourceId{};      ///< A hash of the sources' content.
     std::string compiler;
     bool wasCached = false;
     FixedLocations fixedLocations;
 };
 
-/// By its extension.
+/// Looks only at the extension.
 bool isShaderSource(const Path& file);
 
 bool isHlsl(const Path& file);

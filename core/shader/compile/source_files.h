@@ -21,14 +21,14 @@ struct SourceLookup {
 /// Reads sources for one run of a compiler, each once, and remembers where it has looked.
 class SourceFiles {
 public:
-    /// With `texts`, it leaves the disk alone.
+    /// Given `texts`, it reads those and not the disk.
     explicit SourceFiles(SourceTexts texts = {}) : m_given(std::move(texts)) {}
 
-    /// In UTF-8, however an editor saved it. Null if there is no such file.
+    /// The text in UTF-8, however an editor saved it. Null if there is no such file.
     Result<const std::string*> read(const Path& path);
-    /// As that, for a file that has to exist.
+    /// Like read(), but a missing file is an error.
     Result<const std::string*> require(const Path& path);
-    /// In the order of the first look.
+    /// The files that were looked for, in the order of the first look.
     const std::vector<SourceLookup>& lookups() const { return m_lookups; }
 
 private:

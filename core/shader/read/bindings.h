@@ -10,7 +10,7 @@ struct ShaderConstant {
     std::string name; ///< "lights[0].color", "bones[]", or without debug names "binding1.offset16".
     NumberType type = NumberType::real;
     std::uint32_t bits = 32;
-    /// Of a matrix as it would multiply a column vector, whichever way round the shader writes that.
+    /// A matrix's shape when it multiplies a column vector, whichever way round the shader writes that.
     std::uint32_t rows = 1;
     std::uint32_t columns = 1;
     std::uint32_t rowStride = 4;
@@ -43,8 +43,8 @@ struct ShaderBinding {
     NumberType texels = NumberType::real;
     bool isArrayed = false;
     bool isMultisampled = false;
-    bool isCompared = false; ///< As a shadow map is, or its sampler.
-    bool isFetched = false;  ///< By texel, and not through a sampler.
+    bool isCompared = false; ///< True for a shadow map and its sampler.
+    bool isFetched = false;  ///< It is read by texel, without a sampler.
 
     std::uint64_t size = 0;
     std::vector<ShaderConstant> constants;

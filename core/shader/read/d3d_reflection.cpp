@@ -21,7 +21,7 @@ std::uint32_t wordAt(Bytes bytes, std::uint64_t index)
 
 enum class Direction : std::uint8_t { in, out };
 
-/// From whichever of the parts the container has.
+/// Reads the first of these parts that the container has.
 std::vector<Signal> readSignature(Bytes container, std::initializer_list<std::string_view> tags, Direction direction)
 {
     constexpr std::size_t longestName = 256;
@@ -36,12 +36,13 @@ std::vector<Signal> readSignature(Bytes container, std::initializer_list<std::st
             Signal signal{std::string(name.substr(0, name.find('\0'))), in.u32()};
             signal.isSystemValue = in.u32() != 0;
             const std::uint32_t type =
-                in.u32(); // From 1: unsigned, signed and float of 32 bits, then of 16, then of 64.
+                in.u32(); // The types count from 1: unsigned, signed and float of 32 bits, then of 16, then of 64.
             signal.type = type == 0 ? NumberType::real : static_cast<NumberType>(type % 3);
             signal.stream = stream;
             signal.location = in.u32();
             signal.mask = in.u8();
-            const std::uint8_t second = in.u8(); // Of an input what is always read; of an output what is never written.
+            // An input's mask of what is always read, or an output's of what is never written.
+            const std::uint8_t second = in.u8();
             signal.isUsed = direction == Direction::out ? second != signal.mask : second != 0;
             in.take(2);
             const bool hasMinimum = tag.ends_with('1') && in.u32() != 0;

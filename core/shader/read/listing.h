@@ -10,7 +10,7 @@ enum class ListingKind : std::uint8_t { disassembly, hlsl, glsl };
 /// Bytecode as text. DXBC goes through vkd3d-compiler and DXIL through DXC or llvm-dis, and fails without them.
 Result<std::string> listBytecode(Bytes bytecode, Stage stage, std::string_view entry, ListingKind kind);
 
-/// To SPIR-V, through vkd3d-compiler. Its entry point is "main", and each input's register becomes its location.
+/// Translates to SPIR-V with vkd3d-compiler. Its entry point is "main", and each input's register becomes its location.
 Result<SharedBytes> translateDxbc(Bytes dxbc);
 
 /// A unified diff of two texts. Empty if they are equal.

@@ -16,7 +16,7 @@ namespace {
 using Instruction = SpirvModule::Instruction;
 
 constexpr std::uint32_t newestVersion = 0x1'06'00;
-constexpr std::size_t mostRounds = 64; // Of taking something out. Each parses the module again.
+constexpr std::size_t mostRounds = 64; // Each round takes something out, and parses the module again.
 constexpr std::string_view sourceLanguage = "source language";
 
 tl::unexpected<Error> notValid(std::string_view complaint)
@@ -24,7 +24,7 @@ tl::unexpected<Error> notValid(std::string_view complaint)
     return fail(Code::invalidRequest, fmt::format("The SPIR-V is not valid: {}", complaint));
 }
 
-/// As far as SPIRV-Tools gets.
+/// What SPIRV-Tools could parse before it stopped.
 struct Parse {
     struct Ids {
         std::uint32_t defined = 0;

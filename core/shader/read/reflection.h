@@ -7,7 +7,7 @@ namespace psokiln {
 
 enum class NumberType : std::uint8_t { real, unsignedInteger, signedInteger };
 
-/// Of DXBC and DXIL.
+/// Only DXBC and DXIL state it.
 enum class Precision : std::uint8_t { full, half, minimum };
 
 /// An input or output of a shader.
@@ -15,13 +15,14 @@ struct Signal {
     std::string name;           ///< D3D's semantic, or SPIR-V's debug name, which may be empty.
     std::uint32_t index = 0;    ///< The semantic index, or the source for dual-source blending.
     std::uint32_t location = 0; ///< D3D's register.
-    std::uint32_t mask = 0;     ///< Its components: x is 1.
+    std::uint32_t mask = 0;     ///< One bit for each component, with x lowest.
     NumberType type = NumberType::real;
     bool isSystemValue = false;
     bool isUsed = true;
-    std::uint32_t stream = 0; ///< Of a geometry shader's output.
+    std::uint32_t stream = 0; ///< Only a geometry shader's outputs have one.
     Precision precision = Precision::full;
-    std::string semantic; ///< In SPIR-V that still has its HLSL's: "TEXCOORD1". In capitals, and always with its index.
+    /// Such as "TEXCOORD1", always in capitals and with its index. SPIR-V has it only if HLSL's was kept.
+    std::string semantic;
     std::string variable; ///< SPIR-V's debug name, whether or not it has a semantic.
 
     std::string typeName() const; ///< "float3".
@@ -56,24 +57,24 @@ struct Reflection {
     std::string model; ///< "ps_5_1", or "SPIR-V 1.3".
     std::vector<Signal> inputs;
     std::vector<Signal> outputs;
-    std::vector<Signal> patchConstants; ///< Or a mesh shader's outputs for each primitive.
+    std::vector<Signal> patchConstants; ///< A mesh shader's per-primitive outputs are here too.
     std::vector<Resource> resources;
     std::uint32_t pushConstantSize = 0;
     std::optional<std::array<std::uint32_t, 3>> threadGroup;
-    std::uint32_t controlPointsIn = 0; ///< Of a DXBC or DXIL hull or domain shader.
+    std::uint32_t controlPointsIn = 0; ///< Known only for a DXBC or DXIL hull or domain shader.
     std::uint32_t controlPointsOut = 0;
     std::uint32_t domain = 0;                 ///< A D3D_TESSELLATOR_DOMAIN.
-    Primitive primitive = Primitive::unknown; ///< That a geometry shader takes, or that a hull shader has made.
+    Primitive primitive = Primitive::unknown; ///< What a geometry shader takes, or a hull shader makes.
     bool runsPerSample = false;
     bool indexesHeaps = false;              ///< It uses ResourceDescriptorHeap or SamplerDescriptorHeap.
-    Blob rootSignature;                     ///< That it embeds.
-    std::vector<std::string> newerFeatures; ///< What SPIRV-Tools does not know of it.
+    Blob rootSignature;                     ///< The root signature that the shader embeds.
+    std::vector<std::string> newerFeatures; ///< The features it uses that SPIRV-Tools does not know.
 
     /// The pixel shader's output for a colour target.
     const Signal* colorOutput(std::uint32_t target) const;
     bool hasOutput(std::string_view semanticPrefix) const;
 
-    /// For caches. Raise the version whenever reflecting the same shader gives another result.
+    /// Cache keys include this. Raise the version whenever reflecting the same shader gives another result.
     static constexpr int version = 4;
     Blob encode() const;
     static std::optional<Reflection> decode(Bytes bytes);

@@ -16,7 +16,7 @@ struct RootSignature {
         Kind kind = Kind::table;
         std::optional<Stage> onlyFor; ///< None: visible to every stage.
         std::vector<Resource> ranges;
-        std::uint32_t cost = 0; ///< In DWORDs. For constants, their number.
+        std::uint32_t cost = 0; ///< Counted in DWORDs. Each constant costs one.
 
         bool isVisibleTo(Stage stage) const { return !onlyFor || onlyFor == stage || stage == Stage::cs; }
     };
@@ -25,7 +25,7 @@ struct RootSignature {
     std::uint32_t flags = 0;
     std::vector<Parameter> parameters; ///< The static samplers come last.
 
-    /// From a container, or from the bare payload that some runtimes store.
+    /// Takes a container, or the bare payload that some runtimes store.
     static Result<RootSignature> decode(Bytes bytes);
 
     std::uint64_t cost() const;

@@ -12,7 +12,7 @@ namespace {
 struct ResourceKind {
     spvc_resource_type resource;
     std::uint32_t descriptorType;
-    std::uint32_t texelBufferType; // Where an image's dimension is "buffer".
+    std::uint32_t texelBufferType; // Used instead when an image's dimension is "buffer".
 };
 
 constexpr ResourceKind resourceKinds[] = {
@@ -60,7 +60,7 @@ Result<std::set<std::uint32_t>> activeVariables(const CrossCompiler& compiler, B
     return ids;
 }
 
-/// By id: the integer constants, with each specialization constant at its default.
+/// The integer constants by id, with each specialization constant at its default.
 std::map<std::uint32_t, std::uint32_t> defaultConstants(Bytes spirv)
 {
     std::map<std::uint32_t, std::uint32_t> values;

@@ -23,7 +23,7 @@ struct CausesPage::Ranked {
     struct Level {
         std::string title;
         std::size_t total = 0;
-        std::vector<std::pair<std::string, std::size_t>> choices; ///< With their counts, largest first.
+        std::vector<std::pair<std::string, std::size_t>> choices; ///< Each choice with its count, largest first.
     };
 
     Ranked(SnapshotPtr of, const CauseAnalysis& all, const Scope& scope)

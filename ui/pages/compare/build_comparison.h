@@ -15,8 +15,8 @@ struct BuildComparison {
     ArchiveDiff diff;
     std::vector<DiffGroup> groups;
     Coverage coverage;
-    std::vector<PipelineIndex> misses;         ///< By shader or material.
-    std::vector<std::uint32_t> placesOfMisses; ///< In that order, by pipeline.
+    std::vector<PipelineIndex> misses;         ///< Sorted by shader or material.
+    std::vector<std::uint32_t> placesOfMisses; ///< Each pipeline's position in `misses`.
 
     const Archive& earlier() const { return isOwnLater ? other.archive() : own->archive(); }
     const Archive& later() const { return isOwnLater ? own->archive() : other.archive(); }

@@ -43,7 +43,8 @@ InspectorPane::InspectorPane(Document& document, const Actions& actions)
     m_fields->header()->hide();
     m_fields->setItemDelegateForColumn(FieldTreeModel::valueColumn, delegate);
     m_fields->setEditTriggers(QAbstractItemView::EditKeyPressed | QAbstractItemView::AnyKeyPressed);
-    m_fields->setSelectionBehavior(QAbstractItemView::SelectItems); // So that the keyboard reaches values and resets.
+    // This lets the keyboard reach values and reset buttons.
+    m_fields->setSelectionBehavior(QAbstractItemView::SelectItems);
     m_fields->setAllColumnsShowFocus(false);
     setLayout(column({m_title,
                       m_summary,
@@ -99,7 +100,7 @@ void InspectorPane::showSelection()
 
 void InspectorPane::describe(const Pipeline& pipeline)
 {
-    constexpr int longestName = 600; // In pixels: about two lines.
+    constexpr int longestName = 600; // Pixels, for about two lines.
     const Archive& archive = m_document.archive();
     const auto shortened = [this](const QString& name) {
         return fontMetrics().elidedText(name, Qt::ElideMiddle, longestName);

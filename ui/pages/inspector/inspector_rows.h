@@ -16,7 +16,7 @@ struct Inspection {
     std::size_t count;
     bool areAuthored; ///< The recipe makes all of them from shader files.
     std::set<std::string> mixed;
-    std::set<pso::FieldId> overridden; ///< In any of them.
+    std::set<pso::FieldId> overridden; ///< The fields that any of them overrides.
     std::map<const Field*, std::string> locks;
     SharedFindings problems; ///< What lint finds in the current pipeline.
 };

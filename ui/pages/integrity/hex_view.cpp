@@ -33,7 +33,7 @@ void HexView::setBytes(SharedBytes bytes, std::vector<Place> damage, std::vector
     updateRange();
 }
 
-/// As many as fit, beside their text and beside the right bytes.
+/// As many bytes as fit in a row, beside their text and the correct bytes.
 int HexView::bytesPerRow() const
 {
     constexpr int gaps = 4;

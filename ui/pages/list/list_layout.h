@@ -9,7 +9,7 @@ namespace psokiln::ui {
 /// The columns of the list of pipelines, and what it is grouped and sorted by.
 struct ListLayout {
     std::vector<Column> columns; ///< After the pipeline's own.
-    /// By "base", variants go under their bases. By any other, pipelines go under headings.
+    /// Grouping by "base" puts variants under their bases. Any other column puts pipelines under headings.
     std::optional<Column> grouping;
     std::optional<Column> sorting;
     bool isDescending = false;

@@ -13,7 +13,7 @@ namespace psokiln::ui {
 class PipelineListModel : public QAbstractTableModel, public ExportingModel {
 public:
     static constexpr int nameColumn = 0;
-    /// Of a heading: what its rows have in common, and therefore leave out.
+    /// A heading gives what its rows have in common, which they then leave out.
     static constexpr int detailRole = Cell::headingRole + 1;
 
     using QAbstractTableModel::QAbstractTableModel;
@@ -25,7 +25,7 @@ public:
 
     const PipelineRows::Row& rowAt(int row) const { return m_listing.rows.rows()[static_cast<std::size_t>(row)]; }
     bool isOpen(int row) const { return !m_listing.request.collapsed.contains(rowAt(row).key()); }
-    /// That gives the cell its value: for the first, the grouping, if the row stands for a group. May be null.
+    /// The column that gives a cell its value, or null. A group's first cell takes it from the grouping.
     const Column* columnAt(const QModelIndex& index) const;
 
     /// A heading stands for its rows, unless they can be picked one by one beside it.

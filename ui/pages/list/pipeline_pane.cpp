@@ -263,7 +263,7 @@ void PipelinePane::relist()
         });
 }
 
-/// So that the first click on a column need not wait.
+/// Sorts in the background, so that the first click on a column need not wait.
 void PipelinePane::presort()
 {
     const std::size_t count = m_document.archive().size();

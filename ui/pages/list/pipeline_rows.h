@@ -13,7 +13,7 @@ public:
     static constexpr std::uint32_t noGroup = 0xffff'ffff;
 
     struct Row {
-        PipelineIndex pipeline = noPipeline; ///< For a heading, its first member.
+        PipelineIndex pipeline = noPipeline; ///< A heading has its first member's.
         std::uint32_t group = noGroup;
         std::uint32_t children = 0;
         std::uint8_t depth = 0;

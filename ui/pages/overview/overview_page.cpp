@@ -46,7 +46,7 @@ QString describeContents(const Archive& archive)
     return lines.join('\n');
 }
 
-/// What takes looking at every component or pipeline.
+/// The figures that take a look at every component or pipeline.
 struct Figures {
     static constexpr std::size_t mostRows = 50;
 

@@ -32,10 +32,10 @@ private:
     QLabel* m_reach;
     QScrollArea* m_scroll;
     std::vector<Parameter> m_parameters;
-    std::vector<ParameterRow*> m_rows;                      // For the first of those.
+    std::vector<ParameterRow*> m_rows;                      // One row for each of the first parameters.
     std::optional<std::vector<std::string>> m_parametersOf; // The pipeline that was current when they came.
     std::vector<Path> m_waitingFiles;
-    int m_gesture = 0; // So that a drag is one undo step.
+    int m_gesture = 0; // Numbers the drags, so that each is one undo step.
 };
 
 } // namespace psokiln::ui

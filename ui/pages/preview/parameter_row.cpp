@@ -70,10 +70,9 @@ ParameterRow::ParameterRow(Parameter parameter)
         m_option->addItem(tr("As the shader multiplies"));
         m_option->addItem(tr("Transposed"), qs(transposedOption));
     } else {
-        m_option->addItem(m_parameter.isColor ? tr("Colour: sRGB if the target is")
-                                              : tr("Linear data, going by its name"));
-        m_option->addItem(tr("sRGB colour"), qs(srgbOption));
-        m_option->addItem(tr("Linear data"), qs(linearOption));
+        m_option->addItem(m_parameter.isColor ? tr("Colour (sRGB)") : tr("Data (linear), going by its name"));
+        m_option->addItem(tr("Always sRGB"), qs(srgbOption));
+        m_option->addItem(tr("Always linear"), qs(linearOption));
     }
 
     const bool isColor = m_parameter.isColor || m_parameter.guess.kind == ParameterKind::texture;

@@ -24,7 +24,7 @@ public:
     const QList<QImage>& images() const { return m_images; }
     const QString& message() const { return m_message; }
 
-    /// In device pixels.
+    /// The size is in device pixels.
     QSize pictureSize(std::span<const Subject> subjects) const;
 
 Q_SIGNALS:

@@ -69,7 +69,7 @@ PreviewPanel::PreviewPanel(Previewer& previewer, QWidget* extra)
         m_view.time += static_cast<float>(m_sinceFrame.restart()) / 1000;
         request();
     });
-    connect(&m_assets, &DiskWatcher::settled, this, [this] {
+    connect(&m_assets, &DiskWatcher::changed, this, [this] {
         if (!std::ranges::all_of(m_assetFiles.all(), &FileVersion::isCurrent))
             request();
     });

@@ -31,7 +31,7 @@ public:
     void request();
 
 Q_SIGNALS:
-    /// Those of the first subject. None where no shader was drawn.
+    /// Gives the first subject's parameters, or none if no shader was drawn.
     void parametersFound(const std::vector<psokiln::Parameter>& parameters);
 
 protected:

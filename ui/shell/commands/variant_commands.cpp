@@ -105,7 +105,7 @@ void newVariants(DocumentView& view, std::span<const Preset> presets)
         presets.empty() ? std::vector{Preset{"variant"}} : std::vector(presets.begin(), presets.end());
     const std::size_t asked = chosen.size() * selected.size();
     std::vector<PipelineIndex> bases;
-    const auto presetOf = std::make_shared<std::deque<std::size_t>>(); // For each of those.
+    const auto presetOf = std::make_shared<std::deque<std::size_t>>(); // The preset for each base.
     for (std::size_t i = 0; i < chosen.size(); ++i) {
         std::vector<PipelineIndex> some = selected;
         if (!presets.empty() && asked > 1)

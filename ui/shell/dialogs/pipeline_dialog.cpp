@@ -163,7 +163,8 @@ void PipelineDialog::askForProject(const Path& suggestion, const QString& openPr
     setWindowTitle(tr("New project"));
     m_project = named(tr("Project file"), new QLineEdit(pathText(suggestion)));
     auto* compiler = named(tr("HLSL compiler"), new QComboBox);
-    compiler->addItems({tr("shaderc, for Vulkan"), tr("DXC, for Vulkan"), tr("DXC, for Direct3D 12")}); // As HlslRoute.
+    // The order is that of HlslRoute.
+    compiler->addItems({tr("shaderc, for Vulkan"), tr("DXC, for Vulkan"), tr("DXC, for Direct3D 12")});
     compiler->setToolTip(
         tr("DXC knows HLSL 2021 and Shader Model 6. It comes with the Windows SDK and the Vulkan SDK."));
     const auto choose = [this](int route) {

@@ -26,7 +26,7 @@ public:
     void askForProject(const Path& suggestion, const QString& openProject, HlslRoute itsRoute);
     /// Empty if the pipeline is for the open project.
     Path projectPath() const;
-    /// As chosen for a new project.
+    /// The options that were chosen for a new project.
     const HlslOptions& hlslOptions() const { return m_paths.hlsl; }
 
     /// What the dialog does not show stays as it was given.
@@ -57,7 +57,7 @@ private:
     QLineEdit* m_name;
     QLineEdit* m_rootSignature = nullptr;
     QLineEdit* m_project = nullptr;
-    QSpinBox* m_arrayCount = nullptr; // Only once it is known to be needed.
+    QSpinBox* m_arrayCount = nullptr; // Made only once it is known to be needed.
     std::vector<Row> m_rows;
     Calculation m_scanning{this};
 };
