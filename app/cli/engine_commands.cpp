@@ -61,9 +61,9 @@ void addViewFlags(Command& it, View& view)
 {
     const auto addChoice = [&it]<typename Enum>(const char* flag, Enum& chosen, std::span<const ViewChoice> choices,
                                                 const char* description) {
-        std::vector<std::string> names;
-        std::ranges::transform(choices, std::back_inserter(names), &ViewChoice::name);
-        it.addChoice(flag, names, [&chosen](std::size_t i) { chosen = static_cast<Enum>(i); }, description);
+        it.addChoice(
+            flag, mapped<std::string>(choices, &ViewChoice::name),
+            [&chosen](std::size_t i) { chosen = static_cast<Enum>(i); }, description);
     };
     addChoice("--scene", view.scene, sceneChoices, "Its own shaders, or a built-in scene with its state");
     addChoice("--backdrop", view.backdrop, backdropChoices, "What lies behind it");

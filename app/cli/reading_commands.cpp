@@ -60,9 +60,7 @@ void addShader(CommandLine& line)
     Command& it = line.add("shader", Files::one, "Show a shader: its interface, its cost and its code",
                            "game.psoa opaque/rock --stage ps --target amd-gfx8");
     auto& options = it.keep<operations::ShaderOptions>();
-    std::vector<std::string> stages;
-    for (const Stage stage : pso::allStages)
-        stages.emplace_back(name(stage));
+    const auto stages = mapped<std::string>(pso::allStages, [&](Stage stage) { return name(stage); });
     it.addPipelineName(options.pipeline);
     it.addChoice(
         "--stage", stages, [&](std::size_t i) { options.stage = pso::allStages[i]; },

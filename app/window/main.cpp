@@ -26,8 +26,7 @@ int main(int argc, char** argv)
     ui::Menus::applySavedTheme();
     ui::MainWindow window;
     window.show();
-    std::vector<Path> paths;
-    std::ranges::transform(parser.positionalArguments(), std::back_inserter(paths), pathOf);
+    const std::vector<Path> paths = mapped(parser.positionalArguments(), pathOf);
     if (paths.empty())
         window.restoreTabs();
     else if (parser.isSet("set"))

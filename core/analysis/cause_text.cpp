@@ -11,16 +11,10 @@
 namespace psokiln {
 namespace {
 
-constexpr std::pair<std::string_view, Slot> groupAxes[] = {{"blend", Slot::blend},
-                                                           {"raster", Slot::rasterizer},
-                                                           {"depth", Slot::depthStencil},
-                                                           {"vertex", Slot::vertexLayout},
-                                                           {"targets", Slot::targets}};
-
 std::optional<Slot> slotOfGroup(std::string_view axis)
 {
-    const auto found = std::ranges::find(groupAxes, axis, &std::pair<std::string_view, Slot>::first);
-    return found == std::end(groupAxes) ? std::nullopt : std::optional(found->second);
+    const GroupAxis* found = findIn(groupAxes, axis, &GroupAxis::name);
+    return found ? std::optional(found->slot) : std::nullopt;
 }
 
 constexpr std::string_view targetAdvice =

@@ -3,6 +3,7 @@
 #include "base/json_document.h"
 #include "base/numbering.h"
 #include "base/parallel.h"
+#include "base/wording.h"
 #include "model/shader_variant.h"
 #include "pso/text.h"
 #include "state/state_cache.h"
@@ -27,14 +28,8 @@ std::uint64_t hashOfNumbers(const auto& numbers)
 
 std::string_view groupAxisOf(Slot slot)
 {
-    switch (slot) {
-    case Slot::blend: return "blend";
-    case Slot::rasterizer: return "raster";
-    case Slot::depthStencil: return "depth";
-    case Slot::vertexLayout: return "vertex";
-    case Slot::targets: return "targets";
-    default: return {};
-    }
+    const GroupAxis* found = findIn(groupAxes, slot, &GroupAxis::slot);
+    return found ? found->name : "";
 }
 
 /// The axes that a pipeline has a value for in one slot, and those values.
@@ -121,14 +116,12 @@ std::vector<std::uint64_t> CauseAnalysis::Part::hashesOf(std::string_view axis) 
     const auto number = static_cast<std::uint32_t>(std::ranges::find(axes, axis) - axes.begin());
     if (axis != group && number == axes.size())
         return {};
-    std::vector<std::uint64_t> hashes(contents.size());
-    std::ranges::transform(contents, hashes.begin(), [&](const Content& content) {
+    return mapped(contents, [&](const Content& content) {
         const auto found = std::ranges::lower_bound(content.values, std::pair(number, std::uint64_t{0}));
         return axis == group                                             ? content.hash
                : found != content.values.end() && found->first == number ? found->second
                                                                          : 0;
     });
-    return hashes;
 }
 
 Result<CauseAnalysis> CauseAnalysis::of(const Archive& archive, Comparison comparison, Job& job)
@@ -175,9 +168,7 @@ Result<CauseAnalysis> CauseAnalysis::of(const Archive& archive, Comparison compa
 
 std::vector<PipelineIndex> CauseAnalysis::readable(std::span<const PipelineIndex> pipelines) const
 {
-    std::vector<PipelineIndex> some;
-    std::ranges::copy_if(pipelines, std::back_inserter(some), [&](PipelineIndex each) { return m_hashes[each] != 0; });
-    return some;
+    return filtered(pipelines, [&](PipelineIndex each) { return m_hashes[each] != 0; });
 }
 
 /// A compute pipeline has no culling, and that must not count as one more value of culling.
@@ -267,10 +258,7 @@ CauseRanking CauseAnalysis::rank(std::span<const PipelineIndex> pipelines) const
     for (PipelineIndex& first : distinct)
         first = counted[first];
     std::vector<std::vector<Cause>> byPart(m_parts.size());
-    Job uncancellable;
-    std::ignore = forEachInParallel(m_parts.size(), {}, uncancellable, [&] {
-        return [&](std::size_t i) { byPart[i] = causesIn(m_parts[i], counted, distinct); };
-    });
+    forEachInParallel(m_parts.size(), [&](std::size_t i) { byPart[i] = causesIn(m_parts[i], counted, distinct); });
     CauseRanking ranking{distinct.size()};
     for (std::vector<Cause>& some : byPart)
         std::ranges::move(some, std::back_inserter(ranking.causes));
@@ -294,11 +282,7 @@ Result<> CauseAnalysis::requireAxes(std::span<const std::string> axes) const
     std::erase(known, "");
     for (const std::string& axis : axes) {
         if (std::ranges::count(known, axis) == 0)
-            return fail(Code::invalidRequest,
-                        fmt::format("No pipelines differ in \"{}\".{}", axis,
-                                    known.empty()
-                                        ? ""
-                                        : fmt::format(" Did you mean \"{}\"?", pso::nearestSpelling(axis, known))));
+            return fail(Code::invalidRequest, "No pipelines differ in \"{}\".{}", axis, didYouMean(axis, known));
     }
     return {};
 }

@@ -8,6 +8,16 @@
 /// pipelines, less that count when the axis is ignored.
 namespace psokiln {
 
+struct GroupAxis {
+    std::string_view name;
+    Slot slot;
+};
+inline constexpr GroupAxis groupAxes[] = {{"blend", Slot::blend},
+                                          {"raster", Slot::rasterizer},
+                                          {"depth", Slot::depthStencil},
+                                          {"vertex", Slot::vertexLayout},
+                                          {"targets", Slot::targets}};
+
 struct Cause {
     struct Value {
         std::uint64_t key = 0; ///< 0 for pipelines that do not use the axis.

@@ -49,10 +49,8 @@ Result<> measureStages(const Archive& archive, std::span<const StageUse> stages,
     starts.push_back(stages.size());
     return forEachInParallel(starts.size() - 1, "Compiling", job, [&] {
         return [&, compiler = std::make_shared<MachineCompiler>(target, job)](std::size_t run) {
-            const Pipeline* pipeline = &archive[stages[starts[run]].pipeline];
-            while (pipeline->isVariant())
-                pipeline = &archive[pipeline->base];
-            const auto code = machineRequestFor(archive, *pipeline).and_then([&](const MachineRequest& request) {
+            const Pipeline& root = archive.rootOf(archive[stages[starts[run]].pipeline]);
+            const auto code = machineRequestFor(archive, root).and_then([&](const MachineRequest& request) {
                 return compiler->compile(request);
             });
             for (std::size_t i = starts[run]; i < starts[run + 1] && !job.isCancelled(); ++i)
@@ -94,7 +92,7 @@ tl::unexpected<Error> bytecodeWasStripped()
 Result<pso::PipelineDescription> descriptionOf(const Archive& archive, const Pipeline& pipeline)
 {
     if (!isUsable(pipeline.status))
-        return fail(Code::damagedInput, fmt::format("It is {}.", name(pipeline.status)));
+        return fail(Code::damagedInput, "It is {}.", name(pipeline.status));
     const auto bytesIn = [&](Slot slot) {
         const ComponentIndex component = pipeline.components[slot];
         return component == noComponent ? SharedBytes() : archive.components[component].bytes();

@@ -28,12 +28,10 @@ std::string decodeBindings(const Archive& archive, const Pipeline& pipeline)
 }
 
 /// A variant runs the code of the full pipeline that it goes back to.
-Result<MachineStage> compileAside(const Archive& archive, const Pipeline* pipeline, Stage stage,
+Result<MachineStage> compileAside(const Archive& archive, const Pipeline& pipeline, Stage stage,
                                   const MachineTarget& target, Wanted wanted, const Job& job)
 {
-    while (pipeline->isVariant())
-        pipeline = &archive[pipeline->base];
-    KILN_TRY(MachineRequest request, machineRequestFor(archive, *pipeline));
+    KILN_TRY(MachineRequest request, machineRequestFor(archive, archive.rootOf(pipeline)));
     request.wantsListing = wanted == Wanted::listing;
     KILN_TRY(MachineCode code, MachineCompiler(target, job).compile(request));
     return std::move(code[stage]);
@@ -47,7 +45,7 @@ Result<std::string> listMachineCode(const Archive& archive, const Pipeline& pipe
     KILN_TRY(const MachineTarget* target, findMachineTarget(targetName));
     if (!target->hasListing)
         return fail(Code::unavailable, "Mesa lists machine code only for GFX8 and later.");
-    KILN_TRY(const MachineStage compiled, compileAside(archive, &pipeline, stage, *target, Wanted::listing, job));
+    KILN_TRY(const MachineStage compiled, compileAside(archive, pipeline, stage, *target, Wanted::listing, job));
     return "; Compiled now by Mesa's RADV, which is not a console's compiler.\n" + compiled.listing;
 }
 
@@ -58,14 +56,13 @@ Result<ShaderView> viewShader(const Archive& archive, const Pipeline& pipeline, 
 {
     const ComponentIndex code = pipeline.components[pso::instructionsSlot(stage)];
     if (const std::string hash = shaderHash(archive, pipeline, code); !traits(pipeline.api).hasShaderCode())
-        return fail(Code::invalidRequest,
-                    fmt::format("A file of {}'s holds no shader code.{}", label(pipeline.api),
-                                hash.empty() ? "" : fmt::format(" {} has the hash {}.", archive.describe(code), hash)));
+        return fail(Code::invalidRequest, "A file of {}'s holds no shader code.{}", label(pipeline.api),
+                    hash.empty() ? "" : fmt::format(" {} has the hash {}.", archive.describe(code), hash));
     if (code == noComponent)
-        return fail(Code::invalidRequest, fmt::format("{} has no {}.", pipeline.name, pso::lowerCase(label(stage))));
+        return fail(Code::invalidRequest, "{} has no {}.", pipeline.name, pso::lowerCase(label(stage)));
     if (!isUsable(archive.components[code].status))
-        return fail(Code::damagedInput, fmt::format("The {} of {} is {}.", pso::lowerCase(label(stage)), pipeline.name,
-                                                    name(archive.components[code].status)));
+        return fail(Code::damagedInput, "The {} of {} is {}.", pso::lowerCase(label(stage)), pipeline.name,
+                    name(archive.components[code].status));
 
     ShaderView view{.stage = stage,
                     .name = archive.describe(pipeline, pso::instructionsSlot(stage)),
@@ -80,7 +77,7 @@ Result<ShaderView> viewShader(const Archive& archive, const Pipeline& pipeline, 
     MachineStage aside;
     if (view.target != archive.target && view.target != pso::bytecodeTarget) {
         KILN_TRY(const MachineTarget* chosen, findMachineTarget(view.target));
-        KILN_TRY(aside, compileAside(archive, &pipeline, stage, *chosen, Wanted::statistics, job));
+        KILN_TRY(aside, compileAside(archive, pipeline, stage, *chosen, Wanted::statistics, job));
     }
     for (const char* pattern : statisticPatterns) {
         if (const auto value = aside.statistics.contains(pattern) ? aside.statistics[pattern]

@@ -140,12 +140,7 @@ PipelineBytes Sharing::bytes(const Archive& archive, PipelineIndex pipeline) con
 
 std::vector<PipelineIndex> Sharing::variantsOf(PipelineIndex base) const
 {
-    std::vector<PipelineIndex> variants;
-    for (PipelineIndex i = 0; i < m_bases.size(); ++i) {
-        if (m_bases[i] == base)
-            variants.push_back(i);
-    }
-    return variants;
+    return indexesWhere(m_bases.size(), [&](PipelineIndex i) { return m_bases[i] == base; });
 }
 
 void Sharing::sumComponents(const Archive& archive)
@@ -262,8 +257,7 @@ std::vector<PipelineIndex> closestBySharedBytes(const Archive& archive, const Sh
         std::ranges::copy_if(sharing.users(archive, component, mostUsersTried), std::back_inserter(candidates),
                              [&](PipelineIndex user) { return std::ranges::find(pipelines, user) == pipelines.end(); });
     }
-    std::ranges::sort(candidates);
-    candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
+    sortUnique(candidates);
 
     std::vector<std::pair<std::uint64_t, PipelineIndex>> ranked;
     for (const PipelineIndex candidate : candidates) {

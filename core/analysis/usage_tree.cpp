@@ -76,8 +76,7 @@ UsageNode nodeOfComponents(const Archive& archive, const Sharing& sharing)
                 {.weight = sharing.sizeOf(each), .component = each});
     }
     std::vector<UsageNode> kinds;
-    for (std::size_t i = 0; i < pso::componentKindCount; ++i) {
-        const auto kind = static_cast<ComponentKind>(i);
+    for (const ComponentKind kind : allComponentKinds) {
         std::vector<UsageNode> groups;
         for (auto& [owner, some] : leaves[kind])
             groups.push_back(branchOf(owner == shared   ? "Shared"

@@ -181,9 +181,9 @@ Result<> checkBakeOutput(const BakePlan& plan, const Job& job)
 {
     if (const Format* named = formatForWriting(plan.output).value_or(plan.format); named != plan.format)
         return fail(Code::invalidRequest,
-                    fmt::format("The result is a {0} file, so it cannot be named {1}. Write it as {0}, and then bake "
-                                "that to {2}.",
-                                plan.format->extension, fileName(plan.output), named->extension));
+                    "The result is a {0} file, so it cannot be named {1}. Write it as {0}, and then bake "
+                    "that to {2}.",
+                    plan.format->extension, fileName(plan.output), named->extension);
     if (plan.format->checkNeighbours)
         KILN_CHECK(plan.format->checkNeighbours(plan.output));
     return checkOutput(outputOf(plan), job);

@@ -44,11 +44,10 @@ Result<MergePlan> planMerge(const std::vector<Path>& paths, Preference preferenc
                             Job& job)
 {
     if (const auto recipe = std::ranges::find_if(paths, isRecipePath); recipe != paths.end())
-        return fail(
-            Code::invalidRequest,
-            fmt::format("{} is a recipe, and only archives can be merged. Bake it first, or list the other files "
-                        "under its \"import\".",
-                        fileName(*recipe)));
+        return fail(Code::invalidRequest,
+                    "{} is a recipe, and only archives can be merged. Bake it first, or list the other files "
+                    "under its \"import\".",
+                    fileName(*recipe));
     KILN_TRY(const std::vector<Path> files, expandFolders(paths));
     KILN_TRY(const Archive archive, openArchive(paths, access, job, preference));
     const auto isOutput = [&](const Path& path) { return isSameFile(path, options.output); };
@@ -56,9 +55,9 @@ Result<MergePlan> planMerge(const std::vector<Path>& paths, Preference preferenc
     if (std::ranges::none_of(paths, isOutput) && std::ranges::any_of(files, isOutput) &&
         std::ranges::any_of(archive.pipelines(), isCounted))
         return fail(Code::invalidRequest,
-                    fmt::format("{} is in the folder that is merged, so its bind counts would be added again. Write it "
-                                "to another folder.",
-                                fileName(options.output)));
+                    "{} is in the folder that is merged, so its bind counts would be added again. Write it "
+                    "to another folder.",
+                    fileName(options.output));
     MergePlan planned{countsOf(archive, files.front())};
     if (options.output.empty())
         options.format = &usualFormatOf(archive);

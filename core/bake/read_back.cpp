@@ -34,9 +34,8 @@ bool hasSameEffect(const BakePlan& plan, const Pipeline& pipeline, const Archive
 
 tl::unexpected<Error> misread(const Path& output, std::string_view problem)
 {
-    return fail(Code::cannotWrite,
-                fmt::format("What was written for {} did not read back right, so it was discarded: {}",
-                            fileName(output), problem));
+    return fail(Code::cannotWrite, "What was written for {} did not read back right, so it was discarded: {}",
+                fileName(output), problem);
 }
 
 /// With bytes of its own, since the file's are let go before it is renamed.
@@ -154,12 +153,9 @@ private:
     void compare(PipelineIndex meantIndex, const Archive& holder, PipelineIndex index, const Pipeline& stored)
     {
         const Pipeline& meant = m_meant[meantIndex];
-        const auto overridesId = [](const Archive& archive, const Pipeline& of) {
-            return of.overrides == noComponent ? ContentId() : archive.components[of.overrides].id;
-        };
         const bool isSame = sameComponents(m_meant, meant, holder, stored);
         const bool isRight = m_plan.format->isNative
-                                 ? isSame && overridesId(m_meant, meant) == overridesId(holder, stored)
+                                 ? isSame && m_meant.idOf(meant.overrides) == holder.idOf(stored.overrides)
                                  : isSame || hasSameEffect(m_plan, meant, holder, stored);
         if (!isRight || (isUsable(meant.status) && !isUsable(stored.status)))
             return;

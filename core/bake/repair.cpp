@@ -76,9 +76,8 @@ public:
         m_plan.pieces = {m_archive.files[0].bytes};
         if (anyDamage(m_archive.findings) || (!format().spansFiles && anyErrors(m_archive.findings))) {
             if (m_archive.size() == 0)
-                return fail(Code::invalidRequest,
-                            fmt::format("No pipeline can be recovered from {}. {}", fileName(m_archive.files[0].path),
-                                        m_archive.findings[0].message));
+                return fail(Code::invalidRequest, "No pipeline can be recovered from {}. {}",
+                            fileName(m_archive.files[0].path), m_archive.findings[0].message);
             KILN_TRY(BakePlan rest, planBake(m_archive, {.skipDamaged = true, .format = &format()}, m_job));
             m_plan.pieces = std::move(rest.encoded.pieces);
             m_plan.lost = std::move(rest.leftOut);

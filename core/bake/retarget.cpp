@@ -14,13 +14,6 @@
 namespace psokiln {
 namespace {
 
-PipelineIndex rootOf(const Archive& archive, PipelineIndex index)
-{
-    while (archive[index].isVariant())
-        index = archive[index].base;
-    return index;
-}
-
 /// An edit takes away the CRC that a pipeline was read with.
 bool isEdited(const Pipeline& pipeline)
 {
@@ -29,10 +22,7 @@ bool isEdited(const Pipeline& pipeline)
 
 std::vector<Stage> differingStages(const MachineCode& a, const MachineCode& b)
 {
-    std::vector<Stage> stages;
-    std::ranges::copy_if(pso::allStages, std::back_inserter(stages),
-                         [&](Stage stage) { return a[stage].code != b[stage].code; });
-    return stages;
+    return filtered(pso::allStages, [&](Stage stage) { return a[stage].code != b[stage].code; });
 }
 
 /// The fields without which the variant would have its base's code; failing that, those that change it alone.
@@ -103,7 +93,7 @@ private:
     {
         for (PipelineIndex i = 0; i < m_archive.size() && m_options.split; ++i) {
             const Pipeline& pipeline = m_archive[i];
-            const Pipeline& root = m_archive[rootOf(m_archive, i)];
+            const Pipeline& root = m_archive[m_archive.rootOf(i)];
             const auto discards = [&](const Pipeline& it) { return m_archive.state(it).isOn("raster.discard"); };
             const bool isRiskyVariant =
                 !pipeline.checksum.stored && (pipeline.components[Slot::blend] != root.components[Slot::blend] ||
@@ -125,7 +115,7 @@ private:
         std::vector<bool> isWanted(m_archive.size(), !m_isCompiled);
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
             if (m_archive[i].isVariant() || isEdited(m_archive[i]))
-                isWanted[i] = isWanted[rootOf(m_archive, i)] = true;
+                isWanted[i] = isWanted[m_archive.rootOf(i)] = true;
         }
         return forEachInParallel(m_archive.size(), variants ? "Checking variants" : "Compiling", job, [&] {
             return [&, compiler = std::make_shared<MachineCompiler>(m_target, job)](std::size_t index) {
@@ -141,7 +131,7 @@ private:
         const auto request = machineRequestFor(m_archive, m_archive[index]);
         outcome.code =
             request.and_then([&](const MachineRequest& it) { return compiler.compile(it, &outcome.wasCached); });
-        const PipelineIndex root = rootOf(m_archive, index);
+        const PipelineIndex root = m_archive.rootOf(index);
         if (root == index || !outcome.code || !m_outcomes[root].code)
             return;
         if (auto stages = differingStages(*outcome.code, *m_outcomes[root].code); !stages.empty())
@@ -190,7 +180,7 @@ private:
             inheritCode(pipeline.base, hasInherited);
 
         // A base that was split off has other code than the one that this variant was first compared with.
-        const PipelineIndex root = rootOf(m_archive, index);
+        const PipelineIndex root = m_archive.rootOf(index);
         if (pipeline.isVariant() && outcome.code && m_outcomes[root].code &&
             !m_outcomes[root].divergence.stages.empty()) {
             outcome.divergence = {pipeline.name, {}, differingStages(*outcome.code, *m_outcomes[root].code)};
@@ -272,11 +262,9 @@ Result<> restoreBytecode(Archive& archive)
 
 std::string TargetReport::Divergence::describe() const
 {
-    std::vector<std::string> labels;
-    std::ranges::transform(stages, std::back_inserter(labels),
-                           [](Stage stage) { return pso::lowerCase(label(stage)); });
     return fmt::format("{} would compile to another {} than its base has, because of {}.", variant,
-                       fmt::join(labels, " and "), listed(fields, 4));
+                       fmt::join(mapped(stages, [](Stage stage) { return pso::lowerCase(label(stage)); }), " and "),
+                       listed(fields, 4));
 }
 
 Result<TargetReport> retarget(Archive& archive, const TargetOptions& options, Job& job)

@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include "base/lists.h"
 #include "base/wording.h"
 
 #include <QDeadlineTimer>
@@ -15,7 +16,7 @@ namespace {
 
 tl::unexpected<Error> cannotRead(const Path& path, const QString& cause)
 {
-    return fail(Code::cannotRead, fmt::format("Cannot read {}: {}", toUtf8(path), asSentence(cause.toStdString())));
+    return fail(Code::cannotRead, "Cannot read {}: {}", toUtf8(path), asSentence(cause.toStdString()));
 }
 
 /// Gives less than `size` if the file is shortened meanwhile.
@@ -64,8 +65,7 @@ Result<SharedBytes> readFile(const Path& path, Access access, Job& job,
     if (size == 0)
         return SharedBytes();
     if (constexpr std::uint64_t largest = 64ULL << 30; size > largest)
-        return fail(Code::overLimit,
-                    fmt::format("{} is larger than the {} GiB that a file may have.", toUtf8(path), largest >> 30));
+        return fail(Code::overLimit, "{} is larger than the {} GiB that a file may have.", toUtf8(path), largest >> 30);
     if (access == Access::copy)
         return copyOf(*file, size, path, job, onStart);
     const uchar* mapped = file->map(0, file->size());
@@ -78,15 +78,13 @@ Result<SharedBytes> readFile(const Path& path, Access access, Job& job,
 Result<std::vector<Path>> listFolder(const Path& folder)
 {
     if (const QFileInfo info(folder); !info.isDir() || !info.isReadable())
-        return fail(Code::cannotRead, fmt::format("Cannot read the folder {}: {}.", toUtf8(folder),
-                                                  info.isDir() ? "permission denied" : "there is no such folder"));
-    std::vector<Path> paths;
-    for (const QString& name : QDir(folder).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot))
-        paths.push_back(folder / pathOf(name));
+        return fail(Code::cannotRead, "Cannot read the folder {}: {}.", toUtf8(folder),
+                    info.isDir() ? "permission denied" : "there is no such folder");
+    std::vector<Path> paths = mapped(QDir(folder).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot),
+                                     [&](const QString& name) { return folder / pathOf(name); });
     std::ranges::sort(paths);
     return paths;
 }
-
 
 std::uint64_t totalSize(std::span<const SharedBytes> pieces)
 {

@@ -1,5 +1,6 @@
 #include "base/json_document.h"
 
+#include "base/wording.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
@@ -185,8 +186,7 @@ const JsonNode& JsonNode::allowOnly(const std::vector<std::string>& names) const
 {
     for (const auto& [name, node] : members()) {
         if (std::ranges::find(names, name) == names.end())
-            node.refuse(fmt::format("There is no member \"{}\" here. Did you mean \"{}\"?", name,
-                                    pso::nearestSpelling(name, names)));
+            node.refuse(fmt::format("There is no member \"{}\" here.{}", name, didYouMean(name, names)));
     }
     return *this;
 }

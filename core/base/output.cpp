@@ -24,20 +24,19 @@ namespace {
 
 tl::unexpected<Error> cannotWrite(const Path& path, const QString& cause)
 {
-    return fail(Code::cannotWrite, fmt::format("Cannot write {}: {}", toUtf8(path), asSentence(cause.toStdString())));
+    return fail(Code::cannotWrite, "Cannot write {}: {}", toUtf8(path), asSentence(cause.toStdString()));
 }
 
 tl::unexpected<Error> changedOnDisk(const Path& path)
 {
-    return fail(Code::changedOnDisk,
-                fmt::format("Nothing was written: another program changed {} after it was read here.", fileName(path)));
+    return fail(Code::changedOnDisk, "Nothing was written: another program changed {} after it was read here.",
+                fileName(path));
 }
 
 tl::unexpected<Error> holdsOtherWork(const Path& path, std::string_view what)
 {
-    return fail(
-        Code::invalidRequest,
-        fmt::format("{} is {}, and this would write something else over it. Choose another name.", toUtf8(path), what));
+    return fail(Code::invalidRequest, "{} is {}, and this would write something else over it. Choose another name.",
+                toUtf8(path), what);
 }
 
 std::string_view kindOfContent(Bytes content)
@@ -110,17 +109,17 @@ Result<> checkOutput(const Output& output, const Job& job)
     if (const FileVersion* known = job.files().find(path)) {
         if (known->kind != output.kind || output.kind == FileKind::other)
             return fail(Code::invalidRequest,
-                        fmt::format("{} is an input or another output of this job, so it cannot be written over. "
-                                    "Choose another name.",
-                                    toUtf8(path)));
+                        "{} is an input or another output of this job, so it cannot be written over. "
+                        "Choose another name.",
+                        toUtf8(path));
         if (known->wasReplaced())
             return changedOnDisk(path);
     }
     if (output.keepsBackup && existing.exists() && job.files().find(backupPathOf(path)))
         return fail(Code::invalidRequest,
-                    fmt::format("The old {0} would be kept as {0}.bak, which is an input of this job. Choose another "
-                                "name, or rename that input.",
-                                fileName(path)));
+                    "The old {0} would be kept as {0}.bak, which is an input of this job. Choose another "
+                    "name, or rename that input.",
+                    fileName(path));
     if (!output.workIn || !FileStamp::of(path))
         return {};
     KILN_TRY(const SharedBytes old, readFile(path, Access::map));
@@ -268,8 +267,8 @@ Result<> makeFolder(const Path& folder)
 {
     if (QDir().mkpath(pathText(folder)))
         return {};
-    return fail(Code::cannotWrite, fmt::format("Cannot make the folder {}: {}", toUtf8(folder),
-                                               asSentence(qt_error_string().toStdString())));
+    return fail(Code::cannotWrite, "Cannot make the folder {}: {}", toUtf8(folder),
+                asSentence(qt_error_string().toStdString()));
 }
 
 Result<> replaceOwnFile(const Path& path, Bytes content)

@@ -39,7 +39,7 @@ Result<> forEachInParallel(std::size_t count, std::string_view step, Job& job,
     };
     if (count == 0)
         return {};
-    KILN_CHECK(job.advance(step, 0, count)); // Or the helpers might do it all, with no word of progress.
+    KILN_CHECK(job.advance(step, 0, count)); // Reports once, even if the helpers then do it all.
     std::deque<SideTask<Result<>>> helpers;
     for (std::size_t i = 1; i < std::min<std::size_t>(threadCount(), count); ++i)
         helpers.emplace_back([&] { return drain([](std::size_t) { return Result<>(); }); });
@@ -47,6 +47,12 @@ Result<> forEachInParallel(std::size_t count, std::string_view step, Job& job,
     for (auto& helper : helpers)
         KILN_CHECK(helper.get());
     return outcome;
+}
+
+void forEachInParallel(std::size_t count, const IndexedWork& work)
+{
+    Job uncancellable;
+    std::ignore = forEachInParallel(count, {}, uncancellable, [&] { return std::cref(work); });
 }
 
 Result<> forEachBlock(std::size_t items, std::string_view step, Job& job, const std::function<void(const Block&)>& work)

@@ -15,6 +15,9 @@ using IndexedWork = std::function<void(std::size_t index)>;
 Result<> forEachInParallel(std::size_t count, std::string_view step, Job& job,
                            const std::function<IndexedWork()>& makeWork);
 
+/// The same for work that has no state of its own, and that cannot be cancelled.
+void forEachInParallel(std::size_t count, const IndexedWork& work);
+
 /// Items that are too quick to hand out one by one go in blocks.
 inline constexpr std::size_t blockSize = 1024;
 constexpr std::size_t blockCount(std::size_t items)

@@ -31,9 +31,8 @@ Result<Program::Output> Program::run(const std::vector<std::string>& arguments, 
     constexpr int timeLimitSeconds = 120;
     const QString path = findProgram(names);
     if (path.isEmpty())
-        return fail(Code::unavailable,
-                    fmt::format("This needs {}, which is not on PATH.{}", fmt::join(names, " or "),
-                                isWindows ? "" : fmt::format(" Debian has it in the package {}.", package)));
+        return fail(Code::unavailable, "This needs {}, which is not on PATH.{}", fmt::join(names, " or "),
+                    isWindows ? "" : fmt::format(" Debian has it in the package {}.", package));
 
     QStringList words;
     std::ranges::transform(arguments, std::back_inserter(words), QString::fromStdString);
@@ -49,10 +48,10 @@ Result<Program::Output> Program::run(const std::vector<std::string>& arguments, 
     if (!process.waitForFinished(1000 * timeLimitSeconds) && process.state() != QProcess::NotRunning) {
         process.kill();
         process.waitForFinished();
-        return fail(Code::unavailable, fmt::format("{} was stopped after {} seconds.", names[0], timeLimitSeconds));
+        return fail(Code::unavailable, "{} was stopped after {} seconds.", names[0], timeLimitSeconds);
     }
     if (process.error() == QProcess::FailedToStart)
-        return fail(Code::unavailable, fmt::format("{} failed: {}.", names[0], process.errorString().toStdString()));
+        return fail(Code::unavailable, "{} failed: {}.", names[0], process.errorString().toStdString());
     // What it printed before a crash may be all that was wanted.
     const bool crashed = process.exitStatus() != QProcess::NormalExit;
     return Output{crashed ? -1 : process.exitCode(), process.readAllStandardOutput().toStdString(),

@@ -3,6 +3,7 @@
 #include "base/codes.h"
 #include "pso/error.h"
 
+#include <fmt/core.h>
 #include <vector>
 
 namespace psokiln {
@@ -22,6 +23,12 @@ template <typename T = void> using Result = tl::expected<T, Error>;
 inline tl::unexpected<Error> fail(Code code, std::string message)
 {
     return tl::unexpected(Error{code, std::move(message)});
+}
+
+template <typename First, typename... Rest>
+tl::unexpected<Error> fail(Code code, fmt::format_string<First, Rest...> message, First&& first, Rest&&... rest)
+{
+    return fail(code, fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...));
 }
 
 /// A result of core/pso, with its error under `code`.

@@ -1,5 +1,7 @@
 #include "base/wording.h"
 
+#include "pso/text.h"
+
 #include <fmt/format.h>
 
 namespace psokiln {
@@ -42,6 +44,11 @@ std::string listed(std::span<const std::string> names, std::size_t most)
     if (names.size() > 1)
         return fmt::format("{} and {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
     return names.empty() ? "" : names.front();
+}
+
+std::string didYouMean(std::string_view word, std::span<const std::string> candidates)
+{
+    return candidates.empty() ? "" : fmt::format(" Did you mean \"{}\"?", pso::nearestSpelling(word, candidates));
 }
 
 std::string crcText(std::uint32_t crc)

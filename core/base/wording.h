@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <fmt/format.h>
 #include <span>
 #include <string>
 
@@ -20,6 +21,12 @@ std::string duration(std::uint64_t microseconds);
 /// "a, b, c and 4 more".
 std::string listed(std::span<const std::string> names, std::size_t most = 3);
 
+std::string joined(const auto& parts, std::string_view separator)
+{
+    return fmt::to_string(fmt::join(parts, separator));
+}
+/// ' Did you mean "rock"?', with its leading space. Empty if there are no candidates.
+std::string didYouMean(std::string_view word, std::span<const std::string> candidates);
 std::string crcText(std::uint32_t crc);
 
 /// With one full stop. Windows ends its messages in one, and other systems do not.

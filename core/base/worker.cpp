@@ -82,11 +82,9 @@ tl::unexpected<Error> Worker::lose(std::chrono::seconds timeLimit)
     m_process->kill();
     m_process->waitForFinished();
     const auto process = std::exchange(m_process, nullptr);
-    return fail(
-        Code::unavailable,
-        fmt::format("{} {}. {}", m_guest,
-                    m_hasCrashed ? "crashed" : fmt::format("did not answer in {} seconds", timeLimit.count()),
-                    QString::fromUtf8(process->readAllStandardError()).simplified().right(mostQuoted).toStdString()));
+    return fail(Code::unavailable, "{} {}. {}", m_guest,
+                m_hasCrashed ? "crashed" : fmt::format("did not answer in {} seconds", timeLimit.count()),
+                QString::fromUtf8(process->readAllStandardError()).simplified().right(mostQuoted).toStdString());
 }
 
 Result<Blob> Worker::exchange(std::string operation, Blob request, const Job* job, std::chrono::seconds timeLimit)

@@ -128,6 +128,11 @@ ListedField attachedShaders(const Archive& archive, const Pipeline& pipeline)
 
 } // namespace
 
+std::vector<ComponentKind> ArchiveDiff::kindsInUse() const
+{
+    return filtered(allComponentKinds, [this](ComponentKind it) { return byKind[it].before + byKind[it].after > 0; });
+}
+
 Result<ArchiveDiff> diffArchives(const Archive& from, const Archive& to, Comparison comparison, Job& job)
 {
     const Pairing pairing(from, to);

@@ -33,6 +33,7 @@ struct ArchiveDiff {
     pso::PerKind<Bytes> byKind{};
     Bytes total;
 
+    std::vector<ComponentKind> kindsInUse() const;
     bool empty() const { return added.empty() && removed.empty() && changed.empty(); }
 };
 

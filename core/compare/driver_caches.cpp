@@ -62,12 +62,11 @@ Result<std::vector<NamedCache>> requireCaches(const Archive& archive)
 {
     std::vector<NamedCache> caches = cachesIn(archive);
     if (caches.empty())
-        return fail(Code::invalidRequest,
-                    fmt::format("{} holds no driver's cache to compare.",
-                                archive.files.empty() ? "The recipe" : fileName(archive.files.front().path)));
+        return fail(Code::invalidRequest, "{} holds no driver's cache to compare.",
+                    archive.files.empty() ? "The recipe" : fileName(archive.files.front().path));
     for (const NamedCache& cache : caches) {
         if (!cache.facts.driver && cache.facts.build.empty())
-            return fail(Code::damagedInput, fmt::format("{} cannot be compared, as its header is cut.", cache.name));
+            return fail(Code::damagedInput, "{} cannot be compared, as its header is cut.", cache.name);
     }
     return caches;
 }
@@ -153,8 +152,7 @@ Result<CacheComparison> compareCaches(const Archive& archive, const Archive& oth
 Result<CacheComparison> compareCaches(const Archive& archive, const pso::Driver& present)
 {
     KILN_TRY(const auto caches, requireCaches(archive));
-    std::vector<CacheComparison> all(caches.size());
-    std::ranges::transform(caches, all.begin(), [&](const NamedCache& cache) {
+    const std::vector<CacheComparison> all = mapped(caches, [&](const NamedCache& cache) {
         return CacheComparison{cache, "on this GPU", mismatchesOfGpu(cache.facts, present)};
     });
     return closestOf(all);

@@ -1,5 +1,6 @@
 #include "compare/grouped_diff.h"
 
+#include "base/wording.h"
 #include "query/column.h"
 #include "query/labels.h"
 #include "state/state_summary.h"
@@ -15,11 +16,8 @@ using Unpaired = std::array<std::vector<PipelineIndex>, 2>;
 
 int countOtherSlots(const Archive& from, const Pipeline& a, const Archive& to, const Pipeline& b)
 {
-    const auto idIn = [](const Archive& archive, ComponentIndex it) {
-        return it == noComponent ? ContentId() : archive.components[it].id;
-    };
     return static_cast<int>(std::ranges::count_if(
-        pso::allSlots, [&](Slot slot) { return idIn(from, a.components[slot]) != idIn(to, b.components[slot]); }));
+        pso::allSlots, [&](Slot slot) { return from.idOf(a.components[slot]) != to.idOf(b.components[slot]); }));
 }
 
 /// The closest pairs first. Each is set against only so many, which keeps a huge group linear.
@@ -27,9 +25,8 @@ void pairClosest(const Archive& from, const Archive& to, const Unpaired& sides, 
 {
     constexpr std::size_t mostRivals = 256;
     const auto& [removed, added] = sides;
-    std::vector<std::vector<std::string>> keywords(removed.size());
-    std::ranges::transform(removed, keywords.begin(),
-                           [&](PipelineIndex each) { return ShaderVariant::of(from, from[each]).keywords; });
+    const std::vector<std::vector<std::string>> keywords =
+        mapped(removed, [&](PipelineIndex each) { return ShaderVariant::of(from, from[each]).keywords; });
     std::vector<std::tuple<std::size_t, std::uint32_t, std::uint32_t>> candidates;
     for (std::uint32_t a = 0; a < added.size(); ++a) {
         const ShaderVariant own = ShaderVariant::of(to, to[added[a]]);
@@ -128,7 +125,7 @@ std::string describeChange(const Archive& from, const Archive& to, const DiffGro
             parts.emplace_back(label(slot));
     }
     std::erase(parts, "");
-    return fmt::to_string(fmt::join(parts, ", "));
+    return joined(parts, ", ");
 }
 
 } // namespace psokiln

@@ -1,5 +1,6 @@
 #include "compare/misses.h"
 
+#include "base/wording.h"
 #include "query/annotation_text.h"
 
 #include <fmt/format.h>
@@ -51,7 +52,7 @@ std::string nameFromLog(const LoggedMiss& logged)
     std::erase(parts, "");
     if (parts.empty())
         return logged.shaders.empty() ? "unnamed" : "shader " + toString(logged.shaders.back().second);
-    return fmt::to_string(fmt::join(parts, ", "));
+    return joined(parts, ", ");
 }
 
 Result<> findNearest(std::span<Miss> misses, const Archive& recorded, const Archive& bundle, Job& job)

@@ -44,11 +44,7 @@ std::vector<Neighbour> closestAmong(const Archive& shipped, const RoughRanking& 
         const std::tuple rank(judged.verdict, ranking.distance(index, capture, wanted), judged.fields.size(), index);
         ranked.emplace(rank, std::move(judged));
     }
-    std::vector<Neighbour> neighbours;
-    neighbours.reserve(ranked.size());
-    for (auto& [rank, neighbour] : ranked)
-        neighbours.push_back(std::move(neighbour));
-    return neighbours;
+    return mapped(ranked, [](const auto& entry) { return entry.second; });
 }
 
 ContentId contentKey(const Archive& archive, const Pipeline& pipeline)
@@ -151,8 +147,7 @@ public:
             }
         }
         for (auto& [shader, users] : m_byShader) {
-            std::ranges::sort(users.pipelines);
-            users.pipelines.erase(std::ranges::unique(users.pipelines).begin(), users.pipelines.end());
+            sortUnique(users.pipelines);
         }
     }
 
@@ -255,19 +250,15 @@ Result<std::vector<Neighbour>> findTwins(const Archive& shipped, const Archive& 
     return twins;
 }
 
-Result<> findClosestForTheRest(const Archive& shipped, const Archive& capture, std::span<Neighbour> closest, Job& job)
+Result<> findClosestForTheRest(const Archive& shipped, const Archive& capture, Coverage& coverage, Job& job)
 {
-    std::vector<PipelineIndex> rest;
-    for (PipelineIndex i = 0; i < closest.size(); ++i) {
-        if (closest[i].verdict != Verdict::covered)
-            rest.push_back(i);
-    }
+    const std::vector<PipelineIndex> rest = coverage.misses();
     if (rest.empty())
         return {};
     const ShippedFamilies families(shipped);
     return forEachInParallel(rest.size(), "Looking for what is closest", job, [&] {
         return [&, memory = ShippedFamilies::Memory()](std::size_t i) mutable {
-            closest[rest[i]] = families.closestTo(capture, capture[rest[i]], memory);
+            coverage.closest[rest[i]] = families.closestTo(capture, capture[rest[i]], memory);
         };
     });
 }
@@ -313,11 +304,8 @@ std::vector<Neighbour> nearest(const Archive& shipped, const Archive& capture, c
 {
     if (!wanted.isReadable)
         return {};
-    std::vector<PipelineIndex> usable;
-    for (PipelineIndex i = 0; i < shipped.size(); ++i) {
-        if (isUsable(shipped[i].status))
-            usable.push_back(i);
-    }
+    const std::vector<PipelineIndex> usable =
+        indexesWhere(shipped.size(), [&](PipelineIndex i) { return isUsable(shipped[i].status); });
     const ShippedFamilies families(shipped);
     const std::vector<PipelineIndex> shortlist = families.ranking().shortlist(usable, capture, wanted, judgedFor(most));
     std::vector<Neighbour> neighbours = closestAmong(shipped, families.ranking(), shortlist, capture, wanted);
@@ -339,7 +327,7 @@ Result<Coverage> coverageOf(const Archive& shipped, const Archive& capture, Job&
 {
     Coverage coverage;
     KILN_TRY(coverage.closest, findTwins(shipped, capture, job));
-    KILN_CHECK(findClosestForTheRest(shipped, capture, coverage.closest, job));
+    KILN_CHECK(findClosestForTheRest(shipped, capture, coverage, job));
     std::map<std::pair<std::string, bool>, std::uint64_t> misses;
     for (PipelineIndex i = 0; i < capture.size(); ++i) {
         const Neighbour& closest = coverage.closest[i];

@@ -33,6 +33,12 @@ struct Coverage {
     std::vector<Neighbour> closest;
     pso::EnumArray<Verdict, std::uint64_t, 3> counts{};
     std::vector<Cause> causes; ///< Most misses first.
+
+    /// The capture's pipelines that are not covered.
+    std::vector<PipelineIndex> misses() const
+    {
+        return indexesWhere(closest.size(), [this](PipelineIndex i) { return closest[i].verdict != Verdict::covered; });
+    }
 };
 
 Result<Coverage> coverageOf(const Archive& shipped, const Archive& capture, Job& job);

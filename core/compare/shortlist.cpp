@@ -69,11 +69,6 @@ constexpr int weightOf(Slot slot)
     return pso::stageOf(slot) ? 10 : 1;
 }
 
-ContentId idInSlot(const Archive& archive, const Pipeline& pipeline, Slot slot)
-{
-    return pipeline.components[slot] == noComponent ? ContentId{} : archive.components[pipeline.components[slot]].id;
-}
-
 } // namespace
 
 bool isFixedByCompiling(const Pipeline& pipeline, Slot slot)
@@ -83,8 +78,7 @@ bool isFixedByCompiling(const Pipeline& pipeline, Slot slot)
 
 RoughRanking::Numbered RoughRanking::Numbered::of(const ShaderVariant& variant, const auto& numberOf)
 {
-    Numbered numbered{numberOf(variant.shader), numberOf(variant.pass)};
-    std::ranges::transform(variant.keywords, std::back_inserter(numbered.keywords), numberOf);
+    Numbered numbered{numberOf(variant.shader), numberOf(variant.pass), mapped(variant.keywords, numberOf)};
     std::ranges::sort(numbered.keywords);
     return numbered;
 }
@@ -112,7 +106,7 @@ public:
         }
         for (const Slot slot : pso::allSlots) {
             if (isFixedByCompiling(wanted, slot))
-                m_compiled.emplace_back(slot, idInSlot(capture, wanted, slot));
+                m_compiled.emplace_back(slot, capture.idOf(wanted.components[slot]));
         }
     }
 
@@ -136,7 +130,7 @@ public:
         const Pipeline& have = m_ranking.m_shipped[index];
         int distance = have.kind == m_wanted.kind && have.api == m_wanted.api ? 0 : 1000;
         for (const auto& [slot, id] : m_compiled) {
-            if (idInSlot(m_ranking.m_shipped, have, slot) != id)
+            if (m_ranking.m_shipped.idOf(have.components[slot]) != id)
                 distance += weightOf(slot);
         }
         if (!m_variant)
@@ -172,7 +166,7 @@ RoughRanking::RoughRanking(const Archive& shipped)
             entry->second = Numbered::of(ShaderVariant::of(shipped, shipped[i]), numberOf);
         m_keywordBits[i] = entry->second.keywordBits();
         for (const Slot slot : pso::allSlots)
-            m_endsOfIds[i][slot] = static_cast<std::uint8_t>(idInSlot(shipped, shipped[i], slot));
+            m_endsOfIds[i][slot] = static_cast<std::uint8_t>(shipped.idOf(shipped[i].components[slot]));
     }
 }
 
@@ -203,9 +197,7 @@ std::vector<PipelineIndex> RoughRanking::shortlist(std::span<const PipelineIndex
         each.values = values.to(m_shipped[each.pipeline]);
     std::ranges::partial_sort(ranked, ranked.begin() + static_cast<std::ptrdiff_t>(most));
 
-    std::vector<PipelineIndex> pipelines(most);
-    std::ranges::transform(std::span(ranked).first(most), pipelines.begin(), &Ranked::pipeline);
-    return pipelines;
+    return mapped(std::span(ranked).first(most), &Ranked::pipeline);
 }
 
 } // namespace psokiln

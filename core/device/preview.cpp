@@ -58,7 +58,7 @@ Conventions conventionsOf(const Subject& subject)
 Result<OwnShaders> shadersOf(const Project& project, const Pipeline& pipeline)
 {
     if (!traits(pipeline.api).hasShaderCode())
-        return fail(Code::invalidRequest, fmt::format("A file of {}'s holds no shader code.", label(pipeline.api)));
+        return fail(Code::invalidRequest, "A file of {}'s holds no shader code.", label(pipeline.api));
     OwnShaders shaders{.named = namedShadersOf(project, pipeline)};
     std::vector<Path> sources;
     for (const Stage stage : pso::allStages) {
@@ -66,8 +66,8 @@ Result<OwnShaders> shadersOf(const Project& project, const Pipeline& pipeline)
         if (const ComponentIndex code = project.archive().bytecodeOf(pipeline, stage); code != noComponent)
             shaders.code[stage] = project.archive().components[code].bytes();
         else if (pipeline.hasStage(stage))
-            return fail(Code::invalidRequest,
-                        fmt::format("The archive lacks the bytecode of the {}.", pso::lowerCase(label(stage))));
+            return fail(Code::invalidRequest, "The archive lacks the bytecode of the {}.",
+                        pso::lowerCase(label(stage)));
     }
     shaders.hints = hintsIn(sources);
     return shaders;
@@ -143,10 +143,10 @@ Result<Subject> subjectOf(const Project& project, PipelineIndex index)
     const Archive& archive = project.archive();
     const Pipeline& pipeline = archive[index];
     if (!pipeline.isReadable || pipeline.status == Status::damaged)
-        return fail(Code::invalidRequest, fmt::format("{} is damaged, so there is nothing to preview.", pipeline.name));
+        return fail(Code::invalidRequest, "{} is damaged, so there is nothing to preview.", pipeline.name);
     if (pipeline.kind != PipelineKind::graphics)
-        return fail(Code::invalidRequest,
-                    fmt::format("{} is not a graphics pipeline, so there is nothing to preview.", pipeline.name));
+        return fail(Code::invalidRequest, "{} is not a graphics pipeline, so there is nothing to preview.",
+                    pipeline.name);
     const auto shaders = std::make_shared<Memo<Result<OwnShaders>>>();
     return Subject{pipeline.name, archive.state(pipeline),
                    archive.state(pipeline.isVariant() ? archive[pipeline.base] : pipeline),
@@ -263,9 +263,10 @@ Result<Preview> PreviewDevice::draw(std::span<const Subject> subjects, const Vie
 {
     if (constexpr std::int64_t longestSide = 8192;
         std::int64_t{view.width} * view.height * std::ssize(subjects) > longestSide * longestSide)
-        return fail(Code::overLimit, fmt::format("A contact sheet may have at most {0} by {0} pixels in all. Choose a "
-                                                 "smaller size, or fewer pipelines.",
-                                                 longestSide));
+        return fail(Code::overLimit,
+                    "A contact sheet may have at most {0} by {0} pixels in all. Choose a "
+                    "smaller size, or fewer pipelines.",
+                    longestSide);
     Preview preview{.scene = view.scene > Scene::best ? view.scene : mostTellingScene(subjects),
                     .isComparison = isComparison(subjects)};
     m_worker.setEnvironment(withChosenGpu(m_environment));

@@ -80,17 +80,15 @@ Result<std::vector<ReplayFamily>> prepareReplay(const Archive& archive, std::spa
     if (pipelines.empty())
         return fail(Code::invalidRequest, "There are no pipelines to create.");
     if (std::ranges::none_of(pipelines, hasSpirv))
-        return fail(Code::invalidRequest,
-                    fmt::format("Only Vulkan pipelines can be created on this GPU, and these are {}'s.",
-                                label(archive[pipelines.front()].api)));
+        return fail(Code::invalidRequest, "Only Vulkan pipelines can be created on this GPU, and these are {}'s.",
+                    label(archive[pipelines.front()].api));
 
     replay.entries.resize(pipelines.size());
     std::vector<ReplayFamily> families;
     std::unordered_map<ContentId, std::size_t> familyOf;
     for (std::size_t i = 0; i < pipelines.size(); ++i) {
-        PipelineIndex root = replay.entries[i].pipeline = pipelines[i];
-        while (archive[root].isVariant())
-            root = archive[root].base;
+        replay.entries[i].pipeline = pipelines[i];
+        const PipelineIndex root = archive.rootOf(pipelines[i]);
         const auto [family, isNew] =
             familyOf.try_emplace(keyOfSlots(archive, archive[root], compiled), families.size());
         if (isNew)
@@ -120,11 +118,10 @@ Result<> requireSettings(std::string_view wanted, std::string_view inUse)
 {
     for (const std::string_view word : pso::split(wanted, ' ')) {
         if (!std::ranges::count(pso::split(inUse, ' '), word))
-            return fail(
-                Code::invalidRequest,
-                fmt::format(
-                    "This GPU cannot bake with the setting \"{}\". Give the words that the engine's loader names.",
-                    word));
+            return fail(Code::invalidRequest,
+
+                        "This GPU cannot bake with the setting \"{}\". Give the words that the engine's loader names.",
+                        word);
     }
     return {};
 }

@@ -18,9 +18,9 @@ Result<> Allowance::check() const
     if (m_taken <= m_total)
         return {};
     return fail(Code::overLimit,
-                fmt::format("{} expands past the limit of {} MiB plus {} times its own size, once its records are "
-                            "inflated and counted wherever they are used.",
-                            m_name, m_limit.mebibytes, m_limit.timesFileSize));
+                "{} expands past the limit of {} MiB plus {} times its own size, once its records are "
+                "inflated and counted wherever they are used.",
+                m_name, m_limit.mebibytes, m_limit.timesFileSize);
 }
 
 } // namespace psokiln

@@ -51,7 +51,7 @@ Result<std::vector<Path>> expandFolders(std::span<const Path> paths)
         if (std::ranges::any_of(entries, isLooseRecord))
             addOnce(path);
         else if (std::ranges::none_of(entries, looksLikeArchive))
-            return fail(Code::notAnArchive, fmt::format("The folder {} holds no pipeline archives.", toUtf8(path)));
+            return fail(Code::notAnArchive, "The folder {} holds no pipeline archives.", toUtf8(path));
         std::ranges::copy_if(entries, std::back_inserter(expanded), looksLikeArchive);
     }
     return expanded;

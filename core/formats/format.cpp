@@ -41,8 +41,8 @@ Result<> requireWriter(const Archive& archive)
 {
     for (const SourceFile& file : archive.files) {
         if (const Format* format = formatNamed(file.format); format && !format->write)
-            return fail(Code::invalidRequest, fmt::format("{} is a {}, which only its own program can write.",
-                                                          fileName(file.path), pso::lowerCase(format->label)));
+            return fail(Code::invalidRequest, "{} is a {}, which only its own program can write.", fileName(file.path),
+                        pso::lowerCase(format->label));
     }
     return {};
 }
@@ -66,15 +66,15 @@ Result<const Format*> formatForWriting(const Path& path)
             return format;
         extensions.push_back(format->extension);
     }
-    return fail(Code::invalidRequest, fmt::format("{} must end in {}, which picks the format.", fileName(path),
-                                                  fmt::join(extensions, " or ")));
+    return fail(Code::invalidRequest, "{} must end in {}, which picks the format.", fileName(path),
+                fmt::join(extensions, " or "));
 }
 
 Result<const Format*> formatOf(const SourceFile& file)
 {
     const std::string_view text = pso::asText(file.bytes.view());
     const auto refuse = [&](Code code, std::string_view what) {
-        return fail(code, fmt::format("{} {}", fileName(file.path), what));
+        return fail(code, "{} {}", fileName(file.path), what);
     };
     if (text.empty())
         return refuse(Code::emptyFile, "is empty.");

@@ -1,9 +1,9 @@
 #include "formats/reading.h"
 
+#include "base/decoded_text.h"
 #include "formats/folders.h"
 #include "formats/text_mode.h"
 #include "integrity/digests.h"
-#include "base/decoded_text.h"
 
 #include <fmt/format.h>
 
@@ -14,8 +14,7 @@ void announceNames(const Block& block, std::span<const Pipeline> pipelines, Job&
 {
     if (block.number > 0 || !job.wantsFirstNames())
         return;
-    std::vector<std::string> names(pipelines.size());
-    std::ranges::transform(pipelines, names.begin(), &Pipeline::name);
+    std::vector<std::string> names = mapped(pipelines, &Pipeline::name);
     job.announceFirstNames(std::move(names));
 }
 
@@ -170,16 +169,15 @@ Result<std::vector<LoggedMiss>> readMissLog(const Path& path, Job& job)
     constexpr std::uint64_t largest = 1U << 30;
     const auto version = FileVersion::current(path, FileKind::other);
     if (version.stamp && version.stamp->size > largest)
-        return fail(Code::overLimit,
-                    fmt::format("{} is larger than the {} GiB that a log may have.", fileName(path), largest >> 30));
+        return fail(Code::overLimit, "{} is larger than the {} GiB that a log may have.", fileName(path),
+                    largest >> 30);
     job.files().add(version);
     KILN_TRY(const SharedBytes bytes, readFile(path, Access::copy, job));
     const QString log = decodeText(bytes.view()).text;
     auto misses = inContext(missesIn(log), fileName(path));
     if (!misses && log.left(64).contains(QChar::Null))
-        return fail(
-            Code::invalidRequest,
-            fmt::format("{} is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.", fileName(path)));
+        return fail(Code::invalidRequest, "{} is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.",
+                    fileName(path));
     return misses;
 }
 

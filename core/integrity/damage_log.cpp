@@ -151,8 +151,7 @@ void DamageLog::finish(Archive& archive)
         positions.emplace_back(Position(entry.what.empty(), !entry.finding.place, place.file, place.offset), &entry);
     }
     std::ranges::stable_sort(positions, {}, &std::pair<Position, Entry*>::first);
-    std::vector<Entry*> sorted(positions.size());
-    std::ranges::transform(positions, sorted.begin(), &std::pair<Position, Entry*>::second);
+    const std::vector<Entry*> sorted = mapped(positions, &std::pair<Position, Entry*>::second);
 
     for (std::size_t first = 0, end = 0; first < sorted.size(); first = end) {
         bool hasRange = false;
@@ -169,8 +168,7 @@ void DamageLog::finish(Archive& archive)
         const bool isRange =
             end - first > 1 || (sorted[first]->finding.code == Code::overwrittenRange && !sorted[first]->what.empty());
         Entry entry = isRange ? merge(std::span(sorted).subspan(first, end - first)) : std::move(*sorted[first]);
-        std::ranges::sort(entry.pipelines);
-        entry.pipelines.erase(std::ranges::unique(entry.pipelines).begin(), entry.pipelines.end());
+        sortUnique(entry.pipelines);
         for (auto& [index, name] : entry.pipelines)
             entry.finding.pipelines.push_back(std::move(name));
         archive.findings.push_back(std::move(entry.finding));

@@ -247,9 +247,8 @@ Result<Explanation> explain(const Archive& archive, const Pipeline& pipeline, co
     const bool knowsEveryCrc = std::ranges::all_of(
         pipeline.usedComponents(), [&](ComponentIndex each) { return archive.components[each].size != 0; });
     if (!pipeline.isReadable || !knowsEveryCrc)
-        return fail(Code::damagedInput,
-                    fmt::format("{} is {} in the archive itself, so there is nothing to compare with.", pipeline.name,
-                                name(pipeline.status)));
+        return fail(Code::damagedInput, "{} is {} in the archive itself, so there is nothing to compare with.",
+                    pipeline.name, name(pipeline.status));
     return Explainer(archive, pipeline, supplied).run();
 }
 

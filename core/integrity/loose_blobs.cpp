@@ -39,8 +39,8 @@ Result<LooseFiles> looseFilesOf(const Archive& archive, const Pipeline& pipeline
 Result<SuppliedBlobs> blobsOf(const Archive& archive, const Pipeline& pipeline)
 {
     if (!isUsable(pipeline.status))
-        return fail(Code::damagedInput, fmt::format("{} is {}, so its components cannot be vouched for.", pipeline.name,
-                                                    name(pipeline.status)));
+        return fail(Code::damagedInput, "{} is {}, so its components cannot be vouched for.", pipeline.name,
+                    name(pipeline.status));
     SuppliedBlobs blobs{SharedBytes(archive.manifest(pipeline).encode())};
     for (const Slot slot : pso::allSlots) {
         if (pipeline.components[slot] != noComponent)
@@ -63,16 +63,15 @@ Result<SuppliedBlobs> readBlobs(const Path& folder)
             continue;
         }
         if (!taken.emplace(stem, path).second)
-            return fail(Code::invalidRequest, fmt::format("Both {} and {} could be the {} blob. Remove one.",
-                                                          fileName(taken[stem]), fileName(path), stem));
+            return fail(Code::invalidRequest, "Both {} and {} could be the {} blob. Remove one.", fileName(taken[stem]),
+                        fileName(path), stem);
         KILN_TRY(SharedBytes bytes, readFile(path));
         (stem == manifestName ? blobs.manifest.emplace() : blobs.components[*slot]) = std::move(bytes);
     }
     if (taken.empty())
-        return fail(
-            Code::invalidRequest,
-            fmt::format("{} holds no blobs. Name each after its slot, as \"extract\" does: vs.bin, ps.bin, blend.bin.",
-                        toUtf8(folder)));
+        return fail(Code::invalidRequest,
+                    "{} holds no blobs. Name each after its slot, as \"extract\" does: vs.bin, ps.bin, blend.bin.",
+                    toUtf8(folder));
     return blobs;
 }
 
@@ -84,8 +83,8 @@ Result<std::vector<std::string>> extractBlobs(const Archive& archive, const Pipe
         if (const std::string file = fileNameFor(name(slot));
             pipeline.components[slot] == noComponent && FileStamp::of(folder / file))
             return fail(Code::invalidRequest,
-                        fmt::format("{} already holds {}, which {} does not use. Extract into an empty folder.",
-                                    toUtf8(folder), file, pipeline.name));
+                        "{} already holds {}, which {} does not use. Extract into an empty folder.", toUtf8(folder),
+                        file, pipeline.name);
     }
     if (pipeline.kind ==
         PipelineKind::rayTracing) { // Others have the state and shaders of their libraries in their slots.

@@ -87,10 +87,9 @@ void matchLocations(const Link& link)
 
 const Signal* findSemantic(std::span<const Signal> signals, const Signal& wanted)
 {
-    const auto found = std::ranges::find_if(signals, [&](const Signal& each) {
+    return findIf(signals, [&](const Signal& each) {
         return pso::equalIgnoringCase(each.name, wanted.name) && each.index == wanted.index;
     });
-    return found == signals.end() ? nullptr : &*found;
 }
 
 void matchSemantics(const Link& link, std::span<const Signal> outputs, std::span<const Signal> inputs)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/lists.h"
+#include "model/vocabulary.h"
 #include "pso/slot.h"
 
 #include <memory>
@@ -34,8 +36,16 @@ inline constexpr pso::EnumArray<MeasureKind, AnnotationInfo, 4> measureKinds{{{{
                                                                                {"usage_mask", "Usage mask"},
                                                                                {"last_used", "Last used"},
                                                                                {"compile_ms", "Compile ms"}}}};
-inline constexpr std::array allMeasures{MeasureKind::bindCount, MeasureKind::usageMask, MeasureKind::lastUsed,
-                                        MeasureKind::compileTime};
+inline constexpr auto allTagKinds = allValuesOf<TagKind, tagKinds.size()>();
+inline constexpr auto allMeasures = allValuesOf<MeasureKind, measureKinds.size()>();
+
+/// The kind of tag or measure that has this name, if any.
+template <typename Kind, std::size_t count>
+std::optional<Kind> kindNamed(const pso::EnumArray<Kind, AnnotationInfo, count>& kinds, std::string_view name)
+{
+    const AnnotationInfo* found = findIn(kinds, name, &AnnotationInfo::name);
+    return found ? std::optional(static_cast<Kind>(found - kinds.data())) : std::nullopt;
+}
 
 struct Tag {
     TagKind kind;

@@ -1,6 +1,7 @@
 #include "model/archive.h"
 
 #include "base/parallel.h"
+#include "base/wording.h"
 #include "pso/text.h"
 
 #include <algorithm>
@@ -74,9 +75,7 @@ PipelineIndex Archive::findByNameOrAlias(const std::string& name) const
 
 std::vector<std::string> Archive::namesOf(std::span<const PipelineIndex> some) const
 {
-    std::vector<std::string> names(some.size());
-    std::ranges::transform(some, names.begin(), [this](PipelineIndex each) { return m_pipelines[each].name; });
-    return names;
+    return mapped(some, [this](PipelineIndex each) { return m_pipelines[each].name; });
 }
 
 Result<PipelineIndex> Archive::require(std::string_view name) const
@@ -88,9 +87,7 @@ Result<PipelineIndex> Archive::require(std::string_view name) const
         if (pipeline.components != Pipeline().components) // Never suggest an unfinished variant as its own base.
             names.push_back(pipeline.name);
     }
-    const std::string hint =
-        names.empty() ? "" : fmt::format(" Did you mean \"{}\"?", pso::nearestSpelling(name, names));
-    return fail(Code::invalidRequest, fmt::format("There is no pipeline \"{}\".{}", name, hint));
+    return fail(Code::invalidRequest, "There is no pipeline \"{}\".{}", name, didYouMean(name, names));
 }
 
 PipelineIndex Archive::add(Pipeline pipeline)

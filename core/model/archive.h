@@ -137,8 +137,8 @@ struct SourceFile {
     std::vector<Companion> companions;
     std::string description; ///< Where there is more to say than its format's label.
 
-    std::size_t position =
-        0; ///< In its set, as that was given. Of two pipelines of one name, the earlier file's stays.
+    /// Its place in the set, as that was given. Of two pipelines of one name, the earlier file's stays.
+    std::size_t position = 0;
 
     FileVersion version() const { return {absolutePath(path), FileKind::archive, stamp}; }
 };
@@ -195,6 +195,9 @@ public:
     PipelineIndex find(std::string_view name, PipelineIndex likely) const;
 
     PipelineIndex find(PipelineId id) const;
+    /// The full pipeline that this one goes back to through its bases.
+    const Pipeline& rootOf(const Pipeline& it) const { return it.isVariant() ? rootOf(m_pipelines[it.base]) : it; }
+    PipelineIndex rootOf(PipelineIndex it) const { return (*this)[it].isVariant() ? rootOf((*this)[it].base) : it; }
     PipelineIndex findByNameOrAlias(const std::string& name) const;
 
     std::vector<std::string> namesOf(std::span<const PipelineIndex> some) const;
@@ -222,6 +225,8 @@ public:
     /// The slot's component gets this provenance. If it has another already, the pipeline keeps the source's name.
     void noteSource(PipelineIndex pipeline, Slot slot, const Provenance& provenance);
 
+    /// Zero for noComponent.
+    ContentId idOf(ComponentIndex it) const { return it == noComponent ? ContentId() : components[it].id; }
     /// An empty group if the component is missing or damaged.
     State group(Slot slot, ComponentIndex component) const;
     PipelineState state(const Pipeline& pipeline) const;

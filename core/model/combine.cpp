@@ -106,8 +106,8 @@ Result<> ArchiveSet::add(const Archive& other)
 {
     Archive& archive = m_archive;
     if (archive.target != other.target)
-        return fail(Code::wrongTarget, fmt::format("Archives baked for {} and for {} cannot be opened as one.",
-                                                   archive.target, other.target));
+        return fail(Code::wrongTarget, "Archives baked for {} and for {} cannot be opened as one.", archive.target,
+                    other.target);
     Renumbering to{static_cast<std::uint32_t>(archive.files.size())};
     archive.files.insert(archive.files.end(), other.files.begin(), other.files.end());
     archive.keysByAlias.insert(other.keysByAlias.begin(), other.keysByAlias.end());
@@ -243,31 +243,24 @@ std::size_t countVariantsOf(const Archive& archive, std::span<const std::string>
     return static_cast<std::size_t>(std::ranges::count(marked, true) - given);
 }
 
+std::vector<PipelineIndex> withVariants(const Archive& archive, PipelineIndex base)
+{
+    std::vector<bool> marked(archive.size());
+    marked[base] = true;
+    includeVariants(archive, marked);
+    return indexesWhere(archive.size(), [&](PipelineIndex i) { return marked[i]; });
+}
+
 std::vector<PipelineIndex> variantsNamedAfter(const Archive& archive, PipelineIndex base)
 {
-    std::vector<bool> family(archive.size());
-    family[base] = true;
-    includeVariants(archive, family);
-    std::vector<PipelineIndex> variants;
-    for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (family[i] && archive[i].name.starts_with(archive[base].name + '/'))
-            variants.push_back(i);
-    }
-    return variants;
+    return filtered(withVariants(archive, base),
+                    [&](PipelineIndex i) { return archive[i].name.starts_with(archive[base].name + '/'); });
 }
 
 std::vector<PipelineIndex> relativesOf(const Archive& archive, PipelineIndex pipeline)
 {
-    while (archive[pipeline].isVariant())
-        pipeline = archive[pipeline].base;
-    std::vector<bool> marked(archive.size());
-    marked[pipeline] = true;
-    includeVariants(archive, marked);
-    std::vector<PipelineIndex> relatives{pipeline};
-    for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (marked[i] && i != pipeline)
-            relatives.push_back(i);
-    }
+    std::vector<PipelineIndex> relatives = withVariants(archive, archive.rootOf(pipeline));
+    std::ranges::stable_partition(relatives, [&](PipelineIndex i) { return !archive[i].isVariant(); });
     return relatives;
 }
 

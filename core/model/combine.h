@@ -36,6 +36,8 @@ std::vector<PipelineIndex> unsharedPipelines(const Archive& archive, const Archi
 
 /// Marks every variant whose base is marked, all the way down.
 void includeVariants(const Archive& archive, std::vector<bool>& marked);
+/// The pipeline and its variants at any depth, in the archive's order.
+std::vector<PipelineIndex> withVariants(const Archive& archive, PipelineIndex base);
 /// How many variants these pipelines have, at any depth, that are not among them.
 std::size_t countVariantsOf(const Archive& archive, std::span<const std::string> names);
 /// Its variants, at any depth, whose names start with its own and a slash.

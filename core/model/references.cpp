@@ -31,11 +31,7 @@ void addLinked(const Archive& archive, const Pipeline& pipeline, std::vector<Pip
 
 void includeNeeded(const Archive& archive, std::vector<bool>& marked)
 {
-    std::vector<PipelineIndex> waiting;
-    for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (marked[i])
-            waiting.push_back(i);
-    }
+    std::vector<PipelineIndex> waiting = indexesWhere(archive.size(), [&](PipelineIndex i) { return marked[i]; });
     if (waiting.size() == archive.size())
         return;
     while (!waiting.empty()) {

@@ -1,5 +1,6 @@
 #include "model/shader_variant.h"
 
+#include "base/wording.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
@@ -28,8 +29,7 @@ ShaderVariant ShaderVariant::of(const Archive& archive, ComponentIndex component
     ShaderVariant variant{group.get(pso::field("material.shader")).text, group.get(pso::field("material.pass")).text};
     for (const std::string_view keyword : pso::split(group.get(pso::field("material.keywords")).text, ' '))
         variant.keywords.emplace_back(keyword);
-    std::ranges::sort(variant.keywords);
-    variant.keywords.erase(std::ranges::unique(variant.keywords).begin(), variant.keywords.end());
+    sortUnique(variant.keywords);
     return variant;
 }
 
@@ -52,7 +52,7 @@ std::string keywordChanges(std::span<const std::string> from, std::span<const st
                 changes.push_back(sign + keyword);
         }
     }
-    return fmt::to_string(fmt::join(changes, " "));
+    return joined(changes, " ");
 }
 
 std::size_t countKeywordChanges(std::span<const std::string> from, std::span<const std::string> to)

@@ -22,6 +22,16 @@ using pso::Stage;
 using pso::State;
 using pso::Value;
 
+/// Every value of an enumeration that counts up from 0.
+template <typename Enum, std::size_t count> constexpr std::array<Enum, count> allValuesOf() noexcept
+{
+    std::array<Enum, count> values{};
+    for (std::size_t i = 0; i < count; ++i)
+        values[i] = static_cast<Enum>(i);
+    return values;
+}
+inline constexpr auto allComponentKinds = allValuesOf<ComponentKind, pso::componentKindCount>();
+
 using SlotSet = pso::PerSlot<bool>;
 
 constexpr SlotSet slotsWhere(const auto& counts) noexcept

@@ -44,9 +44,7 @@ void addBakeMembers(Report& report, const BakeResult& baked)
     report.set("removed", baked.changes.removed);
     report.set("changed", baked.changes.changed);
     report.set("backup", toUtf8(baked.backup));
-    std::vector<std::string> originals(baked.originals.size());
-    std::ranges::transform(baked.originals, originals.begin(), toUtf8);
-    report.set("originals", originals);
+    report.set("originals", mapped(baked.originals, toUtf8));
     report.set("warnings", baked.warnings);
     report.set("notes", baked.notes);
     report.set("left_out", baked.leftOut);
@@ -80,7 +78,7 @@ Result<Report> bakeAndReport(const Project& project, BuildOptions options, std::
     for (const std::string& name : variants) {
         names.push_back(baked.names.of(project.archive()[project.archive().find(name)]));
         if (names.back() != name)
-            report.say(fmt::format("{} is stored as {}.", name, names.back()));
+            report.say("{} is stored as {}.", name, names.back());
     }
     report.set("names", names);
     return report;
@@ -110,7 +108,7 @@ void describeTarget(Report& report, const TargetReport& target)
     if (!target.whyUnchecked.empty())
         report.say("Not every variant was checked against its base. " + target.whyUnchecked);
     for (const TargetReport::Failure& failure : target.failures)
-        report.say(fmt::format("{} cannot be compiled. {}", failure.pipeline, failure.reason));
+        report.say("{} cannot be compiled. {}", failure.pipeline, failure.reason);
     for (const TargetReport::Divergence& divergence : target.divergences)
         report.say(divergence.describe());
 }
@@ -118,9 +116,9 @@ void describeTarget(Report& report, const TargetReport& target)
 void describeKeptFiles(Report& report, const BakeResult& baked)
 {
     if (!baked.backup.empty())
-        report.say(fmt::format("The old file is kept as {}.", fileName(baked.backup)));
+        report.say("The old file is kept as {}.", fileName(baked.backup));
     for (const Path& original : baked.originals)
-        report.say(fmt::format("The original is kept as {}, which no later bake replaces.", fileName(original)));
+        report.say("The original is kept as {}, which no later bake replaces.", fileName(original));
 }
 
 void describeBake(Report& report, const BakeResult& baked)
@@ -128,12 +126,12 @@ void describeBake(Report& report, const BakeResult& baked)
     constexpr std::size_t mostNotes = 5;
     const TargetReport& target = baked.machineCode;
     report.foundSomething = report.foundSomething || !baked.leftOut.empty();
-    report.say(fmt::format("Wrote and verified {}: {} ({}), {}, {}{}.", toUtf8(baked.output),
-                           counted(baked.pipelines.total, "pipeline"), counted(baked.pipelines.variants, "variant"),
-                           counted(baked.shaders.unique, "shader"), byteSize(baked.fileSize),
-                           baked.previousSize.value_or(baked.fileSize) == baked.fileSize
-                               ? ""
-                               : fmt::format(" (it was {})", byteSize(*baked.previousSize))));
+    report.say("Wrote and verified {}: {} ({}), {}, {}{}.", toUtf8(baked.output),
+               counted(baked.pipelines.total, "pipeline"), counted(baked.pipelines.variants, "variant"),
+               counted(baked.shaders.unique, "shader"), byteSize(baked.fileSize),
+               baked.previousSize.value_or(baked.fileSize) == baked.fileSize
+                   ? ""
+                   : fmt::format(" (it was {})", byteSize(*baked.previousSize)));
     describeKeptFiles(report, baked);
     report.say(baked.previousSize && baked.changes.empty() ? "No pipeline changed." : "");
     report.say(namesSentence("Added", baked.changes.added));
@@ -141,11 +139,10 @@ void describeBake(Report& report, const BakeResult& baked)
     report.say(namesSentence("Removed", baked.changes.removed));
 
     if (!baked.shadersCompiled.empty())
-        report.say(fmt::format("Compiled {}: {}.", counted(baked.shadersCompiled.size(), "shader"),
-                               listed(baked.shadersCompiled, 4)));
+        report.say("Compiled {}: {}.", counted(baked.shadersCompiled.size(), "shader"),
+                   listed(baked.shadersCompiled, 4));
     if (!target.driver.empty())
-        report.say(
-            fmt::format("The code is for {}, from {}: Mesa's compiler, not a console's.", baked.target, target.driver));
+        report.say("The code is for {}, from {}: Mesa's compiler, not a console's.", baked.target, target.driver);
     report.say(namesSentence("Compiled", target.compiled));
     describeTarget(report, target);
     if (!target.divergences.empty())
@@ -159,7 +156,7 @@ void describeBake(Report& report, const BakeResult& baked)
     for (const std::string& note : std::span(baked.notes).first(std::min(mostNotes, baked.notes.size())))
         report.say("Note: " + note);
     if (baked.notes.size() > mostNotes)
-        report.say(fmt::format("And {}, which \"info\" lists.", counted(baked.notes.size() - mostNotes, "more note")));
+        report.say("And {}, which \"info\" lists.", counted(baked.notes.size() - mostNotes, "more note"));
 }
 
 std::string summary(const BakeResult& baked)

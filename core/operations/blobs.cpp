@@ -33,10 +33,8 @@ Explained withReport(Explanation explanation, std::string introduction = {})
                    .data("expected", [](const SlotVerdict& it) { return recordJson(it.expected); })
                    .data("supplied", [](const SlotVerdict& it) { return recordJson(it.supplied); })
                    .data("code", [=](const SlotVerdict& it) { return codeOf(it) ? Json(codeOf(it)->name) : Json(); })
-                   .data(
-                       "fields", [](const SlotVerdict& it) { return differencesJson(it.fields); }, Form::json)
-                   .data(
-                       "fields", [](const SlotVerdict& it) { return differencesCsv(it.fields); }, Form::csv)
+                   .data("fields", Form::json, [](const SlotVerdict& it) { return differencesJson(it.fields); })
+                   .data("fields", Form::csv, [](const SlotVerdict& it) { return differencesCsv(it.fields); })
                    .shown(
                        "Expected", [](const SlotVerdict& it) { return describe(it.expected); }, Table::Type::figure)
                    .shown(
@@ -53,8 +51,8 @@ Explained withReport(Explanation explanation, std::string introduction = {})
                    .shown("Supplied", [](const FieldPair& it) { return it.to.text(); }));
     report.set("other_files", explanation.otherFiles);
     if (!explanation.otherFiles.empty())
-        report.say(fmt::format("These files are not named after a slot, so they were not passed: {}.",
-                               listed(explanation.otherFiles, 8)));
+        report.say("These files are not named after a slot, so they were not passed: {}.",
+                   listed(explanation.otherFiles, 8));
     return {std::move(report), std::move(explanation)};
 }
 
@@ -66,8 +64,8 @@ Result<Report> extract(const Project& project, const BlobOptions& options, Job& 
     KILN_TRY(const PipelineIndex index, archive.require(options.pipeline));
     KILN_TRY(const auto files, extractBlobs(archive, archive[index], options.folder, job));
     Report report("Extracted components");
-    report.say(fmt::format("Wrote {} into {}: {}.", counted(files.size(), "file"), toUtf8(options.folder),
-                           listed(files, files.size())));
+    report.say("Wrote {} into {}: {}.", counted(files.size(), "file"), toUtf8(options.folder),
+               listed(files, files.size()));
     report.set("files", files);
     return report;
 }
@@ -86,8 +84,7 @@ Result<Explained> explain(const DumpOptions& options, Job& job)
     KILN_TRY(const EngineDump dump, readDump(options.dump));
     job.files().add(FileVersion::current(options.dump, FileKind::other));
     if (!options.pipeline.empty() && dump.pipeline != options.pipeline)
-        return fail(Code::invalidRequest,
-                    fmt::format("The dump is of {}, not of {}.", dump.pipeline, options.pipeline));
+        return fail(Code::invalidRequest, "The dump is of {}, not of {}.", dump.pipeline, options.pipeline);
     const std::optional<Path> archive = options.archive.empty() ? dump.archiveBeside() : options.archive;
     std::optional<Project> project;
     if (archive) {

@@ -25,8 +25,7 @@ std::string conclusion(const CauseScope& scope, const CauseRanking& ranking, std
 {
     if (axes.empty())
         return fmt::format("No single cause multiplies the {}.", counted(ranking.total, "distinct pipeline"));
-    std::vector<std::string> titles(axes.size());
-    std::ranges::transform(axes, titles.begin(), titleOfAxis);
+    const std::vector<std::string> titles = mapped(axes, titleOfAxis);
     return fmt::format("Cutting {} would save {} of the distinct pipelines{}.", listed(titles, titles.size()),
                        describeSaving(saving, ranking.total),
                        ranking.microseconds
@@ -48,15 +47,13 @@ Table causesForPrograms(const std::shared_ptr<const Archive>& archive, const Cau
     TableOf table("causes", ranking.causes);
     table.data("axis", &Cause::axis)
         .data("saves", &Cause::saves)
-        .data("values", valuesOf, Form::json)
+        .data("values", Form::json, valuesOf)
         .data("value_count", [](const Cause& it) { return it.values.size(); })
         .data("advice", [](const Cause& it) { return adviceOn(it.axis); });
     if (ranking.microseconds)
-        table.data(
-                 "saves_ms", [](const Cause& it) { return milliseconds(it.savesMicroseconds); }, Form::json)
-            .data(
-                "saves_ms", [](const Cause& it) { return measureText(MeasureKind::compileTime, it.savesMicroseconds); },
-                Form::csv);
+        table.data("saves_ms", Form::json, [](const Cause& it) { return milliseconds(it.savesMicroseconds); })
+            .data("saves_ms", Form::csv,
+                  [](const Cause& it) { return measureText(MeasureKind::compileTime, it.savesMicroseconds); });
     return table;
 }
 
@@ -68,7 +65,7 @@ Table causesInBrief(const std::shared_ptr<const Archive>& archive, const std::sh
             values.push_back(fmt::format("{:.32}", value.label));
         if (cause->values.size() > mostInBrief)
             values.push_back(grouped(cause->values.size() - mostInBrief) + " more");
-        return fmt::to_string(fmt::join(values, " | "));
+        return joined(values, " | ");
     };
     TableOf table("", ranking->significant());
     table.mostInText = 25;
@@ -98,7 +95,7 @@ void addValues(Report& report, const Archive& archive, const Cause& cause)
                    .shown("Pipelines", &Row::pipelines, Table::Type::count)
                    .shown("For example", &Row::example));
     if (cause.values.size() > mostValues)
-        report.say(fmt::format("And {} more.", grouped(cause.values.size() - mostValues)));
+        report.say("And {} more.", grouped(cause.values.size() - mostValues));
 }
 
 void addRanking(Report& report, const CauseScope& scope, const CauseRanking& ranking, std::size_t most,
@@ -177,8 +174,8 @@ Result<Report> causes(Project project, const CausesOptions& options, Job& job)
     const std::uint64_t saving = scope.analysis->jointSaving(scope.pipelines, axes);
 
     Report report("What multiplies the pipelines");
-    std::vector<std::string> files(archive.files.size());
-    std::ranges::transform(archive.files, files.begin(), [](const SourceFile& file) { return fileName(file.path); });
+    const std::vector<std::string> files =
+        mapped(archive.files, [](const SourceFile& file) { return fileName(file.path); });
     report.say(fmt::format("{}{}, of which {} distinct{}.", files.empty() ? "" : listed(files) + ": ",
                            counted(scope.pipelines.size(), "pipeline"), counted(ranking->total, "is", "are"),
                            options.where.empty() ? "" : ", in " + options.where),

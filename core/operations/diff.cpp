@@ -71,8 +71,8 @@ Result<Report> diffPipelines(const Archive& archive, const Archive& other, const
         return fail(Code::invalidRequest, describeDerivability(from, to));
     const std::vector<FieldPair> fields = diffFields(archive.state(from), other.state(to), options.comparison);
     Report report("Two pipelines compared");
-    report.say(fmt::format("{} -> {}: {}", from.name, to.name,
-                           fields.empty() ? "no differences" : counted(fields.size(), "difference")));
+    report.say("{} -> {}: {}", from.name, to.name,
+               fields.empty() ? "no differences" : counted(fields.size(), "difference"));
     addChanges(report, {}, {}, std::vector<PipelineChange>(!fields.empty(), {"changed", to.name, {}, fields}), false);
     report.say(describeDerivability(from, to));
     report.set("derivable", from.kind == to.kind && from.kind != PipelineKind::rayTracing &&
@@ -107,12 +107,7 @@ void addSizes(Report& report, const ArchiveDiff& diff)
     struct Row : ArchiveDiff::Bytes {
         ComponentKind kind;
     };
-    std::vector<Row> rows;
-    for (std::size_t kind = 0; kind < pso::componentKindCount; ++kind) {
-        if (const ArchiveDiff::Bytes& bytes = diff.byKind.data()[kind]; bytes.before + bytes.after > 0)
-            rows.push_back({bytes, static_cast<ComponentKind>(kind)});
-    }
-    TableOf table("bytes", std::move(rows));
+    TableOf table("bytes", mapped(diff.kindsInUse(), [&](ComponentKind it) { return Row{diff.byKind[it], it}; }));
     table.isKeyed = true;
     table.data("kind", [](const Row& it) { return name(it.kind); })
         .shown("Component", [](const Row& it) { return label(it.kind); })

@@ -64,8 +64,7 @@ void addComponents(Report& report, const Sharing& sharing, Form forms)
     };
     std::vector<Row> named;
     std::vector<Row> labelled;
-    for (std::size_t number = 0; number < pso::componentKindCount; ++number) {
-        const auto kind = static_cast<ComponentKind>(number);
+    for (const ComponentKind kind : allComponentKinds) {
         if (kind < ComponentKind::overrides)
             named.push_back({sharing.totals(kind), name(kind)});
         if (sharing.totals(kind).unique > 0)
@@ -98,8 +97,7 @@ void addMaterials(Report& report, const MaterialCounts& counts)
             report.add(table, forPeople | Form::json);
     }
     if (!counts.unused.empty())
-        report.say(
-            fmt::format("{} ({}): {}.", counts.unusedLabel, grouped(counts.unused.size()), listed(counts.unused)));
+        report.say("{} ({}): {}.", counts.unusedLabel, grouped(counts.unused.size()), listed(counts.unused));
 }
 
 struct SharedComponent {
@@ -132,23 +130,23 @@ void describePipelines(Report& report, const Project& project, const Sharing& sh
     constexpr std::size_t mostShaders = 5;
     const Archive& archive = project.archive();
     for (const SourceFile& file : archive.files)
-        report.say(fmt::format("{}: {}, {}", toUtf8(file.path),
-                               file.description.empty() ? formatNamed(file.format)->label : file.description,
-                               byteSize(file.bytes.size())));
+        report.say("{}: {}, {}", toUtf8(file.path),
+                   file.description.empty() ? formatNamed(file.format)->label : file.description,
+                   byteSize(file.bytes.size()));
     for (const Application& application : archive.applications)
         report.say("Recorded from " + describe(application));
     const PipelineCounts& counts = sharing.counts();
     report.say(describeHealth(counts));
-    report.say(fmt::format("{} graphics in {}, {} compute, {}{}; target {}", grouped(counts.graphics),
-                           counted(counts.families, "family", "families"), grouped(counts.compute),
-                           counts.rayTracing ? grouped(counts.rayTracing) + " ray tracing, " : "",
-                           counted(counts.variants, "variant"), archive.target));
+    report.say("{} graphics in {}, {} compute, {}{}; target {}", grouped(counts.graphics),
+               counted(counts.families, "family", "families"), grouped(counts.compute),
+               counts.rayTracing ? grouped(counts.rayTracing) + " ray tracing, " : "",
+               counted(counts.variants, "variant"), archive.target);
     addComponents(report, sharing, forPeople);
-    report.say(fmt::format("Sharing saves {} %.", sharing.totals().percentSaved()));
+    report.say("Sharing saves {} %.", sharing.totals().percentSaved());
     if (counts.couldBeVariants > 0)
         report.say(counted(counts.couldBeVariants, "pipeline") + " could be variants of others.");
     if (const std::vector<Unused> unused = unusedIn(archive); !unused.empty())
-        report.say(fmt::format("Unused, and dropped by pruning: {}.", describe(unused)));
+        report.say("Unused, and dropped by pruning: {}.", describe(unused));
 
     std::vector<SharedComponent> shaders = componentsBySize(sharing);
     std::erase_if(shaders, [&](const SharedComponent& it) {
@@ -198,7 +196,7 @@ Report sharing(const Project& project)
     const Sharing all(project.archive(), Sharing::Users::counted);
     const auto saved = [](const SharedComponent& it) { return it.size * (std::max<std::uint64_t>(it.users, 1) - 1); };
     Report report("What is shared");
-    report.say(fmt::format("Sharing saves {} %.", all.totals().percentSaved()));
+    report.say("Sharing saves {} %.", all.totals().percentSaved());
     addComponents(report, all, forPeople);
     report.add(componentsTable(project, "Component", componentsBySize(all))
                    .column("saved_bytes", "Saves", saved, Table::Type::bytes));

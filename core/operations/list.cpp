@@ -24,8 +24,7 @@ Json baseJson(const Archive& archive, const Pipeline& pipeline)
 /// Calls `add` with the key and the cell of each kind of tag and measure. A pipeline has only some of them.
 void forEachAnnotation(const std::function<void(std::string_view, std::function<Json(const Pipeline*)>)>& add)
 {
-    for (std::size_t number = 0; number < tagKinds.size(); ++number) {
-        const auto kind = static_cast<TagKind>(number);
+    for (const TagKind kind : allTagKinds) {
         add(tagKinds[kind].name, [kind](const Pipeline* it) {
             Json texts;
             for (const auto& tag : it->tags()) {
@@ -51,13 +50,11 @@ void forEachAnnotation(const std::function<void(std::string_view, std::function<
 
 void addProperties(PipelineTable& table, const std::shared_ptr<const Archive>& archive, Form forms)
 {
-    table.data("name", &Pipeline::name, forms)
-        .data(
-            "kind", [](const Pipeline* it) { return name(it->kind); }, forms)
-        .data(
-            "base", [archive](const Pipeline* it) { return baseJson(*archive, *it); }, forms)
-        .data("status", [](const Pipeline* it) { return name(it->status); }, forms);
-    forEachAnnotation([&](std::string_view key, auto cell) { table.data(std::string(key), cell, Form::json); });
+    table.data("name", forms, &Pipeline::name)
+        .data("kind", forms, [](const Pipeline* it) { return name(it->kind); })
+        .data("base", forms, [archive](const Pipeline* it) { return baseJson(*archive, *it); })
+        .data("status", forms, [](const Pipeline* it) { return name(it->status); });
+    forEachAnnotation([&](std::string_view key, auto cell) { table.data(std::string(key), Form::json, cell); });
 }
 
 void addUsualColumns(PipelineTable& table, const std::shared_ptr<const Archive>& archive)
@@ -72,14 +69,13 @@ void addUsualColumns(PipelineTable& table, const std::shared_ptr<const Archive>&
             return it->measure(kind) ? measureText(kind, *it->measure(kind)) : "";
         };
         table.shown(std::string(measureKinds[kind].label), text, Table::Type::figure)
-            .data(
-                std::string(measureKinds[kind].name),
-                [text](const Pipeline* it) { return pso::replaced(text(it), ",", ""); }, Form::csv);
+            .data(std::string(measureKinds[kind].name), Form::csv,
+                  [text](const Pipeline* it) { return pso::replaced(text(it), ",", ""); });
     }
     for (const TagKind kind : {TagKind::material, TagKind::vertexFactory}) {
         if (!archive->knownTags.empty())
-            table.data(
-                std::string(tagKinds[kind].name), [kind](const Pipeline* it) { return tagsOf(*it, kind); }, Form::csv);
+            table.data(std::string(tagKinds[kind].name), Form::csv,
+                       [kind](const Pipeline* it) { return tagsOf(*it, kind); });
     }
     table.shown("", [archive](const Pipeline* it) {
         const std::string remark = it->isVariant() ? "variant of " + (*archive)[it->base].name : materialLabel(*it);
@@ -90,15 +86,14 @@ void addUsualColumns(PipelineTable& table, const std::shared_ptr<const Archive>&
 void addChosenColumns(PipelineTable& table, const std::shared_ptr<const Archive>& archive,
                       std::span<const Column> columns)
 {
-    table.shown("Name", &Pipeline::name).data("name", &Pipeline::name, Form::csv);
+    table.shown("Name", &Pipeline::name).data("name", Form::csv, &Pipeline::name);
     for (const Column& column : columns) {
         const auto read = [archive, reader = std::make_shared<ColumnReader>(*archive, column)](const Pipeline* it) {
             return (*reader)(*it);
         };
         const bool isRepeat = column.name == "name";
-        table.data(
-            "columns/" + column.name, [read](const Pipeline* it) { return read(it).text; },
-            isRepeat ? Form::json : forPrograms);
+        table.data("columns/" + column.name, isRepeat ? Form::json : forPrograms,
+                   [read](const Pipeline* it) { return read(it).text; });
         if (!isRepeat)
             table.shown(column.title, [read](const Pipeline* it) { return read(it).label; });
     }
@@ -123,15 +118,13 @@ Result<Report> list(const Project& project, const ListOptions& options)
     KILN_TRY(auto matches, options.pipelines ? *options.pipelines : Query::select(archive, options.where));
     if (!options.sort.empty()) {
         KILN_TRY(const Column column, answerableColumn(archive, options.sort));
-        sortByColumn(archive, column, std::ranges::count(measureKinds, column.name, &AnnotationInfo::name) > 0,
-                     matches);
+        sortByColumn(archive, column, kindNamed(measureKinds, column.name).has_value(), matches);
     }
     std::vector<Column> columns;
     for (const std::string& name : options.columns) {
         KILN_TRY(columns.emplace_back(), answerableColumn(archive, name));
     }
-    std::vector<const Pipeline*> pipelines(matches.size());
-    std::ranges::transform(matches, pipelines.begin(), [&](PipelineIndex each) { return &archive[each]; });
+    std::vector<const Pipeline*> pipelines = mapped(matches, [&](PipelineIndex each) { return &archive[each]; });
 
     PipelineTable table("", std::move(pipelines));
     addProperties(table, project.sharedArchive(), columns.empty() ? forPrograms : Form::json);
@@ -151,11 +144,11 @@ Result<Report> show(const Project& project, const std::string& name)
     KILN_TRY(const PipelineIndex index, archive.require(name));
     const Pipeline& pipeline = archive[index];
     Report report(pipeline.name);
-    report.say(fmt::format("{}: {} {} pipeline, {}{}", pipeline.name, label(pipeline.api),
-                           pso::lowerCase(label(pipeline.kind)), psokiln::name(pipeline.status),
-                           pipeline.isVariant() ? ", variant of " + archive[pipeline.base].name : ""));
+    report.say("{}: {} {} pipeline, {}{}", pipeline.name, label(pipeline.api), pso::lowerCase(label(pipeline.kind)),
+               psokiln::name(pipeline.status),
+               pipeline.isVariant() ? ", variant of " + archive[pipeline.base].name : "");
     for (const auto& [heading, values] : describeAnnotations(pipeline))
-        report.say(fmt::format("{}: {}", heading, values));
+        report.say("{}: {}", heading, values);
     report.set("name", pipeline.name);
     report.set("kind", pso::name(pipeline.kind));
     report.set("status", psokiln::name(pipeline.status));

@@ -57,10 +57,10 @@ Result<Proposal> merge(const std::vector<Path>& files, const MergeOptions& optio
                    .data("pipelines", &File::pipelines)
                    .data("new", &File::added)
                    .shown("", sentence));
-    report.say(fmt::format("{} in all: {} new to the first file, {} duplicate, {} conflicting{}.",
-                           counted(merger.total, "pipeline"), grouped(merger.added), grouped(merger.duplicates),
-                           grouped(merger.conflicts.size()),
-                           merger.conflicts.empty() ? "" : fmt::format(" ({})", listed(merger.conflicts, 8))));
+    report.say("{} in all: {} new to the first file, {} duplicate, {} conflicting{}.",
+               counted(merger.total, "pipeline"), grouped(merger.added), grouped(merger.duplicates),
+               grouped(merger.conflicts.size()),
+               merger.conflicts.empty() ? "" : fmt::format(" ({})", listed(merger.conflicts, 8)));
     report.set("total", merger.total);
     report.set("new", merger.added);
     report.set("duplicate", merger.duplicates);
@@ -78,8 +78,7 @@ Result<Proposal> prune(const Project& project, const PruneOptions& options, Job&
     const Archive& archive = project.archive();
     KILN_TRY(auto kept, Query::select(archive, options.keep, Query::SharedWithExcluded::holds));
     if (kept.empty() && !options.keep.empty())
-        return fail(Code::invalidRequest,
-                    fmt::format("No pipeline matches \"{}\", so nothing would be left.", options.keep));
+        return fail(Code::invalidRequest, "No pipeline matches \"{}\", so nothing would be left.", options.keep);
     if (options.dropsStale) {
         KILN_CHECK(requireAnswerable(archive, "stale"));
         if (std::erase_if(kept, [&](PipelineIndex each) { return archive[each].isStale(); }) > 0 && kept.empty())
@@ -88,13 +87,13 @@ Result<Proposal> prune(const Project& project, const PruneOptions& options, Job&
     KILN_TRY(Pruning pruning, planPruning(project, kept, options.bake, job));
     const std::uint64_t saved = pruning.bytesBefore - std::min(pruning.bytesBefore, pruning.bytesAfter);
     Report report("Prune");
-    report.say(fmt::format(
-        "Keeps {}, and drops {} and {}. {}That saves {} of {}.", counted(pruning.plan.archive->size(), "pipeline"),
-        counted(pruning.removedPipelines, "pipeline"), counted(pruning.removedComponents, "component"),
-        pruning.removedUnused.empty()
-            ? ""
-            : fmt::format("It drops what no pipeline used: {}. ", psokiln::describe(pruning.removedUnused)),
-        byteSize(saved), byteSize(pruning.bytesBefore)));
+    report.say("Keeps {}, and drops {} and {}. {}That saves {} of {}.",
+               counted(pruning.plan.archive->size(), "pipeline"), counted(pruning.removedPipelines, "pipeline"),
+               counted(pruning.removedComponents, "component"),
+               pruning.removedUnused.empty()
+                   ? ""
+                   : fmt::format("It drops what no pipeline used: {}. ", psokiln::describe(pruning.removedUnused)),
+               byteSize(saved), byteSize(pruning.bytesBefore));
     report.set("kept", pruning.plan.archive->size());
     report.set("removed", pruning.removedPipelines);
     report.set("removed_components", pruning.removedComponents);

@@ -23,7 +23,7 @@ std::string stateInBrief(const PipelineState& state)
         if (isSignificant && listed.hasEffect())
             parts.push_back(listed.path + '=' + listed.text());
     }
-    return fmt::to_string(fmt::join(parts, " "));
+    return joined(parts, " ");
 }
 
 std::vector<std::string> vertexFactoriesOf(const Miss& miss, const Archive& recorded)
@@ -70,8 +70,8 @@ Table missesTable(const char* key, std::vector<Miss> misses, const Project& proj
         .data("reason", [](const Miss& it) { return it.logged.reason; })
         .data("vertex_factories", [recorded](const Miss& it) { return vertexFactoriesOf(it, *recorded); })
         .data("precached_for", [](const Miss& it) { return it.logged.precachedFor; })
-        .data("fields", fieldsOf, Form::json)
-        .data("nearest", nearestOf, Form::json)
+        .data("fields", Form::json, fieldsOf)
+        .data("nearest", Form::json, nearestOf)
         .shown("", heading)
         .shown("Logged as", [](const Miss& it) { return circumstances(it.logged); })
         .shown("Material", [](const Miss& it) { return listed(it.materials, 4); })

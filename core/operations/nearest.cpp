@@ -30,8 +30,8 @@ void addNeighbourColumns(auto& table, const char* nameKey, const Project& shippe
     const auto of = [&](auto cellOf) { return [=](const auto& row) { return cellOf(neighbourOf(row)); }; };
     table.data(nameKey, of([name = nameIn(shipped)](const Neighbour& it) { return textOrNull(name(it)); }))
         .data("verdict", of([](const Neighbour& it) { return name(it.verdict); }))
-        .data("fields", of([](const Neighbour& it) { return differencesJson(it.fields); }), Form::json)
-        .data("fields", of([](const Neighbour& it) { return differencesCsv(it.fields); }), Form::csv)
+        .data("fields", Form::json, of([](const Neighbour& it) { return differencesJson(it.fields); }))
+        .data("fields", Form::csv, of([](const Neighbour& it) { return differencesCsv(it.fields); }))
         .data("variant", of(assignmentsOf));
 }
 
@@ -48,8 +48,7 @@ Result<Report> neighboursOfOne(const Archive& capture, const Project& shipped, c
                                                               : "needs a compile");
     };
     const auto fields = [](const Neighbour& it) {
-        std::vector<std::string> parts(it.fields.size());
-        std::ranges::transform(it.fields, parts.begin(), [](const FieldPair& pair) {
+        const std::vector<std::string> parts = mapped(it.fields, [](const FieldPair& pair) {
             return fmt::format("{}: {:.24} -> {:.24}", pair.to.path, pair.from.text(), pair.to.text());
         });
         return listed(parts, 4);
@@ -70,16 +69,14 @@ Result<Report> neighboursOfAll(const Project& capture, const Project& shipped, J
     const auto coverage = std::make_shared<const Coverage>(std::move(found));
     const auto closestTo = [coverage](PipelineIndex each) -> const Neighbour& { return coverage->closest[each]; };
     const auto nameOf = [archive = capture.sharedArchive()](PipelineIndex each) { return (*archive)[each].name; };
-    std::vector<PipelineIndex> pipelines = countUpTo(coverage->closest.size());
 
     Report report("What the shipped archive lacks");
-    TableOf all("pipelines", pipelines);
+    TableOf all("pipelines", countUpTo(coverage->closest.size()));
     addNeighbourColumns(all.data("name", nameOf), "closest", shipped, closestTo);
     report.add(all);
-    std::erase_if(pipelines, [&](PipelineIndex each) { return closestTo(each).verdict == Verdict::covered; });
-    report.foundSomething = !pipelines.empty();
+    report.foundSomething = coverage->counts[Verdict::covered] < coverage->closest.size();
     report.add(
-        TableOf("", std::move(pipelines))
+        TableOf("", coverage->misses())
             .shown("Pipeline", nameOf)
             .shown("Verdict", [=](PipelineIndex it) { return pso::replaced(name(closestTo(it).verdict), "_", " a "); })
             .shown("Closest", [=, name = nameIn(shipped)](PipelineIndex it) { return name(closestTo(it)); }));

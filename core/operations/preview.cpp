@@ -28,13 +28,12 @@ Result<Report> preview(const Project& project, const PreviewOptions& options, Jo
     Report report("Preview");
     report.add(Report::Picture{std::move(png)}, Form::html);
     report.say(drawn.describe());
-    report.say(fmt::format("Device: {}.", drawn.device));
-    report.say(fmt::format("Left to right: {}.", fmt::join(drawn.captions, "; ")));
+    report.say("Device: {}.", drawn.device);
+    report.say("Left to right: {}.", fmt::join(drawn.captions, "; "));
     for (const std::string& note : drawn.notes)
         report.say(note);
-    std::vector<std::string> ways(drawn.drawn.size());
-    std::ranges::transform(drawn.drawn, ways.begin(),
-                           [](Drawn it) { return drawnNames[static_cast<std::size_t>(it)]; });
+    const auto ways =
+        mapped<std::string>(drawn.drawn, [](Drawn it) { return drawnNames[static_cast<std::size_t>(it)]; });
     const Scene scene = std::ranges::count(drawn.drawn, Drawn::scene) > 0 ? drawn.scene : Scene::own;
     report.set("pictures", drawn.captions);
     report.set("drawn", ways);

@@ -37,7 +37,7 @@ Result<Proposal> repair(const SourceFile& damaged, const RepairOptions& options,
                                                                          Job& writing) -> Result<Report> {
         KILN_TRY(const BakeResult baked, commitRepair(plan, {output, FileKind::archive, keepsBackup}, writing));
         Report written = report;
-        written.say(fmt::format("Wrote and verified {}.", toUtf8(output)));
+        written.say("Wrote and verified {}.", toUtf8(output));
         describeKeptFiles(written, baked);
         return written;
     };

@@ -26,24 +26,21 @@ Result<Replayed> replay(const Project& project, std::string_view where, Job& job
     report.set("created", created.entries.size() - created.failures());
     report.set("failed", created.failures());
     report.set("compiles", created.sumOf(&Creation::compiles));
-    report.add(
-        TableOf("pipelines", created.entries)
-            .data("name", nameOf)
-            .data(
-                "ms", [](const Entry& it) { return milliseconds(it.microseconds); }, Form::json)
-            .data(
-                "ms", [](const Entry& it) { return measureText(MeasureKind::compileTime, it.microseconds); }, Form::csv)
-            .data("error", [](const Entry& it) { return textOrNull(it.error); })
-            .data(
-                "compiled", [](const Entry& it) { return it.compiles > 0; }, Form::json)
-            .data("validation", &Entry::validationMessages, Form::json));
+    report.add(TableOf("pipelines", created.entries)
+                   .data("name", nameOf)
+                   .data("ms", Form::json, [](const Entry& it) { return milliseconds(it.microseconds); })
+                   .data("ms", Form::csv,
+                         [](const Entry& it) { return measureText(MeasureKind::compileTime, it.microseconds); })
+                   .data("error", [](const Entry& it) { return textOrNull(it.error); })
+                   .data("compiled", Form::json, [](const Entry& it) { return it.compiles > 0; })
+                   .data("validation", Form::json, &Entry::validationMessages));
 
     std::vector<Entry> slowest;
     for (const Entry& entry : created.entries) {
         if (entry.error.empty())
             slowest.push_back(entry);
         for (const std::string& message : entry.validationMessages)
-            report.say(fmt::format("{}: {}", nameOf(entry), message));
+            report.say("{}: {}", nameOf(entry), message);
     }
     std::ranges::stable_sort(slowest, std::greater(), &Creation::microseconds);
     slowest.resize(std::min(slowest.size(), mostSlowest));

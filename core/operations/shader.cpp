@@ -52,7 +52,7 @@ void addInterface(Report& report, const Reflection& shader, Stage stage)
                    .shown("", [](const Resource& it) { return it.isUsed ? "" : "unused"; }),
                forPeople | Form::json);
     if (shader.pushConstantSize > 0)
-        report.say(fmt::format("It has {} of push constants.", counted(shader.pushConstantSize, "byte")));
+        report.say("It has {} of push constants.", counted(shader.pushConstantSize, "byte"));
 }
 
 } // namespace
@@ -62,13 +62,13 @@ Report summary(const ShaderView& view)
     using Statistic = std::pair<const Field*, std::uint32_t>;
     Report report(view.name);
     report.say(view.name, Form::text);
-    report.say(fmt::format("{}, {}{}{}", label(view.stage), view.reflection ? view.reflection->model + ", " : "",
-                           view.entry.empty() ? "" : fmt::format("entry point {}, ", view.entry), byteSize(view.size)));
-    report.say(fmt::format("Used by {}: {}", counted(view.users.size(), "pipeline"), listed(view.users)));
+    report.say("{}, {}{}{}", label(view.stage), view.reflection ? view.reflection->model + ", " : "",
+               view.entry.empty() ? "" : fmt::format("entry point {}, ", view.entry), byteSize(view.size));
+    report.say("Used by {}: {}", counted(view.users.size(), "pipeline"), listed(view.users));
     if (view.reflection && view.reflection->threadGroup)
-        report.say(fmt::format("Thread group: {}", fmt::join(*view.reflection->threadGroup, " × ")));
+        report.say("Thread group: {}", fmt::join(*view.reflection->threadGroup, " × "));
     if (view.reflection && !view.reflection->newerFeatures.empty())
-        report.say(fmt::format("It {}.", describeNewer(view.reflection->newerFeatures)));
+        report.say("It {}.", describeNewer(view.reflection->newerFeatures));
     report.say(view.reflection ? "" : view.reflection.error().message);
     report.set("stage", name(view.stage));
     report.set("entry", view.entry);

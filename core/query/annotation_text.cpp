@@ -70,9 +70,9 @@ std::string materialLabel(const Pipeline& pipeline)
 std::vector<std::pair<std::string_view, std::string>> describeAnnotations(const Pipeline& pipeline)
 {
     std::vector<std::pair<std::string_view, std::string>> lines;
-    for (std::size_t kind = 0; kind < tagKinds.size(); ++kind) {
-        if (const auto values = tagsOf(pipeline, static_cast<TagKind>(kind)); !values.empty())
-            lines.emplace_back(tagKinds[static_cast<TagKind>(kind)].label, listed(values, 4));
+    for (const TagKind kind : allTagKinds) {
+        if (const auto values = tagsOf(pipeline, kind); !values.empty())
+            lines.emplace_back(tagKinds[kind].label, listed(values, 4));
     }
     for (const MeasureKind kind : allMeasures) {
         if (const auto value = pipeline.measure(kind))
@@ -85,12 +85,10 @@ std::vector<std::pair<std::string_view, std::string>> describeAnnotations(const 
 
 std::vector<MeasureKind> measuresIn(const Archive& archive)
 {
-    std::vector<MeasureKind> kinds;
-    std::ranges::copy_if(allMeasures, std::back_inserter(kinds), [&](MeasureKind kind) {
+    return filtered(allMeasures, [&](MeasureKind kind) {
         return anyInParallel(archive.size(),
                              [&](PipelineIndex each) { return archive[each].measure(kind).has_value(); });
     });
-    return kinds;
 }
 
 } // namespace psokiln

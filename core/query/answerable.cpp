@@ -26,9 +26,8 @@ std::optional<Lack> lackFor(const Archive& archive, const std::string& path)
                    ? std::nullopt
                    : std::optional(std::move(lack));
     };
-    if (const auto found = std::ranges::find(measureKinds, path, &AnnotationInfo::name); found != measureKinds.end()) {
-        const auto kind = static_cast<MeasureKind>(found - measureKinds.begin());
-        return unlessAny([kind](const Pipeline& it) { return it.measure(kind).has_value(); },
+    if (const auto kind = kindNamed(measureKinds, path)) {
+        return unlessAny([kind](const Pipeline& it) { return it.measure(*kind).has_value(); },
                          kind == MeasureKind::compileTime
                              ? Lack{"nothing has been timed", "Use \"Try on this GPU\" in the window, or \"replay\"."}
                              : Lack{"the file does not record it"});
@@ -37,12 +36,11 @@ std::optional<Lack> lackFor(const Archive& archive, const std::string& path)
         return Lack{"no pipeline has that extra", "\"show\" lists the extras of a pipeline."};
     if (path == "application")
         return archive.applications.empty() ? std::optional(Lack{"the file names no application"}) : std::nullopt;
-    if (std::ranges::count(tagKinds, path, &AnnotationInfo::name) > 0)
+    if (kindNamed(tagKinds, path))
         return archive.knownTags.empty() ? std::optional(Lack{"no shader keys name its shaders", keysAdvice})
                                          : std::nullopt;
     if (path == "stale") {
-        if (const auto foreign = std::ranges::find(archive.findings, Code::foreignKeys, &Finding::code);
-            foreign != archive.findings.end())
+        if (const Finding* foreign = findIn(archive.findings, Code::foreignKeys, &Finding::code))
             return Lack{"some keys do not fit it. " + foreign->message, std::string(foreign->nextStep())};
         return unlessAny([](const Pipeline& it) { return it.annotations && it.annotations->isStale; },
                          {"that takes the whole .shk files of its cook", keysAdvice});

@@ -1,6 +1,7 @@
 #include "query/column.h"
 
 #include "base/parallel.h"
+#include "base/wording.h"
 #include "model/combine.h"
 #include "pso/field_text.h"
 #include "pso/text.h"
@@ -88,13 +89,11 @@ Column fieldColumn(const Field& field)
 
 Column extraColumn(const std::string& path, ComponentKind kind)
 {
-    std::vector<Slot> slots;
-    std::ranges::copy_if(pso::allSlots, std::back_inserter(slots),
-                         [&](Slot slot) { return pso::kindOf(slot) == kind; });
+    const std::vector<Slot> slots = filtered(pso::allSlots, [&](Slot slot) { return pso::kindOf(slot) == kind; });
     const auto valueOf = [path, slots](const Archive& archive, const Pipeline& pipeline) -> ColumnValue {
         for (const Slot slot : slots) {
             const std::vector<ListedField> extras = listExtras(archive.group(slot, pipeline.components[slot]));
-            if (const auto found = std::ranges::find(extras, path, &ListedField::path); found != extras.end())
+            if (const auto* found = findIn(extras, path, &ListedField::path))
                 return valueOfListed(*found);
         }
         return {"absent"};
@@ -120,7 +119,7 @@ Column tagColumn(TagKind kind)
     const auto valueOf = [kind](const Archive&, const Pipeline& pipeline) -> ColumnValue {
         const std::vector<std::string> tags = tagsOf(pipeline, kind);
         if (kind != TagKind::material)
-            return {tags.empty() ? "" : tags.front(), fmt::to_string(fmt::join(tags, ", "))};
+            return {tags.empty() ? "" : tags.front(), joined(tags, ", ")};
         std::string label = materialLabel(pipeline);
         if (tags.empty()) // A global shader is known by its type.
             return {label, label, {}, tagKinds[TagKind::shaderType].name};
@@ -158,10 +157,9 @@ ColumnValue stagesValue(const Archive& /*archive*/, const Pipeline& pipeline)
     std::vector<std::string> stages;
     for (const Slot slot : slotsInViewOrder().first(pso::stageCount)) {
         if (pipeline.components[slot] != noComponent)
-            std::ranges::transform(name(slot), std::back_inserter(stages.emplace_back()),
-                                   [](char c) { return c - 'a' + 'A'; });
+            stages.push_back(pso::upperCase(name(slot)));
     }
-    return plainValue(pipeline.kind == PipelineKind::rayTracing ? "RT" : fmt::to_string(fmt::join(stages, " ")));
+    return plainValue(pipeline.kind == PipelineKind::rayTracing ? "RT" : joined(stages, " "));
 }
 
 ColumnValue shaderValue(const Archive& archive, const Pipeline& pipeline)
@@ -281,13 +279,13 @@ std::span<const Column> propertyColumns()
 Result<Column> findColumn(const Archive& archive, std::string_view name)
 {
     const std::string lower = pso::lowerCase(pso::trimmed(name));
-    if (const auto found = std::ranges::find(propertyColumns(), lower, &Column::name); found != propertyColumns().end())
+    const std::span<const Column> properties = propertyColumns();
+    if (const Column* found = findIn(properties, lower, &Column::name))
         return *found;
-    if (const auto tag = std::ranges::find(tagKinds, lower, &AnnotationInfo::name); tag != tagKinds.end())
-        return tagColumn(static_cast<TagKind>(tag - tagKinds.begin()));
-    if (const auto measure = std::ranges::find(measureKinds, lower, &AnnotationInfo::name);
-        measure != measureKinds.end())
-        return measureColumn(static_cast<MeasureKind>(measure - measureKinds.begin()));
+    if (const auto tag = kindNamed(tagKinds, lower))
+        return tagColumn(*tag);
+    if (const auto measure = kindNamed(measureKinds, lower))
+        return measureColumn(*measure);
     const auto field = fieldEndingIn(lower);
     if (field)
         return fieldColumn(**field);
@@ -296,8 +294,7 @@ Result<Column> findColumn(const Archive& archive, std::string_view name)
             each.starts_with("extra.") && (each == lower || each.ends_with('.' + lower)))
             return extraColumn(path, kind);
     }
-    return fail(Code::invalidRequest, fmt::format("There is no column \"{}\". Did you mean \"{}\"?", name,
-                                                  pso::nearestSpelling(name, columnNamesOf(archive))));
+    return fail(Code::invalidRequest, "There is no column \"{}\".{}", name, didYouMean(name, columnNamesOf(archive)));
 }
 
 std::vector<std::string> columnNamesOf(const Archive& archive)
@@ -308,10 +305,9 @@ std::vector<std::string> columnNamesOf(const Archive& archive)
                                          : column.name != "stale" || !archive.knownTags.empty())
             names.push_back(column.name);
     }
-    for (std::size_t i = 0; i < tagKinds.size(); ++i) {
-        if (static_cast<TagKind>(i) == TagKind::application ? !archive.applications.empty()
-                                                            : !archive.knownTags.empty())
-            names.emplace_back(tagKinds[static_cast<TagKind>(i)].name);
+    for (const TagKind kind : allTagKinds) {
+        if (kind == TagKind::application ? !archive.applications.empty() : !archive.knownTags.empty())
+            names.emplace_back(tagKinds[kind].name);
     }
     for (const MeasureKind kind : measuresIn(archive))
         names.emplace_back(measureKinds[kind].name);

@@ -15,13 +15,9 @@ constexpr std::string_view isDamaged = "It is damaged. Repair the archive before
 std::vector<const Pipeline*> oneOfEach(const Archive& archive, std::span<const PipelineIndex> pipelines,
                                        const auto& keyOf)
 {
-    std::vector<std::uint64_t> keys(pipelines.size());
-    std::ranges::transform(pipelines, keys.begin(), [&](PipelineIndex each) { return keyOf(archive[each]); });
+    const auto keys = mapped<std::uint64_t>(pipelines, [&](PipelineIndex each) { return keyOf(archive[each]); });
     const Numbering distinct(keys);
-    std::vector<const Pipeline*> some(distinct.firsts.size());
-    std::ranges::transform(distinct.firsts, some.begin(),
-                           [&](std::uint32_t first) { return &archive[pipelines[first]]; });
-    return some;
+    return mapped(distinct.firsts, [&](std::uint32_t first) { return &archive[pipelines[first]]; });
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "query/distinctions.h"
 
+#include "base/wording.h"
 #include "query/labels.h"
 #include "state/field_diff.h"
 #include "state/state_summary.h"
@@ -47,11 +48,11 @@ std::string Distinctions::describeState(const Pipeline& pipeline, Slot slot) con
     const std::string summary = summarize(own, slot);
     const bool summaryTells = !summary.empty() && summary != summarize(usual, slot);
     if (fields.size() <= mostFields && std::ranges::all_of(fields, isShort) && !(summaryTells && slot == Slot::blend)) {
-        std::vector<std::string> parts(fields.size());
-        std::ranges::transform(fields, parts.begin(), [](const FieldPair& pair) {
-            return fmt::format("{}: {}", titleOfPath(pair.to.path), pair.to.label());
-        });
-        return fmt::to_string(fmt::join(parts, ", "));
+        return joined(mapped(fields,
+                             [](const FieldPair& pair) {
+                                 return fmt::format("{}: {}", titleOfPath(pair.to.path), pair.to.label());
+                             }),
+                      ", ");
     }
     return summaryTells && slot == Slot::blend ? summary : describe(pipeline, slot);
 }
@@ -109,7 +110,7 @@ std::string Distinctions::nameOf(const Pipeline& pipeline) const
         parts.push_back(pso::holdsState(slot) ? describeState(pipeline, slot) : describe(pipeline, slot));
     }
     std::erase(parts, "");
-    return parts.empty() ? "Most common" : fmt::to_string(fmt::join(parts, ", "));
+    return parts.empty() ? "Most common" : joined(parts, ", ");
 }
 
 } // namespace psokiln

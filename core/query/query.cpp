@@ -2,6 +2,7 @@
 
 #include "base/caseless_text.h"
 #include "base/parallel.h"
+#include "base/wording.h"
 #include "pso/field_text.h"
 #include "pso/text.h"
 #include "query/annotation_text.h"
@@ -71,8 +72,7 @@ Term onColumn(const Column& column, const std::function<bool(const ColumnValue&)
 Term anyOf(std::vector<Term> terms)
 {
     return [terms = std::move(terms)](const Archive& archive) -> Test {
-        std::vector<Test> tests(terms.size());
-        std::ranges::transform(terms, tests.begin(), [&](const Term& term) { return term(archive); });
+        const std::vector<Test> tests = mapped(terms, [&](const Term& term) { return term(archive); });
         return [tests](const Pipeline& pipeline) {
             return std::ranges::any_of(tests, [&](const Test& test) { return test(pipeline); });
         };
@@ -118,8 +118,8 @@ Result<Term> usesTerm(const Word& word)
 Result<Term> propertyTerm(const Word& word, const Column& column)
 {
     if (!column.choices.empty() && !std::ranges::count(column.choices, pso::lowerCase(word.value)))
-        return fail(Code::invalidRequest, fmt::format("\"{}\" is not a {}. The values are: {}.", word.value, word.path,
-                                                      fmt::join(column.choices, ", ")));
+        return fail(Code::invalidRequest, "\"{}\" is not a {}. The values are: {}.", word.value, word.path,
+                    fmt::join(column.choices, ", "));
     return onColumn(column, [word, wanted = CaselessText(word.value)](const ColumnValue& it) {
         return word.holds(!wanted.equals(it.text));
     });
@@ -127,10 +127,10 @@ Result<Term> propertyTerm(const Word& word, const Column& column)
 
 Term keywordTerm(const Word& word)
 {
-    static const Column keywords{
-        .keyOf = ShaderVariant::componentOf, .valueOf = [](const Archive& archive, const Pipeline& it) {
-            return ColumnValue{fmt::to_string(fmt::join(ShaderVariant::of(archive, it).keywords, " "))};
-        }};
+    static const Column keywords{.keyOf = ShaderVariant::componentOf,
+                                 .valueOf = [](const Archive& archive, const Pipeline& it) {
+                                     return ColumnValue{joined(ShaderVariant::of(archive, it).keywords, " ")};
+                                 }};
     return onColumn(keywords, [word, wanted = CaselessText(word.value)](const ColumnValue& it) {
         return word.holds(
             std::ranges::none_of(pso::split(it.text, ' '), [&](std::string_view each) { return wanted.equals(each); }));
@@ -176,7 +176,7 @@ Result<Term> fieldTerm(const Word& word)
     const bool isNumber =
         field->type == FieldType::integer || field->type == FieldType::mask || field->type == FieldType::real;
     if (!word.isEquality() && !isNumber)
-        return fail(Code::invalidRequest, fmt::format("{} is not a number, so it takes only = and !=.", field->path));
+        return fail(Code::invalidRequest, "{} is not a number, so it takes only = and !=.", field->path);
 
     const std::string lower = pso::lowerCase(word.value);
     if (field->type == FieldType::component) {
@@ -253,21 +253,20 @@ Term otherUserTerm(TagKind kind, const std::vector<std::string>& excluded)
 std::optional<TagKind> kindExcludedBy(const Word& word)
 {
     const bool isNegated = word.path.starts_with('!');
-    const auto tag = std::ranges::find(tagKinds, pso::lowerCase(word.path.substr(isNegated)), &AnnotationInfo::name);
-    const auto kind = static_cast<TagKind>(tag - tagKinds.begin());
+    const auto kind = kindNamed(tagKinds, pso::lowerCase(word.path.substr(isNegated)));
     const bool excludes = word.isEquality() && !word.value.empty() && isNegated != (word.relation == "!=");
-    return tag != tagKinds.end() && kind != TagKind::shaderType && excludes ? std::optional(kind) : std::nullopt;
+    return kind != TagKind::shaderType && excludes ? kind : std::nullopt;
 }
 
 Result<Term> measureTerm(const Word& word, MeasureKind kind)
 {
     const auto wanted = parseMeasure(kind, word.value);
     if (!wanted)
-        return fail(Code::invalidRequest, fmt::format("{} takes a {}, and \"{}\" is not one.", word.path,
-                                                      kind == MeasureKind::lastUsed      ? "date such as 2025-07-21"
-                                                      : kind == MeasureKind::compileTime ? "number"
-                                                                                         : "whole number",
-                                                      word.value));
+        return fail(Code::invalidRequest, "{} takes a {}, and \"{}\" is not one.", word.path,
+                    kind == MeasureKind::lastUsed      ? "date such as 2025-07-21"
+                    : kind == MeasureKind::compileTime ? "number"
+                                                       : "whole number",
+                    word.value);
     return onPipeline([word, kind, range = *wanted](const Archive&, const Pipeline& pipeline) {
         const auto measured = pipeline.measure(kind);
         return measured && word.holds(*measured < range.first ? -1 : *measured > range.second);
@@ -339,14 +338,13 @@ Result<Term> termFor(const Word& word)
         return termFor({word.path.substr(1), word.relation, word.value}).map(negated);
     const bool isOrder = word.relation == "<" || word.relation == ">" || word.relation == "<=" || word.relation == ">=";
     if (word.path.empty() || word.value.empty() || !(isOrder || word.isEquality()))
-        return fail(Code::invalidRequest, fmt::format("\"{}{}{}\" needs a field, one of = != < <= > >=, and a value.",
-                                                      word.path, word.relation, word.value));
+        return fail(Code::invalidRequest, "\"{}{}{}\" needs a field, one of = != < <= > >=, and a value.", word.path,
+                    word.relation, word.value);
     const std::string path = pso::lowerCase(word.path);
-    if (const auto measure = std::ranges::find(measureKinds, path, &AnnotationInfo::name);
-        measure != measureKinds.end())
-        return measureTerm(word, static_cast<MeasureKind>(measure - measureKinds.begin()));
-    if (const auto tag = std::ranges::find(tagKinds, path, &AnnotationInfo::name); tag != tagKinds.end() && !isOrder)
-        return tagTerm(word, static_cast<TagKind>(tag - tagKinds.begin()));
+    if (const auto measure = kindNamed(measureKinds, path))
+        return measureTerm(word, *measure);
+    if (const auto tag = kindNamed(tagKinds, path); tag && !isOrder)
+        return tagTerm(word, *tag);
     if (isOrder || path.starts_with("extra."))
         return path.starts_with("extra.") ? extraTerm(word) : fieldTerm(word);
     if (path == "uses")
@@ -401,21 +399,14 @@ std::vector<PipelineIndex> Query::run(const Archive& archive) const
     std::vector<std::uint8_t> holds(archive.size(), true);
     Job uncancellable;
     std::ignore = forEachInParallel(m_terms.empty() ? 0 : blockCount(archive.size()), {}, uncancellable, [&] {
-        std::vector<Test> tests(m_terms.size());
-        std::ranges::transform(m_terms, tests.begin(), [&](const Term& term) { return term(archive); });
+        std::vector<Test> tests = mapped(m_terms, [&](const Term& term) { return term(archive); });
         return [&, tests = std::move(tests)](std::size_t number) {
             const Block block = Block::of(number, archive.size());
             for (std::size_t i = block.first; i < block.end; ++i)
                 holds[i] = std::ranges::all_of(tests, [&](const Test& test) { return test(archive[i]); });
         };
     });
-    std::vector<PipelineIndex> matches;
-    matches.reserve(std::ranges::count(holds, 1));
-    for (PipelineIndex i = 0; i < holds.size(); ++i) {
-        if (holds[i])
-            matches.push_back(i);
-    }
-    return matches;
+    return indexesWhere(holds.size(), [&](PipelineIndex i) { return holds[i]; });
 }
 
 } // namespace psokiln

@@ -2,6 +2,7 @@
 
 #include "base/caseless_text.h"
 #include "base/parallel.h"
+#include "base/wording.h"
 #include "pso/text.h"
 #include "query/query.h"
 
@@ -13,9 +14,7 @@ namespace {
 
 std::string spellWords(std::span<const QueryWord> words)
 {
-    std::vector<std::string> spelled(words.size());
-    std::ranges::transform(words, spelled.begin(), &QueryWord::spelled);
-    return fmt::to_string(fmt::join(spelled, " "));
+    return joined(mapped(words, &QueryWord::spelled), " ");
 }
 
 /// The most used first.

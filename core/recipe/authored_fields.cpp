@@ -88,17 +88,12 @@ void setAuthored(PipelineEntry& entry, const PipelineEntry& defaults, const Pipe
 
 const PipelineEntry* entryOf(const Project& project, const Pipeline& pipeline)
 {
-    if (pipeline.isVariant())
-        return entryOf(project, project.archive()[pipeline.base]);
-    const auto found = std::ranges::find(project.recipe().pipelines, pipeline.name, &PipelineEntry::name);
-    return found == project.recipe().pipelines.end() ? nullptr : &*found;
+    return findIn(project.recipe().pipelines, project.archive().rootOf(pipeline).name, &PipelineEntry::name);
 }
 
 bool areAuthored(const Project& project, std::span<const PipelineIndex> pipelines)
 {
-    std::unordered_set<std::string_view> names;
-    for (const PipelineEntry& entry : project.recipe().pipelines)
-        names.insert(entry.name);
+    const auto names = namesIn(project.recipe().pipelines);
     return std::ranges::all_of(pipelines, [&](PipelineIndex it) { return names.contains(project.archive()[it].name); });
 }
 

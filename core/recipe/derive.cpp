@@ -13,20 +13,13 @@
 namespace psokiln {
 namespace {
 
-/// None if the pipeline cannot take the settings.
-std::optional<ContentId> effectWith(StateCache& states, const EncodedState& base, const Settings& settings)
-{
-    const auto overrides = states.overridesFor(base, settings);
-    return overrides ? std::optional(states.effectOf(states.derive(base, *overrides))) : std::nullopt;
-}
-
 Result<std::vector<PipelineIndex>> basesFor(const Archive& archive, const DeriveRequest& request)
 {
     if (!request.where)
         return archive.require(request.base).map([](PipelineIndex index) { return std::vector{index}; });
     KILN_TRY(std::vector<PipelineIndex> bases, Query::select(archive, *request.where));
     if (bases.empty())
-        return fail(Code::invalidRequest, fmt::format("No pipeline matches \"{}\".", *request.where));
+        return fail(Code::invalidRequest, "No pipeline matches \"{}\".", *request.where);
     return bases;
 }
 
@@ -44,7 +37,7 @@ void dropRedundantBases(const Archive& archive, std::vector<PipelineIndex>& base
             effects.insert(states.effectOf(EncodedState::of(archive, pipeline)));
     }
     std::erase_if(bases, [&](PipelineIndex index) {
-        const auto effect = effectWith(states, EncodedState::of(archive, archive[index]), settings);
+        const auto effect = states.effectWith(EncodedState::of(archive, archive[index]), settings);
         return effect && !effects.insert(*effect).second;
     });
 }

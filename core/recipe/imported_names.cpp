@@ -107,9 +107,8 @@ private:
             return {};
         KILN_CHECK(checkName(entry.name));
         if (has(entry.name))
-            return fail(Code::invalidRecipe,
-                        fmt::format("\"{}\" cannot be named \"{}\": another pipeline has that name.", entry.stored,
-                                    entry.name));
+            return fail(Code::invalidRecipe, "\"{}\" cannot be named \"{}\": another pipeline has that name.",
+                        entry.stored, entry.name);
         m_archive.rename(index, entry.name);
         return {};
     }
@@ -151,20 +150,14 @@ private:
                 wanted.push_back(presets.expand(variant.presets, variant.state).value_or(Settings()));
         }
         StateCache states;
-        std::unordered_set<ContentId> present;
+        std::unordered_set<std::optional<ContentId>> present;
         for (const Pipeline& pipeline : m_archive.pipelines())
             present.insert(states.effectOf(EncodedState::of(m_archive, pipeline)));
         const auto isItWithItsVariants = [&](const Pipeline& pipeline) {
             const auto base = EncodedState::of(m_archive, pipeline);
-            const auto effectWith = [&](const Settings& settings) {
-                return states.overridesFor(base, settings)
-                    .map([&](const pso::FieldValues& overrides) {
-                        return states.effectOf(states.derive(base, overrides));
-                    })
-                    .value_or(ContentId{});
-            };
-            return effectWith(edit.state) == states.effectOf(base) &&
-                   std::ranges::all_of(wanted, [&](const Settings& it) { return present.contains(effectWith(it)); });
+            const auto isPresent = [&](const Settings& it) { return present.contains(states.effectWith(base, it)); };
+            return states.effectWith(base, edit.state) == states.effectOf(base) &&
+                   std::ranges::all_of(wanted, isPresent);
         };
         if (!wanted.empty() && std::ranges::none_of(m_archive.pipelines(), isItWithItsVariants))
             m_naming.errors.push_back(

@@ -1,5 +1,6 @@
 #include "recipe/material.h"
 
+#include "base/wording.h"
 #include "pso/text.h"
 
 #include <algorithm>
@@ -68,12 +69,12 @@ std::optional<double> numberIn(std::string_view word)
 Result<std::vector<double>> numbersIn(std::span<const std::string> words, std::size_t most)
 {
     if (words.size() > most)
-        return fail(Code::invalidRequest, fmt::format("It takes at most {} numbers.", most));
+        return fail(Code::invalidRequest, "It takes at most {} numbers.", most);
     std::vector<double> numbers;
     for (const std::string& word : words) {
         const auto number = numberIn(pso::trimmed(word));
         if (!number)
-            return fail(Code::invalidRequest, fmt::format("\"{}\" is not a number.", word));
+            return fail(Code::invalidRequest, "\"{}\" is not a number.", word);
         numbers.push_back(*number);
     }
     return numbers;
@@ -81,15 +82,12 @@ Result<std::vector<double>> numbersIn(std::span<const std::string> words, std::s
 
 tl::unexpected<Error> unknownSource(ParameterKind kind, std::string_view word)
 {
-    std::vector<std::string> names;
-    std::ranges::transform(builtInsFor(kind), std::back_inserter(names),
-                           [](const BuiltIn& it) { return std::string(it.name); });
-    return fail(Code::invalidRequest, fmt::format("\"{}\" is not built in{}. Did you mean \"{}\"?", word,
-                                                  kind == ParameterKind::mesh      ? ", and is not a .gltf or .glb file"
-                                                  : kind == ParameterKind::texture ? ", and is not a PNG or JPEG file"
-                                                  : kind == ParameterKind::vertexShader ? ""
-                                                                                        : ", and is not a number",
-                                                  pso::nearestSpelling(word, names)));
+    return fail(Code::invalidRequest, "\"{}\" is not built in{}.{}", word,
+                kind == ParameterKind::mesh           ? ", and is not a .gltf or .glb file"
+                : kind == ParameterKind::texture      ? ", and is not a PNG or JPEG file"
+                : kind == ParameterKind::vertexShader ? ""
+                                                      : ", and is not a number",
+                didYouMean(word, mapped<std::string>(builtInsFor(kind), &BuiltIn::name)));
 }
 
 } // namespace
@@ -104,8 +102,7 @@ std::span<const BuiltIn> builtInsFor(ParameterKind kind)
 const BuiltIn* findBuiltIn(ParameterKind kind, std::string_view name)
 {
     const auto all = builtInsFor(kind);
-    const auto found = std::ranges::find(all, name, &BuiltIn::name);
-    return found == all.end() ? nullptr : &*found;
+    return findIn(all, name, &BuiltIn::name);
 }
 
 std::optional<ParameterKind> kindOfAsset(std::string_view fileName)
@@ -139,8 +136,8 @@ Result<MaterialSetting> MaterialSetting::parse(ParameterKind kind, std::string n
                                : builtIn && builtIn->isMatrix && setting.option == transposedOption;
     if (!isAllowed || words.size() > 2)
         return fail(Code::invalidRequest,
-                    fmt::format("\"{}\" cannot follow \"{}\". A texture can be \"{}\" or \"{}\", and a matrix \"{}\".",
-                                words.back(), words[0], srgbOption, linearOption, transposedOption));
+                    "\"{}\" cannot follow \"{}\". A texture can be \"{}\" or \"{}\", and a matrix \"{}\".",
+                    words.back(), words[0], srgbOption, linearOption, transposedOption);
     return setting;
 }
 
@@ -148,7 +145,7 @@ Result<MaterialSetting> MaterialSetting::parse(ParameterKind kind, std::string_v
 {
     const std::size_t equals = kind < ParameterKind::input ? std::string_view::npos : assignment.find('=');
     if (kind >= ParameterKind::input && equals == std::string_view::npos)
-        return fail(Code::invalidRequest, fmt::format("\"{}\" is not of the form NAME=VALUE.", assignment));
+        return fail(Code::invalidRequest, "\"{}\" is not of the form NAME=VALUE.", assignment);
     const std::string_view value = assignment.substr(equals + 1);
     const auto words =
         kindOfAsset(value) ? std::vector{value} : pso::split(value, ','); // A file's name may have commas.
@@ -164,9 +161,7 @@ double MaterialSetting::component(std::size_t index) const
 
 const MaterialSetting* findSetting(const Material& material, const MaterialSetting& sameParameter)
 {
-    const auto found =
-        std::ranges::find_if(material, [&](const MaterialSetting& it) { return it.isFor(sameParameter); });
-    return found == material.end() ? nullptr : &*found;
+    return findIf(material, [&](const MaterialSetting& it) { return it.isFor(sameParameter); });
 }
 
 void assign(Material& material, const MaterialSetting& setting)

@@ -32,19 +32,17 @@ Result<> checkAxes(const MatrixEntry& matrix)
     if (matrix.axes.empty())
         return fail(Code::invalidRequest, "A matrix needs at least one axis.");
     if (matrix.axes.size() > maxAxes)
-        return fail(Code::overLimit, fmt::format("A matrix may have at most {} axes.", maxAxes));
+        return fail(Code::overLimit, "A matrix may have at most {} axes.", maxAxes);
     if (matrix.name.find("{base}") == std::string::npos)
         return fail(Code::invalidRequest,
                     "The name pattern needs {base}, or every base's variants would have the same names.");
     for (const MatrixEntry::Axis& axis : matrix.axes) {
         if (axis.values.empty() || axis.name == "base")
-            return fail(
-                Code::invalidRequest,
-                fmt::format("The axis \"{}\" needs at least one value, and a name other than \"base\".", axis.name));
+            return fail(Code::invalidRequest,
+                        "The axis \"{}\" needs at least one value, and a name other than \"base\".", axis.name);
         if (axis.values.size() > 1 && matrix.name.find('{' + axis.name + '}') == std::string::npos)
             return fail(Code::invalidRequest,
-                        fmt::format("The name pattern needs {{{}}}, or that axis's variants would have the same names.",
-                                    axis.name));
+                        "The name pattern needs {{{}}}, or that axis's variants would have the same names.", axis.name);
     }
     return {};
 }
@@ -94,12 +92,10 @@ MatrixExpander::MatrixExpander(const Recipe& recipe, const Archive& archive, std
       m_archive(archive),
       m_missing(std::move(missing)),
       m_removed(recipe.remove.begin(), recipe.remove.end()),
-      m_decided(m_removed)
+      m_decided(namesIn(recipe.variants)),
+      m_ownPipelines(namesIn(recipe.pipelines))
 {
-    for (const VariantEntry& variant : recipe.variants)
-        m_decided.insert(variant.name);
-    for (const PipelineEntry& pipeline : recipe.pipelines)
-        m_ownPipelines.insert(pipeline.name);
+    m_decided.insert(m_removed.begin(), m_removed.end());
 }
 
 Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& archive,
@@ -117,10 +113,9 @@ Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& a
         for (const MatrixEntry::Axis& axis : matrix.axes)
             count = std::min(count * axis.values.size(), maxCombinations + 1);
         if (total += count; total > maxCombinations)
-            return fail(
-                Code::overLimit,
-                fmt::format("A recipe's matrices may have at most {} combinations in all, counting their bases.",
-                            grouped(maxCombinations)));
+            return fail(Code::overLimit,
+                        "A recipe's matrices may have at most {} combinations in all, counting their bases.",
+                        grouped(maxCombinations));
     }
     for (const MatrixEntry& matrix : recipe.matrices) {
         KILN_TRY(expander.m_combinations.emplace_back(),
@@ -208,8 +203,7 @@ Result<> MatrixExpander::requireUnused(const std::string& name, PipelineIndex ba
     if (found == noPipeline || m_archive[found].base == base ||
         (m_bakesOverImport && !m_archive[found].isVariant() && !m_ownPipelines.contains(name)))
         return {};
-    return fail(Code::invalidRequest,
-                fmt::format("It would name a variant \"{}\", but another pipeline has that name.", name));
+    return fail(Code::invalidRequest, "It would name a variant \"{}\", but another pipeline has that name.", name);
 }
 
 Result<MatrixExpansion> MatrixExpander::expand(std::size_t matrixIndex)
@@ -247,7 +241,7 @@ Result<MatrixExpansion> MatrixExpander::expand(std::size_t matrixIndex)
 
             const auto [made, isNew] = m_made.try_emplace(name, &combinations[i].state);
             if (*made->second != combinations[i].state)
-                return fail(Code::invalidRequest, fmt::format("Two different variants would be named \"{}\".", name));
+                return fail(Code::invalidRequest, "Two different variants would be named \"{}\".", name);
             KILN_CHECK(isNew ? requireUnused(name, base) : Result<>());
             if (isNew)
                 expansion.variants.push_back(

@@ -199,7 +199,7 @@ Result<PipelineEntry> createProject(const Path& recipePath, const Recipe& draft,
     if (!isRecipePath(recipePath))
         return fail(Code::invalidRequest, "A project's name must end in .json, as in game.pso.json.");
     if (FileStamp::of(recipePath))
-        return fail(Code::invalidRequest, fmt::format("{} exists already. Choose another name.", toUtf8(recipePath)));
+        return fail(Code::invalidRequest, "{} exists already. Choose another name.", toUtf8(recipePath));
     Recipe recipe = draft.movedTo(absolutePath(recipePath).parent_path());
     KILN_CHECK(supplyVertexShader(recipe, recipePath, job));
     KILN_TRY(const Project blank, Project::ofImports(recipe, Access::copy, job));

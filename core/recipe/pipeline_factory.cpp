@@ -111,8 +111,7 @@ Result<SharedBytes> PipelineFactory::load(const Path& path)
         KILN_TRY(SharedBytes bytes, readFile(path));
         if (pso::inspectBytecode(bytes.view()) && pso::asText(bytes.view()).starts_with("DXBC") &&
             checkDigest(bytes.view()) == DigestStatus::mismatch)
-            return fail(Code::damagedShader,
-                        fmt::format("{} does not match the digest that its compiler gave it.", fileName(path)));
+            return fail(Code::damagedShader, "{} does not match the digest that its compiler gave it.", fileName(path));
         held.lock();
         m_files.emplace(path, std::move(bytes));
     }

@@ -1,5 +1,6 @@
 #include "recipe/presets.h"
 
+#include "base/wording.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
@@ -99,11 +100,9 @@ Result<const Preset*> Presets::find(std::string_view name) const
 {
     if (const auto found = m_byName.find(comparable(name)); found != m_byName.end())
         return &m_all[found->second];
-    std::vector<std::string> names(m_all.size());
-    std::ranges::transform(m_all, names.begin(), &Preset::name);
-    return fail(Code::invalidRequest,
-                fmt::format("There is no preset \"{}\". Did you mean \"{}\"? The presets are: {}.", name,
-                            pso::nearestSpelling(name, names), fmt::join(names, ", ")));
+    const std::vector<std::string> names = mapped(m_all, &Preset::name);
+    return fail(Code::invalidRequest, "There is no preset \"{}\".{} The presets are: {}.", name,
+                didYouMean(name, names), fmt::join(names, ", "));
 }
 
 Result<Settings> Presets::expand(std::span<const std::string> names, const Settings& state) const
@@ -138,7 +137,7 @@ std::string presetNames(std::span<const Preset> presets, const PipelineState& st
         if (!isImplied)
             labels.push_back(match->label);
     }
-    return fmt::format("{}", fmt::join(labels, ", "));
+    return joined(labels, ", ");
 }
 
 } // namespace psokiln

@@ -43,11 +43,11 @@ Material materialOf(const Project& project, const Pipeline& pipeline)
 
 Result<> RecipeEditor::setPreview(const std::string& name, const MaterialSetting& setting)
 {
-    KILN_TRY(PipelineIndex index, m_archive.require(name));
+    KILN_TRY(const PipelineIndex index, m_archive.require(name));
     MaterialSetting written = setting;
     if (written.isFile()) {
-        KILN_CHECK(
-            MaterialSetting::parse(setting.kind, setting.name, {&setting.source, 1})); // Or no reader would take it.
+        // Refuses a file that the recipe's reader would refuse.
+        KILN_CHECK(MaterialSetting::parse(setting.kind, setting.name, {&setting.source, 1}));
         written.source = m_recipe.spellingOf(m_recipe.pathOf(written.source));
     }
     if (const auto positions = previewsFor(m_recipe, m_archive, m_archive[index]); !positions.empty()) {
@@ -55,9 +55,7 @@ Result<> RecipeEditor::setPreview(const std::string& name, const MaterialSetting
         assign(m_recipe.previews[nearest == positions.end() ? positions.front() : *nearest].material, written);
         return {};
     }
-    while (m_archive[index].isVariant())
-        index = m_archive[index].base;
-    m_recipe.previews.push_back({m_archive[index].name, {written}});
+    m_recipe.previews.push_back({m_archive.rootOf(m_archive[index]).name, {written}});
     return {};
 }
 

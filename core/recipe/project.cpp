@@ -8,7 +8,7 @@ namespace psokiln {
 
 Result<Project> Project::open(std::span<const Path> paths, Access access, Job& job, const OpenOptions& options)
 {
-    if (const auto shader = std::ranges::find_if(paths, isShaderSource); shader != paths.end())
+    if (const auto* shader = findIf(paths, isShaderSource))
         return fail(Code::notAnArchive,
                     toUtf8(*shader) +
                         " is a shader. Drop it on the window to make a project of it, or list it in a recipe.");

@@ -99,7 +99,7 @@ Result<> checkName(std::string_view name)
     if (pso::trimmed(name).empty())
         return fail(Code::invalidRequest, "A name cannot be empty.");
     if (name.size() > maxNameLength)
-        return fail(Code::overLimit, fmt::format("A name may have at most {} bytes.", maxNameLength));
+        return fail(Code::overLimit, "A name may have at most {} bytes.", maxNameLength);
     if (std::ranges::any_of(name, [](unsigned char c) { return c < ' '; }))
         return fail(Code::invalidRequest, "A name cannot hold line breaks, tabs or other control characters.");
     return {};

@@ -7,6 +7,8 @@
 #include "shader/read/vulkan_layout.h"
 #include "state/settings.h"
 
+#include <unordered_set>
+
 /// The text that teams keep in version control. docs/recipe-format.md describes it.
 namespace psokiln {
 
@@ -140,6 +142,14 @@ struct Recipe {
     bool bakesAs(const Recipe& other) const;
     bool operator==(const Recipe&) const = default;
 };
+
+/// The names of the entries of some of a recipe's lists, which must outlive the set.
+std::unordered_set<std::string_view> namesIn(const auto&... lists)
+{
+    std::unordered_set<std::string_view> names;
+    (std::ranges::for_each(lists, [&](const auto& entry) { names.insert(entry.name); }), ...);
+    return names;
+}
 
 bool isRecipePath(const Path& path);
 

@@ -16,8 +16,7 @@ namespace {
 
 template <typename Entries> auto* entryNamed(Entries& entries, const std::string& name)
 {
-    const auto found = std::ranges::find_if(entries, [&](const auto& entry) { return entry.name == name; });
-    return found == entries.end() ? nullptr : &*found;
+    return findIf(entries, [&](const auto& entry) { return entry.name == name; });
 }
 
 /// The note of the first of these entries that exists and has one.
@@ -50,7 +49,7 @@ Result<> RecipeEditor::claim(const std::string& name)
 {
     KILN_CHECK(checkName(name));
     if (isTaken(name))
-        return fail(Code::invalidRequest, fmt::format("Another pipeline is already named \"{}\".", name));
+        return fail(Code::invalidRequest, "Another pipeline is already named \"{}\".", name);
     m_claimed.insert(name);
     return {};
 }
@@ -59,8 +58,7 @@ Result<PipelineIndex> RecipeEditor::requireEditable(const std::string& name) con
 {
     KILN_TRY(const PipelineIndex index, m_archive.require(name));
     if (m_archive[index].status == Status::damaged)
-        return fail(Code::invalidRequest,
-                    fmt::format("{} is damaged. Repair the archive before building on it.", name));
+        return fail(Code::invalidRequest, "{} is damaged. Repair the archive before building on it.", name);
     return index;
 }
 
@@ -161,7 +159,7 @@ Result<> RecipeEditor::createVariant(const std::string& base, const std::string&
     const PipelineState inherited = m_archive.state(m_archive[index]);
     KILN_CHECK(inContext(overridesFor(inherited, state), base));
     if (const std::string reason = whyNoVariant(m_archive, m_archive[index]); !reason.empty())
-        return fail(Code::invalidRequest, fmt::format("{}: {}", base, reason));
+        return fail(Code::invalidRequest, "{}: {}", base, reason);
     KILN_CHECK(claim(name));
     m_recipe.variants.push_back({name, base, {}, fittedTo(inherited, state)});
     return {};
@@ -178,7 +176,7 @@ Result<> RecipeEditor::replacePipeline(const PipelineEntry& entry)
 {
     PipelineEntry* old = m_pipelines.find(entry.name);
     if (!old)
-        return fail(Code::invalidRequest, fmt::format("The recipe does not make {} from shader files.", entry.name));
+        return fail(Code::invalidRequest, "The recipe does not make {} from shader files.", entry.name);
     *old = entry;
     return {};
 }
@@ -267,7 +265,7 @@ Result<> RecipeEditor::rebase(const std::string& name, const std::string& newBas
     KILN_TRY(const PipelineIndex index, requireEditable(name));
     KILN_CHECK(requireEditable(newBase));
     if (!m_archive[index].isVariant())
-        return fail(Code::invalidRequest, fmt::format("{} is not a variant, so it has no base to change.", name));
+        return fail(Code::invalidRequest, "{} is not a variant, so it has no base to change.", name);
     KILN_TRY(VariantEntry * entry, adoptVariant(index));
     entry->base = newBase;
     return {};
@@ -358,11 +356,7 @@ pso::FieldValues ownValues(const Project& project, const Pipeline& pipeline)
 
 std::set<pso::FieldId> ownFields(const Project& project, std::span<const PipelineIndex> pipelines)
 {
-    std::unordered_set<std::string_view> withEntries;
-    for (const PipelineEntry& entry : project.recipe().pipelines)
-        withEntries.insert(entry.name);
-    for (const NamedSettings& entry : project.recipe().edits)
-        withEntries.insert(entry.name);
+    const auto withEntries = namesIn(project.recipe().pipelines, project.recipe().edits);
     std::unordered_set<ComponentIndex> seenOverrides;
     std::set<pso::FieldId> fields;
     for (const PipelineIndex each : pipelines) {

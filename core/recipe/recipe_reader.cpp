@@ -1,4 +1,5 @@
 #include "base/json_document.h"
+#include "base/wording.h"
 #include "pso/manifest.h"
 #include "pso/text.h"
 #include "recipe/recipe.h"
@@ -16,10 +17,8 @@ constexpr std::uint32_t anyNumber = 0xffff'ffff;
 
 template <typename Read> auto readList(const JsonNode& parent, const std::string& member, Read read)
 {
-    std::vector<decltype(read(parent))> entries;
-    if (const auto list = parent.find(member))
-        std::ranges::transform(list->items(), std::back_inserter(entries), read);
-    return entries;
+    const auto list = parent.find(member);
+    return mapped(list ? list->items() : std::vector<JsonNode>(), read);
 }
 
 /// One text may stand for a list of one.
@@ -121,14 +120,11 @@ Settings readVertexElement(const JsonNode& element)
 DescriptorBinding readDescriptor(const JsonNode& node)
 {
     node.allowOnly({"set", "binding", "type", "count"});
-    std::vector<std::string> types;
-    for (const DescriptorType& each : descriptorTypes)
-        types.emplace_back(each.name);
+    std::vector<std::string> types = mapped<std::string>(descriptorTypes, &DescriptorType::name);
     const std::string type = pso::replaced(pso::lowerCase(node.at("type").text()), "vk_descriptor_type_", "");
     const auto found = std::ranges::find(types, type);
     if (found == types.end())
-        node.at("type").refuse(fmt::format("There is no descriptor type \"{}\". Did you mean \"{}\"?", type,
-                                           pso::nearestSpelling(type, types)));
+        node.at("type").refuse(fmt::format("There is no descriptor type \"{}\".{}", type, didYouMean(type, types)));
     const auto set = node.find("set");
     const auto count = node.find("count");
     return {set ? set->number(maxDescriptorSets - 1) : 0, node.at("binding").number(anyNumber),
@@ -184,9 +180,8 @@ MatrixEntry readMatrix(const JsonNode& node)
 /// One word may stand for a list of one.
 MaterialSetting readMaterialSetting(ParameterKind kind, const std::string& name, const JsonNode& node)
 {
-    std::vector<std::string> words;
-    std::ranges::transform(node.json().is_array() ? node.items() : std::vector{node}, std::back_inserter(words),
-                           &JsonNode::scalarText);
+    const std::vector<std::string> words =
+        mapped(node.json().is_array() ? node.items() : std::vector{node}, &JsonNode::scalarText);
     return node.require(MaterialSetting::parse(kind, name, words));
 }
 
@@ -289,8 +284,7 @@ Result<Recipe> parseRecipe(Bytes bytes, const Path& path)
 Result<Recipe> readRecipeFile(const Path& path)
 {
     if (FileStamp::of(path).value_or(FileStamp()).size > maxRecipeSize)
-        return fail(Code::overLimit,
-                    fmt::format("{}: A recipe may have at most {} MiB.", toUtf8(path), maxRecipeSize >> 20));
+        return fail(Code::overLimit, "{}: A recipe may have at most {} MiB.", toUtf8(path), maxRecipeSize >> 20);
     KILN_TRY(const SharedBytes text, readFile(path));
     return parseRecipe(text.view(), path);
 }

@@ -49,13 +49,6 @@ std::string onLines(const Parts& parts, std::string_view brackets, std::size_t d
                        brackets[1]);
 }
 
-Parts each(const auto& entries, const auto& format)
-{
-    Parts parts;
-    std::ranges::transform(entries, std::back_inserter(parts), format);
-    return parts;
-}
-
 std::string valueJson(const Setting& setting)
 {
     const FieldType type = setting.field->type;
@@ -84,7 +77,7 @@ std::string bindingsJson(const std::optional<VulkanLayout>& layout)
 {
     if (!layout)
         return {};
-    const Parts descriptors = each(layout->bindings, [](const DescriptorBinding& it) {
+    const Parts descriptors = mapped(layout->bindings, [](const DescriptorBinding& it) {
         return fmt::format(R"({{"set": {}, "binding": {}, "type": "{}", "count": {}}})", it.set, it.binding,
                            nameOfDescriptorType(it.type), it.count);
     });
@@ -106,14 +99,14 @@ std::string defaultsJson(const PipelineEntry& defaults)
         .add("bindings", bindingsJson(defaults.bindings))
         .add("array_count", arrayCountJson(defaults));
     if (defaults.vertexLayout)
-        members.add("vertex_layout", onLines(each(*defaults.vertexLayout, vertexElementJson), "[]", 2));
+        members.add("vertex_layout", onLines(mapped(*defaults.vertexLayout, vertexElementJson), "[]", 2));
     members.add("state", onLines(stateMembers(defaults.state).parts(), "{}", 2)).addText("note", defaults.note);
     return onLines(members.parts(), "{}", 1);
 }
 
 std::string shaderJson(const ShaderSource& shader)
 {
-    const auto list = [](const Parts& texts) { return texts.empty() ? "" : listOnOneLine(each(texts, quote)); };
+    const auto list = [](const Parts& texts) { return texts.empty() ? "" : listOnOneLine(mapped(texts, quote)); };
     Members members;
     members.addText("file", shader.file)
         .addText("entry", shader.entry)
@@ -135,7 +128,7 @@ std::string pipelineJson(const PipelineEntry& pipeline)
         .add("bindings", bindingsJson(pipeline.bindings))
         .add("array_count", arrayCountJson(pipeline))
         .add("vertex_layout",
-             pipeline.vertexLayout ? listOnOneLine(each(*pipeline.vertexLayout, vertexElementJson)) : "")
+             pipeline.vertexLayout ? listOnOneLine(mapped(*pipeline.vertexLayout, vertexElementJson)) : "")
         .add("state", stateMembers(pipeline.state).onOneLine())
         .addText("note", pipeline.note)
         .onOneLine();
@@ -143,7 +136,7 @@ std::string pipelineJson(const PipelineEntry& pipeline)
 
 std::string variantJson(const VariantEntry& variant)
 {
-    const Parts presets = each(variant.presets, quote);
+    const Parts presets = mapped(variant.presets, quote);
     return Members()
         .addText("name", variant.name)
         .addText("base", variant.base)
@@ -177,11 +170,11 @@ std::string matrixJson(const MatrixEntry& matrix)
 {
     Members axes;
     for (const MatrixEntry::Axis& axis : matrix.axes)
-        axes.add(axis.name, listOnOneLine(each(axis.values, quote)));
+        axes.add(axis.name, listOnOneLine(mapped(axis.values, quote)));
     return Members()
         .addText("name", matrix.name)
         .add(matrix.where ? "where" : "bases",
-             matrix.where ? quote(*matrix.where) : listOnOneLine(each(matrix.bases, quote)))
+             matrix.where ? quote(*matrix.where) : listOnOneLine(mapped(matrix.bases, quote)))
         .add("axes", axes.onOneLine())
         .addText("note", matrix.note)
         .onOneLine();
@@ -189,7 +182,7 @@ std::string matrixJson(const MatrixEntry& matrix)
 
 std::string materialSettingJson(const MaterialSetting& setting)
 {
-    Parts words = each(setting.numbers, [](double number) { return fmt::to_string(number); });
+    Parts words = mapped(setting.numbers, [](double number) { return fmt::to_string(number); });
     for (const std::string* word : {&setting.source, &setting.option}) {
         if (!word->empty())
             words.push_back(quote(*word));
@@ -218,11 +211,11 @@ std::string previewJson(const PreviewEntry& preview)
 
 std::string formatRecipe(const Recipe& recipe)
 {
-    const auto list = [](const auto& entries, const auto& format) { return onLines(each(entries, format), "[]", 1); };
+    const auto list = [](const auto& entries, const auto& format) { return onLines(mapped(entries, format), "[]", 1); };
     constexpr std::array preferences{"", "first", "last"};
     Members storedAs;
     for (const auto& [name, stored] : recipe.storedAs)
-        storedAs.add(name, listOnOneLine(each(stored, quote)));
+        storedAs.add(name, listOnOneLine(mapped(stored, quote)));
     Members members;
     members.add("version", std::to_string(recipeVersion))
         .addText("note", recipe.note)
@@ -234,7 +227,7 @@ std::string formatRecipe(const Recipe& recipe)
         .addText("compiler", recipe.hlsl.route == HlslRoute::shadercToSpirv ? "" : "dxc")
         .addText("api", recipe.hlsl.route == HlslRoute::dxcToDxil ? "d3d12" : "")
         .addText("shader_model", recipe.hlsl.shaderModel)
-        .add("dxc_options", recipe.hlsl.dxcOptions.empty() ? "" : listOnOneLine(each(recipe.hlsl.dxcOptions, quote)))
+        .add("dxc_options", recipe.hlsl.dxcOptions.empty() ? "" : listOnOneLine(mapped(recipe.hlsl.dxcOptions, quote)))
         .add("defaults", defaultsJson(recipe.defaults))
         .add("presets", list(recipe.presets, namedSettingsJson))
         .add("pipelines", list(recipe.pipelines, pipelineJson))

@@ -10,10 +10,8 @@ namespace {
 /// Tells the full pipelines that a project imports, or copies, from those that its recipe makes.
 auto importTest(const Recipe& recipe)
 {
-    std::set<std::string_view> made;
-    for (const PipelineEntry& entry : recipe.pipelines)
-        made.insert(entry.name);
-    return [made = std::move(made)](const Pipeline& it) { return !it.isVariant() && !made.contains(it.name); };
+    return
+        [made = namesIn(recipe.pipelines)](const Pipeline& it) { return !it.isVariant() && !made.contains(it.name); };
 }
 
 bool isSameVariant(const Archive& archive, const Pipeline& variant, const Archive& baked, const Pipeline& old)

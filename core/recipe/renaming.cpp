@@ -23,11 +23,8 @@ Result<> RecipeEditor::prepareRenaming(PipelineIndex index)
         return {};
     }
     // Its imported variants would go with the old name, unless the recipe takes them over.
-    std::vector<bool> family(m_archive.size());
-    family[index] = true;
-    includeVariants(m_archive, family);
-    for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-        if (family[i] && m_archive[i].isVariant() && (i == index || !isMadeByMatrix(i)))
+    for (const PipelineIndex i : withVariants(m_archive, index)) {
+        if (m_archive[i].isVariant() && (i == index || !isMadeByMatrix(i)))
             KILN_CHECK(adoptVariant(i));
     }
     if (!m_names.find(name))
@@ -59,8 +56,8 @@ Result<> RecipeEditor::rename(const std::string& name, const std::string& newNam
         for (auto& entry : entries)
             follow(entry.*member);
     };
-    std::vector<PipelineIndex> ofMatrices = variantsNamedAfter(m_archive, index);
-    std::erase_if(ofMatrices, [this](PipelineIndex it) { return !isMadeByMatrix(it); });
+    const auto ofMatrices =
+        filtered(variantsNamedAfter(m_archive, index), [this](auto it) { return isMadeByMatrix(it); });
     followAll(m_recipe.names, &NameEntry::name);
     followAll(m_recipe.edits, &NamedSettings::name);
     followAll(m_recipe.pipelines, &PipelineEntry::name);

@@ -105,8 +105,8 @@ private:
         for (const std::string& note : created->newerShaders)
             m_usersOfNewer[note].push_back(entry.name);
         if (made->manifest.target != m_archive.target)
-            return fail(Code::wrongTarget, fmt::format("The imports were baked for {}, and it can be made only for {}.",
-                                                       m_archive.target, made->manifest.target));
+            return fail(Code::wrongTarget, "The imports were baked for {}, and it can be made only for {}.",
+                        m_archive.target, made->manifest.target);
         const PipelineIndex index = define(entry.name);
         Pipeline pipeline = m_archive[index];
         pipeline.kind = made->manifest.kind;
@@ -401,9 +401,7 @@ bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive
     const auto isSpared = [&](const std::string& name) {
         return imported.findByNameOrAlias(name) == noPipeline || trimmed.findByNameOrAlias(name) != noPipeline;
     };
-    std::set<std::string_view> newNames;
-    for (const NameEntry& entry : recipe.names)
-        newNames.insert(entry.name);
+    const auto newNames = namesIn(recipe.names);
     // An edit of a name that is not there looks through the whole archive, and so does a matrix.
     const auto isThere = [&](const std::string& name) {
         return trimmed.find(name) != noPipeline || newNames.contains(name);

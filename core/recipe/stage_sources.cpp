@@ -34,12 +34,9 @@ pso::PerStage<SharedBytes> namedShadersOf(const Project& project, const Pipeline
 {
     const auto sources = sourcesByStage(project, pipeline);
     pso::PerStage<SharedBytes> named;
-    Job uncancellable;
-    std::ignore = forEachInParallel(pso::stageCount, {}, uncancellable, [&] {
-        return [&](std::size_t i) {
-            if (const auto& source = sources[pso::allStages[i]])
-                named[source->stage] = project.factory().withNames(*source);
-        };
+    forEachInParallel(pso::stageCount, [&](std::size_t i) {
+        if (const auto& source = sources[pso::allStages[i]])
+            named[source->stage] = project.factory().withNames(*source);
     });
 
     // The bake moved each stage's inputs to the outputs before it, so the same is done here.

@@ -13,12 +13,7 @@ namespace {
 /// Each suggestion compares a word with every name.
 constexpr std::size_t mostSuggestions = 5;
 
-std::string suggestion(std::string_view word, std::span<const std::string> candidates)
-{
-    return candidates.empty() ? "" : fmt::format(" Did you mean \"{}\"?", pso::nearestSpelling(word, candidates));
-}
-
-std::vector<std::string> namesIn(const Archive& archive)
+std::vector<std::string> allNamesOf(const Archive& archive)
 {
     std::vector<std::string> names(archive.size());
     std::ranges::transform(archive.pipelines(), names.begin(), &Pipeline::name);
@@ -33,9 +28,9 @@ std::string suggestionForQuery(std::string_view query, const Archive& archive)
         const auto alone = Query::parse(word);
         if (!alone || !alone->run(archive).empty())
             continue;
-        std::vector<std::string> names = namesIn(archive);
+        std::vector<std::string> names = allNamesOf(archive);
         if (word.starts_with(wholeName))
-            return suggestion(word.substr(wholeName.size()), names);
+            return didYouMean(word.substr(wholeName.size()), names);
         if (word.find_first_of("=<>") != std::string_view::npos)
             return fmt::format(" No pipeline has {}.", word);
         std::set<std::string> parts(names.begin(), names.end());
@@ -43,7 +38,7 @@ std::string suggestionForQuery(std::string_view query, const Archive& archive)
             for (const std::string_view part : pso::split(name, '/'))
                 parts.emplace(part);
         }
-        return suggestion(word, std::vector(parts.begin(), parts.end()));
+        return didYouMean(word, std::vector(parts.begin(), parts.end()));
     }
     return {};
 }
@@ -52,15 +47,11 @@ std::string suggestionForQuery(std::string_view query, const Archive& archive)
 
 std::vector<std::string> unmatchedRemovals(const Recipe& recipe, const Archive& imported, const Resolved& resolved)
 {
-    std::unordered_set<std::string_view> newNames;
-    for (const NameEntry& entry : recipe.names)
-        newNames.insert(entry.name);
-    std::vector<std::string> unmatched;
-    std::ranges::copy_if(recipe.remove, std::back_inserter(unmatched), [&](const std::string& name) {
+    const auto newNames = namesIn(recipe.names);
+    return filtered(recipe.remove, [&](const std::string& name) {
         return imported.findByNameOrAlias(name) == noPipeline && !newNames.contains(name) &&
                !recipe.storedAs.contains(name) && !resolved.removedFromMatrices.contains(name);
     });
-    return unmatched;
 }
 
 std::vector<Finding> unmatchedEntries(const Recipe& recipe, const Archive& imported, const Resolved& resolved)
@@ -69,13 +60,13 @@ std::vector<Finding> unmatchedEntries(const Recipe& recipe, const Archive& impor
     const auto warn = [&](std::string message) { warnings.push_back({Code::unmatchedEntry, std::move(message)}); };
 
     const std::vector<std::string> removals = unmatchedRemovals(recipe, imported, resolved);
-    const std::vector<std::string> names = removals.empty() ? removals : namesIn(resolved.archive);
+    const std::vector<std::string> names = removals.empty() ? removals : allNamesOf(resolved.archive);
     const std::size_t shown = std::min(removals.size(), mostSuggestions);
     for (const std::string& name : std::span(removals).first(shown)) {
         warn(resolved.archive.find(name) != noPipeline
                  ? fmt::format("\"remove\" lists \"{}\", but the recipe's own entry of that name stays.", name)
                  : fmt::format("\"remove\" lists \"{}\", which no import or matrix has.{}", name,
-                               suggestion(name, names)));
+                               didYouMean(name, names)));
     }
     if (removals.size() > shown)
         warn(fmt::format("\"remove\" also lists {}, which no import or matrix has.",
@@ -88,7 +79,7 @@ std::vector<Finding> unmatchedEntries(const Recipe& recipe, const Archive& impor
     for (std::size_t i = 0; const PreviewEntry& preview : recipe.previews) {
         if (resolved.archive.find(preview.name) == noPipeline)
             warn(fmt::format("\"previews\" has \"{}\", which is no pipeline.{}", preview.name,
-                             i++ < mostSuggestions ? suggestion(preview.name, namesIn(resolved.archive)) : ""));
+                             i++ < mostSuggestions ? didYouMean(preview.name, allNamesOf(resolved.archive)) : ""));
     }
     return warnings;
 }

@@ -32,8 +32,8 @@ Result<std::vector<std::uint32_t>> locationsOf(std::span<const Settings> element
             const auto input = std::ranges::find(
                 inputs, fullSemantic(semantic->value, numberIn(element, "vertex.attr0.index", 0)), &Signal::semantic);
             if (input == inputs.end() && std::ranges::count(inputs, "", &Signal::semantic) > 0)
-                return fail(Code::invalidRecipe, fmt::format("No input of the vertex shader is known as {}. {}",
-                                                             semantic->value, lostSemanticAdvice));
+                return fail(Code::invalidRecipe, "No input of the vertex shader is known as {}. {}", semantic->value,
+                            lostSemanticAdvice);
             if (input == inputs.end()) {
                 unread.push_back(locations.size());
                 locations.push_back(location);
@@ -76,8 +76,7 @@ Result<> applyVertexLayout(PipelineState& state, std::span<const Settings> eleme
                 state.set(field, get(pattern).stored ? get(pattern) : Value::of(fallback));
         };
         if (traits(state.api).linksBySemantic && get("vertex.attr#.semantic").text.empty())
-            return fail(Code::invalidRecipe,
-                        fmt::format("Element {} of the vertex layout needs a \"semantic\".", index));
+            return fail(Code::invalidRecipe, "Element {} of the vertex layout needs a \"semantic\".", index);
         Buffer& buffer = buffers[get("vertex.attr#.slot").bits];
         for (const auto* pattern : {"vertex.attr#.semantic", "vertex.attr#.index", "vertex.attr#.format",
                                     "vertex.attr#.slot", "vertex.attr#.per_instance"})

@@ -1,3 +1,4 @@
+#include "base/wording.h"
 #include "pso/text.h"
 #include "report/render.h"
 
@@ -39,7 +40,7 @@ std::string plainText(const Json& value)
     std::vector<std::string> items;
     for (const auto& item : value.items())
         items.push_back((value.is_object() ? item.key() + '=' : "") + plainText(item.value()));
-    return fmt::to_string(fmt::join(items, "; "));
+    return joined(items, "; ");
 }
 
 std::string separatedText(const Rows& rows, char separator)

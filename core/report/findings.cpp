@@ -52,8 +52,7 @@ TableOf<Finding> startFindings(std::vector<Finding> findings, const FindingText&
 
 Table findingsTable(std::vector<Finding> findings, std::span<const SourceFile> files)
 {
-    std::vector<Path> paths(files.size());
-    std::ranges::transform(files, paths.begin(), &SourceFile::path);
+    const std::vector<Path> paths = mapped(files, &SourceFile::path);
     const auto pathOf = [paths](const Finding& it) {
         return it.place && it.place->file < paths.size() ? paths[it.place->file] : Path();
     };

@@ -41,6 +41,12 @@ public:
 
     /// An empty sentence is left out.
     void say(std::string sentence, Form forms = forPeople);
+    template <typename First, typename... Rest>
+        requires(!std::same_as<std::decay_t<First>, Form>)
+    void say(fmt::format_string<First, Rest...> sentence, First&& first, Rest&&... rest)
+    {
+        say(fmt::format(sentence, std::forward<First>(first), std::forward<Rest>(rest)...));
+    }
     void set(std::string key, Json value) { add(Member{std::move(key), std::move(value)}, forPrograms); }
     void add(Part part, Form forms = forPeople | forPrograms) { m_parts.emplace_back(std::move(part), forms); }
     /// Damage in an input makes any answer about it doubtful, so it becomes a complaint.

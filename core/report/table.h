@@ -64,7 +64,8 @@ public:
         return add(std::move(name), std::move(heading), forPeople | forPrograms, type, std::move(cellOf));
     }
     /// A column that only programs get.
-    TableOf& data(std::string name, auto cellOf, Form forms = forPrograms)
+    TableOf& data(std::string name, auto cellOf) { return data(std::move(name), forPrograms, std::move(cellOf)); }
+    TableOf& data(std::string name, Form forms, auto cellOf)
     {
         return add(std::move(name), {}, forms, Type::text, std::move(cellOf));
     }

@@ -29,10 +29,7 @@ std::vector<Slot> slotsNeedingRecompile(const Pipeline& a, const Pipeline& b)
 {
     const SlotComponents inA = familyComponents(a);
     const SlotComponents inB = familyComponents(b);
-    std::vector<Slot> differing;
-    std::ranges::copy_if(slotsInViewOrder(), std::back_inserter(differing),
-                         [&](Slot slot) { return inA[slot] != inB[slot]; });
-    return differing;
+    return filtered(slotsInViewOrder(), [&](Slot slot) { return inA[slot] != inB[slot]; });
 }
 
 std::string describeDerivability(const Pipeline& a, const Pipeline& b)

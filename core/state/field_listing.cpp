@@ -1,5 +1,6 @@
 #include "state/field_listing.h"
 
+#include "base/wording.h"
 #include "pso/field_text.h"
 #include "pso/text.h"
 
@@ -22,8 +23,7 @@ std::string wordsInBase64(const std::string& text)
         words.push_back(word > -greatestWhole && word < greatestWhole ? std::to_string(word)
                                                                       : fmt::format("{}", std::bit_cast<float>(word)));
     }
-    return bytes.empty() || bytes.size() % sizeof(std::uint32_t) != 0 ? text
-                                                                      : fmt::format("{}", fmt::join(words, ", "));
+    return bytes.empty() || bytes.size() % sizeof(std::uint32_t) != 0 ? text : joined(words, ", ");
 }
 
 } // namespace

@@ -24,8 +24,7 @@ Result<Setting> Setting::parse(std::string_view assignment)
 {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos)
-        return fail(Code::invalidRequest,
-                    fmt::format("\"{}\" is not of the form PATH=VALUE, as in raster.cull=none.", assignment));
+        return fail(Code::invalidRequest, "\"{}\" is not of the form PATH=VALUE, as in raster.cull=none.", assignment);
     return parse(assignment.substr(0, equals), assignment.substr(equals + 1));
 }
 
@@ -38,7 +37,7 @@ Result<Value> Setting::valueFor(Api api) const
 {
     KILN_TRY(Value parsed, orFail(pso::parseValue(*field, value, api), Code::invalidRequest));
     if (field->choices && !field->choices->toApi(api, parsed.bits))
-        return fail(Code::invalidRequest, fmt::format("{} has no \"{}\" for {}.", label(api), value, field->path));
+        return fail(Code::invalidRequest, "{} has no \"{}\" for {}.", label(api), value, field->path);
     return parsed;
 }
 
@@ -49,7 +48,7 @@ std::string Setting::asName() const
 
 void assign(Settings& settings, const Setting& setting)
 {
-    if (const auto found = std::ranges::find(settings, setting.field, &Setting::field); found != settings.end())
+    if (auto* found = findIn(settings, setting.field, &Setting::field))
         *found = setting;
     else
         settings.push_back(setting);
@@ -57,8 +56,7 @@ void assign(Settings& settings, const Setting& setting)
 
 const Setting* findSetting(const Settings& settings, std::string_view path)
 {
-    const auto found = std::ranges::find(settings, &pso::field(path), &Setting::field);
-    return found == settings.end() ? nullptr : &*found;
+    return findIn(settings, &pso::field(path), &Setting::field);
 }
 
 bool hasReversedDepth(const PipelineState& state)
@@ -120,7 +118,7 @@ Result<pso::FieldValues> overridesFor(const PipelineState& base, const Settings&
     pso::FieldValues overrides;
     for (const Setting& setting : fittedTo(base, settings)) {
         if (const std::string reason = whyLocked(base, *setting.field); !reason.empty())
-            return fail(Code::invalidRequest, fmt::format("{} cannot be set. {}", setting.field->path, reason));
+            return fail(Code::invalidRequest, "{} cannot be set. {}", setting.field->path, reason);
         KILN_TRY(Value value, setting.valueFor(base.api));
         overrides.set(setting.field->id, std::move(value));
     }

@@ -12,13 +12,6 @@ State decodeGroup(const EncodedState& state, Slot slot)
     return component ? State::decode(component->bytes().view()).value_or(State(slot)) : State(slot);
 }
 
-SlotSet only(Slot slot)
-{
-    SlotSet set{};
-    set[slot] = true;
-    return set;
-}
-
 ContentId numberAsId(auto number)
 {
     return ContentId{static_cast<std::uint64_t>(number)};
@@ -132,10 +125,17 @@ ContentId StateCache::effectOf(const EncodedState& state)
         if (!pso::holdsState(slot))
             effects[slot] = state.idOf(slot);
         else if (slot == Slot::limits || (state.components[slot] && slot != Slot::hints)) // Unstored limits are 0.
-            effects[slot] = remembered(m_effects, pso::contentIdOf(std::array{context, state.idOf(slot)}),
-                                       [&] { return effectOfGroup(decode(state, only(slot)), slot); });
+            effects[slot] = remembered(m_effects, pso::contentIdOf(std::array{context, state.idOf(slot)}), [&] {
+                return effectOfGroup(decode(state, slotsWhere(std::bind_front(std::equal_to(), slot))), slot);
+            });
     }
     return pso::contentIdOf(effects);
+}
+
+std::optional<ContentId> StateCache::effectWith(const EncodedState& base, const Settings& settings)
+{
+    const auto overrides = overridesFor(base, settings);
+    return overrides ? std::optional(effectOf(derive(base, *overrides))) : std::nullopt;
 }
 
 ContentId keyOfValues(const pso::FieldValues& values, Slot slot)

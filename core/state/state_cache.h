@@ -31,6 +31,8 @@ public:
 
     /// Equal for two pipelines exactly if they have no difference in effect.
     ContentId effectOf(const EncodedState& state);
+    /// The effect of a variant with these settings. Nothing if the base cannot take them.
+    std::optional<ContentId> effectWith(const EncodedState& base, const Settings& settings);
 
 private:
     const Value& discardOf(const EncodedState& state);

@@ -89,7 +89,7 @@ std::string targetFormats(const PipelineState& state)
     std::erase(formats, "None");
     if (const Value& samples = state.get("samples.count"); samples.isFixed() && samples.bits > 1)
         formats.push_back(counted(samples.bits, "sample"));
-    return formats.empty() ? "No targets" : fmt::to_string(fmt::join(formats, ", "));
+    return formats.empty() ? "No targets" : joined(formats, ", ");
 }
 
 } // namespace

@@ -9,13 +9,10 @@ namespace psokiln {
 namespace {
 
 /// The pipelines that a recipe defines or removes.
-std::unordered_set<std::string> namesDecidedBy(const Recipe& recipe)
+std::unordered_set<std::string_view> namesDecidedBy(const Recipe& recipe)
 {
-    std::unordered_set<std::string> names(recipe.remove.begin(), recipe.remove.end());
-    for (const PipelineEntry& entry : recipe.pipelines)
-        names.insert(entry.name);
-    for (const VariantEntry& entry : recipe.variants)
-        names.insert(entry.name);
+    auto names = namesIn(recipe.pipelines, recipe.variants);
+    names.insert(recipe.remove.begin(), recipe.remove.end());
     return names;
 }
 
@@ -67,7 +64,7 @@ VariantEntry asImported(const Archive& imported, const Pipeline& pipeline, Varia
 
 void addVariants(Recipe& state, const Archive& imported, const Recipe& edited, const Recipe& saved)
 {
-    std::unordered_set<std::string> done = namesDecidedBy(saved);
+    auto done = namesDecidedBy(saved);
     for (const VariantEntry& entry : edited.variants) {
         if (const PipelineIndex index = imported.findByNameOrAlias(entry.name);
             index != noPipeline && done.insert(entry.name).second)
@@ -121,9 +118,8 @@ Recipe importedState(const Archive& imported, const Recipe& edited, const Recipe
 
 Recipe withImportedState(Recipe recipe, const Recipe& state)
 {
-    const std::unordered_set<std::string> decided = namesDecidedBy(recipe);
-    std::ranges::copy_if(state.variants, std::back_inserter(recipe.variants),
-                         [&](const VariantEntry& entry) { return !decided.contains(entry.name); });
+    const auto isUndecided = [decided = namesDecidedBy(recipe)](const auto& it) { return !decided.contains(it.name); };
+    std::ranges::move(filtered(state.variants, isUndecided), std::back_inserter(recipe.variants));
     EntryIndex<NamedSettings> edits(recipe.edits);
     for (const NamedSettings& edit : state.edits) {
         for (const Setting& setting : edit.state) {

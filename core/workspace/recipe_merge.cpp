@@ -209,11 +209,9 @@ private:
         };
         const auto& [base, ours, theirs] = m_recipes;
         const auto newOnes = [&](const Recipe& side, const std::string& pattern) {
-            std::vector<MatrixEntry> found;
-            std::ranges::copy_if(side.matrices, std::back_inserter(found), [&](const MatrixEntry& matrix) {
+            return filtered(side.matrices, [&](const MatrixEntry& matrix) {
                 return matrix.name == pattern && !has(*m_recipes.base, matrix);
             });
-            return found;
         };
         std::unordered_set<std::string> disputed;
         for (const MatrixEntry& old : base->matrices) {
@@ -224,11 +222,8 @@ private:
         const auto isNewAndStays = [&](const MatrixEntry& matrix) {
             return !has(*m_recipes.base, matrix) && (!disputed.contains(matrix.name) || has(winner(), matrix));
         };
-        std::vector<MatrixEntry> merged;
-        for (const MatrixEntry& matrix : theirs->matrices) {
-            if (has(*ours, matrix) || isNewAndStays(matrix))
-                merged.push_back(matrix);
-        }
+        std::vector<MatrixEntry> merged = filtered(
+            theirs->matrices, [&](const MatrixEntry& matrix) { return has(*ours, matrix) || isNewAndStays(matrix); });
         for (const MatrixEntry& matrix : ours->matrices) {
             if (!has(*theirs, matrix) && isNewAndStays(matrix))
                 merged.push_back(matrix);

@@ -71,9 +71,7 @@ void RecoveryCopy::discard()
 std::vector<Path> RecoveryCopy::opened() const
 {
     const SharedBytes lines = readFile(beside(".opened")).value_or(SharedBytes());
-    std::vector<Path> paths;
-    std::ranges::transform(pso::split(pso::asText(lines.view()), '\n'), std::back_inserter(paths), toPath);
-    return paths;
+    return mapped(pso::split(pso::asText(lines.view()), '\n'), toPath);
 }
 
 Result<UnsavedEdits> RecoveryCopy::edits(const Path& folder) const

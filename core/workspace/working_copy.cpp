@@ -18,11 +18,10 @@ namespace {
 
 tl::unexpected<Error> needsRebakeFirst(std::span<const std::string> pipelines)
 {
-    return fail(
-        Code::invalidRequest,
-        fmt::format("The last rebake replaced the imported archive, and a recipe cannot turn what is there back "
-                    "into {}. Rebake first.",
-                    listed(pipelines)));
+    return fail(Code::invalidRequest,
+                "The last rebake replaced the imported archive, and a recipe cannot turn what is there back "
+                "into {}. Rebake first.",
+                listed(pipelines));
 }
 
 /// No archive holds notes, presets or previews.
@@ -44,9 +43,9 @@ std::multiset<std::string_view> notesIn(const Recipe& recipe)
 
 std::string DiskChanges::describe() const
 {
-    std::vector<std::string> names(files.size());
-    std::ranges::transform(files, names.begin(), [](const FileVersion& file) { return fileName(file.path); });
-    return files.empty() ? "Nothing has changed on disk." : listed(names) + " changed on disk.";
+    return files.empty() ? "Nothing has changed on disk."
+                         : listed(mapped(files, [](const FileVersion& file) { return fileName(file.path); })) +
+                               " changed on disk.";
 }
 
 Result<WorkingCopy> WorkingCopy::open(const std::vector<Path>& paths, const Path& spareOutput, Job& job)

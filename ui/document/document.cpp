@@ -140,8 +140,7 @@ void Document::setCompileErrors(std::vector<SourceMessage> errors)
 void Document::checkDisk()
 {
     const std::vector<FileVersion> files = m_copy.changedInputs().files;
-    std::vector<std::optional<FileStamp>> stamps(files.size());
-    std::ranges::transform(files, stamps.begin(), FileStamp::of, &FileVersion::path);
+    auto stamps = mapped(files, [](const FileVersion& file) { return FileStamp::of(file.path); });
     for (const SourceMessage& error : m_compileErrors) {
         if (!m_copy.files().find(error.file))
             stamps.push_back(FileStamp::of(error.file));

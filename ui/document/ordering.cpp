@@ -71,12 +71,8 @@ std::vector<std::uint32_t> orderOfTexts(std::size_t count, const TextOf& textOf)
         return first;
     });
     const std::vector<std::span<Keyed>> ties = sortLeavingTies(keyed);
-    Job uncancellable;
-    std::ignore = forEachInParallel(ties.size(), {}, uncancellable,
-                                    [&] { return [&](std::size_t i) { breakTie(ties[i], textOf); }; });
-    std::vector<std::uint32_t> order(count);
-    std::ranges::transform(keyed, order.begin(), &Keyed::item);
-    return order;
+    forEachInParallel(ties.size(), [&](std::size_t i) { breakTie(ties[i], textOf); });
+    return mapped(keyed, &Keyed::item);
 }
 
 std::vector<std::uint32_t> ranksOf(const auto& texts)
@@ -97,8 +93,7 @@ std::vector<PipelineIndex> orderByName(const Archive& archive)
 
 std::vector<PipelineIndex> orderByOwnBytes(const Archive& archive, const Sharing& sharing)
 {
-    std::vector<PipelineIndex> order(archive.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<PipelineIndex> order = countUpTo(archive.size());
     sortByRank(order, [&](PipelineIndex each) {
         const auto capped = [](std::uint64_t bytes) { return std::min<std::uint64_t>(bytes, UINT32_MAX); };
         const PipelineBytes bytes = sharing.bytes(archive, each);

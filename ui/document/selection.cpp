@@ -4,24 +4,18 @@ namespace psokiln::ui {
 
 std::vector<std::string> Selection::names(std::size_t most) const
 {
-    std::vector<std::string> names(std::min(most, m_pipelines.size()));
-    for (std::size_t i = 0; i < names.size(); ++i)
-        names[i] = m_snapshot->archive()[m_pipelines[i]].name;
-    return names;
+    return m_snapshot->archive().namesOf(std::span(m_pipelines).first(std::min(most, m_pipelines.size())));
 }
 
 std::vector<PipelineId> Selection::ids() const
 {
-    std::vector<PipelineId> ids(std::min(mostRemembered, m_pipelines.size()));
-    for (std::size_t i = 0; i < ids.size(); ++i)
-        ids[i] = m_snapshot->archive()[m_pipelines[i]].id();
-    return ids;
+    return mapped(std::span(m_pipelines).first(std::min(mostRemembered, m_pipelines.size())),
+                  [this](PipelineIndex each) { return m_snapshot->archive()[each].id(); });
 }
 
 std::vector<PipelineIndex> Selection::find(const std::vector<PipelineId>& ids) const
 {
-    std::vector<PipelineIndex> found(ids.size());
-    std::ranges::transform(ids, found.begin(), [&](PipelineId id) { return m_snapshot->archive().find(id); });
+    std::vector<PipelineIndex> found = mapped(ids, [&](PipelineId id) { return m_snapshot->archive().find(id); });
     std::erase(found, noPipeline);
     return found;
 }

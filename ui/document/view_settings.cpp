@@ -39,8 +39,7 @@ OpenTabs OpenTabs::saved()
 {
     OpenTabs tabs{.current = QSettings().value(currentTabKey).toInt()};
     for (const QVariant& document : QSettings().value(tabsKey).toList()) {
-        std::vector<Path> paths;
-        std::ranges::transform(document.toMap()["paths"].toStringList(), std::back_inserter(paths), pathOf);
+        std::vector<Path> paths = mapped(document.toMap()["paths"].toStringList(), pathOf);
         if (std::ranges::all_of(paths, [](const Path& path) { return isFolder(path) || FileStamp::of(path); }))
             tabs.documents.push_back(std::move(paths));
         else if (std::ssize(tabs.documents) < tabs.current)

@@ -131,7 +131,7 @@ bool DocumentView::buildNextPage()
         m_pages->setCurrentIndex(saved["page"].toInt());
     }
     if (!m_recipeBeside.empty()) {
-        m_banner->showMessage(iconOf(Severity::note), colors::accent,
+        m_banner->showMessage(Severity::note,
                               tr("%1 bakes to this file. Make your edits there: it has the names and sources, and the "
                                  "next bake starts from it.")
                                   .arg(qs(fileName(m_recipeBeside))));
@@ -229,7 +229,7 @@ void DocumentView::announceFindings()
             return it.code == Code::unmatchedEntry || it.code == Code::unfitBase;
         };
         if (const auto unmatched = std::ranges::find_if(findings, isOfRecipe); unmatched != findings.end())
-            m_banner->showMessage(iconOf(Severity::warning), colors::warm, qs(unmatched->message));
+            m_banner->showMessage(Severity::warning, qs(unmatched->message));
         return;
     }
     if (const std::vector<Error>& errors = m_document->snapshot()->project.errors(); !errors.empty()) {
@@ -244,7 +244,7 @@ void DocumentView::announceFindings()
     const QString left =
         !holdsPipelines() ? ""
                           : tr("%1 of %2 are usable. ").arg(qs(grouped(usable)), qs(counted(counts.total, "pipeline")));
-    m_banner->showMessage(iconOf(Severity::error), colors::bad, left + qs(findings.front().message) + more);
+    m_banner->showMessage(Severity::error, left + qs(findings.front().message) + more);
     m_banner->offer(tr("Show what is wrong"), [this] { showPage(PageId::integrity); });
 }
 
@@ -252,7 +252,7 @@ void DocumentView::saveReport()
 {
     const QList<QWidget*> widgets = m_pages->findChildren<QWidget*>();
     const auto isInFront = [](QWidget* it) { return it->isVisible() && dynamic_cast<Page*>(it); };
-    if (const auto page = std::ranges::find_if(widgets, isInFront); page != widgets.end())
+    if (const auto* page = findIf(widgets, isInFront))
         static_cast<Page*>(*page)->saveReport();
 }
 

@@ -199,8 +199,7 @@ void MainWindow::buildView(const Document::Opened& opened,
 void MainWindow::openEach(std::vector<Path> paths)
 {
     const auto takeIf = [&](const auto& isWanted) {
-        std::vector<Path> taken;
-        std::ranges::copy_if(paths, std::back_inserter(taken), isWanted);
+        std::vector<Path> taken = filtered(paths, isWanted);
         std::erase_if(paths, isWanted);
         return taken;
     };

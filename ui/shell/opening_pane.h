@@ -6,6 +6,8 @@ class QLabel;
 
 namespace psokiln::ui {
 
+class TableView;
+
 /// Lists the first pipelines of a large file while it is still being read and checked.
 class OpeningPane : public QWidget {
 public:
@@ -15,10 +17,8 @@ public:
     void finish();
 
 private:
-    class Model;
-
     QLabel* m_title;
-    Model* m_model;
+    TableView* m_list;
 };
 
 } // namespace psokiln::ui

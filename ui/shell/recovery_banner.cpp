@@ -25,7 +25,7 @@ void RecoveryBanner::offerNext()
     }
     const std::vector<Path> paths = m_waiting.back()->opened();
     showMessage(
-        iconOf(Severity::note), colors::accent,
+        Severity::note,
         tr("PSO Kiln ended with unsaved edits to %1.").arg(paths.empty() ? tr("a file") : qs(fileName(paths.front()))));
     offer(tr("Restore the edits"), [this] { restore(); });
 }
@@ -33,7 +33,7 @@ void RecoveryBanner::offerNext()
 void RecoveryBanner::restore()
 {
     // This stays if their files are gone, or have changed too much to take them.
-    showMessage(iconOf(Severity::warning), colors::warm,
+    showMessage(Severity::warning,
                 tr("The edits are not restored yet. They are a recipe: %1").arg(pathText(m_waiting.back()->path())));
     const auto discard = [this] {
         m_waiting.back()->discard();

@@ -3,6 +3,7 @@
 #include "base/files.h"
 
 #include <QObject>
+#include <QStringList>
 
 class QFontMetrics;
 class QLabel;
@@ -13,6 +14,14 @@ namespace psokiln::ui {
 inline QString qs(std::string_view utf8)
 {
     return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+QStringList qsList(const auto& texts)
+{
+    QStringList list;
+    for (const auto& text : texts)
+        list.append(qs(text));
+    return list;
 }
 
 /// Translates text in functions outside any QObject.

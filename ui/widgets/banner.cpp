@@ -29,17 +29,22 @@ Banner::Banner() : m_icon(new QLabel), m_text(plainLabel()), m_button(new QPushB
 
 void Banner::showError(const Error& error)
 {
-    const bool wasAsked = error.code == Code::cancelled;
-    showMessage(iconOf(wasAsked ? Severity::note : Severity::error), wasAsked ? colors::accent : colors::bad,
+    showMessage(error.code == Code::cancelled ? Severity::note : Severity::error,
                 (qs(error.message) + ' ' + qs(error.nextStep())).trimmed());
 }
 
 void Banner::showSuccess(const QString& text)
 {
-    showMessage(icon("good"), colors::good, text);
+    present(icon("good"), colors::good, text);
 }
 
-void Banner::showMessage(const QIcon& icon, const QColor& tint, const QString& text)
+void Banner::showMessage(Severity severity, const QString& text)
+{
+    constexpr pso::EnumArray<Severity, QColor, 3> tints{{colors::accent, colors::warm, colors::bad}};
+    present(iconOf(severity), tints[severity], text);
+}
+
+void Banner::present(const QIcon& icon, const QColor& tint, const QString& text)
 {
     constexpr int longest = 900;
     m_icon->setPixmap(icon.pixmap(18));

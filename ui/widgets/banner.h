@@ -16,7 +16,7 @@ public:
 
     void showError(const Error& error);
     void showSuccess(const QString& text);
-    void showMessage(const QIcon& icon, const QColor& tint, const QString& text);
+    void showMessage(Severity severity, const QString& text);
 
     /// Adds a button to the message that is showing.
     void offer(const QString& caption, std::function<void()> action);
@@ -27,6 +27,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void present(const QIcon& icon, const QColor& tint, const QString& text);
+
     QLabel* m_icon;
     QLabel* m_text;
     QPushButton* m_button;

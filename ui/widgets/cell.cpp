@@ -46,11 +46,13 @@ Cell Cell::component(const Archive& archive, ComponentIndex component)
             .toolTip = description + "\nId " + qs(toString(archive.components[component].id))};
 }
 
-Cell Cell::difference(const FieldPair& pair, int column)
+std::vector<std::vector<Cell>> Cell::differences(std::span<const FieldPair> pairs)
 {
-    if (column > 0)
-        return {qs((column == 1 ? pair.from : pair.to).label())};
-    return {.text = qs(titleOfPath(pair.to.path)), .toolTip = qs(pair.to.path)};
+    return mapped(pairs, [](const FieldPair& it) -> std::vector<Cell> {
+        return {{.text = qs(titleOfPath(it.to.path)), .toolTip = qs(it.to.path)},
+                {qs(it.from.label())},
+                {qs(it.to.label())}};
+    });
 }
 
 Cell Cell::value(const ColumnValue& value)

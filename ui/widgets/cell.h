@@ -34,8 +34,8 @@ struct Cell {
 
     static Cell value(const ColumnValue& value);
 
-    /// Columns: the field, and its value on each side.
-    static Cell difference(const FieldPair& pair, int column);
+    /// A row for each: the field, and its value on each side.
+    static std::vector<std::vector<Cell>> differences(std::span<const FieldPair> pairs);
 
     /// With a bar for its number's share of `greatest`.
     Cell withBar(std::uint64_t greatest) &&;

@@ -10,22 +10,19 @@ void FieldTreeModel::setRows(std::vector<FieldRow> rows, Api api)
     m_api = api;
     if (std::ranges::equal(rows, m_rows, {}, &FieldRow::key, &FieldRow::key)) {
         m_rows = std::move(rows);
-        for (Node node = 1; node <= m_rows.size(); ++node)
+        for (quintptr node = 1; node <= m_rows.size(); ++node)
             Q_EMIT dataChanged(indexOfNode(node), indexOfNode(node, columnCount() - 1));
         return;
     }
     beginResetModel();
     m_rows = std::move(rows);
-    std::vector<Node> parents{root};
-    std::vector<Node> order;
-    std::vector<Node> ancestors{root};
-    for (const FieldRow& row : m_rows) {
+    m_nodes.assign(1, {});
+    for (std::vector<quintptr> ancestors{0}; const FieldRow& row : m_rows) {
         ancestors.resize(static_cast<std::size_t>(row.depth) + 1);
-        order.push_back(static_cast<Node>(parents.size()));
-        parents.push_back(ancestors.back());
-        ancestors.push_back(order.back());
+        const quintptr parent = ancestors.back();
+        m_nodes[parent].children.append(ancestors.emplace_back(m_nodes.size()));
+        m_nodes.push_back({parent, static_cast<int>(m_nodes[parent].children.size()) - 1});
     }
-    setShape(parents, order);
     endResetModel();
 }
 
@@ -38,7 +35,27 @@ void FieldTreeModel::setHeaders(const QStringList& headers)
 QModelIndex FieldTreeModel::indexOf(const QString& key, int column) const
 {
     const auto found = std::ranges::find(m_rows, key, &FieldRow::key);
-    return found == m_rows.end() ? QModelIndex() : indexOfNode(static_cast<Node>(found - m_rows.begin() + 1), column);
+    return found == m_rows.end() ? QModelIndex() : indexOfNode(found - m_rows.begin() + 1, column);
+}
+
+QModelIndex FieldTreeModel::indexOfNode(quintptr node, int column) const
+{
+    return node == 0 ? QModelIndex() : createIndex(m_nodes[node].row, column, node);
+}
+
+QModelIndex FieldTreeModel::index(int row, int column, const QModelIndex& parent) const
+{
+    return hasIndex(row, column, parent) ? indexOfNode(nodeAt(parent).children[row], column) : QModelIndex();
+}
+
+int FieldTreeModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.column() > 0 ? 0 : static_cast<int>(nodeAt(parent).children.size());
+}
+
+QVariant FieldTreeModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_headers.value(section) : QVariant();
 }
 
 bool FieldTreeModel::isCheckBox(const QModelIndex& index) const
@@ -62,8 +79,8 @@ QVariant FieldTreeModel::data(const QModelIndex& index, int role) const
 Qt::ItemFlags FieldTreeModel::flags(const QModelIndex& index) const
 {
     if (!index.isValid() || index.column() != valueColumn || !rowAt(index).editable)
-        return TreeModel::flags(index);
-    return TreeModel::flags(index) | (isCheckBox(index) ? Qt::ItemIsUserCheckable : Qt::ItemIsEditable);
+        return QAbstractItemModel::flags(index);
+    return QAbstractItemModel::flags(index) | (isCheckBox(index) ? Qt::ItemIsUserCheckable : Qt::ItemIsEditable);
 }
 
 bool FieldTreeModel::setData(const QModelIndex& index, const QVariant& value, int role)

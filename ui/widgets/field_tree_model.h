@@ -1,7 +1,8 @@
 #pragma once
 
 #include "ui/widgets/cell.h"
-#include "ui/widgets/tree_model.h"
+
+#include <QAbstractItemModel>
 
 namespace psokiln::ui {
 
@@ -20,22 +21,27 @@ struct FieldRow {
     bool spansColumns = false;
 };
 
-class FieldTreeModel : public TreeModel {
+class FieldTreeModel : public QAbstractItemModel {
     Q_OBJECT
 
 public:
     static constexpr int valueColumn = 1;
 
-    using TreeModel::TreeModel;
+    FieldTreeModel(QStringList headers, QObject* parent) : QAbstractItemModel(parent), m_headers(std::move(headers)) {}
 
     /// Rows come in reading order. If their keys are as before, indexes and open editors survive.
     void setRows(std::vector<FieldRow> rows, Api api);
     void setHeaders(const QStringList& headers);
 
     Api api() const { return m_api; }
-    const FieldRow& rowAt(const QModelIndex& index) const { return m_rows[nodeAt(index) - 1]; }
+    const FieldRow& rowAt(const QModelIndex& index) const { return m_rows[index.internalId() - 1]; }
     QModelIndex indexOf(const QString& key, int column = 0) const;
 
+    QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
+    QModelIndex parent(const QModelIndex& child) const override { return indexOfNode(nodeAt(child).parent); }
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& = {}) const override { return static_cast<int>(m_headers.size()); }
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     Qt::ItemFlags flags(const QModelIndex& index) const override;
 
@@ -46,9 +52,19 @@ Q_SIGNALS:
     void edited(const psokiln::pso::Field* field, const QString& value);
 
 private:
+    struct Node {
+        quintptr parent = 0;
+        int row = 0;
+        QList<quintptr> children;
+    };
+
+    const Node& nodeAt(const QModelIndex& index) const { return m_nodes[index.internalId()]; }
+    QModelIndex indexOfNode(quintptr node, int column = 0) const;
     bool isCheckBox(const QModelIndex& index) const;
 
+    QStringList m_headers;
     std::vector<FieldRow> m_rows;
+    std::vector<Node> m_nodes{1}; // The invisible root, and then one for each row.
     Api m_api = Api::d3d12;
 };
 

@@ -15,10 +15,7 @@ namespace {
 std::vector<Path> run(QFileDialog& dialog, QFileDialog::FileMode mode)
 {
     dialog.setFileMode(mode);
-    std::vector<Path> paths;
-    if (dialog.exec() == QDialog::Accepted)
-        std::ranges::transform(dialog.selectedFiles(), std::back_inserter(paths), pathOf);
-    return paths;
+    return dialog.exec() == QDialog::Accepted ? mapped(dialog.selectedFiles(), pathOf) : std::vector<Path>();
 }
 
 std::optional<Path> first(const std::vector<Path>& paths)

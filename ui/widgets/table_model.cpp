@@ -29,6 +29,12 @@ void TableModel::setItems(std::vector<Item> items, CellMaker cells, Ranker ranks
     sort(m_sortColumn, m_sortOrder);
 }
 
+void TableModel::setRows(std::vector<std::vector<Cell>> rows)
+{
+    const std::size_t count = rows.size();
+    setItems(countUpTo(count), [rows = std::move(rows)](Item row, std::size_t column) { return rows[row][column]; });
+}
+
 void TableModel::setHeaders(QStringList headers)
 {
     m_calculation.abandon();

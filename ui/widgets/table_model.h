@@ -23,7 +23,9 @@ public:
     void setItems(std::vector<Item> items, CellMaker cells, Ranker ranks = {});
     /// The same, where it takes looking at `count` things to list the items. The table is empty meanwhile.
     void listItems(std::size_t count, std::function<std::vector<Item>()> list, CellMaker cells, Ranker ranks = {});
-    /// It is emptied.
+    /// For a short table, whose cells are all made beforehand. Its items are the rows' numbers.
+    void setRows(std::vector<std::vector<Cell>> rows);
+    /// Also empties the table.
     void setHeaders(QStringList headers);
     /// Handles cells with a check box. The function that makes the cells must give the new state from then on.
     void onTick(std::function<void(Item item, bool isTicked)> handle) { m_handleTick = std::move(handle); }

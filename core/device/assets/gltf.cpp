@@ -1,9 +1,9 @@
 #include "device/assets/gltf.h"
 
+#include "base/decoded_text.h"
 #include "base/numbering.h"
 #include "base/wording.h"
 #include "recipe/material.h"
-#include "base/decoded_text.h"
 
 #include <QJsonDocument>
 
@@ -184,8 +184,8 @@ private:
 
     static tl::unexpected<Error> tooLarge()
     {
-        return fail(Code::overLimit, fmt::format("A mesh may have at most {} vertices and {} triangles.",
-                                                 grouped(mostMeshVertices), grouped(mostMeshTriangles)));
+        return fail(Code::overLimit, "A mesh may have at most {} vertices and {} triangles.", grouped(mostMeshVertices),
+                    grouped(mostMeshTriangles));
     }
 
     /// `items` has all but its data and stride.
@@ -283,8 +283,7 @@ struct SideFiles {
             auto bytes = readAsset(resolvedPath(files.folder, toPath(name)), files.read);
             files.bytesRead += bytes ? bytes->size() : 0;
             if (files.bytesRead > largestAssetFile)
-                bytes = fail(Code::overLimit,
-                             fmt::format("Its buffers may have at most {} in all.", byteSize(largestAssetFile)));
+                bytes = fail(Code::overLimit, "Its buffers may have at most {} in all.", byteSize(largestAssetFile));
             if (bytes)
                 out->assign(bytes->view().begin(), bytes->view().end());
             else
@@ -353,8 +352,8 @@ Result<SharedBytes> readAsset(const Path& path, FileVersions& read)
     const FileVersion version = FileVersion::current(path, FileKind::other);
     read.add(version);
     if (version.stamp && version.stamp->size > largestAssetFile)
-        return fail(Code::overLimit, fmt::format("{}: A mesh or an image may have at most {}.", fileName(path),
-                                                 byteSize(largestAssetFile)));
+        return fail(Code::overLimit, "{}: A mesh or an image may have at most {}.", fileName(path),
+                    byteSize(largestAssetFile));
     return readFile(path);
 }
 

@@ -11,9 +11,7 @@ namespace psokiln {
 Result<Picture> loadImage(const Path& path, FileVersions& read)
 {
     KILN_TRY(const SharedBytes file, readAsset(path, read));
-    const auto refuse = [&](std::string_view why) {
-        return fail(Code::invalidRequest, fmt::format("{}: {}", fileName(path), why));
-    };
+    const auto refuse = [&](std::string_view why) { return fail(Code::invalidRequest, "{}: {}", fileName(path), why); };
     const std::string_view start = pso::asText(file.view());
     if (!start.starts_with("\x89PNG") && !start.starts_with("\xff\xd8"))
         return refuse("It is neither a PNG nor a JPEG image.");

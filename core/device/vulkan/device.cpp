@@ -1,5 +1,6 @@
 #include "device/vulkan/device.h"
 
+#include "base/lists.h"
 #include "base/system.h"
 #include "device/gpu_choice.h"
 #include "pso/text.h"
@@ -259,10 +260,8 @@ void Device::choosePhysicalDevice()
             return QString::fromStdString(it.name).contains(wanted, Qt::CaseInsensitive);
         });
     if (chosen == devices.end()) {
-        std::vector<std::string> names(devices.size());
-        std::ranges::transform(devices, names.begin(), &UsableDevice::name);
         throw NoSuchGpu(fmt::format("No usable GPU is named \"{}\". Choose one of these: {}.", wanted.toStdString(),
-                                    fmt::join(names, "; ")));
+                                    fmt::join(mapped(devices, &UsableDevice::name), "; ")));
     }
     m_physical = chosen->physical;
     m_queueFamily = chosen->queueFamily;
@@ -270,9 +269,7 @@ void Device::choosePhysicalDevice()
 
 std::vector<std::string> listDevices()
 {
-    std::vector<std::string> names;
-    std::ranges::transform(usableDevices(*newInstance()), std::back_inserter(names), &UsableDevice::name);
-    return names;
+    return mapped(usableDevices(*newInstance()), &UsableDevice::name);
 }
 
 std::optional<std::uint32_t> chooseMemoryType(const vk::PhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,

@@ -99,10 +99,10 @@ try {
                             .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>()
                             .get<vk::PhysicalDeviceDriverProperties>();
     if (driver.driverID != vk::DriverId::eMesaRadv || device.name().starts_with("AMD"))
-        return fail(Code::unavailable, fmt::format("The driver offers {} in place of its null device.", device.name()));
+        return fail(Code::unavailable, "The driver offers {} in place of its null device.", device.name());
     return fmt::format("RADV, {}", driver.driverInfo.data());
 } catch (const std::exception& error) {
-    return fail(Code::unavailable, fmt::format("It did not start ({}).", error.what()));
+    return fail(Code::unavailable, "It did not start ({}).", error.what());
 }
 
 Result<MachineCode> RadvCompiler::compile(const MachineRequest& request)

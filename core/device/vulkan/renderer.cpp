@@ -1,5 +1,6 @@
 #include "device/vulkan/renderer.h"
 
+#include "base/lists.h"
 #include "base/worker.h"
 #include "device/guesses.h"
 #include "device/vulkan/drawable_state.h"
@@ -107,8 +108,7 @@ private:
     /// Those of a vertex shader that was passed over stay on offer, as other values may bring it back.
     static void offer(const Program& program, Frame& frame)
     {
-        std::vector<Parameter> all;
-        std::ranges::copy_if(program.parameters, std::back_inserter(all), &Parameter::isUsed);
+        std::vector<Parameter> all = filtered(program.parameters, &Parameter::isUsed);
         std::ranges::copy_if(frame.parameters, std::back_inserter(all), [&](const Parameter& earlier) {
             return std::ranges::none_of(
                 program.parameters, [&](const Parameter& it) { return it.isUsed && it.guess.isFor(earlier.guess); });

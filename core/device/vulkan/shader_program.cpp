@@ -67,7 +67,7 @@ Result<ShaderProgram> ShaderProgram::create(const Device& device, const vulkan::
 {
     const vk::PhysicalDeviceLimits limits = device.physical().getProperties().limits;
     if (const std::string_view lacking = shortageFor(shaders, limits); !lacking.empty())
-        return fail(Code::invalidRequest, fmt::format("Its shaders need more {} than this device has.", lacking));
+        return fail(Code::invalidRequest, "Its shaders need more {} than this device has.", lacking);
 
     VulkanLayout layout;
     for (const ShaderBinding& binding : shaders.bindings) {

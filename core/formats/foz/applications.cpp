@@ -59,8 +59,7 @@ Applications::Applications(Archive& archive, const Kept& kept)
             m_users.emplace_back(pipeline, application->second);
     }
     if (!std::ranges::is_sorted(m_users))
-        std::ranges::sort(m_users);
-    m_users.erase(std::ranges::unique(m_users).begin(), m_users.end());
+        sortUnique(m_users);
 }
 
 SharedAnnotations Applications::tagsOf(const Record& pipeline)

@@ -92,9 +92,7 @@ std::vector<Unused> Objects::unused() const
             kind->second.bytes += record.place.size;
         }
     }
-    std::vector<Unused> all;
-    std::ranges::transform(byTag, std::back_inserter(all), [](const auto& entry) { return entry.second; });
-    return all;
+    return mapped(byTag, [](const auto& entry) { return entry.second; });
 }
 
 Objects::Object Objects::store(const Name& name, ComponentKind kind, pso::Component content, Health health)

@@ -224,8 +224,7 @@ private:
             else
                 m_dynamic.push_back(&*found);
         }
-        std::ranges::sort(unknown);
-        unknown.erase(std::ranges::unique(unknown).begin(), unknown.end());
+        sortUnique(unknown);
         if (!unknown.empty())
             keep(fmt::format("[{}]", fmt::join(unknown, ",")));
     }

@@ -1,5 +1,6 @@
 #include "formats/foz/pipeline_encoder.h"
 
+#include "base/wording.h"
 #include "formats/foz/mapping.h"
 #include "pso/pixel_formats.h"
 #include "shader/read/vulkan_layout.h"
@@ -163,7 +164,7 @@ std::string textOf(const Json& json)
     std::vector<std::string> parts;
     for (const auto& [member, value] : json.items())
         parts.push_back((json.is_object() ? Json(member).dump() + ':' : "") + textOf(value));
-    return fmt::format(fmt::runtime(json.is_object() ? "{{{}}}" : "[{}]"), fmt::to_string(fmt::join(parts, ",")));
+    return fmt::format(fmt::runtime(json.is_object() ? "{{{}}}" : "[{}]"), joined(parts, ","));
 }
 
 bool isSameExtra(std::string_view path, std::string_view json, std::string_view other)

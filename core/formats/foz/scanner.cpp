@@ -74,9 +74,8 @@ private:
 
     tl::unexpected<Error> notPipelines(std::string_view what) const
     {
-        return fail(Code::notPipelines,
-                    fmt::format("{} is {}. It uses Fossilize's container, but is not a pipeline archive.",
-                                fileName(m_source.path), what));
+        return fail(Code::notPipelines, "{} is {}. It uses Fossilize's container, but is not a pipeline archive.",
+                    fileName(m_source.path), what);
     }
 
     Result<> checkHeader()

@@ -73,9 +73,8 @@ private:
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
             const Pipeline& pipeline = m_archive[i];
             if (pipeline.api != Api::vulkan || m_archive.target != pso::bytecodeTarget)
-                return fail(
-                    Code::cannotConvert,
-                    fmt::format("A .foz holds only Vulkan pipelines with SPIR-V, and {} is not one.", pipeline.name));
+                return fail(Code::cannotConvert, "A .foz holds only Vulkan pipelines with SPIR-V, and {} is not one.",
+                            pipeline.name);
             const Name named = nameOf(pipeline);
             if (const Record* record = records[i]) {
                 if (PipelineIndex& owner = m_owners[m_kept.indexOf(*record)];
@@ -292,16 +291,17 @@ private:
             m_archive.group(Slot::hints, pipeline.components[Slot::hints]).findExtra(linkedLibraries.path);
         if (isLinked && pipeline.status == Status::incomplete && lacksLibrary(pipeline))
             return fail(Code::cannotConvert,
-                        fmt::format("{} is linked from libraries that are not all here, so it cannot be written whole.",
-                                    pipeline.name));
+                        "{} is linked from libraries that are not all here, so it cannot be written whole.",
+                        pipeline.name);
         m_unlinked += isLinked;
         Json body = bodyOf(pipeline);
         m_discarding += hasIdlePixelShader(m_archive.state(pipeline));
         if (pipeline.isVariant() &&
             pipeline.components[Slot::limits] != m_archive[pipeline.base].components[Slot::limits])
-            return fail(Code::cannotConvert, fmt::format("In a .foz, the variant {} would come out equal to its base, "
-                                                         "because that format has no shader limits.",
-                                                         pipeline.name));
+            return fail(Code::cannotConvert,
+                        "In a .foz, the variant {} would come out equal to its base, "
+                        "because that format has no shader limits.",
+                        pipeline.name);
         if (keyText(m_keys[index]) != pipeline.name)
             body[std::string(namePath)] = pipeline.name;
 
@@ -313,8 +313,7 @@ private:
         m_storedKeys[index] = name.key;
         return {};
     } catch (const std::exception& error) {
-        return fail(Code::cannotConvert,
-                    fmt::format("{} cannot be written to a .foz: {}.", m_archive[index].name, error.what()));
+        return fail(Code::cannotConvert, "{} cannot be written to a .foz: {}.", m_archive[index].name, error.what());
     }
 
     /// For a pipeline that has a key, and variants or no record yet. Listing those of all would take much memory.

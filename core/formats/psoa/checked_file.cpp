@@ -37,9 +37,8 @@ Result<bool> CheckedFile::open()
 {
     const Bytes front = pso::ByteReader(m_file.bytes.view()).take(Header::size);
     if (const std::uint32_t found = Header::read(front).formatVersion; isSealed(front) && found > version) {
-        return fail(Code::newerVersion,
-                    fmt::format("{} has format version {}, and this PSO Kiln reads up to version {}.",
-                                fileName(m_file.path), found, version));
+        return fail(Code::newerVersion, "{} has format version {}, and this PSO Kiln reads up to version {}.",
+                    fileName(m_file.path), found, version);
     }
     auto directory = directoryFrom(Source::header);
     if (!directory)

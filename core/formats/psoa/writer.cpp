@@ -23,11 +23,8 @@ public:
 
     Result<Encoded> run(Job& job)
     {
-        SideTask nameIndex([this] {
-            std::vector<std::string_view> names(m_archive.size());
-            std::ranges::transform(m_archive.pipelines(), names.begin(), &Pipeline::name);
-            return buildNameIndex(names);
-        });
+        SideTask nameIndex(
+            [this] { return buildNameIndex(mapped<std::string_view>(m_archive.pipelines(), &Pipeline::name)); });
         KILN_CHECK(listComponents(job));
         KILN_CHECK(addRows(job));
         for (ComponentIndex i = 0; i < m_archive.components.size(); ++i) {

@@ -1,3 +1,4 @@
+#include "base/decoded_text.h"
 #include "base/wording.h"
 #include "formats/regions.h"
 #include "formats/sodb/mapping.h"
@@ -6,7 +7,6 @@
 #include "integrity/damage_log.h"
 #include "model/references.h"
 #include "shader/read/d3d_container.h"
-#include "base/decoded_text.h"
 
 #include <QtEndian>
 
@@ -317,8 +317,8 @@ Result<> checkNeighbours(const Path& output)
 {
     if (const auto log = FileStamp::of(logPathOf(output)); log && log->size > 0)
         return fail(Code::invalidRequest,
-                    fmt::format("{0}-wal belongs to the old {0}, and would corrupt a new one. Write to another name.",
-                                fileName(output)));
+                    "{0}-wal belongs to the old {0}, and would corrupt a new one. Write to another name.",
+                    fileName(output));
     return {};
 }
 
@@ -350,10 +350,10 @@ Result<Archive> readImage(const SourceFile& file, Job& job)
 try {
     const Bytes bytes = file.bytes.view();
     if (bytes.size() < headerSize)
-        return fail(Code::cutTail, fmt::format("{} ends inside its header.", fileName(file.path)));
+        return fail(Code::cutTail, "{} ends inside its header.", fileName(file.path));
     if (headerWord(bytes, 68) != applicationId)
-        return fail(Code::notPipelines,
-                    fmt::format("{} is an SQLite database, but not a State Object Database.", fileName(file.path)));
+        return fail(Code::notPipelines, "{} is an SQLite database, but not a State Object Database.",
+                    fileName(file.path));
     if (const std::uint32_t version = headerWord(bytes, 60); version != schemaVersion)
         return fail(version > schemaVersion ? Code::newerVersion : Code::olderVersion,
                     fmt::format("{} has schema version {}, and PSO Kiln reads version {}.", fileName(file.path),
@@ -372,8 +372,8 @@ try {
                            archive.files);
     return archive;
 } catch (const std::runtime_error& error) {
-    return fail(Code::damagedDatabase,
-                fmt::format("The list of pipelines in {} cannot be read: {}.", fileName(file.path), error.what()));
+    return fail(Code::damagedDatabase, "The list of pipelines in {} cannot be read: {}.", fileName(file.path),
+                error.what());
 }
 
 Result<Archive> read(ReadRequest request, Job& job)
@@ -386,8 +386,8 @@ try {
     KILN_TRY(Archive archive, readImage(file, job));
     return moveToSink(std::move(archive), request.sink, job);
 } catch (const std::runtime_error& error) {
-    return fail(Code::damagedDatabase, fmt::format("{} cannot be read with its -wal file: {}.",
-                                                   fileName(request.files[0].path), error.what()));
+    return fail(Code::damagedDatabase, "{} cannot be read with its -wal file: {}.", fileName(request.files[0].path),
+                error.what());
 }
 
 } // namespace psokiln::sodb

@@ -1,5 +1,6 @@
 #include "formats/sodb/schema.h"
 
+#include "base/wording.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
@@ -141,7 +142,7 @@ std::string liveKeys(const Table& table)
                 sources.push_back(fmt::format("SELECT {0} FROM {1} WHERE {0} NOT NULL", column.name, other.name));
         }
     }
-    return fmt::format("{}", fmt::join(sources, " UNION ALL "));
+    return joined(sources, " UNION ALL ");
 }
 
 } // namespace

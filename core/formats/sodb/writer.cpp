@@ -83,8 +83,8 @@ private:
             if (pipeline.isVariant() && key == storePipeline(m_archive[pipeline.base]) &&
                 !diffFields(m_archive.state(pipeline), m_archive.state(m_archive[pipeline.base]), Comparison::effect)
                      .empty())
-                return fail(Code::cannotConvert,
-                            fmt::format("In a .sodb, the variant {} would come out equal to its base.", pipeline.name));
+                return fail(Code::cannotConvert, "In a .sodb, the variant {} would come out equal to its base.",
+                            pipeline.name);
             group["PSOKey"] = key;
             if (before != noPipeline) { // Compiled binaries are matched by version, so a change must raise it.
                 const Row& stored = m_sources[0].groups[before];
@@ -163,9 +163,8 @@ private:
                 KILN_CHECK(copyRows(source));
             return cellOf(source.groups[index], "SOKey");
         }
-        return fail(
-            Code::cannotConvert,
-            fmt::format("The state object {} can be written only from the .sodb that it came from.", pipeline.name));
+        return fail(Code::cannotConvert, "The state object {} can be written only from the .sodb that it came from.",
+                    pipeline.name);
     }
 
     Result<> copyRows(Source& source)
@@ -180,9 +179,9 @@ private:
                 m_database.insert(table.name, row);
                 if (table.hasKey && m_database.run(query + " WHERE Key = ?", {cellOf(row, "Key")}).at(0) != row)
                     return fail(Code::cannotConvert,
-                                fmt::format("{} uses a key of {} that an earlier file gives another meaning, so its "
-                                            "state objects cannot be carried over.",
-                                            fileName(source.archive.files[0].path), table.name));
+                                "{} uses a key of {} that an earlier file gives another meaning, so its "
+                                "state objects cannot be carried over.",
+                                fileName(source.archive.files[0].path), table.name);
             }
         }
         return {};
@@ -219,10 +218,9 @@ Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& 
 try {
     for (const Pipeline& pipeline : archive.pipelines()) {
         if (pipeline.api != Api::d3d12)
-            return fail(
-                Code::cannotConvert,
-                fmt::format("A .sodb holds only Direct3D 12 pipelines with DXBC or DXIL, and {} is a {} pipeline.",
-                            pipeline.name, label(pipeline.api)));
+            return fail(Code::cannotConvert,
+                        "A .sodb holds only Direct3D 12 pipelines with DXBC or DXIL, and {} is a {} pipeline.",
+                        pipeline.name, label(pipeline.api));
     }
 
     std::vector<Source> sources;
@@ -238,7 +236,7 @@ try {
     }
     return Writer(archive, std::move(sources)).run(options, job);
 } catch (const std::exception& error) {
-    return fail(Code::cannotConvert, fmt::format("The database cannot be written: {}.", error.what()));
+    return fail(Code::cannotConvert, "The database cannot be written: {}.", error.what());
 }
 
 } // namespace psokiln::sodb

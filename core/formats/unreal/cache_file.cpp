@@ -322,7 +322,7 @@ Result<CacheFile> scanCache(const SourceFile& source, std::uint32_t file, Damage
     in.u64();
     header.lastCleanUp = in.u64();
     if (!in.ok())
-        return fail(Code::cutTail, fmt::format("{} ends inside its header.", fileName(source.path)));
+        return fail(Code::cutTail, "{} ends inside its header.", fileName(source.path));
 
     auto layout = Layout::ofVersion(header.version);
     for (const Layout& trial : Layout::all()) {
@@ -336,8 +336,7 @@ Result<CacheFile> scanCache(const SourceFile& source, std::uint32_t file, Damage
             layout = trial;
     }
     if (!layout && !hasMagic)
-        return fail(Code::damagedHeader,
-                    fmt::format("The header of {} is lost, and its version with it.", fileName(source.path)));
+        return fail(Code::damagedHeader, "The header of {} is lost, and its version with it.", fileName(source.path));
     if (!layout)
         return fail(header.version < 25 ? Code::olderVersion : Code::newerVersion,
                     fmt::format("{} has Unreal's cache version {}, and PSO Kiln reads 25, 28 and 31.",

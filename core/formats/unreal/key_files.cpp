@@ -17,10 +17,7 @@ bool hasKeysExtension(const Path& path)
 
 std::string namesOf(std::span<const StableKeys> files)
 {
-    std::vector<std::string> names;
-    std::ranges::transform(files, std::back_inserter(names),
-                           [](const StableKeys& keys) { return fileName(keys.path); });
-    return listed(names);
+    return listed(mapped(files, [](const StableKeys& keys) { return fileName(keys.path); }));
 }
 
 Result<std::vector<StableKeys>> readGiven(Archive& archive, Job& job)
@@ -96,8 +93,7 @@ struct Fit {
 /// apart: they must name at least as many shaders as are left without a name, and the global ones a tenth of that.
 Fit fitOf(const Archive& archive, std::span<const StableKeys> files)
 {
-    std::vector<NamedShaders> byFile;
-    std::ranges::transform(files, std::back_inserter(byFile), std::bind_front(shadersNamedBy, std::cref(archive)));
+    const std::vector<NamedShaders> byFile = mapped(files, std::bind_front(shadersNamedBy, std::cref(archive)));
     const auto namedBy = [](const auto& some, ComponentIndex shader) { return some && (*some)[shader]; };
 
     Fit fit;

@@ -108,8 +108,7 @@ private:
         /// Each use is a shader, and in its low half a tag.
         TagsByShader(std::vector<std::uint64_t> uses, ComponentIndex shaders) : starts(shaders + 1)
         {
-            std::ranges::sort(uses);
-            uses.erase(std::ranges::unique(uses).begin(), uses.end());
+            sortUnique(uses);
             for (const std::uint64_t use : uses) {
                 all.push_back(static_cast<std::uint32_t>(use));
                 ++starts[(use >> 32) + 1];

@@ -70,14 +70,13 @@ Result<StableKeys> StableKeys::read(const Path& path, Bytes bytes, Job& job)
     constexpr std::size_t smallestRow = 12;
     pso::ByteReader in(bytes);
     if (pso::asText(in.take(keysMagic.size())) != keysMagic)
-        return fail(Code::notAnArchive, fmt::format("{} is not a file of shader keys.", fileName(path)));
+        return fail(Code::notAnArchive, "{} is not a file of shader keys.", fileName(path));
     if (const std::uint32_t version = in.u32(); in.ok() && version != 1)
-        return fail(Code::newerVersion,
-                    fmt::format("{} has version {}, and PSO Kiln reads 1.", fileName(path), version));
+        return fail(Code::newerVersion, "{} has version {}, and PSO Kiln reads 1.", fileName(path), version);
     const std::uint64_t count = in.u64();
     StableKeys keys{path, in.take(in.u32() * std::uint64_t{hashSize})};
     if (!in.ok())
-        return fail(Code::cutTail, fmt::format("{} ends before its first key.", fileName(path)));
+        return fail(Code::cutTail, "{} ends before its first key.", fileName(path));
 
     keys.rows.reserve(std::min<std::uint64_t>(count, in.remaining() / smallestRow));
     std::uint64_t rowStart = bytes.size() - in.remaining();

@@ -111,9 +111,7 @@ private:
     Result<NewEntry> encode(PipelineIndex index) const
     {
         const Pipeline& pipeline = m_archive[index];
-        const Pipeline* root = &pipeline;
-        while (root->isVariant())
-            root = &m_archive[root->base];
+        const Pipeline* root = &m_archive.rootOf(pipeline);
         const Kept::Origin* origin = m_kept.originOf(*root);
         if (!origin)
             return refusal(fmt::format("{} goes back to no record of an Unreal cache.", pipeline.name));

@@ -82,8 +82,7 @@ Result<std::string> disassembleWithDxc(Bytes dxil)
     const CompilerRequest request{.task = CompilerRequest::Task::disassemble, .bytecode = SharedBytes::copyOf(dxil)};
     KILN_TRY(const CompilerReply reply, worker.ask<CompilerReply>(dxcCompiler.operation, request));
     if (!reply.complaint.empty())
-        return fail(Code::invalidRequest,
-                    fmt::format("DXC cannot read this shader. {:.300}", pso::trimmed(reply.complaint)));
+        return fail(Code::invalidRequest, "DXC cannot read this shader. {:.300}", pso::trimmed(reply.complaint));
     return reply.text();
 }
 

@@ -1,5 +1,6 @@
 #include "shader/compile/dxc_library.h"
 
+#include "base/lists.h"
 #include "pso/text.h"
 #include "shader/compile/dxc_interfaces.h"
 
@@ -41,9 +42,8 @@ Result<dxc::CreateInstance> loadDxc()
             return reinterpret_cast<dxc::CreateInstance>(create);
     }
     if (!qEnvironmentVariableIsEmpty("PSOKILN_DXC"))
-        return fail(Code::unavailable,
-                    fmt::format("This needs DXC, and PSOKILN_DXC names {}, which is not its library.",
-                                placesOfDxc().front().toStdString()));
+        return fail(Code::unavailable, "This needs DXC, and PSOKILN_DXC names {}, which is not its library.",
+                    placesOfDxc().front().toStdString());
     return fail(Code::unavailable, "This needs DXC, Microsoft's shader compiler. Install the Windows SDK or the Vulkan "
                                    "SDK, or set PSOKILN_DXC to the path of the dxcompiler library.");
 }
@@ -139,8 +139,7 @@ Result<CompilerReply> compileInDxc(const CompilerRequest& request)
     for (const auto& some : {request.arguments, {toUtf8(request.shader.file)}})
         std::ranges::transform(some, std::back_inserter(words),
                                [](const std::string& word) { return QString::fromStdString(word).toStdWString(); });
-    std::vector<const wchar_t*> arguments(words.size());
-    std::ranges::transform(words, arguments.begin(), &std::wstring::c_str);
+    std::vector<const wchar_t*> arguments = mapped(words, &std::wstring::c_str);
 
     Includes includes(*utils, files);
     const dxc::Buffer buffer{source->data(), source->size(), dxc::utf8CodePage};

@@ -39,8 +39,7 @@ Result<const MachineTarget*> findMachineTarget(std::string_view name)
             return &target;
         names.push_back(target.name);
     }
-    return fail(Code::invalidRequest,
-                fmt::format("There is no target \"{}\". The targets are: {}.", name, fmt::join(names, ", ")));
+    return fail(Code::invalidRequest, "There is no target \"{}\". The targets are: {}.", name, fmt::join(names, ", "));
 }
 
 MachineCompiler::MachineCompiler(const MachineTarget& target, const Job& job)
@@ -56,9 +55,10 @@ Result<std::string> MachineCompiler::probe()
     if (m_job.isCancelled())
         return Job::cancellation();
     if (!reply)
-        return fail(Code::unavailable, fmt::format("The target {} is unavailable here. It needs Linux and Mesa's RADV "
-                                                   "driver, older than Mesa 26 (mesa-vulkan-drivers on Debian). {}",
-                                                   m_target.name, reply.error().message));
+        return fail(Code::unavailable,
+                    "The target {} is unavailable here. It needs Linux and Mesa's RADV "
+                    "driver, older than Mesa 26 (mesa-vulkan-drivers on Debian). {}",
+                    m_target.name, reply.error().message);
     return m_driver = *reply;
 }
 

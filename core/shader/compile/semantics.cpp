@@ -30,13 +30,11 @@ Result<Moves> movesFor(std::span<const Signal> inputs, const FixedLocations& fix
         if (isFound && lacksSemantic(input))
             unnamed = output + 1;
         if (!isFound && input.isUsed && (lacksSemantic(input) || std::ranges::any_of(outputs, lacksSemantic)))
-            return fail(Code::invalidRecipe,
-                        fmt::format("cannot be matched with the stage before it. {}", lostSemanticAdvice));
+            return fail(Code::invalidRecipe, "cannot be matched with the stage before it. {}", lostSemanticAdvice);
         if (!isFound && input.isUsed)
-            return fail(Code::invalidRecipe,
-                        fmt::format("takes {}, which the stage before it does not output.", input.semantic));
+            return fail(Code::invalidRecipe, "takes {}, which the stage before it does not output.", input.semantic);
         if (isFound && input.isUsed && !taken.insert(output->location).second)
-            return fail(Code::invalidRecipe, fmt::format("takes {} twice.", input.semantic));
+            return fail(Code::invalidRecipe, "takes {} twice.", input.semantic);
         moves[input.location] = isFound ? output->location : ++spare;
     }
     return moves;
@@ -68,9 +66,10 @@ Result<SharedBytes> linkBySemantic(const SharedBytes& spirv, const Reflection& s
         const std::uint32_t from = input.location;
         if (input.isUsed && moves.contains(from) && !starts.contains(from) && moves.contains(from - 1) &&
             moves.at(from) != moves.at(from - 1) + 1)
-            return fail(Code::invalidRecipe, fmt::format("takes {} as a part of a matrix or an array, and the stage "
-                                                         "before it outputs that apart from the rest.",
-                                                         input.semantic));
+            return fail(Code::invalidRecipe,
+                        "takes {} as a part of a matrix or an array, and the stage "
+                        "before it outputs that apart from the rest.",
+                        input.semantic);
     }
     return module.bytes();
 }

@@ -43,11 +43,9 @@ CompiledShader compiledFrom(const CompilerReply& reply, const std::string& versi
 Result<> checkLanguage(const SourceShader& shader)
 {
     if (!isHlsl(shader.file) && !shader.entry.empty() && shader.entry != "main")
-        return fail(Code::cannotCompile,
-                    fmt::format("{} is GLSL, whose entry point is always main.", fileName(shader.file)));
+        return fail(Code::cannotCompile, "{} is GLSL, whose entry point is always main.", fileName(shader.file));
     if (!isHlsl(shader.file) && shader.hlsl.route == HlslRoute::dxcToDxil)
-        return fail(Code::cannotCompile,
-                    fmt::format("{} is GLSL, and Direct3D 12 takes only HLSL.", fileName(shader.file)));
+        return fail(Code::cannotCompile, "{} is GLSL, and Direct3D 12 takes only HLSL.", fileName(shader.file));
     return {};
 }
 

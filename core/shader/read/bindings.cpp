@@ -244,7 +244,7 @@ Result<std::vector<ShaderBinding>> reflectBindings(Bytes spirv, Stage stage, std
 {
     KILN_TRY(const auto compiler, CrossCompiler::open(spirv, stage, entry, SPVC_BACKEND_NONE));
     if (!compiler.source().hasCode)
-        return fail(Code::newerShader, fmt::format("The shader {}.", describeNewer(compiler.source().leftOut)));
+        return fail(Code::newerShader, "The shader {}.", describeNewer(compiler.source().leftOut));
     spvc_set used = nullptr;
     spvc_resources active = nullptr;
     if (spvc_compiler_get_active_interface_variables(compiler.get(), &used) != SPVC_SUCCESS ||

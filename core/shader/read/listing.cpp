@@ -29,8 +29,7 @@ const Program& vkd3d()
 
 tl::unexpected<Error> refusalOfVkd3d(std::string_view complaint)
 {
-    return fail(Code::invalidRequest,
-                fmt::format("vkd3d-compiler cannot translate this shader. {:.300}", pso::trimmed(complaint)));
+    return fail(Code::invalidRequest, "vkd3d-compiler cannot translate this shader. {:.300}", pso::trimmed(complaint));
 }
 
 Result<std::string> listDxbc(Bytes dxbc, Stage stage, ListingKind kind)
@@ -69,8 +68,8 @@ Result<std::string> listDxil(Bytes container, ListingKind kind)
     const auto output = Program{{"llvm-dis-15", "llvm-dis-14", "llvm-dis"}, "llvm-14"}.run({}, code.take(header.u32()));
     if (output && output->exitCode == 0)
         return output->standard;
-    return fail(Code::unavailable, fmt::format("{} llvm-dis 14 or 15 would do too. {:.300}", fromDxc.error().message,
-                                               output ? pso::trimmed(output->errors) : ""));
+    return fail(Code::unavailable, "{} llvm-dis 14 or 15 would do too. {:.300}", fromDxc.error().message,
+                output ? pso::trimmed(output->errors) : "");
 }
 
 } // namespace

@@ -21,7 +21,7 @@ constexpr std::string_view sourceLanguage = "source language";
 
 tl::unexpected<Error> notValid(std::string_view complaint)
 {
-    return fail(Code::invalidRequest, fmt::format("The SPIR-V is not valid: {}", complaint));
+    return fail(Code::invalidRequest, "The SPIR-V is not valid: {}", complaint);
 }
 
 /// What SPIRV-Tools could parse before it stopped.
@@ -216,7 +216,7 @@ Result<KnownSpirv> reduceUntil(Bytes spirv, const std::function<Result<>(const W
         return check(known.words = module.words());
     });
     if (!declarations)
-        return fail(Code::newerShader, fmt::format("It {}, and cannot be read without.", describeNewer(known.leftOut)));
+        return fail(Code::newerShader, "It {}, and cannot be read without.", describeNewer(known.leftOut));
     return known;
 }
 

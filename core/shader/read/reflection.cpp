@@ -1,5 +1,6 @@
 #include "shader/read/reflection.h"
 
+#include "base/lists.h"
 #include "base/wording.h"
 #include "pso/text.h"
 #include "shader/read/vulkan_layout.h"
@@ -83,12 +84,11 @@ std::string Resource::kindName() const
 
 const Signal* Reflection::colorOutput(std::uint32_t target) const
 {
-    const auto found = std::ranges::find_if(outputs, [&](const Signal& output) {
+    return findIf(outputs, [&](const Signal& output) {
         return kind == pso::BytecodeKind::spirv
                    ? !output.isSystemValue && output.location == target && output.index == 0
                    : pso::equalIgnoringCase(output.name, "SV_Target") && output.index == target;
     });
-    return found == outputs.end() ? nullptr : &*found;
 }
 
 bool Reflection::hasOutput(std::string_view semanticPrefix) const

@@ -1,5 +1,6 @@
 #include "shader/read/root_signature.h"
 
+#include "base/lists.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
@@ -133,8 +134,7 @@ std::string RootSignature::text() const
                                    set.empty() ? "" : ": ", fmt::join(set, ", "));
     for (std::size_t i = 0; i < parameters.size(); ++i) {
         const Parameter& parameter = parameters[i];
-        std::vector<std::string> places(parameter.ranges.size());
-        std::ranges::transform(parameter.ranges, places.begin(), &Resource::place);
+        const std::vector<std::string> places = mapped(parameter.ranges, &Resource::place);
         text += fmt::format("{:>3} {}{}: {}, for {}\n",
                             parameter.kind == Parameter::Kind::staticSampler ? "" : std::to_string(i),
                             parameter.kind == Parameter::Kind::constants ? fmt::format("{} ", parameter.cost) : "",

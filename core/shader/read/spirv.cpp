@@ -63,14 +63,13 @@ Result<CrossCompiler> CrossCompiler::open(Bytes spirv, Stage stage, std::string_
             return opened;
         }
     }
-    return fail(Code::invalidRequest,
-                fmt::format("The module has no such entry point for a {}.", pso::lowerCase(label(stage))));
+    return fail(Code::invalidRequest, "The module has no such entry point for a {}.", pso::lowerCase(label(stage)));
 }
 
 tl::unexpected<Error> CrossCompiler::error() const
 {
-    return fail(Code::invalidRequest, fmt::format("SPIRV-Cross cannot translate this module: {}",
-                                                  spvc_context_get_last_error_string(m_context.get())));
+    return fail(Code::invalidRequest, "SPIRV-Cross cannot translate this module: {}",
+                spvc_context_get_last_error_string(m_context.get()));
 }
 
 Result<std::string> decompileSpirv(Bytes spirv, Stage stage, std::string_view entry, Language language)

@@ -1,5 +1,7 @@
 #include "shader/read/vulkan_layout.h"
 
+#include "base/lists.h"
+#include "base/wording.h"
 #include "pso/text.h"
 
 #include <fmt/format.h>
@@ -17,22 +19,20 @@ std::string_view nameOfDescriptorType(std::uint32_t number)
 
 const DescriptorBinding* VulkanLayout::find(std::uint32_t set, std::uint32_t binding) const
 {
-    const auto found = std::ranges::find_if(
-        bindings, [&](const DescriptorBinding& each) { return each.set == set && each.binding == binding; });
-    return found == bindings.end() ? nullptr : &*found;
+    return findIf(bindings, [&](const DescriptorBinding& each) { return each.set == set && each.binding == binding; });
 }
 
 Result<> VulkanLayout::add(const Reflection& shader, std::uint32_t arrayCount)
 {
     for (const Resource& found : shader.resources) {
         if (found.space >= maxDescriptorSets)
-            return fail(Code::overLimit, fmt::format("It uses descriptor set {}; the last allowed is {}.", found.space,
-                                                     maxDescriptorSets - 1));
+            return fail(Code::overLimit, "It uses descriptor set {}; the last allowed is {}.", found.space,
+                        maxDescriptorSets - 1);
         const std::uint32_t count = found.count > 0 ? found.count : arrayCount;
         if (count == 0 && found.isUsed)
             return fail(Code::missingCount,
-                        fmt::format("The shader does not say how many descriptors the array at set {}, binding {} has.",
-                                    found.space, found.first));
+                        "The shader does not say how many descriptors the array at set {}, binding {} has.",
+                        found.space, found.first);
         const DescriptorBinding* known = find(found.space, found.first);
         if (!known) {
             bindings.push_back({found.space, found.first, found.descriptorType, count});
@@ -43,12 +43,11 @@ Result<> VulkanLayout::add(const Reflection& shader, std::uint32_t arrayCount)
         if (same.type == found.descriptorType)
             continue;
         if (!fitsCombinedImageSampler(same.type) || !fitsCombinedImageSampler(found.descriptorType))
-            return fail(
-                Code::invalidRecipe,
-                fmt::format("Set {}, binding {} is both a {} and a {}. Compile HLSL with binding shifts for its "
-                            "b, t, s and u registers, or give \"bindings\".",
-                            found.space, found.first, nameOfDescriptorType(same.type),
-                            nameOfDescriptorType(found.descriptorType)));
+            return fail(Code::invalidRecipe,
+                        "Set {}, binding {} is both a {} and a {}. Compile HLSL with binding shifts for its "
+                        "b, t, s and u registers, or give \"bindings\".",
+                        found.space, found.first, nameOfDescriptorType(same.type),
+                        nameOfDescriptorType(found.descriptorType));
         same.type = combinedImageSampler;
     }
     pushConstantSize = std::max(pushConstantSize, shader.pushConstantSize);
@@ -106,9 +105,8 @@ std::string VulkanLayout::text() const
                 stages.push_back(pso::upperCase(name(stage)));
         }
         const Resource resource{std::nullopt, each.set, each.binding, each.count, each.type};
-        text +=
-            fmt::format("  {}: {}, for {}\n", resource.place(), resource.kindName(),
-                        stages.size() == pso::stageCount ? "all stages" : fmt::format("{}", fmt::join(stages, " ")));
+        text += fmt::format("  {}: {}, for {}\n", resource.place(), resource.kindName(),
+                            stages.size() == pso::stageCount ? "all stages" : joined(stages, " "));
     }
     return text;
 }

@@ -97,7 +97,6 @@ void BuildsPage::showArchive()
         return;
     m_parts->setEnabled(false);
     m_summary->setText(tr("Comparing…"));
-    m_comparing.cancelAll();
     const auto work = [own = m_document.snapshot(), path = m_otherPath, isOwnLater = m_isOwnLater,
                        before = m_comparison](Job& job) -> Result<BuildComparisonPtr> {
         KILN_TRY(Project other, before ? before->other : Project::open(std::array{path}, Access::copy, job));
@@ -105,9 +104,7 @@ void BuildsPage::showArchive()
         KILN_TRY(it->diff, diffArchives(it->earlier(), it->later(), Comparison::effect, job));
         it->groups = groupChanges(it->earlier(), it->later(), it->diff);
         KILN_TRY(it->coverage, coverageOf(it->later(), it->earlier(), job));
-        it->misses = countUpTo(it->earlier().size());
-        std::erase_if(it->misses,
-                      [&](PipelineIndex each) { return it->coverage.closest[each].verdict == Verdict::covered; });
+        it->misses = it->coverage.misses();
         sortByColumn(it->earlier(), headingColumn(it->earlier()), false, it->misses);
         it->placesOfMisses.resize(it->earlier().size());
         for (std::uint32_t place = 0; const PipelineIndex each : it->misses)
@@ -115,10 +112,10 @@ void BuildsPage::showArchive()
         const std::size_t pipelines = it->other.archive().size();
         return shareLarge(std::move(it), pipelines);
     };
-    m_comparing.run(this, work, [this](const Result<BuildComparisonPtr>& comparison) {
-        if (comparison && (*comparison)->own == m_document.snapshot() && (*comparison)->path == m_otherPath)
+    m_calculation.start(Calculation::slow, work, [this](const Result<BuildComparisonPtr>& comparison) {
+        if (comparison)
             present(*comparison);
-        else if (!comparison && comparison.error().code != Code::cancelled)
+        else
             m_summary->setText(qs(comparison.error().message) + ' ' + qs(comparison.error().nextStep()));
     });
 }
@@ -137,30 +134,19 @@ void BuildsPage::present(const BuildComparisonPtr& comparison)
 
 void BuildsPage::listSizes()
 {
-    const BuildComparisonPtr comparison = m_comparison;
-    const ArchiveDiff& diff = comparison->diff;
-    const Archive& later = comparison->later();
-    m_shaders->table().setItems(countUpTo(diff.shaders.size()),
-                                [comparison, &diff, &later](std::size_t index, int column) -> Cell {
-                                    const ArchiveDiff::ShaderChange& change = diff.shaders[index];
-                                    std::vector<std::string> users;
-                                    std::ranges::transform(change.users, std::back_inserter(users),
-                                                           [&](PipelineIndex user) { return later[user].name; });
-                                    return column == 0   ? Cell::component(later, change.to)
-                                           : column == 1 ? Cell::bytes(later.components[change.to].size)
-                                                         : Cell{qs(listed(users, 2))};
-                                });
-
-    std::vector<TableModel::Item> kinds = countUpTo(pso::componentKindCount);
-    std::erase_if(
-        kinds, [&](std::size_t kind) { return diff.byKind.data()[kind].before + diff.byKind.data()[kind].after == 0; });
-    m_sizes->table().setItems(std::move(kinds), [comparison, &diff](std::size_t kind, int column) -> Cell {
-        const ArchiveDiff::Bytes& bytes = diff.byKind.data()[kind];
-        if (column < 3)
-            return column == 0 ? Cell{qs(label(static_cast<ComponentKind>(kind)))}
-                               : Cell::bytes(column == 1 ? bytes.before : bytes.after);
-        return Cell::bytes(bytes.fresh).withBar(diff.total.fresh);
-    });
+    const ArchiveDiff& diff = m_comparison->diff;
+    const auto cells = [it = m_comparison](std::size_t index, int column) -> Cell {
+        const ArchiveDiff::ShaderChange& change = it->diff.shaders[index];
+        return column == 0   ? Cell::component(it->later(), change.to)
+               : column == 1 ? Cell::bytes(it->later().components[change.to].size)
+                             : Cell{qs(listed(it->later().namesOf(change.users), 2))};
+    };
+    m_shaders->table().setItems(countUpTo(diff.shaders.size()), cells);
+    m_sizes->table().setRows(mapped(diff.kindsInUse(), [&](ComponentKind kind) -> std::vector<Cell> {
+        const auto [before, after, fresh] = diff.byKind[kind];
+        return {
+            {qs(label(kind))}, Cell::bytes(before), Cell::bytes(after), Cell::bytes(fresh).withBar(diff.total.fresh)};
+    }));
 }
 
 } // namespace psokiln::ui

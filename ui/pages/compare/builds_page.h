@@ -44,7 +44,6 @@ private:
     Path m_otherPath;
     bool m_isOwnLater = true;
     BuildComparisonPtr m_comparison;
-    Tasks m_comparing{this};
 };
 
 } // namespace psokiln::ui

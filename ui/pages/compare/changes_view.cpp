@@ -100,9 +100,7 @@ void ChangesView::showFields(const DiffGroup::Pair& pair)
     std::vector<FieldPair> fields;
     if (pair.from != noPipeline && pair.to != noPipeline)
         fields = diffFields(earlier.state(earlier[pair.from]), later.state(later[pair.to]), Comparison::effect);
-    m_fields->table().setItems(countUpTo(fields.size()), [fields](std::size_t index, int column) {
-        return Cell::difference(fields[index], column);
-    });
+    m_fields->table().setRows(Cell::differences(fields));
 }
 
 } // namespace psokiln::ui

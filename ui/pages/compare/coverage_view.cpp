@@ -108,7 +108,7 @@ void CoverageView::showMiss(PipelineIndex wanted)
 void CoverageView::listNeighbours(std::vector<Neighbour> found)
 {
     m_neighbours = std::move(found);
-    std::vector<std::array<Cell, 2>> rows;
+    std::vector<std::vector<Cell>> rows;
     for (const Archive& shipped = m_comparison->later(); const Neighbour& each : m_neighbours) {
         rows.push_back({knownAs(shipped, shipped[each.pipeline]),
                         Cell{qs(describeChange(shipped, m_comparison->earlier(), {each.pipeline, m_miss}))}});
@@ -116,8 +116,7 @@ void CoverageView::listNeighbours(std::vector<Neighbour> found)
         rows.back()[1].icon = verdict.icon;
         rows.back()[1].toolTip = verdict.text;
     }
-    m_nearest->table().setItems(countUpTo(rows.size()),
-                                [rows](std::size_t index, std::size_t column) { return rows[index][column]; });
+    m_nearest->table().setRows(std::move(rows));
 }
 
 /// `misses` are in the comparison, which keeps them alive.

@@ -73,13 +73,8 @@ void MissesPage::showMisses(const Result<std::vector<LoggedMiss>>& logged)
 void MissesPage::readLog(const Path& path)
 {
     m_summary->setText(tr("Reading the log…"));
-    m_reading.cancelAll();
-    m_reading.run(
-        this, [path](Job& job) { return readMissLog(path, job); },
-        [this](const Result<std::vector<LoggedMiss>>& logged) {
-            if (logged || logged.error().code != Code::cancelled)
-                showMisses(logged);
-        });
+    m_reading.start(Calculation::slow, std::bind_front(readMissLog, path),
+                    std::bind_front(&MissesPage::showMisses, this));
 }
 
 Page::PageReport MissesPage::report() const
@@ -109,11 +104,10 @@ void MissesPage::showArchive()
                  explainMisses(logged, own->archive(), explained.bundle ? &explained.bundle->archive() : nullptr, job));
         return std::make_shared<Explained>(std::move(explained));
     };
-    m_explaining.cancelAll();
-    m_explaining.run(this, work, [this](const Result<ExplainedPtr>& explained) {
+    m_calculation.start(Calculation::slow, work, [this](const Result<ExplainedPtr>& explained) {
         if (explained) {
             present(*explained);
-        } else if (explained.error().code != Code::cancelled) {
+        } else {
             m_bundlePath.clear();
             m_summary->setText(qs(explained.error().message));
         }
@@ -159,10 +153,7 @@ void MissesPage::showMiss(std::size_t index)
         lines.removeAll(QString());
     }
     m_detail->setText(lines.join('\n'));
-    m_fields->table().setItems(countUpTo(miss ? miss->differences.size() : 0),
-                               [explained = m_explained, miss](std::size_t row, int column) {
-                                   return Cell::difference(miss->differences[row], column);
-                               });
+    m_fields->table().setRows(Cell::differences(miss ? miss->differences : std::span<const FieldPair>()));
 }
 
 } // namespace psokiln::ui

@@ -37,8 +37,7 @@ private:
     bool m_isNewLog = false; // Its first miss is selected once, and not again after each edit.
     Path m_bundlePath;
     std::shared_ptr<const Explained> m_explained;
-    Tasks m_reading{this};
-    Tasks m_explaining{this};
+    Calculation m_reading{this};
 };
 
 } // namespace psokiln::ui

@@ -153,9 +153,8 @@ void InspectorPane::showProblems()
     const Finding& finding = *m_inspection->problems.front();
     const BrokenRule& worst = *finding.rule;
     const std::size_t others = m_inspection->problems.size() - 1;
-    m_problem->showMessage(iconOf(worst.severity), worst.severity == Severity::error ? colors::bad : colors::warm,
-                           qs(finding.message + ' ' + worst.describeFix()).trimmed() +
-                               (others > 0 ? tr(" (%1 more marked below)").arg(others) : ""));
+    m_problem->showMessage(worst.severity, qs(finding.message + ' ' + worst.describeFix()).trimmed() +
+                                               (others > 0 ? tr(" (%1 more marked below)").arg(others) : ""));
     if (worst.field && worst.field->path == "vertex.count" && m_inspection->areAuthored && m_inspection->count == 1)
         m_problem->offer(tr("Add it…"), [this] { m_editShaders->click(); }); // Applying the shaders extends the layout.
     else if (worst.hasFix() && m_inspection->count == 1)

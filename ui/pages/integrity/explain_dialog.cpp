@@ -66,9 +66,7 @@ void ExplainDialog::showVerdict(std::size_t index)
     m_diagnosis->setText(finding ? qs(finding->message) + '\n' + tr("Next: ") + qs(finding->nextStep())
                                  : tr("This blob is exactly what was serialized."));
     m_diff->setCurrentWidget(verdict.fields.empty() ? static_cast<QWidget*>(m_bytes) : m_fields);
-    m_fields->table().setItems(countUpTo(verdict.fields.size()), [&verdict](std::size_t row, int column) -> Cell {
-        return Cell::difference(verdict.fields[row], column);
-    });
+    m_fields->table().setRows(Cell::differences(verdict.fields));
 
     const Bytes supplied = verdict.suppliedBytes.view();
     const Bytes expected = verdict.expectedBytes.view();

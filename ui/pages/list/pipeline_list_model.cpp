@@ -171,10 +171,8 @@ QVariant PipelineListModel::data(const QModelIndex& index, int role) const
     if (role == Cell::headingRole)
         return row.isHeading;
     if (role == detailRole) {
-        QStringList keywords;
-        std::ranges::transform(row.isHeading ? distinctionsOf(row.group).usualKeywords()
-                                             : std::span<const std::string>(),
-                               std::back_inserter(keywords), qs);
+        const QStringList keywords =
+            qsList(row.isHeading ? distinctionsOf(row.group).usualKeywords() : std::span<const std::string>());
         return keywords.isEmpty() ? QString() : tr("Usual keywords: ") + keywords.join(' ');
     }
     if (role == Cell::exportRole && index.column() == nameColumn)

@@ -38,8 +38,7 @@ PipelineRows PipelineRows::underBases(const Archive& archive, std::span<const Pi
     std::vector<PipelineIndex> bases(archive.size()); // Read in order, which is several times faster.
     std::ranges::transform(archive.pipelines(), bases.begin(), &Pipeline::base);
     const PipelineIndex top = archive.size();
-    std::vector<PipelineIndex> parents(shown.size());
-    std::ranges::transform(shown, parents.begin(), [&](PipelineIndex each) {
+    const std::vector<PipelineIndex> parents = mapped(shown, [&](PipelineIndex each) {
         return bases[each] != noPipeline && isShown[bases[each]] ? bases[each] : top;
     });
     const Buckets children(shown, parents, top + 1);

@@ -52,8 +52,7 @@ void SearchBox::offerCompletions()
         return completeSearch(snapshot->archive(), typed, mostOffers);
     };
     m_completing.start(m_document.archive().size(), work, [this](const std::vector<std::string>& offers) {
-        QStringList lines;
-        std::ranges::transform(offers, std::back_inserter(lines), qs);
+        const QStringList lines = qsList(offers);
         m_offers->setStringList(lines);
         auto* completer = findChild<QCompleter*>();
         if (lines.isEmpty() || window()->focusWidget() != this) {

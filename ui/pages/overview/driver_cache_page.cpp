@@ -56,7 +56,7 @@ Page::PageReport DriverCachePage::report() const
 void DriverCachePage::showArchive()
 {
     QStringList kinds;
-    std::vector<std::array<Cell, 2>> rows;
+    std::vector<std::vector<Cell>> rows;
     const std::vector<NamedCache> caches = cachesIn(m_document.archive());
     for (const NamedCache& cache : caches) {
         kinds.append(qs(cache.description));
@@ -68,18 +68,16 @@ void DriverCachePage::showArchive()
     kinds.removeDuplicates();
     m_heading->setText(kinds.join(", "));
     m_verdict->clear();
-    m_facts->table().setItems(countUpTo(rows.size()),
-                              [rows](std::size_t index, std::size_t column) { return rows[index][column]; });
+    m_facts->table().setRows(std::move(rows));
 }
 
 void DriverCachePage::compare(const std::function<Result<CacheComparison>(const Archive&, Job&)>& comparison)
 {
     m_verdict->setText(tr("Comparing…"));
-    m_comparing.run(
-        this, [snapshot = m_document.snapshot(), comparison](Job& job) { return comparison(snapshot->archive(), job); },
-        [this](const Result<CacheComparison>& compared) {
-            m_verdict->setText(m_document.check(compared) ? qs(compared->text()) : QString());
-        });
+    const auto work = [shown = project(), comparison](Job& job) { return comparison(shown.archive(), job); };
+    m_calculation.start(Calculation::slow, work, [this](const Result<CacheComparison>& compared) {
+        m_verdict->setText(m_document.check(compared) ? qs(compared->text()) : QString());
+    });
 }
 
 } // namespace psokiln::ui

@@ -25,7 +25,6 @@ private:
     QLabel* m_heading;
     TableView* m_facts;
     QLabel* m_verdict;
-    Tasks m_comparing{this};
 };
 
 } // namespace psokiln::ui

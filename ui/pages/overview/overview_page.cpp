@@ -26,10 +26,8 @@ constexpr std::size_t topCauses = 3;
 QString describeContents(const Archive& archive)
 {
     QStringList lines;
-    std::vector<std::string> applications;
-    applications.reserve(archive.applications.size());
-    for (const Application& application : archive.applications)
-        applications.push_back(describe(application));
+    const std::vector<std::string> applications =
+        mapped(archive.applications, [&](const Application& application) { return describe(application); });
     if (!applications.empty())
         lines.append(tr("Recorded from %1.").arg(qs(listed(applications))));
     for (const pso::DriverCache& cache : archive.driverCaches)
@@ -206,7 +204,7 @@ void OverviewPage::showCauses()
     };
     m_ranking.start(causeWork * m_document.archive().size(), work, [this](const CauseRanking& ranking) {
         m_axes.clear();
-        std::vector<std::array<Cell, 2>> rows;
+        std::vector<std::vector<Cell>> rows;
         for (const Cause* cause : ranking.significant(topCauses)) {
             m_axes.push_back(cause->axis);
             rows.push_back(
@@ -214,8 +212,7 @@ void OverviewPage::showCauses()
                  Cell{.text = qs(describeSaving(cause->saves, ranking.total)), .number = cause->saves}.withBar(
                      ranking.total)});
         }
-        m_causes->table().setItems(countUpTo(rows.size()),
-                                   [rows](std::size_t index, std::size_t column) { return rows[index][column]; });
+        m_causes->table().setRows(std::move(rows));
     });
 }
 
@@ -224,8 +221,8 @@ void OverviewPage::showBytesByKind()
     constexpr std::size_t mostBars = 6;
     const Sharing& sharing = m_document.snapshot()->sharing;
     std::vector<std::pair<QString, SharingTotals>> kinds;
-    for (std::size_t i = 0; i < pso::componentKindCount; ++i) {
-        if (const auto kind = static_cast<ComponentKind>(i); sharing.totals(kind).unique > 0)
+    for (const ComponentKind kind : allComponentKinds) {
+        if (sharing.totals(kind).unique > 0)
             kinds.emplace_back(qs(label(kind)), sharing.totals(kind));
     }
     std::ranges::sort(kinds, std::greater(), [](const auto& kind) { return kind.second.unsharedBytes; });

@@ -27,7 +27,7 @@ void PictureGrid::setPreview(const Preview& preview)
     for (const Picture& picture : preview.pictures)
         m_images.append(
             QImage(picture.pixels.front().data(), picture.width, picture.height, QImage::Format_RGBX8888).copy());
-    std::ranges::transform(preview.captions, std::back_inserter(m_captions), qs);
+    m_captions = qsList(preview.captions);
     m_isComparison = preview.isComparison;
     const bool isMixed = std::ranges::count(preview.drawn, preview.drawn[0]) < std::ssize(preview.drawn);
     for (qsizetype i = 0; i < std::ssize(preview.drawn) && isMixed; ++i) {

@@ -157,8 +157,7 @@ void PreviewPanel::present(const Result<Preview>& preview)
     m_pictures->setPreview(*preview);
 
     constexpr int mostNotes = 3;
-    QStringList notes{qs(preview->describe())};
-    std::ranges::transform(preview->notes, std::back_inserter(notes), qs);
+    const QStringList notes = QStringList(qs(preview->describe())) + qsList(preview->notes);
     m_notes->setText(notes.mid(0, mostNotes).join(' ') +
                      (notes.size() > mostNotes ? tr(" Point here for %1 more.").arg(notes.size() - mostNotes) : ""));
     m_notes->setToolTip(asToolTip(notes.join('\n') + '\n' + tr("Device: %1").arg(qs(preview->device))));

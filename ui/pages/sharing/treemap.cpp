@@ -177,9 +177,7 @@ void Treemap::drawNodes(QPainter& painter, const Trail& trail, const QRectF& bou
         members = {members.data(), members.size() + 1};
     }
     std::ranges::stable_sort(batches, std::greater(), &std::pair<double, Nodes>::first);
-    std::vector<double> sizes(batches.size());
-    std::ranges::transform(batches, sizes.begin(), &std::pair<double, Nodes>::first);
-    const std::vector<QRectF> tiles = squarify(sizes, bounds);
+    const std::vector<QRectF> tiles = squarify(mapped(batches, &std::pair<double, Nodes>::first), bounds);
     for (std::size_t i = 0; i < tiles.size(); ++i)
         drawTile(painter, trail, batches[i].second, tiles[i], hue.value_or(i));
 }

@@ -149,7 +149,7 @@ private:
         QStringList details;
         std::vector<Caption> buttons{{"rebake", tr("Rebake")}};
         if (plan.losesEdits) {
-            std::ranges::transform(plan.bake.encoded.losses, std::back_inserter(details), qs);
+            details = qsList(plan.bake.encoded.losses);
             details.append(
                 '\n' +
                 tr("A saved recipe keeps names, bases and limits, and finds its variants in the archive again."));

@@ -35,8 +35,7 @@ void chooseGpu(QWidget& window, Tasks& tasks)
             ask(&window, tr("No GPU can be used."), qs(gpus.error().message), {{"close", tr("Close")}});
             return;
         }
-        QStringList choices{tr("The fastest kind that there is")};
-        std::ranges::transform(*gpus, std::back_inserter(choices), qs);
+        const QStringList choices = QStringList(tr("The fastest kind that there is")) + qsList(*gpus);
         const auto current = std::max<qsizetype>(choices.indexOf(QSettings().value(gpuKey).toString()), 0);
         bool accepted = false;
         const QString chosen = QInputDialog::getItem(&window, tr("Choose the GPU"), tr("Preview and try pipelines on:"),
@@ -70,7 +69,7 @@ void tryOnThisGpu(DocumentView& view, Tasks& tasks)
         const QString summary = qs(operations::summary(*created));
         Q_EMIT document.succeeded(summary, qs(renderText(replayed->report)).trimmed());
         if (created->failures() > 0) {
-            view.banner().showMessage(iconOf(Severity::error), colors::bad, summary);
+            view.banner().showMessage(Severity::error, summary);
             view.banner().offer(tr("Show what failed"), [&view] { view.showPage(DocumentView::PageId::integrity); });
         }
     });

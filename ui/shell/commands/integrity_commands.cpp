@@ -96,8 +96,7 @@ void openWithSiblings(DocumentView& view, const OpenFiles& open)
 {
     const std::vector<Path> siblings =
         askForFiles(&view, tr("The other files of this capture"), folderOf(view.document()), openFilter());
-    std::vector<Path> paths;
-    std::ranges::transform(view.document().archive().files, std::back_inserter(paths), &SourceFile::path);
+    std::vector<Path> paths = mapped(view.document().archive().files, &SourceFile::path);
     for (const Path& sibling : siblings) {
         if (std::ranges::none_of(paths, [&](const Path& path) { return isSameFile(path, sibling); }))
             paths.push_back(sibling);

@@ -83,7 +83,7 @@ void announce(DocumentView& view, Tasks& tasks, const QString& news)
 {
     if (anyErrors(view.document().findings())) // The view has said what is wrong.
         return;
-    view.banner().showMessage(iconOf(Severity::note), colors::accent, news);
+    view.banner().showMessage(Severity::note, news);
     if (view.document().needsRebake())
         view.banner().offer(tr("Rebake"), [&view, &tasks] { rebake(view, tasks, Destination::usual); });
 }
@@ -101,7 +101,7 @@ void showFailure(DocumentView& view, Tasks& tasks, const Error& error, const QSt
         !messages.empty()) {
         view.document().setCompileErrors(messages);
         view.banner().showMessage(
-            iconOf(Severity::error), colors::bad,
+            Severity::error,
             tr("%1:%2 does not compile: %3. This view keeps the last good state.")
                 .arg(qs(fileName(messages[0].file)), QString::number(messages[0].line), qs(messages[0].text)));
         view.banner().offer(tr("Show the source"), [&view] { view.showPage(DocumentView::PageId::shader); });
@@ -132,8 +132,7 @@ void followChangeOnDisk(DocumentView& view, Tasks& tasks, const DiskChanges& cha
 {
     const QString news = qs(changes.describe());
     const auto offer = [&view, &tasks, news] {
-        view.banner().showMessage(iconOf(Severity::warning), colors::warm,
-                                  news + tr(" This view still shows what was there before."));
+        view.banner().showMessage(Severity::warning, news + tr(" This view still shows what was there before."));
         view.banner().offer(tr("Reload, and keep my edits"), [&view, &tasks] { reload(view, tasks); });
     };
     if (view.document().isEditing() ? !changes.areOnlySources()

@@ -22,9 +22,7 @@ namespace {
 
 QString definesText(const ShaderSource& shader)
 {
-    QStringList words;
-    std::ranges::transform(shader.defines, std::back_inserter(words), qs);
-    return words.join(' ');
+    return qsList(shader.defines).join(' ');
 }
 
 ShaderSource shaderFor(const PipelineEntry& entry, Stage stage)
@@ -216,11 +214,8 @@ PipelineEntry PipelineDialog::entry() const
         ShaderSource shader = shaderFor(m_given, row.stage);
         shader.file = spellingOf(*row.file);
         shader.entry = row.entry->currentText().trimmed().toStdString();
-        if (row.defines->text() != definesText(shader)) {
-            shader.defines.clear();
-            std::ranges::transform(row.defines->text().split(' ', Qt::SkipEmptyParts),
-                                   std::back_inserter(shader.defines), &QString::toStdString);
-        }
+        if (row.defines->text() != definesText(shader))
+            shader.defines = mapped(row.defines->text().split(' ', Qt::SkipEmptyParts), &QString::toStdString);
         if (!shader.file.empty())
             result.shaders.push_back(std::move(shader));
     }
