@@ -1,7 +1,6 @@
 #include "progress.h"
 
 #include <chrono>
-#include <fmt/format.h>
 
 #ifdef _WIN32
 #include <io.h>

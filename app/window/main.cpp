@@ -1,6 +1,5 @@
 #include "ui/shell/main_window.h"
 #include "ui/shell/menus.h"
-#include "ui/support/text.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

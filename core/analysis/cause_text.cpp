@@ -1,12 +1,10 @@
 #include "analysis/cause_text.h"
 
 #include "base/wording.h"
+#include "model/shader_variant.h"
 #include "pso/field_text.h"
-#include "query/labels.h"
 #include "shader/read/reflection.h"
 #include "state/state_summary.h"
-
-#include <fmt/format.h>
 
 namespace psokiln {
 namespace {

@@ -8,7 +8,6 @@
 #include "pso/text.h"
 #include "state/state_cache.h"
 
-#include <fmt/format.h>
 #include <numeric>
 #include <ranges>
 #include <set>
@@ -130,14 +129,11 @@ Result<CauseAnalysis> CauseAnalysis::of(const Archive& archive, Comparison compa
     CauseAnalysis analysis;
     analysis.m_hashes.resize(archive.size());
     std::vector<std::uint64_t> contexts(archive.size()); // All that decides which of a group's fields have an effect.
-    KILN_CHECK(forEachInParallel(blockCount(archive.size()), step, job, [&] {
-        return [&, states = StateCache()](std::size_t number) mutable {
-            const Block block = Block::of(number, archive.size());
-            for (std::size_t i = block.first; i < block.end; ++i) {
-                contexts[i] = static_cast<std::uint64_t>(states.contextOf(EncodedState::of(archive, archive[i])));
-                analysis.m_hashes[i] = hashOfNumbers(archive[i].attached) + static_cast<std::uint64_t>(archive[i].kind);
-            }
-        };
+    KILN_CHECK(forEachBlock(archive.size(), step, job, [&, states = StateCache()](const Block& block) mutable {
+        for (std::size_t i = block.first; i < block.end; ++i) {
+            contexts[i] = static_cast<std::uint64_t>(states.contextOf(EncodedState::of(archive, archive[i])));
+            analysis.m_hashes[i] = hashOfNumbers(archive[i].attached) + static_cast<std::uint64_t>(archive[i].kind);
+        }
     }));
 
     std::vector<Part>& parts = analysis.m_parts;

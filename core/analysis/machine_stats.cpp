@@ -2,10 +2,8 @@
 
 #include "base/parallel.h"
 #include "shader/compile/machine_code.h"
-#include "shader/read/reflection.h"
 #include "state/vulkan_state.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {

@@ -8,8 +8,6 @@
 #include "shader/read/root_signature.h"
 #include "shader/read/vulkan_layout.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 

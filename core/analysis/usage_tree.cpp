@@ -1,9 +1,6 @@
 #include "analysis/usage_tree.h"
 
 #include "query/column.h"
-#include "query/labels.h"
-
-#include <fmt/format.h>
 
 namespace psokiln {
 namespace {

@@ -10,7 +10,6 @@
 
 #include <QFileInfo>
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {

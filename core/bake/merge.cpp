@@ -6,10 +6,7 @@
 #include "base/wording.h"
 #include "formats/folders.h"
 #include "formats/reading.h"
-#include "model/combine.h"
 #include "model/references.h"
-
-#include <fmt/format.h>
 
 namespace psokiln {
 

@@ -4,7 +4,6 @@
 #include "model/combine.h"
 #include "state/field_diff.h"
 
-#include <fmt/format.h>
 #include <mutex>
 
 namespace psokiln {

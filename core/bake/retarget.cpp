@@ -9,8 +9,6 @@
 #include "state/field_diff.h"
 #include "state/settings.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 
@@ -99,12 +97,10 @@ private:
                 !pipeline.checksum.stored && (pipeline.components[Slot::blend] != root.components[Slot::blend] ||
                                               discards(pipeline) != discards(root));
             if (isEdited(pipeline) || isRiskyVariant)
-                return tl::unexpected(Error{
-                    .code = Code::cannotConvert,
-                    .message =
-                        fmt::format("{} may need other machine code than it has, and cannot be compiled again. {}",
-                                    pipeline.name, cause.message),
-                    .advice = "Bake it from its sources. To keep the code that it has, bake with --no-split."});
+                return withAdvice(fail(Code::cannotConvert,
+                                       "{} may need other machine code than it has, and cannot be compiled again. {}",
+                                       pipeline.name, cause.message),
+                                  "Bake it from its sources. To keep the code that it has, bake with --no-split.");
         }
         return {};
     }
@@ -216,11 +212,9 @@ private:
             KILN_CHECK(mayGoUnchecked({Code::unavailable, m_report.whyUnchecked}));
         includeVariants(m_archive, goes);
         if (!goes.empty() && std::ranges::count(goes, false) == 0)
-            return tl::unexpected(
-                Error{.code = Code::cannotConvert,
-                      .message = fmt::format("No pipeline can be compiled for {}. {}: {}", m_target.name,
-                                             m_report.failures[0].pipeline, m_report.failures[0].reason),
-                      .advice = "Bake it without a target."});
+            return withAdvice(fail(Code::cannotConvert, "No pipeline can be compiled for {}. {}: {}", m_target.name,
+                                   m_report.failures[0].pipeline, m_report.failures[0].reason),
+                              "Bake it without a target.");
 
         std::vector<bool> hasInherited(m_archive.size());
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {

@@ -4,8 +4,6 @@
 #include "base/wording.h"
 #include "compare/staleness.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 Result<std::vector<Finding>> newErrors(const Project& project, Job& job)
 {
@@ -43,13 +41,11 @@ Result<std::vector<Finding>> newErrors(const Project& project, Job& job)
         }
     };
     std::vector<std::vector<Finding>> byBlock(blockCount(archive.size()));
-    KILN_CHECK(forEachInParallel(byBlock.size(), "Checking state", job, [&] {
-        return [&, linter = Linter(project.shaders())](std::size_t number) mutable {
-            const Block block = Block::of(number, archive.size());
-            for (PipelineIndex i = block.first; i < block.end; ++i)
-                addNewErrors(i, linter, byBlock[number]);
-        };
-    }));
+    KILN_CHECK(forEachBlock(archive.size(), "Checking state", job,
+                            [&, linter = Linter(project.shaders())](const Block& block) mutable {
+                                for (PipelineIndex i = block.first; i < block.end; ++i)
+                                    addNewErrors(i, linter, byBlock[block.number]);
+                            }));
     std::vector<Finding> errors;
     for (std::vector<Finding>& found : byBlock)
         std::ranges::move(found, std::back_inserter(errors));

@@ -8,7 +8,6 @@
 #include <QFile>
 #include <QThread>
 
-#include <fmt/format.h>
 #include <numeric>
 
 namespace psokiln {

@@ -4,7 +4,6 @@
 #include "base/job.h"
 #include "base/system.h"
 
-
 namespace psokiln {
 
 enum class Access : std::uint8_t {
@@ -22,7 +21,6 @@ Result<SharedBytes> readFile(const Path& path, Access access, Job& job,
 
 /// In the order of their names.
 Result<std::vector<Path>> listFolder(const Path& folder);
-
 
 std::uint64_t totalSize(std::span<const SharedBytes> pieces);
 SharedBytes concatenated(std::span<const SharedBytes> pieces);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/prefetch.h"
-
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -11,6 +9,14 @@
 #include <vector>
 
 namespace psokiln {
+
+/// Says that `address` will soon be read, so that misses of the cache overlap.
+inline void prefetch([[maybe_unused]] const void* address)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
 
 /// Finds items that live elsewhere by their hashes. A map would hold every key again, and take a node for each.
 class HashIndex {

@@ -3,7 +3,6 @@
 #include "base/wording.h"
 #include "pso/text.h"
 
-#include <fmt/format.h>
 #include <set>
 #include <sstream>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/files.h"
 #include "base/decoded_text.h"
+#include "base/files.h"
 
 #include <nlohmann/json.hpp>
 

@@ -46,6 +46,13 @@ auto* findIn(auto& items, const auto& key, const auto& keyOf)
     return findIf(items, [&](const auto& item) { return std::invoke(keyOf, item) == key; });
 }
 
+/// The value in `map`, which `workOut` gives if it is not there yet.
+template <typename Map> auto& remembered(Map& map, const typename Map::key_type& key, const auto& workOut)
+{
+    const auto found = map.find(key);
+    return found != map.end() ? found->second : map.emplace(key, workOut()).first->second;
+}
+
 void sortUnique(auto& items)
 {
     std::ranges::sort(items);

@@ -10,8 +10,6 @@
 #include <QSaveFile>
 #include <QThread>
 
-#include <fmt/format.h>
-
 #ifdef Q_OS_WIN
 #include <io.h>
 #else

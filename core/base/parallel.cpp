@@ -55,10 +55,10 @@ void forEachInParallel(std::size_t count, const IndexedWork& work)
     std::ignore = forEachInParallel(count, {}, uncancellable, [&] { return std::cref(work); });
 }
 
-Result<> forEachBlock(std::size_t items, std::string_view step, Job& job, const std::function<void(const Block&)>& work)
+Result<> forEachBlock(std::size_t items, std::string_view step, Job& job, const BlockWork& work, std::size_t size)
 {
-    return forEachInParallel(blockCount(items), step, job,
-                             [&] { return [&](std::size_t number) { work(Block::of(number, items)); }; });
+    return forEachInParallel(blockCount(items, size), step, job,
+                             [&] { return [&, work](std::size_t number) { work(Block::of(number, items, size)); }; });
 }
 
 Result<bool> allBlocks(std::size_t items, std::string_view step, Job& job,

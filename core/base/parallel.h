@@ -20,9 +20,9 @@ void forEachInParallel(std::size_t count, const IndexedWork& work);
 
 /// Items that are too quick to hand out one by one go in blocks.
 inline constexpr std::size_t blockSize = 1024;
-constexpr std::size_t blockCount(std::size_t items)
+constexpr std::size_t blockCount(std::size_t items, std::size_t size = blockSize)
 {
-    return (items + blockSize - 1) / blockSize;
+    return (items + size - 1) / size;
 }
 
 struct Block {
@@ -30,15 +30,17 @@ struct Block {
     std::size_t first;
     std::size_t end;
 
-    static Block of(std::size_t number, std::size_t items)
+    static Block of(std::size_t number, std::size_t items, std::size_t size = blockSize)
     {
-        return {number, number * blockSize, std::min(items, (number + 1) * blockSize)};
+        return {number, number * size, std::min(items, (number + 1) * size)};
     }
     std::size_t size() const { return end - first; }
 };
 
-Result<> forEachBlock(std::size_t items, std::string_view step, Job& job,
-                      const std::function<void(const Block&)>& work);
+/// Each thread calls a copy of `work`, so what that captures by value is the thread's own.
+using BlockWork = std::function<void(const Block&)>;
+Result<> forEachBlock(std::size_t items, std::string_view step, Job& job, const BlockWork& work,
+                      std::size_t size = blockSize);
 
 /// What `valueOf` gives for 0 up to `count`, worked out on every core.
 auto tabulate(std::size_t count, const auto& valueOf)

@@ -6,8 +6,6 @@
 #include <QProcess>
 #include <QStandardPaths>
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 namespace {

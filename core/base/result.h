@@ -3,7 +3,7 @@
 #include "base/codes.h"
 #include "pso/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vector>
 
 namespace psokiln {
@@ -29,6 +29,12 @@ template <typename First, typename... Rest>
 tl::unexpected<Error> fail(Code code, fmt::format_string<First, Rest...> message, First&& first, Rest&&... rest)
 {
     return fail(code, fmt::format(message, std::forward<First>(first), std::forward<Rest>(rest)...));
+}
+
+inline tl::unexpected<Error> withAdvice(tl::unexpected<Error> failure, std::string advice)
+{
+    failure.value().advice = std::move(advice);
+    return failure;
 }
 
 /// A result of core/pso, with its error under `code`.

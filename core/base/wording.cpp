@@ -2,8 +2,6 @@
 
 #include "pso/text.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 std::string grouped(std::uint64_t number)

@@ -7,7 +7,6 @@
 #include <QtEndian>
 
 #include <cstdlib>
-#include <fmt/format.h>
 #include <future>
 
 namespace psokiln {

@@ -1,11 +1,10 @@
 #include "compare/grouped_diff.h"
 
 #include "base/wording.h"
+#include "model/shader_variant.h"
 #include "query/column.h"
-#include "query/labels.h"
 #include "state/state_summary.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {

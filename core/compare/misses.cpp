@@ -3,8 +3,6 @@
 #include "base/wording.h"
 #include "query/annotation_text.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 

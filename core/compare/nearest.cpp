@@ -1,6 +1,5 @@
 #include "compare/nearest.h"
 
-#include "analysis/materials.h"
 #include "base/parallel.h"
 #include "compare/shortlist.h"
 #include "model/combine.h"
@@ -8,7 +7,6 @@
 #include "query/labels.h"
 #include "state/state_cache.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {
@@ -159,10 +157,9 @@ public:
             return {};
         if (const PipelineIndex twin = withSameEffect(capture, wanted, memory); twin != noPipeline)
             return {twin, Verdict::covered};
-        const auto [shortlist, isNew] = memory.shortlists.try_emplace(keyOfWhatIsKnown(capture, wanted));
-        if (isNew)
-            shortlist->second = shortlistFor(capture, wanted);
-        std::vector<Neighbour> closest = closestAmong(m_shipped, m_ranking, shortlist->second, capture, wanted);
+        const auto& shortlist = remembered(memory.shortlists, keyOfWhatIsKnown(capture, wanted),
+                                           [&] { return shortlistFor(capture, wanted); });
+        std::vector<Neighbour> closest = closestAmong(m_shipped, m_ranking, shortlist, capture, wanted);
         return closest.empty() ? Neighbour() : std::move(closest.front());
     }
 

@@ -1,5 +1,7 @@
 #include "compare/shortlist.h"
 
+#include "base/lists.h"
+
 #include <queue>
 
 #include <bit>
@@ -18,14 +20,12 @@ public:
         for (const Slot slot : pso::allSlots) {
             if (!pso::holdsState(slot) || slot == Slot::hints || pipeline.components[slot] == noComponent)
                 continue;
-            const auto [known, isNew] = m_byComponent.try_emplace(pipeline.components[slot]);
-            if (isNew) {
+            distance += remembered(m_byComponent, pipeline.components[slot], [&] {
                 const State group = m_archive.group(slot, pipeline.components[slot]);
-                known->second = static_cast<int>(std::ranges::count_if(pso::fieldsOf(slot), [&](const Field* field) {
+                return static_cast<int>(std::ranges::count_if(pso::fieldsOf(slot), [&](const Field* field) {
                     return group.get(*field) != m_wanted.group(slot).get(*field);
                 }));
-            }
-            distance += known->second;
+            });
         }
         return distance;
     }

@@ -5,8 +5,6 @@
 #include "model/combine.h"
 #include "state/field_diff.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 std::optional<Finding> checkTarget(const Archive& archive, std::string_view wanted)

@@ -1,5 +1,6 @@
 #include "device/guesses.h"
 
+#include "base/lists.h"
 #include "base/per_thread.h"
 #include "pso/text.h"
 
@@ -88,9 +89,9 @@ MaterialSetting valued(ParameterKind kind, const std::string& name, const char* 
 
 const char* valueFor(std::span<const Rule> rules, const QString& words, int components = 4)
 {
-    const auto rule = std::ranges::find_if(
-        rules, [&](const Rule& it) { return components >= it.leastComponents && says(words, it.pattern); });
-    return rule == rules.end() ? nullptr : rule->value;
+    const auto fits = [&](const Rule& it) { return components >= it.leastComponents && says(words, it.pattern); };
+    const Rule* rule = findIf(rules, fits);
+    return rule ? rule->value : nullptr;
 }
 
 bool soundsLikeColor(const QString& words)
@@ -136,12 +137,10 @@ private:
 
     void add(Parameter parameter)
     {
-        const auto same =
-            std::ranges::find_if(m_all, [&](const Parameter& it) { return it.guess.isFor(parameter.guess); });
-        if (same == m_all.end())
-            m_all.push_back(std::move(parameter));
-        else
+        if (Parameter* same = findIf(m_all, [&](const Parameter& it) { return it.guess.isFor(parameter.guess); }))
             same->isUsed = same->isUsed || parameter.isUsed;
+        else
+            m_all.push_back(std::move(parameter));
     }
 
     void addTexture(const ShaderBinding& binding)
@@ -195,10 +194,10 @@ private:
     /// A constant of the vertex stages with this guess. Null if there is none.
     MaterialSetting* vertexGuess(std::string_view source)
     {
-        const auto found = std::ranges::find_if(m_all, [&](const Parameter& it) {
+        Parameter* found = findIf(m_all, [&](const Parameter& it) {
             return it.guess.source == source && m_shaders.constantsOfVertices.contains(it.guess.name);
         });
-        return found == m_all.end() ? nullptr : &found->guess;
+        return found ? &found->guess : nullptr;
     }
 
     /// Sees to it that the vertex stages' matrices make up the whole camera. False if they have none.

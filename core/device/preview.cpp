@@ -10,7 +10,6 @@
 
 #include <QDeadlineTimer>
 
-#include <fmt/format.h>
 #include <mutex>
 
 namespace psokiln {
@@ -172,9 +171,8 @@ Result<std::vector<Subject>> subjectsOf(const Project& project, std::span<const 
 void noteUndrawn(Preview& preview, const Archive& archive, std::span<const PipelineIndex> pipelines,
                  std::span<const Subject> subjects)
 {
-    std::vector<std::string> names = archive.namesOf(pipelines);
-    std::erase_if(names,
-                  [&](const std::string& name) { return std::ranges::count(subjects, name, &Subject::name) > 0; });
+    const auto isLeftOut = [&](const std::string& name) { return !findIn(subjects, name, &Subject::name); };
+    const std::vector<std::string> names = filtered(archive.namesOf(pipelines), isLeftOut);
     if (!names.empty())
         preview.notes.push_back(
             fmt::format("Left out {}: {}. A sheet holds {} pipelines, and only sound ones that draw.",

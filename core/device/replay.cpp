@@ -1,6 +1,7 @@
 #include "device/replay.h"
 
 #include "analysis/machine_stats.h"
+#include "base/numbering.h"
 #include "base/parallel.h"
 #include "base/worker.h"
 #include "device/gpu_choice.h"
@@ -8,7 +9,6 @@
 #include "pso/text.h"
 #include "pso/vulkan_terms.h"
 
-#include <fmt/format.h>
 #include <mutex>
 #include <numeric>
 
@@ -88,9 +88,8 @@ Result<std::vector<ReplayFamily>> prepareReplay(const Archive& archive, std::spa
     std::unordered_map<ContentId, std::size_t> familyOf;
     for (std::size_t i = 0; i < pipelines.size(); ++i) {
         replay.entries[i].pipeline = pipelines[i];
-        const PipelineIndex root = archive.rootOf(pipelines[i]);
-        const auto [family, isNew] =
-            familyOf.try_emplace(keyOfSlots(archive, archive[root], compiled), families.size());
+        const Pipeline& root = archive[archive.rootOf(pipelines[i])];
+        const auto [family, isNew] = familyOf.try_emplace(keyOfSlots(archive, root, compiled), families.size());
         if (isNew)
             families.emplace_back();
         families[family->second].push_back(&replay.entries[i]);
@@ -197,10 +196,8 @@ Result<Replay> replay(const Archive& archive, std::span<const PipelineIndex> pip
 Result<Replay> bakeDriverCache(Archive& archive, const std::optional<std::string>& settings, Job& job)
 {
     constexpr auto ofPlainVulkan13 = "usesDynamicState extendedDynamicState extendedDynamicState2 ";
-    std::vector<PipelineIndex> all(archive.size());
-    std::iota(all.begin(), all.end(), 0);
     Replay result;
-    KILN_TRY(const auto families, prepareReplay(archive, all, result));
+    KILN_TRY(const auto families, prepareReplay(archive, countUpTo(archive.size()), result));
 
     // A crash takes the cache with it, so the pipelines that are left go round again.
     const auto anyHas = [&](Stage stage) {

@@ -6,8 +6,6 @@
 #include "shader/read/listing.h"
 #include "shader/read/spirv_module.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 namespace {

@@ -1,7 +1,7 @@
 #include "device/source_hints.h"
 
-#include "base/files.h"
 #include "base/decoded_text.h"
+#include "base/files.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,5 @@
 #include "formats/allowance.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 Allowance::Allowance(Limit limit, std::span<const SourceFile> files)

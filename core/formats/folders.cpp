@@ -2,16 +2,14 @@
 
 #include "pso/text.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 
 const Format* formatOfLooseRecord(const Path& path)
 {
-    const auto found = std::ranges::find_if(
-        allFormats(), [&](const Format* format) { return format->isLooseRecord && format->isLooseRecord(path); });
-    return found == allFormats().end() ? nullptr : *found;
+    const auto formats = allFormats();
+    const auto* found = findIf(formats, [&](const Format* it) { return it->isLooseRecord && it->isLooseRecord(path); });
+    return found ? *found : nullptr;
 }
 
 bool isNamedAsArchive(const Path& path)

@@ -1,5 +1,6 @@
 #include "formats/format.h"
 
+#include "base/wording.h"
 #include "formats/driver_cache/driver_cache.h"
 #include "formats/foz/foz.h"
 #include "formats/psoa/psoa.h"
@@ -8,8 +9,6 @@
 #include "formats/unreal/unreal.h"
 #include "pso/dump.h"
 #include "pso/text.h"
-
-#include <fmt/format.h>
 
 namespace psokiln {
 namespace {
@@ -29,6 +28,12 @@ void Encoded::append(SharedBytes piece)
 {
     if (pieces.empty() || !pieces.back().extend(piece))
         pieces.push_back(std::move(piece));
+}
+
+void Encoded::lose(std::uint64_t count, std::string_view noun, fmt::format_string<std::string> sentence)
+{
+    if (count > 0)
+        losses.push_back(fmt::format(sentence, counted(count, noun)));
 }
 
 const Format& usualFormatOf(const Archive& archive)
@@ -81,18 +86,14 @@ Result<const Format*> formatOf(const SourceFile& file)
     if (text.starts_with("version https://git-lfs."))
         return refuse(Code::lfsPointer, "is a Git LFS pointer: the archive itself was never downloaded.");
     if (text.starts_with(pso::Dump::magic))
-        return tl::unexpected(
-            Error{.code = Code::notAnArchive,
-                  .message = fileName(file.path) + " is an engine's dump, not an archive.",
-                  .advice = "Give it to \"explain\", or drop it on the window with a name that ends in .psodump."});
+        return withAdvice(fail(Code::notAnArchive, fileName(file.path) + " is an engine's dump, not an archive."),
+                          "Give it to \"explain\", or drop it on the window with a name that ends in .psodump.");
     for (const auto& [start, kind] : packedFiles) {
         if (text.starts_with(start))
             return refuse(Code::zipFile, fmt::format("is a {} file, not a pipeline archive.", kind));
     }
-    for (const Format* format : formats) {
-        if (format->recognises(file.bytes.view()))
-            return format;
-    }
+    if (const auto* format = findIf(formats, [&](const Format* it) { return it->recognises(file.bytes.view()); }))
+        return *format;
     if (driver_cache::format.recognises(file.bytes.view()))
         return &driver_cache::format;
     return refuse(Code::notAnArchive, "is not a pipeline archive in any format that PSO Kiln reads.");

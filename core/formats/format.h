@@ -40,6 +40,8 @@ struct Encoded {
     std::vector<std::string> losses; ///< A sentence for each thing that the file will not keep.
 
     void append(SharedBytes piece);
+    /// Adds a loss, unless the count is 0. The sentence gets the count with its noun.
+    void lose(std::uint64_t count, std::string_view noun, fmt::format_string<std::string> sentence);
     std::uint64_t size() const { return totalSize(pieces); }
 };
 

@@ -5,17 +5,13 @@
 #include "formats/text_mode.h"
 #include "integrity/digests.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 
 void announceNames(const Block& block, std::span<const Pipeline> pipelines, Job& job)
 {
-    if (block.number > 0 || !job.wantsFirstNames())
-        return;
-    std::vector<std::string> names = mapped(pipelines, &Pipeline::name);
-    job.announceFirstNames(std::move(names));
+    if (block.number == 0 && job.wantsFirstNames())
+        job.announceFirstNames(mapped(pipelines, &Pipeline::name));
 }
 
 /// Reads the start of a file as if it were all of it, for names to show at once.
@@ -40,11 +36,8 @@ Result<> readCompanions(SourceFile& file, Companions& known, Job& job)
     const Format* format = formatOf(file).value_or(nullptr);
     if (!format || !format->companionsOf)
         return {};
-    const auto [found, isFirst] =
-        known.found.try_emplace(format->sharesCompanions ? file.path.parent_path() / file.path.extension() : file.path);
-    if (isFirst)
-        found->second = format->companionsOf(file.path);
-    for (const Path& path : found->second) {
+    const Path owner = format->sharesCompanions ? file.path.parent_path() / file.path.extension() : file.path;
+    for (const Path& path : remembered(known.found, owner, [&] { return format->companionsOf(file.path); })) {
         const auto [companion, isNew] =
             known.read.try_emplace(absolutePath(path), Companion{FileVersion::current(path, FileKind::companion)});
         job.files().add(companion->second.version);
@@ -158,10 +151,9 @@ Result<std::vector<LoggedMiss>> missesIn(const QString& log)
         if (auto misses = format->missesIn ? format->missesIn(log) : std::nullopt)
             return std::move(*misses);
     }
-    return tl::unexpected(
-        Error{.code = Code::invalidRequest,
-              .message = "This is not a log of Unreal's, the only kind that can be searched for misses.",
-              .advice = "Give the log from the game's Saved/Logs folder."});
+    return withAdvice(
+        fail(Code::invalidRequest, "This is not a log of Unreal's, the only kind that can be searched for misses."),
+        "Give the log from the game's Saved/Logs folder.");
 }
 
 Result<std::vector<LoggedMiss>> readMissLog(const Path& path, Job& job)

@@ -1,7 +1,5 @@
 #include "formats/regions.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 

@@ -2,8 +2,6 @@
 
 #include "formats/regions.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 TextModeCheck::TextModeCheck(const Format& format, std::span<SourceFile> files)

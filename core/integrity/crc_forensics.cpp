@@ -48,11 +48,11 @@ std::optional<DamagedByte> findDamagedByte(Bytes bytes, std::uint32_t expected, 
     return std::nullopt;
 }
 
-int differingBytes(std::uint32_t a, std::uint32_t b)
+int differingDigits(std::uint64_t a, std::uint64_t b, int bits)
 {
     int count = 0;
-    for (std::uint32_t difference = a ^ b; difference != 0; difference >>= 8)
-        count += (difference & 0xff) != 0;
+    for (std::uint64_t difference = a ^ b; difference != 0; difference >>= bits)
+        count += difference % (1U << bits) != 0;
     return count;
 }
 

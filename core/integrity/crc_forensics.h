@@ -18,8 +18,8 @@ struct DamagedByte {
 /// Takes time linear in the size.
 std::optional<DamagedByte> findDamagedByte(Bytes bytes, std::uint32_t expected, const SecondCheck& confirm);
 
-/// How many of the four bytes of two CRCs differ.
-int differingBytes(std::uint32_t a, std::uint32_t b);
+/// How many digits of two numbers differ. A digit is hexadecimal, unless it is given more bits.
+int differingDigits(std::uint64_t a, std::uint64_t b, int bits = 4);
 
 /// The shortest stretch outside which two equally long spans are equal. Its size is 0 if they are equal.
 Place differingStretch(Bytes a, Bytes b);

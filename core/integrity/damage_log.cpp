@@ -3,7 +3,6 @@
 #include "base/wording.h"
 
 #include <algorithm>
-#include <fmt/format.h>
 
 namespace psokiln {
 namespace {
@@ -91,7 +90,7 @@ DamageLog::Diagnosis DamageLog::diagnose(const Mismatch& mismatch)
         return {cause, Blob(bytes.begin(), bytes.end())};
     };
 
-    if (mismatch.crcOffset && differingBytes(computed, mismatch.expectedCrc) == 1 && mismatch.confirm(bytes))
+    if (mismatch.crcOffset && differingDigits(computed, mismatch.expectedCrc, 8) == 1 && mismatch.confirm(bytes))
         return blameCrc();
     if (const auto damaged = findDamagedByte(bytes, mismatch.expectedCrc, mismatch.confirm)) {
         Blob right(bytes.begin(), bytes.end());

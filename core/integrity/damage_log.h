@@ -17,6 +17,11 @@ public:
     explicit DamageLog(std::span<const SourceFile> files) : m_files(files) {}
 
     Cause add(Finding finding);
+    template <typename... Values>
+    Cause add(Code code, const Place& place, fmt::format_string<Values...> message, Values&&... values)
+    {
+        return add({code, fmt::format(message, std::forward<Values>(values)...), place});
+    }
 
     /// Bytes that are wrong in ways unknown. Neighbouring ranges become one finding. `padding` counts the
     /// zeros that rightly end it.

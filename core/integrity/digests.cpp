@@ -2,8 +2,6 @@
 
 #include "shader/read/d3d_container.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 

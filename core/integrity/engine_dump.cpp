@@ -1,7 +1,6 @@
 #include "integrity/engine_dump.h"
 
 #include "base/files.h"
-#include "pso/text.h"
 
 namespace psokiln {
 namespace {
@@ -81,14 +80,12 @@ Result<EngineDump> readDump(const Path& path)
 
 std::vector<Path> dumpsBeside(const Path& archive)
 {
-    std::vector<Path> dumps = listFolder(absolutePath(archive).parent_path()).value_or(std::vector<Path>());
-    std::erase_if(dumps, [&](const Path& path) {
-        if (!isDumpPath(path))
-            return true;
-        const auto its = readDump(path).map(&EngineDump::archiveBeside).value_or(std::nullopt);
-        return !its || !isSameFile(*its, archive);
-    });
-    return dumps;
+    return filtered(
+        listFolder(absolutePath(archive).parent_path()).value_or(std::vector<Path>()), [&](const Path& path) {
+            const auto its =
+                isDumpPath(path) ? readDump(path).map(&EngineDump::archiveBeside).value_or(std::nullopt) : std::nullopt;
+            return its && isSameFile(*its, archive);
+        });
 }
 
 Result<Explanation> explain(const pso::Dump& dump, const Archive* archive)

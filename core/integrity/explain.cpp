@@ -7,8 +7,6 @@
 #include "pso/text.h"
 #include "shader/read/d3d_container.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 
@@ -143,7 +141,7 @@ private:
             return {Code::extraComponent,
                     fmt::format("A blob was passed for {}, which this pipeline does not use.", slot)};
         if (const ComponentIndex known = m_archive.components.find(verdict.supplied.id); known != noComponent)
-            return judgeKnown(verdict, m_archive.components[known]);
+            return judgeKnown(verdict, known);
         Finding finding = judgeAltered(verdict);
         finding.advice = isDamage(finding.code) ? "The archive's copy is what the manifest expects. Check how the "
                                                   "engine reads, copies or caches this blob."
@@ -155,20 +153,16 @@ private:
         return finding;
     }
 
-    Finding judgeKnown(const SlotVerdict& verdict, const Component& known) const
+    Finding judgeKnown(const SlotVerdict& verdict, ComponentIndex known) const
     {
-        std::vector<std::string> users;
-        for (const Pipeline& other : m_archive.pipelines()) {
-            if (std::ranges::any_of(other.usedComponents(),
-                                    [&](ComponentIndex each) { return &m_archive.components[each] == &known; }))
-                users.push_back(other.name);
-        }
+        const auto usesIt = [&](PipelineIndex it) { return std::ranges::count(m_archive[it].usedComponents(), known); };
+        const std::vector<std::string> users = m_archive.namesOf(indexesWhere(m_archive.size(), usesIt));
         if (users.empty())
             return {Code::olderComponent,
                     fmt::format("The blob for {} is in the archive, but no pipeline uses it any more.",
                                 name(verdict.slot))};
         return foreign(fmt::format("The blob for {} is sound, but it is the {} of {}.", name(verdict.slot),
-                                   pso::lowerCase(label(known.kind)), listed(users)));
+                                   pso::lowerCase(label(m_archive.components[known].kind)), listed(users)));
     }
 
     /// True if the bytes look like something that a bake wrote, rather than like damage.

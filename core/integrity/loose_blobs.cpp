@@ -5,8 +5,6 @@
 
 #include <QByteArray>
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 
@@ -101,13 +99,11 @@ Result<std::vector<std::string>> extractBlobs(const Archive& archive, const Pipe
     }
     for (const auto& [file, bytes] : files)
         KILN_CHECK(checkOutput({folder / file}, job));
-    std::vector<std::string> names;
     for (const auto& [file, bytes] : files) {
         KILN_CHECK(makeFolder((folder / file).parent_path()));
         KILN_CHECK(writeFile({folder / file}, bytes.view(), job));
-        names.push_back(file);
     }
-    return names;
+    return mapped(files, &LooseFiles::value_type::first);
 }
 
 } // namespace psokiln

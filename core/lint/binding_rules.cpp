@@ -28,7 +28,7 @@ Result<RootSignature> rootSignatureOf(const Check& it)
 void missingRootSignature(Check& it)
 {
     if (const auto root = rootSignatureOf(it); !root)
-        it.report("bindings", root.error().message);
+        it.report("bindings", "{}", root.error().message);
 }
 
 void overlappingRegisters(Check& it)
@@ -46,7 +46,7 @@ void overlappingRegisters(Check& it)
             return a.registers == b.registers && a.space == b.space && b.first < a.end();
         });
         if (clash != ranges.end()) {
-            it.report("bindings", fmt::format("The root signature gives {} twice.", std::next(clash)->place()));
+            it.report("bindings", "The root signature gives {} twice.", std::next(clash)->place());
             return;
         }
     }
@@ -55,7 +55,7 @@ void overlappingRegisters(Check& it)
 void rootSignatureCost(Check& it)
 {
     if (const auto root = rootSignatureOf(it); root && root->cost() > 64)
-        it.report("bindings", fmt::format("The root signature takes {} DWORDs, and may take 64.", root->cost()));
+        it.report("bindings", "The root signature takes {} DWORDs, and may take 64.", root->cost());
 }
 
 void rootSignatureFlags(Check& it)
@@ -70,9 +70,8 @@ void rootSignatureFlags(Check& it)
     for (const Stage stage : pso::allStages) {
         if (const Reflection* shader = it.shader(stage);
             shader && shader->indexesHeaps && !(root->flags & RootSignature::indexesHeaps))
-            it.report("bindings",
-                      fmt::format("The {} indexes a descriptor heap, which the root signature does not allow.",
-                                  pso::lowerCase(label(stage))));
+            it.report("bindings", "The {} indexes a descriptor heap, which the root signature does not allow.",
+                      wordFor(stage));
     }
 }
 
@@ -103,9 +102,9 @@ void unboundResource(Check& it)
         const Reflection* shader = root || layout ? it.shader(stage) : nullptr;
         for (const Resource& resource : shader ? std::span(shader->resources) : std::span<const Resource>()) {
             if (resource.isUsed && !(root ? root->covers(resource, stage) : covers(it, *layout, resource, stage)))
-                it.report("bindings", fmt::format("The {} uses a {} at {}, which the {} does not give it.",
-                                                  pso::lowerCase(label(stage)), resource.kindName(), resource.place(),
-                                                  it.api.hasRootSignature ? "root signature" : "pipeline layout"));
+                it.report("bindings", "The {} uses a {} at {}, which the {} does not give it.", wordFor(stage),
+                          resource.kindName(), resource.place(),
+                          it.api.hasRootSignature ? "root signature" : "pipeline layout");
         }
     }
 }

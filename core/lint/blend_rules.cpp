@@ -24,7 +24,7 @@ void blendWithLogicOp(Check& it)
         const int logicEntry = it.api.hasIndependentBlendSwitch ? i : 0;
         if (it.blends(i) && it.isOn("blend.rt#.logic_enable", logicEntry))
             it.report("blend.rt#.logic_enable", logicEntry,
-                      fmt::format("Target {} has both blending and a logic operation on. It can use only one.", i))
+                      "Target {} has both blending and a logic operation on. It can use only one.", i)
                 .fixedBy("false");
     }
 }
@@ -46,8 +46,8 @@ void logicOpFormat(Check& it)
                                                           : format.name().find("FLOAT") != std::string_view::npos ||
                                                                 format.name().ends_with("SRGB");
         if (it.mayWrite(i) && isRefused)
-            it.report("blend.rt0.logic_enable",
-                      fmt::format("A logic operation does not work on target {}, which is {}.", i, format.name()))
+            it.report("blend.rt0.logic_enable", "A logic operation does not work on target {}, which is {}.", i,
+                      format.name())
                 .fixedBy("false");
     }
 }
@@ -70,8 +70,8 @@ void blendOnIntegerTarget(Check& it)
         const pso::PixelFormat format = it.format("targets.rt#", i);
         if (it.blends(it.blendEntry(i)) && numberTypeOf(format) != NumberType::real &&
             (it.api.knowsItsPass || it.mayWrite(i)))
-            it.report("blend.rt#.enable", it.blendEntry(i),
-                      fmt::format("Target {} holds integers ({}), which cannot be blended.", i, format.name()))
+            it.report("blend.rt#.enable", it.blendEntry(i), "Target {} holds integers ({}), which cannot be blended.",
+                      i, format.name())
                 .fixedBy("false");
     }
 }
@@ -81,9 +81,9 @@ void dualSourceTargets(Check& it)
     for (int i = 1; i < it.targetCount(); ++i) {
         if ((isDualSource(it, 0) || isDualSource(it, it.blendEntry(i))) && it.mayWrite(i))
             it.report("blend.rt#.enable", isDualSource(it, 0) ? 0 : i,
-                      fmt::format("Blending with a second source colour works with target 0 alone, and the pipeline "
-                                  "also draws to target {}.",
-                                  i));
+                      "Blending with a second source colour works with target 0 alone, and the pipeline "
+                      "also draws to target {}.",
+                      i);
     }
 }
 
@@ -143,7 +143,7 @@ void ignoredTargetBlend(Check& it)
         };
         if (std::ranges::any_of(pso::fieldsOf(Slot::blend), isOwnSetting))
             it.report("blend.independent",
-                      fmt::format("Target {} has blend settings of its own, but target 0 speaks for every target.", i))
+                      "Target {} has blend settings of its own, but target 0 speaks for every target.", i)
                 .fixedBy("true");
     }
 }

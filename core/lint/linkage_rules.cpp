@@ -27,11 +27,9 @@ void unreadableShader(Check& it)
 {
     for (const Stage stage : pso::allStages) {
         if (it.api.hasShaderCode() && it.has(stage) && !it.shader(stage))
-            it.report(
-                pathOf(stage),
-                fmt::format(
-                    "The {} has no valid bytecode to reflect, so its inputs, outputs and bindings were not checked.",
-                    wordFor(stage)));
+            it.report(pathOf(stage),
+                      "The {} has no valid bytecode to reflect, so its inputs, outputs and bindings were not checked.",
+                      wordFor(stage));
     }
 }
 
@@ -39,8 +37,8 @@ void newerShader(Check& it)
 {
     for (const Stage stage : pso::allStages) {
         if (const Reflection* shader = it.shader(stage); shader && !shader->newerFeatures.empty())
-            it.report(pathOf(stage), fmt::format("The {} {}. It was checked without.", wordFor(stage),
-                                                 describeNewer(shader->newerFeatures)));
+            it.report(pathOf(stage), "The {} {}. It was checked without.", wordFor(stage),
+                      describeNewer(shader->newerFeatures));
     }
 }
 
@@ -53,18 +51,19 @@ struct Link {
     const Reflection& user;
 
     /// `rest` follows "The pixel shader takes".
-    Check::Report complain(std::string_view rest) const
+    template <typename... Values> Check::Report complain(fmt::format_string<Values...> rest, Values&&... values) const
     {
-        return check.report(pathOf(to), fmt::format("The {} takes {}", wordFor(to), rest));
+        return check.report(pathOf(to), "The {} takes {}", wordFor(to),
+                            fmt::format(rest, std::forward<Values>(values)...));
     }
     Check::Report complainOfMissing(const Signal& input) const
     {
-        return complain(fmt::format("{}, which the {} does not output.", describe(check, input), wordFor(from)));
+        return complain("{}, which the {} does not output.", describe(check, input), wordFor(from));
     }
     Check::Report complainOfType(const Signal& input, const Signal& output) const
     {
-        return complain(fmt::format("{} as {}, but the {} outputs {}.", describe(check, input), input.typeName(),
-                                    wordFor(from), output.typeName()));
+        return complain("{} as {}, but the {} outputs {}.", describe(check, input), input.typeName(), wordFor(from),
+                        output.typeName());
     }
 };
 
@@ -103,9 +102,8 @@ void matchSemantics(const Link& link, std::span<const Signal> outputs, std::span
             if (!isGenerated(input) || (makesPrimitives && pso::equalIgnoringCase(input.name, "SV_PrimitiveID")))
                 link.complainOfMissing(input);
         } else if (link.from != Stage::ms && (output->location != input.location || (input.mask & ~output->mask))) {
-            link.complain(fmt::format("{} as {} in register {}, but the {} puts {} in register {}.",
-                                      describe(link.check, input), input.typeName(), input.location, wordFor(link.from),
-                                      output->typeName(), output->location));
+            link.complain("{} as {} in register {}, but the {} puts {} in register {}.", describe(link.check, input),
+                          input.typeName(), input.location, wordFor(link.from), output->typeName(), output->location);
         } else if (output->type != input.type || output->precision != input.precision ||
                    (needsEveryComponent && std::popcount(output->mask) != std::popcount(input.mask))) {
             link.complainOfType(input, *output);
@@ -113,8 +111,7 @@ void matchSemantics(const Link& link, std::span<const Signal> outputs, std::span
     }
     for (const Signal& output : link.from == Stage::hs ? outputs : std::span<const Signal>()) {
         if (!findSemantic(inputs, output))
-            link.complain(
-                fmt::format("no {}, but must declare all that the hull shader outputs.", describe(link.check, output)));
+            link.complain("no {}, but must declare all that the hull shader outputs.", describe(link.check, output));
     }
 }
 
@@ -126,11 +123,10 @@ void matchTessellation(const Link& link)
     };
     matchSemantics(link, link.source.patchConstants, link.user.patchConstants);
     if (link.source.controlPointsOut != link.user.controlPointsIn)
-        link.complain(fmt::format("{} control points, but the hull shader outputs {}.", link.user.controlPointsIn,
-                                  link.source.controlPointsOut));
+        link.complain("{} control points, but the hull shader outputs {}.", link.user.controlPointsIn,
+                      link.source.controlPointsOut);
     if (link.source.domain != link.user.domain)
-        link.complain(
-            fmt::format("{}, but the hull shader tessellates {}.", domainOf(link.user), domainOf(link.source)));
+        link.complain("{}, but the hull shader tessellates {}.", domainOf(link.user), domainOf(link.source));
 }
 
 void matchDirect3d(const Link& link)
@@ -141,16 +137,14 @@ void matchDirect3d(const Link& link)
                                      : 0;
     if (stream == noRasterizedStream)
         return;
-    std::vector<Signal> outputs = link.source.outputs;
-    std::erase_if(outputs, [&](const Signal& each) { return each.stream != stream; });
+    auto outputs = filtered(link.source.outputs, [&](const Signal& each) { return each.stream == stream; });
     if (link.from == Stage::ms)
         std::ranges::copy(link.source.patchConstants, std::back_inserter(outputs));
     matchSemantics(link, outputs, link.user.inputs);
     if (link.from == Stage::hs && link.to == Stage::ds)
         matchTessellation(link);
     if (link.to == Stage::ps && !link.source.hasOutput("SV_Position"))
-        link.check
-            .report(pathOf(link.from), fmt::format("The {} outputs no position to rasterize.", wordFor(link.from)))
+        link.check.report(pathOf(link.from), "The {} outputs no position to rasterize.", wordFor(link.from))
             .onlyWarnsIf(true);
 }
 
@@ -188,9 +182,8 @@ void geometryInput(Check& it)
     const auto wordsFor = [](std::string_view topology) {
         return pso::lowerCase(pso::choices::topology.at(*pso::choices::topology.find(topology))->label);
     };
-    it.report(hull ? "shader.gs" : "topology",
-              fmt::format("The geometry shader takes {}, but {} {}.", wordsFor(takes),
-                          hull ? "tessellation makes" : "the topology is", wordsFor(gets)));
+    it.report(hull ? "shader.gs" : "topology", "The geometry shader takes {}, but {} {}.", wordsFor(takes),
+              hull ? "tessellation makes" : "the topology is", wordsFor(gets));
 }
 
 void vertexInput(Check& it)
@@ -210,14 +203,12 @@ void vertexInput(Check& it)
             ++attribute;
         if (attribute == it.attributeCount()) {
             if (bySemantic ? !isGenerated(input) : input.isUsed)
-                it.report("vertex.count",
-                          fmt::format("The vertex shader takes {}, which the vertex layout does not supply.",
-                                      describe(it, input)));
+                it.report("vertex.count", "The vertex shader takes {}, which the vertex layout does not supply.",
+                          describe(it, input));
         } else if (const NumberType stored = numberTypeOf(it.format("vertex.attr#.format", attribute));
                    stored != input.type && input.isUsed) {
-            it.report("vertex.attr#.format", attribute,
-                      fmt::format("The vertex shader takes {} as {}, but the layout stores {}.", describe(it, input),
-                                  input.typeName(), wordFor(stored)))
+            it.report("vertex.attr#.format", attribute, "The vertex shader takes {} as {}, but the layout stores {}.",
+                      describe(it, input), input.typeName(), wordFor(stored))
                 .onlyWarnsIf(true);
         }
     }

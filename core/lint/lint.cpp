@@ -50,13 +50,11 @@ Result<> findTwins(const Archive& archive, Occurrences& found, Job& job)
     }
 
     std::vector<ContentId> effects(archive.size());
-    KILN_CHECK(forEachInParallel(blockCount(archive.size()), "Looking for twins", job, [&] {
-        return [&, states = StateCache()](std::size_t number) mutable {
-            const Block block = Block::of(number, archive.size());
-            for (PipelineIndex i = block.first; i < block.end; ++i)
-                effects[i] = hasKin[i] ? states.effectOf(EncodedState::of(archive, archive[i])) : ContentId();
-        };
-    }));
+    const auto findEffects = [&, states = StateCache()](const Block& block) mutable {
+        for (PipelineIndex i = block.first; i < block.end; ++i)
+            effects[i] = hasKin[i] ? states.effectOf(EncodedState::of(archive, archive[i])) : ContentId();
+    };
+    KILN_CHECK(forEachBlock(archive.size(), "Looking for twins", job, findEffects));
     const std::vector<PipelineIndex> twins = firstAlike(
         archive, [&](PipelineIndex each) -> bool { return hasKin[each]; },
         [&](PipelineIndex each) {
@@ -116,10 +114,7 @@ const ReflectedShader* Linter::shaderOf(const Archive& archive, const Pipeline& 
     const ComponentIndex metadata = pipeline.components[pso::metadataSlot(stage)];
     const std::array key{archive.components[bytecode].id, ContentId{static_cast<std::uint64_t>(stage)},
                          metadata == noComponent ? ContentId() : archive.components[metadata].id};
-    const auto [known, isNew] = m_reflections.try_emplace(pso::contentIdOf(key));
-    if (isNew)
-        known->second = m_shaders.of(archive, pipeline, stage);
-    return known->second;
+    return remembered(m_reflections, pso::contentIdOf(key), [&] { return m_shaders.of(archive, pipeline, stage); });
 }
 
 const SharedFindings& Linter::findingsFrom(const lint::RuleSet& rules, const SlotSet& slots,
@@ -143,12 +138,10 @@ const SharedFindings& Linter::findingsFrom(const lint::RuleSet& rules, const Slo
             key[size++] = keyOfValues(subject.overrides, slot);
         }
     }
-    const auto [known, isNew] = m_findings.try_emplace(pso::contentIdOf(std::span(key).first(size)));
-    if (isNew) {
-        for (Finding& finding : lint::Check(subject, slots, m_states).run(rules.rules))
-            known->second.push_back(std::make_shared<Finding>(std::move(finding)));
-    }
-    return known->second;
+    return remembered(m_findings, pso::contentIdOf(std::span(key).first(size)), [&] {
+        return mapped<std::shared_ptr<const Finding>>(lint::Check(subject, slots, m_states).run(rules.rules),
+                                                      [](const Finding& it) { return std::make_shared<Finding>(it); });
+    });
 }
 
 SharedFindings Linter::check(const Archive& archive, PipelineIndex index)
@@ -185,16 +178,15 @@ Result<std::vector<Finding>> lintArchive(const Archive& archive, ReflectionCache
 {
     // Neighbours share shaders, so threads that took turns would wait for each other to reflect them.
     constexpr std::size_t runLength = 64;
-    std::vector<Occurrences> byRun((archive.size() + runLength - 1) / runLength);
+    std::vector<Occurrences> byRun(blockCount(archive.size(), runLength));
     shaders.load(archive);
-    KILN_CHECK(forEachInParallel(byRun.size(), "Checking state", job, [&] {
-        return [&, linter = Linter(shaders)](std::size_t run) mutable {
-            for (PipelineIndex i = run * runLength; i < archive.size() && i / runLength == run; ++i) {
-                for (auto& finding : linter.check(archive, i))
-                    byRun[run].emplace_back(i, std::move(finding));
-            }
-        };
-    }));
+    const auto check = [&, linter = Linter(shaders)](const Block& run) mutable {
+        for (PipelineIndex i = run.first; i < run.end; ++i) {
+            for (auto& finding : linter.check(archive, i))
+                byRun[run.number].emplace_back(i, std::move(finding));
+        }
+    };
+    KILN_CHECK(forEachBlock(archive.size(), "Checking state", job, check, runLength));
     shaders.save(archive);
     KILN_CHECK(findTwins(archive, byRun.emplace_back(), job));
     return groupByCause(archive, byRun);

@@ -20,9 +20,8 @@ void pixelOutput(Check& it)
         taken.insert(output);
         if (output->isUsed && numberTypeOf(format) != output->type &&
             !it.state.isOff("blend.rt#.write_mask", it.blendEntry(i)))
-            it.report("targets.rt#", i,
-                      fmt::format("The pixel shader outputs {} to target {}, which holds {}.", output->typeName(), i,
-                                  wordFor(numberTypeOf(format))));
+            it.report("targets.rt#", i, "The pixel shader outputs {} to target {}, which holds {}.", output->typeName(),
+                      i, wordFor(numberTypeOf(format)));
     }
     if (it.isOn("blend.alpha_to_coverage"))
         taken.insert(shader->colorOutput(0));
@@ -30,8 +29,7 @@ void pixelOutput(Check& it)
         taken.insert(shader->colorOutput(1));
     for (std::uint32_t i = 0; i < pso::maxTargets; ++i) {
         if (const Signal* output = shader->colorOutput(i); output && output->isUsed && !taken.contains(output))
-            it.report("targets.count", fmt::format("The pixel shader's output {} has no target, and is dropped.", i))
-                .onlyNotes();
+            it.report("targets.count", "The pixel shader's output {} has no target, and is dropped.", i).onlyNotes();
     }
 }
 
@@ -51,7 +49,7 @@ void unwrittenChannel(Check& it)
         }
         if (isShort)
             it.report("blend.rt#.write_mask", it.blendEntry(i),
-                      fmt::format("Target {} is written in a channel that the pixel shader does not output.", i))
+                      "Target {} is written in a channel that the pixel shader does not output.", i)
                 .fixedBy(kept.empty() ? "none" : kept);
     }
 }
@@ -70,8 +68,8 @@ void threadGroupSize(Check& it)
     const Reflection* shader = it.shader(Stage::cs);
     const auto size = shader ? shader->threadGroup.value_or(std::array{1U, 1U, 1U}) : std::array{1U, 1U, 1U};
     if (size[2] > 64 || double(size[0]) * size[1] * size[2] > 1024)
-        it.report("shader.cs", fmt::format("A thread group of {} is past the limit of 1024 threads, 64 of them deep.",
-                                           fmt::join(size, " × ")));
+        it.report("shader.cs", "A thread group of {} is past the limit of 1024 threads, 64 of them deep.",
+                  fmt::join(size, " × "));
 }
 
 constexpr Rule outputRuleTable[] = {

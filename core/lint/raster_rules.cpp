@@ -15,8 +15,8 @@ void unknownValue(Check& it)
         const bool isUnknown =
             field.choices ? !field.choices->at(value.bits) : field.type == FieldType::channels && value.bits > 15;
         if (isUnknown && it.counts(field.path))
-            it.report(field.path, fmt::format("{} has a value that is not known: {}.", field.fullLabel(),
-                                              pso::valueText(field, value)))
+            it.report(field.path, "{} has a value that is not known: {}.", field.fullLabel(),
+                      pso::valueText(field, value))
                 .fixedBy(pso::valueText(field, Value::of(field.defaultBits)));
     }
 }
@@ -36,8 +36,8 @@ void overrideWithoutEffect(Check& it)
         const Field* field = pso::findField(id);
         if (it.state.whyIgnored(*field).empty())
             continue;
-        const auto report = it.report(field->path, fmt::format("{} is overridden, but that has no effect. {}",
-                                                               field->fullLabel(), it.state.whyIgnored(*field)));
+        const auto report = it.report(field->path, "{} is overridden, but that has no effect. {}", field->fullLabel(),
+                                      it.state.whyIgnored(*field));
         if (field->path == "depth.write" && value.bits && it.counts("depth.test"))
             report.fixedBy("true", "depth.test").fixedBy("always", "depth.func");
         else
@@ -49,8 +49,7 @@ void testWithoutDepthTarget(Check& it)
 {
     for (const char* test : {"depth.test", "stencil.enable"}) {
         if (it.isOn(test) && it.format("targets.depth").isNone())
-            it.report(test, fmt::format("{} is on, but the pipeline has no depth target.", pso::field(test).label))
-                .fixedBy("false");
+            it.report(test, "{} is on, but the pipeline has no depth target.", pso::field(test).label).fixedBy("false");
     }
 }
 
@@ -58,9 +57,8 @@ void stencilWithoutStencilBits(Check& it)
 {
     const pso::PixelFormat depth = it.format("targets.depth");
     if (it.isOn("stencil.enable") && !depth.isNone() && !depth.hasStencil() && it.format("targets.stencil").isNone())
-        it.report("stencil.enable",
-                  fmt::format("The depth target, {}, has no stencil bits, so the stencil test always passes.",
-                              depth.name()))
+        it.report("stencil.enable", "The depth target, {}, has no stencil bits, so the stencil test always passes.",
+                  depth.name())
             .fixedBy("false");
 }
 

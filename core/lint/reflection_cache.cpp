@@ -4,6 +4,12 @@
 #include "base/parallel.h"
 
 namespace psokiln {
+
+KILN_RECORD(Signal, name, index, location, mask, type, isSystemValue, isUsed, stream, precision, semantic, variable);
+KILN_RECORD(Resource, registers, space, first, count, descriptorType, name, isUsed, isSpecializable);
+KILN_RECORD(Reflection, kind, model, inputs, outputs, patchConstants, resources, pushConstantSize, threadGroup,
+            controlPointsIn, controlPointsOut, domain, primitive, runsPerSample, indexesHeaps, rootSignature,
+            newerFeatures);
 namespace {
 
 constexpr std::string_view cacheName = "reflection";
@@ -25,7 +31,7 @@ const ReflectedShader* ReflectionCache::of(const Archive& archive, const Pipelin
         std::array{bytecode.id, ContentId{static_cast<std::uint64_t>(stage)}, pso::contentId(pso::asBytes(entry))});
     const std::optional<ReflectedShader>& known = m_reflections.get(key, [&] {
         const Blob encoded = encodedReflection(key, bytecode, stage, entry);
-        auto reflection = Reflection::decode(encoded);
+        auto reflection = fromBytes<Reflection>(encoded);
         return reflection ? std::optional(ReflectedShader{std::move(*reflection), pso::contentId(encoded)})
                           : std::nullopt;
     });
@@ -38,7 +44,7 @@ Blob ReflectionCache::encodedReflection(ContentId key, const Component& bytecode
     if (auto loaded = m_loaded.extract(key))
         return m_used.insert(std::move(loaded)).position->second;
     lock.unlock();
-    Blob encoded = reflect(bytecode.bytes().view(), stage, entry).map(&Reflection::encode).value_or(Blob());
+    Blob encoded = reflect(bytecode.bytes().view(), stage, entry).map(toBytes<Reflection>).value_or(Blob());
     lock.lock();
     ++m_unsaved;
     return m_used[key] = std::move(encoded);

@@ -75,12 +75,11 @@ bool Check::mayWrite(int target) const
            (shader(Stage::ps) ? outputTo(target) != nullptr : has(Stage::ps) || !api.hasShaderCode());
 }
 
-Check::Report Check::report(std::string_view pattern, int index, std::string message)
+Check::Report Check::add(const Field& field, std::string message)
 {
-    m_findings.push_back(
-        {.code = Code::invalidState,
-         .message = std::move(message),
-         .rule = BrokenRule{m_rule->code, m_rule->levelFor(api).value(), &pso::field(pattern, index)}});
+    m_findings.push_back({.code = Code::invalidState,
+                          .message = std::move(message),
+                          .rule = BrokenRule{m_rule->code, m_rule->levelFor(api).value(), &field}});
     return Report(*m_findings.back().rule);
 }
 

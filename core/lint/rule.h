@@ -3,8 +3,6 @@
 #include "lint/lint.h"
 #include "pso/pixel_formats.h"
 
-#include <fmt/format.h>
-
 /// The tools for writing a lint rule. Private to this folder.
 namespace psokiln::lint {
 
@@ -87,10 +85,20 @@ public:
     private:
         BrokenRule& m_broken;
     };
-    Report report(std::string_view pattern, int index, std::string message);
-    Report report(std::string_view pattern, std::string message) { return report(pattern, 0, std::move(message)); }
+    template <typename... Values>
+    Report report(std::string_view pattern, int index, fmt::format_string<Values...> message, Values&&... values)
+    {
+        return add(pso::field(pattern, index), fmt::format(message, std::forward<Values>(values)...));
+    }
+    template <typename... Values>
+    Report report(std::string_view pattern, fmt::format_string<Values...> message, Values&&... values)
+    {
+        return report(pattern, 0, message, std::forward<Values>(values)...);
+    }
 
 private:
+    Report add(const Field& field, std::string message);
+
     const Subject& m_subject;
     StateCache& m_states;
     const Rule* m_rule = nullptr;

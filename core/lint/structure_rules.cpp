@@ -18,9 +18,8 @@ void targetCount(Check& it)
         it.report("targets.count", "A pipeline has at most 8 colour targets.");
     for (int i = it.targetCount(); i < pso::maxTargets; ++i) {
         if (!it.format("targets.rt#", i).isNone())
-            it.report("targets.rt#", i,
-                      fmt::format("Target {} has a format, but the pipeline has only {} colour targets.", i,
-                                  it.targetCount()));
+            it.report("targets.rt#", i, "Target {} has a format, but the pipeline has only {} colour targets.", i,
+                      it.targetCount());
     }
 }
 
@@ -29,7 +28,7 @@ void colorTargetFormat(Check& it)
     for (int i = 0; i < it.targetCount(); ++i) {
         if (const pso::PixelFormat format = it.format("targets.rt#", i);
             format.hasDepth() || format.hasStencil() || format.name().find("TYPELESS") != std::string_view::npos)
-            it.report("targets.rt#", i, fmt::format("Colour cannot be drawn to {}.", format.name()));
+            it.report("targets.rt#", i, "Colour cannot be drawn to {}.", format.name());
     }
 }
 
@@ -37,7 +36,7 @@ void depthTargetFormat(Check& it)
 {
     if (const pso::PixelFormat format = it.format("targets.depth");
         !format.isNone() && !format.hasDepth() && !format.hasStencil())
-        it.report("targets.depth", fmt::format("{} is not a depth format.", format.name()));
+        it.report("targets.depth", "{} is not a depth format.", format.name());
 }
 
 void sampleCount(Check& it)
@@ -92,9 +91,8 @@ void restartWithList(Check& it)
 void missingStage(Check& it)
 {
     if (isGraphics(it) ? !it.has(Stage::vs) && !it.has(Stage::ms) : !it.has(Stage::cs))
-        it.report(isGraphics(it) ? "shader.vs" : "shader.cs",
-                  isGraphics(it) ? "The pipeline has neither a vertex nor a mesh shader."
-                                 : "The pipeline has no compute shader.")
+        it.report(isGraphics(it) ? "shader.vs" : "shader.cs", "The pipeline has {} shader.",
+                  isGraphics(it) ? "neither a vertex nor a mesh" : "no compute")
             .onlyWarnsIf(isGraphics(it));
 }
 
@@ -129,7 +127,7 @@ void duplicateAttribute(Check& it)
                                       : fmt::format("location {}", it.number("vertex.attr#.location", i));
         if (!seen.insert(input).second)
             it.report(it.api.linksBySemantic ? "vertex.attr#.semantic" : "vertex.attr#.location", i,
-                      fmt::format("Two attributes feed {}.", input));
+                      "Two attributes feed {}.", input);
     }
 }
 
@@ -157,8 +155,7 @@ void vertexBuffer(Check& it)
                       "Vertex buffers are numbered up to 31, and by some accounts only up to 15.")
                 .onlyWarnsIf(slot <= 31);
         else if (it.api.describesVertexBuffers && !buffers.contains(slot))
-            it.report("vertex.attr#.slot", i,
-                      fmt::format("The attribute is read from buffer {}, which is not described.", slot));
+            it.report("vertex.attr#.slot", i, "The attribute is read from buffer {}, which is not described.", slot);
     }
 }
 
@@ -169,8 +166,7 @@ void attributeAlignment(Check& it)
         const std::uint32_t alignment = std::clamp(it.format("vertex.attr#.format", i).byteSize(), 1U, 4U);
         if (const std::uint32_t offset = it.number("vertex.attr#.offset", i);
             offset != appendAligned && offset % alignment != 0)
-            it.report("vertex.attr#.offset", i,
-                      fmt::format("Older runtimes need this offset to be a multiple of {}.", alignment));
+            it.report("vertex.attr#.offset", i, "Older runtimes need this offset to be a multiple of {}.", alignment);
     }
 }
 

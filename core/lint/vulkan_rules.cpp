@@ -24,8 +24,8 @@ void missingFragmentState(Check& it)
             missing.emplace_back(what);
     }
     if (!missing.empty())
-        it.report("raster.discard",
-                  fmt::format("The pipeline rasterizes, but lacks state to draw with: {}.", fmt::join(missing, ", ")))
+        it.report("raster.discard", "The pipeline rasterizes, but lacks state to draw with: {}.",
+                  fmt::join(missing, ", "))
             .fixedBy("true");
 }
 
@@ -34,7 +34,7 @@ void lineModeWithCoverage(Check& it)
     const std::string_view mode = it.state.choice("raster.line_mode");
     for (const char* path : {"blend.alpha_to_coverage", "samples.alpha_to_one", "samples.shading"}) {
         if ((mode == "bresenham" || mode == "smooth") && it.isOn(path))
-            it.report(path, fmt::format("{} cannot be on with Bresenham or smooth lines.", pso::field(path).label))
+            it.report(path, "{} cannot be on with Bresenham or smooth lines.", pso::field(path).label)
                 .fixedBy("default", "raster.line_mode");
     }
 }

@@ -2,10 +2,8 @@
 
 #include "base/parallel.h"
 #include "base/wording.h"
-#include "pso/text.h"
 
 #include <algorithm>
-#include <fmt/format.h>
 #include <utility>
 
 namespace psokiln {

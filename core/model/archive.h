@@ -9,7 +9,6 @@
 #include "model/finding.h"
 #include "pso/manifest.h"
 
-#include <any>
 #include <map>
 #include <unordered_map>
 
@@ -166,7 +165,12 @@ public:
     std::shared_ptr<const std::vector<Region>> regions = std::make_shared<std::vector<Region>>();
 
     /// What each format keeps, by its name, to write back what the model does not hold.
-    std::map<std::string_view, std::any> formatData;
+    std::map<std::string_view, std::shared_ptr<const void>> formatData;
+    /// Null if no file of that format was read.
+    template <typename Data> const Data* dataOf(std::string_view format) const
+    {
+        return formatData.contains(format) ? static_cast<const Data*>(formatData.at(format).get()) : nullptr;
+    }
 
     /// A file that names pipelines by key may record what a recipe called one. That recipe then finds it again.
     std::map<std::string, std::string, std::less<>> keysByAlias;

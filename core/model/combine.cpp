@@ -3,7 +3,6 @@
 #include "base/wording.h"
 
 #include <algorithm>
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {

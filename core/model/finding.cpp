@@ -3,7 +3,6 @@
 #include "pso/field_text.h"
 
 #include <algorithm>
-#include <fmt/format.h>
 
 namespace psokiln {
 

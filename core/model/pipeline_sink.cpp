@@ -4,14 +4,12 @@ namespace psokiln {
 
 Result<> feedSink(const Archive& archive, const PipelineSink& sink, Job& job)
 {
-    return forEachInParallel(blockCount(archive.size()), "Reading pipelines", job, [&] {
-        return [&, pipelines = std::vector<Pipeline>()](std::size_t number) mutable {
-            const Block block = Block::of(number, archive.size());
-            pipelines.assign(ChunkedVector<Pipeline>::Iterator(&archive.pipelines(), block.first),
-                             ChunkedVector<Pipeline>::Iterator(&archive.pipelines(), block.end));
-            sink(archive, block, pipelines);
-        };
-    });
+    const auto feed = [&, pipelines = std::vector<Pipeline>()](const Block& block) mutable {
+        pipelines.assign(ChunkedVector<Pipeline>::Iterator(&archive.pipelines(), block.first),
+                         ChunkedVector<Pipeline>::Iterator(&archive.pipelines(), block.end));
+        sink(archive, block, pipelines);
+    };
+    return forEachBlock(archive.size(), "Reading pipelines", job, feed);
 }
 
 Result<Archive> moveToSink(Archive archive, const PipelineSink& sink, Job& job)

@@ -1,6 +1,5 @@
 #include "model/references.h"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace psokiln {

@@ -3,8 +3,6 @@
 #include "base/wording.h"
 #include "pso/text.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 
@@ -15,11 +13,6 @@ Slot slotOfVariants()
 }
 
 } // namespace
-
-ShaderVariant ShaderVariant::of(const Archive& archive, const Pipeline& pipeline)
-{
-    return of(archive, componentOf(pipeline));
-}
 
 ShaderVariant ShaderVariant::of(const Archive& archive, ComponentIndex component)
 {

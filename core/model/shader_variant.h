@@ -10,7 +10,10 @@ struct ShaderVariant {
     std::string pass;
     std::vector<std::string> keywords; ///< Sorted, without repeats.
 
-    static ShaderVariant of(const Archive& archive, const Pipeline& pipeline);
+    static ShaderVariant of(const Archive& archive, const Pipeline& pipeline)
+    {
+        return of(archive, componentOf(pipeline));
+    }
     static ShaderVariant of(const Archive& archive, ComponentIndex component);
 
     /// Pipelines with the same one have the same variant. noComponent for a pipeline that has none.

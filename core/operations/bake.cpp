@@ -6,8 +6,6 @@
 #include "report/findings.h"
 #include "workspace/exports.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 namespace {
 

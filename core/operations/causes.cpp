@@ -6,8 +6,6 @@
 #include "query/annotation_text.h"
 #include "query/query.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 namespace {
 

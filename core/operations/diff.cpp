@@ -4,8 +4,6 @@
 #include "report/fields.h"
 #include "state/family.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 namespace {
 

@@ -9,8 +9,6 @@
 #include "report/fields.h"
 #include "report/findings.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 namespace {
 

@@ -9,8 +9,6 @@
 #include "query/query.h"
 #include "report/fields.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 namespace {
 

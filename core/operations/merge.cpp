@@ -8,8 +8,6 @@
 #include "query/query.h"
 #include "report/findings.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 namespace {
 

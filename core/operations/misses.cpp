@@ -4,8 +4,6 @@
 #include "query/annotation_text.h"
 #include "report/fields.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 namespace {
 

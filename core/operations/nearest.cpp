@@ -4,8 +4,6 @@
 #include "pso/text.h"
 #include "report/fields.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 namespace {
 

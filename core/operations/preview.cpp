@@ -3,8 +3,6 @@
 #include "device/preview.h"
 #include "workspace/exports.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 
 Result<Report> preview(const Project& project, const PreviewOptions& options, Job& job)

@@ -3,8 +3,6 @@
 #include "bake/repair.h"
 #include "report/findings.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 
 Result<Proposal> repair(const SourceFile& damaged, const RepairOptions& options, Job& job)

@@ -6,8 +6,6 @@
 #include "report/fields.h"
 #include "report/findings.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 
 Result<Replayed> replay(const Project& project, std::string_view where, Job& job)

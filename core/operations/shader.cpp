@@ -5,8 +5,6 @@
 #include "shader/read/newer_spirv.h"
 #include "workspace/exports.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::operations {
 namespace {
 

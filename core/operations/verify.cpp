@@ -7,7 +7,6 @@
 #include "operations/info.h"
 #include "report/findings.h"
 
-#include <fmt/format.h>
 #include <numeric>
 
 namespace psokiln::operations {

@@ -6,7 +6,6 @@
 #include <QDateTime>
 
 #include <cmath>
-#include <fmt/format.h>
 
 namespace psokiln {
 

@@ -6,8 +6,6 @@
 #include "query/column.h"
 #include "state/field_listing.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 
@@ -65,10 +63,9 @@ Result<> requireAnswerable(const Archive& archive, std::string_view path)
     const auto lack = archive.size() == 0 ? std::nullopt : lackFor(archive, pso::lowerCase(path));
     if (!lack)
         return {};
-    return tl::unexpected(
-        Error{.code = Code::invalidRequest,
-              .message = fmt::format("This archive cannot answer for \"{}\": {}", path, asSentence(lack->reason)),
-              .advice = lack->advice});
+    return withAdvice(
+        fail(Code::invalidRequest, "This archive cannot answer for \"{}\": {}", path, asSentence(lack->reason)),
+        lack->advice);
 }
 
 } // namespace psokiln

@@ -3,7 +3,6 @@
 #include "base/parallel.h"
 #include "base/wording.h"
 #include "model/combine.h"
-#include "pso/field_text.h"
 #include "pso/text.h"
 #include "query/annotation_text.h"
 #include "query/labels.h"
@@ -11,7 +10,6 @@
 #include "state/state_summary.h"
 
 #include <cmath>
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {

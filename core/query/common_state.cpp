@@ -4,8 +4,6 @@
 #include "state/field_listing.h"
 #include "state/state_cache.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 

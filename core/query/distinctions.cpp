@@ -5,8 +5,6 @@
 #include "state/field_diff.h"
 #include "state/state_summary.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 Distinctions::Distinctions(const Archive& archive, std::span<const PipelineIndex> members) : m_archive(archive)

@@ -12,7 +12,6 @@
 #include "query/query_words.h"
 #include "state/field_listing.h"
 
-#include <fmt/format.h>
 #include <unordered_set>
 #include <utility>
 

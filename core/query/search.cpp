@@ -6,7 +6,6 @@
 #include "pso/text.h"
 #include "query/query.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {

@@ -1,7 +1,5 @@
 #include "recipe/authored_fields.h"
 
-#include <unordered_set>
-
 namespace psokiln {
 
 namespace {

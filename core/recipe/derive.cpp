@@ -6,7 +6,6 @@
 #include "state/family.h"
 #include "state/state_cache.h"
 
-#include <fmt/format.h>
 #include <set>
 #include <unordered_set>
 

@@ -3,8 +3,6 @@
 #include "recipe/presets.h"
 #include "state/state_cache.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 

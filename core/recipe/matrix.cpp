@@ -4,10 +4,8 @@
 #include "pso/text.h"
 #include "query/query.h"
 
-#include <fmt/format.h>
 #include <numeric>
 #include <set>
-#include <unordered_set>
 
 namespace psokiln {
 namespace {

@@ -1,13 +1,10 @@
 #include "recipe/new_pipeline.h"
 
 #include "base/output.h"
-#include "pso/text.h"
 #include "recipe/recipe_editor.h"
 #include "recipe/stage_sources.h"
 #include "shader/compile/entry_points.h"
 #include "shader/compile/starter_shader.h"
-
-#include <fmt/format.h>
 
 namespace psokiln {
 namespace {

@@ -3,12 +3,10 @@
 #include "base/parallel.h"
 #include "pso/bytecode.h"
 #include "pso/pixel_formats.h"
-#include "pso/text.h"
 #include "recipe/vertex_layout.h"
 #include "shader/read/d3d_container.h"
 #include "shader/read/newer_spirv.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {

@@ -15,11 +15,10 @@ Result<Project> Project::open(std::span<const Path> paths, Access access, Job& j
     if (std::ranges::none_of(paths, isRecipePath)) {
         KILN_TRY(Archive archive, openArchive(paths, access, job, options.preference));
         if (!archive.holdsPipelines() && !options.acceptsCaches)
-            return tl::unexpected(
-                Error{.code = Code::invalidRequest,
-                      .message = fileName(paths.front()) +
-                                 " is a driver's cache, whose pipelines only its own program can read or write.",
-                      .advice = "\"info\", \"verify\" and \"diff\" say whom it is for, and whether it is whole."});
+            return withAdvice(fail(Code::invalidRequest,
+                                   fileName(paths.front()) +
+                                       " is a driver's cache, whose pipelines only its own program can read or write."),
+                              "\"info\", \"verify\" and \"diff\" say whom it is for, and whether it is whole.");
         return ofArchive(std::move(archive), paths, options.preference);
     }
     if (paths.size() > 1)

@@ -3,7 +3,6 @@
 #include "formats/folders.h"
 #include "pso/text.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {
@@ -11,11 +10,6 @@ namespace psokiln {
 Path Recipe::pathOf(std::string_view written) const
 {
     return resolvedPath(folder, toPath(pso::replaced(written, "\\", "/")));
-}
-
-std::string Recipe::spellingOf(const Path& path) const
-{
-    return toUtf8(relativePath(folder, path));
 }
 
 std::vector<Path> Recipe::importPaths() const

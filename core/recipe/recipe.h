@@ -123,7 +123,7 @@ struct Recipe {
     std::map<std::string, std::vector<std::string>> storedAs;
 
     Path pathOf(std::string_view written) const;
-    std::string spellingOf(const Path& path) const;
+    std::string spellingOf(const Path& path) const { return toUtf8(relativePath(folder, path)); }
 
     /// Each file once, however often it is listed.
     std::vector<Path> importPaths() const;

@@ -1,13 +1,10 @@
 #include "recipe/recipe_editor.h"
 
 #include "compare/changes.h"
-#include "model/combine.h"
 #include "query/common_state.h"
 #include "recipe/authored_fields.h"
 #include "state/family.h"
-#include "state/field_diff.h"
 
-#include <fmt/format.h>
 #include <unordered_set>
 #include <utility>
 
@@ -299,16 +296,6 @@ Result<> RecipeEditor::savePreset(const std::string& name, const Settings& state
         m_recipe.presets.push_back({name, state});
     m_presets = Presets(m_recipe);
     return {};
-}
-
-void RecipeEditor::addMatrix(const MatrixEntry& matrix)
-{
-    m_recipe.matrices.push_back(matrix);
-}
-
-void RecipeEditor::removeMatrix(const MatrixEntry& matrix)
-{
-    std::erase(m_recipe.matrices, matrix);
 }
 
 Result<std::size_t> RecipeEditor::foldIntoVariants()

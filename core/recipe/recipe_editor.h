@@ -55,9 +55,9 @@ public:
 
     /// The import that is shown wins where two disagree.
     void preferFirstImport() { m_recipe.preference = Preference::first; }
-    void addMatrix(const MatrixEntry& matrix);
+    void addMatrix(const MatrixEntry& matrix) { m_recipe.matrices.push_back(matrix); }
 
-    void removeMatrix(const MatrixEntry& matrix);
+    void removeMatrix(const MatrixEntry& matrix) { std::erase(m_recipe.matrices, matrix); }
 
     /// Makes every full pipeline that the first of its family could derive into a variant of it. Gives their count.
     Result<std::size_t> foldIntoVariants();

@@ -6,7 +6,6 @@
 #include "shader/compile/machine_code.h"
 #include "shader/compile/source_compiler.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {

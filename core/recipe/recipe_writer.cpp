@@ -1,6 +1,5 @@
 #include "recipe/recipe.h"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace psokiln {

@@ -8,9 +8,6 @@
 #include "recipe/presets.h"
 #include "state/state_cache.h"
 
-#include <fmt/format.h>
-#include <set>
-
 namespace psokiln {
 namespace {
 
@@ -226,8 +223,7 @@ private:
         for (auto& [index, progress] : m_progress)
             progress.isDerived = false;
         for (PipelineIndex i = first; i < m_archive.size(); ++i) {
-            if (i % blockSize == 0)
-                KILN_CHECK(m_job.advance("Deriving variants", i, m_archive.size()));
+            KILN_CHECK(m_job.advance("Deriving variants", i, m_archive.size()));
             if (isChangedOrFollows(i))
                 deriveAfterBase(i, 0, missingBase);
         }

@@ -4,9 +4,6 @@
 #include "pso/text.h"
 #include "query/query.h"
 
-#include <fmt/format.h>
-#include <unordered_set>
-
 namespace psokiln {
 namespace {
 

@@ -3,7 +3,6 @@
 #include "pso/pixel_formats.h"
 #include "shader/compile/semantics.h"
 
-#include <fmt/format.h>
 #include <map>
 #include <set>
 

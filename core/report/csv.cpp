@@ -2,8 +2,6 @@
 #include "pso/text.h"
 #include "report/render.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 

@@ -2,8 +2,6 @@
 
 #include "report/render.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 Json textOrNull(std::string text)

@@ -3,8 +3,6 @@
 #include "base/wording.h"
 #include "report/fields.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 

@@ -3,8 +3,6 @@
 #include <QByteArray>
 #include <QString>
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 

@@ -5,8 +5,6 @@
 #include "pso/text.h"
 #include "state/field_listing.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 SlotComponents familyComponents(const Pipeline& pipeline)

@@ -6,8 +6,6 @@
 
 #include <QByteArray>
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 namespace {

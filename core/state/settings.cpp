@@ -5,8 +5,6 @@
 #include "state/field_diff.h"
 #include "state/vulkan_state.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 
 Result<Setting> Setting::parse(std::string_view path, std::string_view value)

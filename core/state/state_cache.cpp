@@ -1,6 +1,7 @@
 #include "state/state_cache.h"
 
 #include "base/json_document.h"
+#include "base/lists.h"
 #include "state/field_listing.h"
 
 namespace psokiln {
@@ -29,15 +30,6 @@ ContentId effectOfGroup(const PipelineState& state, Slot slot)
         }
     }
     return effect.empty() ? ContentId() : pso::contentId(effect);
-}
-
-/// The value in `map`, which `workOut` gives if it is not there yet.
-auto& remembered(auto& map, ContentId key, const auto& workOut)
-{
-    const auto [entry, isNew] = map.try_emplace(key);
-    if (isNew)
-        entry->second = workOut();
-    return entry->second;
 }
 
 } // namespace

@@ -3,9 +3,7 @@
 #include "base/wording.h"
 #include "pso/field_text.h"
 #include "pso/text.h"
-#include "state/field_listing.h"
 
-#include <fmt/format.h>
 #include <map>
 
 namespace psokiln {

@@ -1,9 +1,9 @@
 #include "workspace/exports.h"
 
+#include "base/decoded_text.h"
 #include "formats/format.h"
 #include "pso/text.h"
 #include "recipe/recipe.h"
-#include "base/decoded_text.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "workspace/imported_state.h"
 
 #include "model/combine.h"
-#include "recipe/recipe_editor.h"
+#include "recipe/entry_index.h"
 
 #include <unordered_set>
 

@@ -2,7 +2,6 @@
 
 #include "model/combine.h"
 
-#include <fmt/format.h>
 #include <functional>
 #include <unordered_set>
 

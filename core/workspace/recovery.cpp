@@ -22,11 +22,6 @@ RecoveryCopy::RecoveryCopy(const Path& folder, const std::string& name)
 
 RecoveryCopy::~RecoveryCopy() = default;
 
-Path RecoveryCopy::beside(std::string_view ending) const
-{
-    return Path(m_path) += ending;
-}
-
 std::vector<std::unique_ptr<RecoveryCopy>> RecoveryCopy::adoptAbandoned(const Path& folder)
 {
     std::vector<std::unique_ptr<RecoveryCopy>> copies;

@@ -28,7 +28,7 @@ public:
 
 private:
     RecoveryCopy(const Path& folder, const std::string& name);
-    Path beside(std::string_view ending) const;
+    Path beside(std::string_view ending) const { return Path(m_path) += ending; }
 
     Path m_path;
     std::unique_ptr<QLockFile> m_lock;

@@ -10,7 +10,6 @@
 #include "state/field_diff.h"
 #include "workspace/imported_state.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {

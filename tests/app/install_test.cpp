@@ -1,7 +1,6 @@
 #include "support/fixtures.h"
 #include "support/test_main.h"
 
-
 using namespace psokiln;
 using namespace psokiln::test;
 

@@ -5,7 +5,6 @@
 #include "support/fixtures.h"
 #include "support/test_main.h"
 
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <random>

@@ -1,7 +1,7 @@
 #include "support/capture.h"
 #include "support/containers.h"
-#include "support/unreal_files.h"
 #include "support/test_main.h"
+#include "support/unreal_files.h"
 
 #include <QJsonArray>
 

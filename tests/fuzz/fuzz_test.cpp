@@ -1,7 +1,6 @@
 #include "support/fixtures.h"
-#include "targets.h"
 #include "support/test_main.h"
-
+#include "targets.h"
 
 #include <random>
 

@@ -1,7 +1,7 @@
 #include "support/generator.h"
+#include "support/test_main.h"
 #include "ui/widgets/canvas.h"
 #include "window_driver.h"
-#include "support/test_main.h"
 
 #include <QApplication>
 #include <QComboBox>

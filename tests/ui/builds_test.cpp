@@ -1,7 +1,7 @@
 #include "recipe/derive.h"
+#include "support/test_main.h"
 #include "support/unreal_files.h"
 #include "window_driver.h"
-#include "support/test_main.h"
 
 #include <QApplication>
 #include <QClipboard>

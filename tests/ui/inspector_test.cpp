@@ -1,6 +1,6 @@
 #include "support/capture.h"
-#include "window_driver.h"
 #include "support/test_main.h"
+#include "window_driver.h"
 
 #include <QAction>
 #include <QApplication>

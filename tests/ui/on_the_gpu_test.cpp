@@ -2,8 +2,8 @@
 #include "pso/shared_archive.h"
 #include "support/capture.h"
 #include "support/driver_caches.h"
-#include "ui/window_driver.h"
 #include "support/test_main.h"
+#include "ui/window_driver.h"
 
 #include <QAction>
 #include <QInputDialog>

@@ -1,8 +1,8 @@
+#include "support/test_main.h"
 #include "support/unreal_files.h"
 #include "ui/document/autosave.h"
 #include "ui/support/text.h"
 #include "window_driver.h"
-#include "support/test_main.h"
 
 #include <QLineEdit>
 #include <QMessageBox>

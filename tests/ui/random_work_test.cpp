@@ -1,8 +1,7 @@
+#include "support/test_main.h"
 #include "ui/document/autosave.h"
 #include "ui/support/text.h"
 #include "window_driver.h"
-#include "support/test_main.h"
-
 
 #include <fmt/format.h>
 #include <random>

@@ -1,6 +1,6 @@
 #include "pso/text.h"
-#include "window_driver.h"
 #include "support/test_main.h"
+#include "window_driver.h"
 
 #include <QComboBox>
 #include <QLineEdit>

@@ -2,7 +2,6 @@
 
 #include "base/system.h"
 #include "ui/document/document.h"
-#include "ui/support/text.h"
 
 namespace psokiln::ui {
 

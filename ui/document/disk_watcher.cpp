@@ -1,7 +1,5 @@
 #include "ui/document/disk_watcher.h"
 
-#include "ui/support/text.h"
-
 namespace psokiln::ui {
 
 DiskWatcher::DiskWatcher()

@@ -76,11 +76,6 @@ void Selection::selectComponent(ComponentIndex component)
     Q_EMIT componentChosen();
 }
 
-bool Selection::canGo(int steps) const
-{
-    return m_position + steps < m_history.size();
-}
-
 void Selection::go(int steps)
 {
     if (!canGo(steps))

@@ -28,7 +28,7 @@ public:
     void selectPipeline(PipelineIndex pipeline);
     void selectComponent(ComponentIndex component);
 
-    bool canGo(int steps) const;
+    bool canGo(int steps) const { return m_position + steps < m_history.size(); }
     void go(int steps);
 
     /// Finds the selection again after an edit, or selects `wanted` if there are any. Emits nothing.

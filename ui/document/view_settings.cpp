@@ -1,7 +1,5 @@
 #include "ui/document/view_settings.h"
 
-#include "ui/support/text.h"
-
 #include <QSettings>
 
 namespace psokiln::ui {

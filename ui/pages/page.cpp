@@ -45,11 +45,6 @@ void Page::saveReport()
     });
 }
 
-void Page::showEvent(QShowEvent* /*event*/)
-{
-    catchUp();
-}
-
 void Page::changeEvent(QEvent* event)
 {
     if (event->type() != QEvent::PaletteChange) // Charts hold their colours.

@@ -27,7 +27,7 @@ protected:
     virtual void showArchive() {}
     virtual void showSelection() {} ///< Also called after showArchive().
 
-    void showEvent(QShowEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { catchUp(); }
     void changeEvent(QEvent* event) override;
     Selection& selection() const { return m_document.selection(); }
 

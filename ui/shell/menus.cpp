@@ -11,7 +11,6 @@
 #include "ui/shell/commands/variant_commands.h"
 #include "ui/shell/dialogs/manual_window.h"
 #include "ui/shell/main_window.h"
-#include "ui/support/text.h"
 #include "ui/support/theme.h"
 #include "ui/widgets/item_view.h"
 #include "ui/widgets/prompts.h"

@@ -5,7 +5,6 @@
 #include "ui/shell/document_view.h"
 #include "ui/shell/main_window.h"
 #include "ui/support/text.h"
-#include "ui/support/theme.h"
 #include "ui/widgets/prompts.h"
 
 namespace psokiln::ui {

@@ -57,11 +57,6 @@ void PipelinePicker::setPipeline(PipelineIndex pipeline)
     setEditText(pipeline == noPipeline ? QString() : qs(m_snapshot->archive()[pipeline].name));
 }
 
-void PipelinePicker::showPopup()
-{
-    offerMatches({});
-}
-
 void PipelinePicker::keyPressEvent(QKeyEvent* event)
 {
     if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)

@@ -23,7 +23,7 @@ public:
     PipelineIndex pipeline() const { return m_pipeline; }
     void setPipeline(PipelineIndex pipeline);
 
-    void showPopup() override;
+    void showPopup() override { offerMatches({}); }
 
 Q_SIGNALS:
     /// Emitted when the user picks a pipeline, or clears the box.

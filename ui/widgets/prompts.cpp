@@ -2,7 +2,6 @@
 
 #include "formats/format.h"
 #include "ui/support/layouts.h"
-#include "ui/support/text.h"
 
 #include <QDialogButtonBox>
 #include <QFileDialog>

@@ -1,13 +1,13 @@
 #include "device/assets/gltf.h"
 
 #include "base/decoded_text.h"
+#include "base/lists.h"
 #include "base/numbering.h"
 #include "base/wording.h"
 #include "recipe/material.h"
 
 #include <QJsonDocument>
 
-#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
@@ -168,8 +168,7 @@ private:
             KILN_TRY(const auto given, read(primitive.indices, 3 * mostMeshTriangles));
             if (!std::ranges::all_of(given, [&](const glm::dvec4& it) { return it.x >= 0 && it.x < double(count); }))
                 return badMesh("A triangle refers to a vertex that its mesh does not have.");
-            corners.resize(given.size());
-            std::ranges::transform(given, corners.begin(), [](const glm::dvec4& it) { return std::uint32_t(it.x); });
+            corners = mapped(given, [](const glm::dvec4& it) { return std::uint32_t(it.x); });
         }
         for (std::size_t i = 2; i < corners.size(); i += primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
             std::array triangle{corners[primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i - 2], corners[i - 1],

@@ -3,7 +3,6 @@
 #include "device/assets/gltf.h"
 
 #include <cmath>
-#include <fmt/format.h>
 #include <stb_image.h>
 
 namespace psokiln {

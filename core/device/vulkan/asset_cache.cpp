@@ -1,9 +1,8 @@
 #include "device/vulkan/asset_cache.h"
 
+#include "base/lists.h"
 #include "device/assets/gltf.h"
 #include "device/assets/image.h"
-
-#include <fmt/format.h>
 
 namespace psokiln::gpu {
 
@@ -130,14 +129,14 @@ std::vector<std::string> AssetCache::takeFiles()
 template <typename T>
 const Result<T>& AssetCache::find(std::map<std::string, Entry<T>>& entries, const std::string& key, const auto& load)
 {
-    if (!entries.contains(key)) {
+    const Entry<T>& entry = remembered(entries, key, [&] {
         FileVersions files;
         Result<T> asset = load(files);
-        entries.emplace(key, Entry<T>{std::move(asset), std::move(files)});
-    }
-    for (const FileVersion& file : entries.at(key).files.all())
+        return Entry<T>{std::move(asset), std::move(files)};
+    });
+    for (const FileVersion& file : entry.files.all())
         m_files.insert(toUtf8(file.path));
-    return entries.at(key).asset;
+    return entry.asset;
 }
 
 Result<const Mesh*> AssetCache::mesh(const MaterialSetting& setting, const Shot& shot)

@@ -9,7 +9,6 @@
 #include <QLibrary>
 
 #include <algorithm>
-#include <fmt/format.h>
 #include <set>
 
 VULKAN_HPP_DEFAULT_DISPATCH_LOADER_DYNAMIC_STORAGE
@@ -259,10 +258,9 @@ void Device::choosePhysicalDevice()
         chosen = std::ranges::find_if(devices, [&](const UsableDevice& it) {
             return QString::fromStdString(it.name).contains(wanted, Qt::CaseInsensitive);
         });
-    if (chosen == devices.end()) {
+    if (chosen == devices.end())
         throw NoSuchGpu(fmt::format("No usable GPU is named \"{}\". Choose one of these: {}.", wanted.toStdString(),
                                     fmt::join(mapped(devices, &UsableDevice::name), "; ")));
-    }
     m_physical = chosen->physical;
     m_queueFamily = chosen->queueFamily;
 }

@@ -3,9 +3,6 @@
 #include "base/wording.h"
 #include "device/vulkan/preview_pipelines.h"
 #include "pso/field_text.h"
-#include "pso/text.h"
-
-#include <fmt/format.h>
 
 namespace psokiln::gpu {
 namespace {

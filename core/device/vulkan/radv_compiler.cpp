@@ -4,8 +4,6 @@
 #include "device/vulkan/device.h"
 #include "shader/read/vulkan_layout.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::gpu {
 namespace {
 

@@ -1,7 +1,6 @@
 #include "device/vulkan/renderer.h"
 
 #include "base/lists.h"
-#include "base/worker.h"
 #include "device/guesses.h"
 #include "device/vulkan/drawable_state.h"
 #include "device/vulkan/material_draw.h"
@@ -9,7 +8,6 @@
 #include "pso/field_text.h"
 #include "pso/pixel_formats.h"
 
-#include <fmt/format.h>
 #include <map>
 
 namespace psokiln::gpu {
@@ -70,14 +68,12 @@ private:
 
     Result<Program>& programFor(const Shot& shot, Vertices vertices)
     {
-        const auto create = [&]() -> Result<Program> {
+        return remembered(m_programs, keyOfProgram(shot, vertices), [&]() -> Result<Program> {
             KILN_TRY(ShaderSet shaders, ShaderSet::of(*shot.shaders, shot.state, vertices));
             std::vector<Parameter> parameters = guessParameters(shaders, shot.shaders->hints, shot.conventions);
             KILN_TRY(auto program, ShaderProgram::create(m_device, m_loader, std::move(shaders), shot.state));
             return Program{std::move(program), std::move(parameters)};
-        };
-        const ContentId key = keyOfProgram(shot, vertices);
-        return m_programs.contains(key) ? m_programs.at(key) : m_programs.emplace(key, create()).first->second;
+        });
     }
 
     /// As much of the pipeline as can be fed. Null if nothing can. The frame is told why.
@@ -142,8 +138,7 @@ private:
         vertices.shaders->code[Stage::ps] = vertices.shaders->named[Stage::ps] = {};
         const ContentId key = pso::contentIdOf(
             std::array{keyOfProgram(vertices, Vertices::own), pso::contentId(toBytes(shot.shaders->material))});
-        return m_reaches.contains(key) ? m_reaches[key]
-                                       : m_reaches.emplace(key, probe(program, shot, "none")).first->second;
+        return remembered(m_reaches, key, [&] { return probe(program, shot, "none"); });
     }
 
     /// A shader that makes up a full-screen triangle winds it clockwise on the screen that its author had in mind. If

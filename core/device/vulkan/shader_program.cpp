@@ -2,7 +2,6 @@
 
 #include "shader/read/vulkan_layout.h"
 
-#include <fmt/format.h>
 #include <map>
 #include <set>
 

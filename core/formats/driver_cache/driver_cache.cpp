@@ -16,12 +16,12 @@ constexpr Writer writers[] = {
 
 const Writer* writerOf(Bytes file)
 {
-    return std::ranges::find_if(writers, [&](const Writer& it) { return it.recognises(file); });
+    return findIf(writers, [&](const Writer& it) { return it.recognises(file); });
 }
 
 bool isDriverCache(Bytes file)
 {
-    return writerOf(file) != std::end(writers);
+    return writerOf(file) != nullptr;
 }
 
 Result<Archive> readDriverCache(ReadRequest request, Job& /*job*/)

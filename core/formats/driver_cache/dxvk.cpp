@@ -3,7 +3,6 @@
 #include <QCryptographicHash>
 #include <QRegularExpression>
 
-#include <fmt/format.h>
 #include <unordered_set>
 
 namespace psokiln::driver_cache {

@@ -1,6 +1,5 @@
 #include "formats/driver_cache/driver_cache.h"
 
-#include <fmt/format.h>
 #include <unordered_set>
 
 namespace psokiln::driver_cache {

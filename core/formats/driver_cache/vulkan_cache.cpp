@@ -1,8 +1,6 @@
 #include "base/wording.h"
 #include "formats/driver_cache/driver_cache.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::driver_cache {
 namespace {
 

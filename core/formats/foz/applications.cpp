@@ -2,8 +2,6 @@
 
 #include "formats/foz/payload.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::foz {
 namespace {
 
@@ -71,12 +69,8 @@ SharedAnnotations Applications::tagsOf(const Record& pipeline)
     if (users.empty())
         return nullptr;
     SharedAnnotations& shared = m_shared[users];
-    if (!shared) {
-        Tags tags;
-        for (const std::size_t user : users)
-            tags.push_back(m_tags[user]);
-        shared = Annotations::of(std::move(tags));
-    }
+    if (!shared)
+        shared = Annotations::of(mapped(users, [&](std::size_t user) { return m_tags[user]; }));
     return shared;
 }
 

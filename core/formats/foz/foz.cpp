@@ -1,6 +1,5 @@
 #include "formats/foz/foz.h"
 
-#include "formats/foz/mapping.h"
 #include "formats/foz/payload.h"
 #include "formats/foz/pipeline_encoder.h"
 #include "integrity/line_endings.h"
@@ -166,9 +165,8 @@ const Kept& Kept::none()
 
 const Kept& Kept::of(const Archive& archive)
 {
-    const auto found = archive.formatData.find(format.name);
-    return found == archive.formatData.end() ? none()
-                                             : *std::any_cast<const std::shared_ptr<const Kept>&>(found->second);
+    const Kept* kept = archive.dataOf<Kept>(format.name);
+    return kept ? *kept : none();
 }
 
 ContentId fingerprint(const Archive& archive, const Pipeline& pipeline)

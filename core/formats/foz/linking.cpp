@@ -3,7 +3,6 @@
 #include "formats/foz/mapping.h"
 #include "pso/text.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln::foz {

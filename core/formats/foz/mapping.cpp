@@ -3,8 +3,6 @@
 #include "pso/text.h"
 #include "shader/read/vulkan_layout.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::foz {
 namespace {
 

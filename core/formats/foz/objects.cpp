@@ -2,7 +2,6 @@
 
 #include "pso/pixel_formats.h"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace psokiln::foz {
@@ -67,12 +66,9 @@ Health Objects::reject(const Record& record, Code code)
     Record& own = m_kept.records[m_kept.indexOf(record)];
     if (own.status != Status::damaged) {
         own.status = Status::damaged;
-        own.cause = m_log.add(
-            {.code = code,
-             .message = fmt::format("The content of {} is not {}.", record.name().describe(),
-                                    code == Code::malformedShader ? "a whole SPIR-V module, so no driver would take it"
-                                                                  : "what Fossilize writes"),
-             .place = record.place});
+        own.cause = m_log.add(code, record.place, "The content of {} is not {}.", record.name().describe(),
+                              code == Code::malformedShader ? "a whole SPIR-V module, so no driver would take it"
+                                                            : "what Fossilize writes");
     }
     return {Status::damaged, {*own.cause}};
 }

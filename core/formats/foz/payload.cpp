@@ -7,7 +7,6 @@
 
 #include <QByteArray>
 
-#include <fmt/format.h>
 #include <utility>
 
 namespace psokiln::foz {

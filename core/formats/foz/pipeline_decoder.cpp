@@ -3,7 +3,6 @@
 #include "formats/foz/mapping.h"
 #include "pso/pixel_formats.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln::foz {

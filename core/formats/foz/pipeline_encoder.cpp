@@ -5,7 +5,6 @@
 #include "pso/pixel_formats.h"
 #include "shader/read/vulkan_layout.h"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <set>
 

@@ -4,7 +4,6 @@
 #include "formats/foz/linking.h"
 #include "formats/foz/objects.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln::foz {
@@ -171,12 +170,9 @@ private:
         health.include(own);
         if (!isUsable(own.status))
             return nullptr;
-        if (!m_libraries.contains(name)) {
-            Linked library = link(*m_kept.find(name), depth + 1);
-            m_libraries.emplace(name, std::move(library));
-        }
-        health.include(m_libraries.at(name).health);
-        return &m_libraries.at(name);
+        const Linked& library = remembered(m_libraries, name, [&] { return link(*m_kept.find(name), depth + 1); });
+        health.include(library.health);
+        return &library;
     }
 
     /// A derivative holds all its own state, but Fossilize does not replay it without its base.
@@ -226,10 +222,9 @@ private:
             const Key itsPass = slot == Slot::targets ? pass : 0;
             if (!group && !itsPass)
                 continue;
-            const auto [known, isNew] = m_groups.try_emplace({group ? group->encoded.id : ContentId(), itsPass});
-            if (isNew)
-                known->second = itsPass ? addTargets(group, pass) : m_archive.components.add({group->encoded});
-            pipeline.components[slot] = known->second;
+            pipeline.components[slot] = remembered(m_groups, {group ? group->encoded.id : ContentId(), itsPass}, [&] {
+                return itsPass ? addTargets(group, pass) : m_archive.components.add({group->encoded});
+            });
         }
     }
 
@@ -298,11 +293,9 @@ private:
             linked.insert(link->application);
             const bool endsFile = record.place.end() == m_archive.files[record.place.file].bytes.size();
             if (endsFile && !m_kept.find(link->target))
-                m_log.add({.code = Code::possiblyCut,
-                           .message = fmt::format(
-                               "The file ends by announcing {}, which never follows. It was cut there, or pruned.",
-                               link->target.describe()),
-                           .place = record.place});
+                m_log.add(Code::possiblyCut, record.place,
+                          "The file ends by announcing {}, which never follows. It was cut there, or pruned.",
+                          link->target.describe());
         }
         std::erase_if(applications, [&](const Record* record) { return linked.contains(record->name().key); });
         std::erase_if(linked, [&](Key key) { return m_kept.find({Tag::application, key}); });
@@ -349,7 +342,7 @@ Result<Archive> read(ReadRequest request, Job& job)
     const auto kept = std::make_shared<Kept>(Kept{.records = std::move(scan.records), .version = scan.version});
     KILN_CHECK(Reader(archive, *kept, scan, log).run(request.sink, job));
     KILN_CHECK(scan.allowance.check());
-    archive.formatData[format.name] = std::shared_ptr<const Kept>(kept);
+    archive.formatData[format.name] = kept;
     log.finish(archive);
     return archive;
 }

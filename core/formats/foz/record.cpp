@@ -4,7 +4,6 @@
 #include "pso/text.h"
 
 #include <fmt/compile.h>
-#include <fmt/format.h>
 
 namespace psokiln::foz {
 namespace {
@@ -139,14 +138,6 @@ Key hashWords(std::span<const std::uint32_t> words)
     for (const std::uint32_t word : words)
         state = state * 0x100'0000'01b3 ^ word;
     return state;
-}
-
-int differingDigits(Key a, Key b)
-{
-    int count = 0;
-    for (Key difference = a ^ b; difference != 0; difference >>= 4)
-        count += (difference & 0xf) != 0;
-    return count;
 }
 
 Key linkKey(Key application, const Name& target)

@@ -181,7 +181,6 @@ Blob encodeRecord(const Name& name, Bytes payload);
 
 /// Fossilize's FNV-1 over 32-bit words.
 Key hashWords(std::span<const std::uint32_t> words);
-int differingDigits(Key a, Key b);
 Key linkKey(Key application, const Name& target);
 
 } // namespace psokiln::foz

@@ -2,8 +2,6 @@
 
 #include "base/wording.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::foz {
 namespace {
 
@@ -81,9 +79,7 @@ private:
     Result<> checkHeader()
     {
         if (m_bytes.size() < headerSize) {
-            m_log.add({.code = Code::cutTail,
-                       .message = "The file ends inside its header.",
-                       .place = place(0, m_bytes.size())});
+            m_log.add(Code::cutTail, place(0, m_bytes.size()), "The file ends inside its header.");
             return {};
         }
         // The version byte has no CRC. One far from any that could exist is taken as damage.
@@ -92,8 +88,8 @@ private:
         const bool isKnown = version >= oldestVersion && version <= currentVersion;
         if (pso::asText(m_bytes).starts_with(magic) && !isKnown && version > 0 && version <= farthestVersion) {
             return fail(version > currentVersion ? Code::newerVersion : Code::olderVersion,
-                        fmt::format("{} has Fossilize format version {}, and PSO Kiln reads {} and {}.",
-                                    fileName(m_source.path), version, oldestVersion, currentVersion));
+                        "{} has Fossilize format version {}, and PSO Kiln reads {} and {}.", fileName(m_source.path),
+                        version, oldestVersion, currentVersion);
         }
         m_scan.version = isKnown ? version : currentVersion;
         const std::string right = std::string(magic) + static_cast<char>(m_scan.version);
@@ -147,11 +143,11 @@ private:
         constexpr std::size_t recordsPerTask = 64;
         std::vector<Record> batch = presumedRecords(at, size);
         Job uncancellable;
-        std::ignore = forEachInParallel((batch.size() + recordsPerTask - 1) / recordsPerTask, {}, uncancellable, [&] {
+        std::ignore = forEachInParallel(blockCount(batch.size(), recordsPerTask), {}, uncancellable, [&] {
             return [&, decoding = std::make_shared<Decoding>(RecordDecoder(m_scan.memory, m_scan.allowance))](
                        std::size_t task) {
-                for (std::size_t i = task * recordsPerTask; i < std::min((task + 1) * recordsPerTask, batch.size());
-                     ++i) {
+                const Block block = Block::of(task, batch.size(), recordsPerTask);
+                for (std::size_t i = block.first; i < block.end; ++i) {
                     if (!isSound(batch[i], *decoding))
                         batch[i].status = Status::damaged;
                 }
@@ -288,14 +284,12 @@ private:
             ++m_decoded;
         } else if (frame.name && isKnown(frame.name->tag)) {
             ++m_undecodable;
-            return lose(
-                frame, at,
-                m_log.add({.code = Code::unreadableRecord,
-                           .message = fmt::format("The payload of {} passes its CRC, but is not what Fossilize writes, "
-                                                  "or is past the limits of {} MiB, {} MiB of JSON and {} levels.",
-                                                  frame.name->describe(), pso::maxComponentSize >> 20,
-                                                  maxJsonSize >> 20, maxJsonDepth),
-                           .place = at}));
+            return lose(frame, at,
+                        m_log.add(Code::unreadableRecord, at,
+                                  "The payload of {} passes its CRC, but is not what Fossilize writes, "
+                                  "or is past the limits of {} MiB, {} MiB of JSON and {} levels.",
+                                  frame.name->describe(), pso::maxComponentSize >> 20, maxJsonSize >> 20,
+                                  maxJsonDepth));
         }
         if (!frame.name)
             return gap(at);

@@ -5,7 +5,6 @@
 #include "formats/foz/pipeline_encoder.h"
 #include "formats/foz/record_decoder.h"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace psokiln::foz {
@@ -42,8 +41,7 @@ public:
             SharedBytes::copyOf(pso::asBytes(std::string(magic) + static_cast<char>(m_kept.version))));
         KILN_CHECK(findChanged(job));
         for (std::size_t i = 0; i < m_kept.records.size(); ++i) {
-            if (i % blockSize == 0)
-                KILN_CHECK(job.advance("Copying records", i, m_kept.records.size()));
+            KILN_CHECK(job.advance("Copying records", i, m_kept.records.size()));
             KILN_CHECK(carryOver(m_kept.records[i]));
         }
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
@@ -199,12 +197,12 @@ private:
 
     Key addObject(Tag tag, std::string_view collection, const Json& body)
     {
-        const auto [entry, isNew] = m_objects.try_emplace({tag, hashOf(body)});
-        if (isNew) {
-            entry->second = unusedName(entry->first).key;
-            addRecord(jsonRecord({tag, entry->second}, collection, {{keyText(entry->second), body}}));
-        }
-        return entry->second;
+        const Name byContent{tag, hashOf(body)};
+        return remembered(m_objects, byContent, [&] {
+            const Name name = unusedName(byContent);
+            addRecord(jsonRecord(name, collection, {{keyText(name.key), body}}));
+            return name.key;
+        });
     }
 
     /// A layout's component has its parts in place of their keys.
@@ -358,16 +356,13 @@ private:
             variants += m_archive[i].isVariant();
             limited += m_archive[i].components[Slot::limits] != noComponent;
         }
-        const auto lose = [&](std::uint64_t count, std::string_view noun, std::string_view sentence) {
-            if (count > 0)
-                m_encoded.losses.push_back(fmt::format(fmt::runtime(sentence), counted(count, noun)));
-        };
-        lose(m_encoded.names.size(), "pipeline", "A .foz has no names: {} will be listed by key.");
-        lose(variants, "variant", "A .foz has no bases: {} will be stored in full, with no tie to a base.");
-        lose(limited, "pipeline", "A .foz has no shader limits: those of {} will be left out.");
-        lose(m_discarding, "pipeline",
-             "Vulkan allows no pixel shader with raster.discard, so {} will be written without.");
-        lose(m_unlinked, "linked pipeline", "The libraries' state will be written into {}, in place of the links.");
+        m_encoded.lose(m_encoded.names.size(), "pipeline", "A .foz has no names: {} will be listed by key.");
+        m_encoded.lose(variants, "variant", "A .foz has no bases: {} will be stored in full, with no tie to a base.");
+        m_encoded.lose(limited, "pipeline", "A .foz has no shader limits: those of {} will be left out.");
+        m_encoded.lose(m_discarding, "pipeline",
+                       "Vulkan allows no pixel shader with raster.discard, so {} will be written without.");
+        m_encoded.lose(m_unlinked, "linked pipeline",
+                       "The libraries' state will be written into {}, in place of the links.");
     }
 
     const Archive& m_archive;

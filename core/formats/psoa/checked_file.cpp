@@ -2,8 +2,6 @@
 
 #include "base/wording.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::psoa {
 
 using namespace layout;

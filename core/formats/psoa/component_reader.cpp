@@ -1,12 +1,9 @@
 #include "formats/psoa/component_reader.h"
 
 #include "base/parallel.h"
-#include "base/wording.h"
 #include "formats/allowance.h"
 #include "formats/zlib_stream.h"
 #include "pso/text.h"
-
-#include <fmt/format.h>
 
 namespace psokiln::psoa {
 namespace {
@@ -98,28 +95,20 @@ private:
         return allowance.check();
     }
 
-    /// Each core takes neighbours, so that it reads ahead, and does not wait for pages that another is mapping.
-    Result<> forEachRow(Job& job, const IndexedWork& work) const
-    {
-        const std::size_t run = std::clamp<std::size_t>(m_rows.size() / 64, 1, blockSize);
-        return forEachInParallel((m_rows.size() + run - 1) / run, "Checking components", job, [&] {
-            return [&](std::size_t number) {
-                for (std::size_t i = number * run; i < std::min((number + 1) * run, m_rows.size()); ++i)
-                    work(i);
-            };
-        });
-    }
-
     Result<> readContents(Job& job)
     {
         std::vector<Content> contents(m_rows.size());
-        KILN_CHECK(forEachRow(
-            job, [&](std::size_t i) { contents[i] = m_rows[i] ? judgeContent(*m_rows[i]) : Content::failed; }));
+        const auto judge = [&](const Block& block) {
+            for (std::size_t i = block.first; i < block.end; ++i)
+                contents[i] = m_rows[i] ? judgeContent(*m_rows[i]) : Content::failed;
+        };
+        // Each core takes neighbours, so that it reads ahead, and does not wait for pages that another is mapping.
+        const std::size_t run = std::clamp<std::size_t>(m_rows.size() / 64, 1, blockSize);
+        KILN_CHECK(forEachBlock(m_rows.size(), "Checking components", job, judge, run));
         if (std::ranges::count(contents, Content::failed) > 0)
             indexByStoredCrc();
         for (std::size_t i = 0; i < m_rows.size(); ++i) {
-            if (i % blockSize == 0)
-                KILN_CHECK(job.advance("Reading components", i, m_rows.size()));
+            KILN_CHECK(job.advance("Reading components", i, m_rows.size()));
             if (m_rows[i])
                 addComponent(*m_rows[i], contents[i], m_result.rows[i]);
         }
@@ -156,10 +145,8 @@ private:
             row = candidate;
             m_dataUsed = row->offset + placeOf(*row).size;
         } else {
-            entry.causes.push_back(
-                m_log.add({.code = Code::unreadableRecord,
-                           .message = "A row of the component table passes its CRC but makes no sense.",
-                           .place = place}));
+            entry.causes.push_back(m_log.add(Code::unreadableRecord, place,
+                                             "A row of the component table passes its CRC but makes no sense."));
         }
     }
 
@@ -195,13 +182,10 @@ private:
         const Place here{placeOf(row).offset, row.storedSize};
         const Place there{placeOf(other).offset, row.storedSize};
         if (!isSwap(row, other))
-            return m_log.add({.code = Code::foreignComponent,
-                              .message = fmt::format("The place of {} holds a sound copy of {} instead.", describe(row),
-                                                     describe(other)),
-                              .place = here});
-        const auto [swap, isNew] = m_swaps.try_emplace(std::min(here.offset, there.offset));
-        if (isNew) {
-            swap->second = m_log.add({
+            return m_log.add(Code::foreignComponent, here, "The place of {} holds a sound copy of {} instead.",
+                             describe(row), describe(other));
+        return remembered(m_swaps, std::min(here.offset, there.offset), [&] {
+            return m_log.add({
                 .code = Code::swappedComponents,
                 .message = fmt::format("The bytes of {} and {} are sound, but each lies in the other's place.",
                                        describe(row), describe(other)),
@@ -209,8 +193,7 @@ private:
                 .patches = {{here.offset, here.size, m_file.slice(there)},
                             {there.offset, there.size, m_file.slice(here)}},
             });
-        }
-        return swap->second;
+        });
     }
 
     /// Costs one CRC, where checkContent() goes on to ask why.
@@ -230,11 +213,8 @@ private:
 
     Cause reportNotBytecode(const ComponentRow& row)
     {
-        return m_log.add(
-            {.code = Code::malformedShader,
-             .message = fmt::format("The content of {} is not SPIR-V, DXBC or DXIL, so no driver would take it.",
-                                    describe(row)),
-             .place = placeOf(row)});
+        return m_log.add(Code::malformedShader, placeOf(row),
+                         "The content of {} is not SPIR-V, DXBC or DXIL, so no driver would take it.", describe(row));
     }
 
     /// Why the content is wrong, if it is. Damage to the padding alone is logged, and harms nothing.
@@ -249,10 +229,8 @@ private:
         if (pso::crc32(padded.view().last(row.padding), crc) == row.storedCrc) {
             if (isContentOf(row, padded.view()))
                 return std::nullopt;
-            return m_log.add({.code = Code::unreadableRecord,
-                              .message = fmt::format("The bytes of {} pass their CRC but do not match its content id.",
-                                                     describe(row)),
-                              .place = place});
+            return m_log.add(Code::unreadableRecord, place,
+                             "The bytes of {} pass their CRC but do not match its content id.", describe(row));
         }
         if (row.encoding == Encoding::plain && crc == row.contentCrc) {
             m_file.expect(place.end() - row.padding, Blob(row.padding), "the padding after " + describe(row));

@@ -2,8 +2,6 @@
 
 #include "formats/psoa/manifest_crcs.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::psoa {
 namespace {
 
@@ -147,12 +145,9 @@ private:
     Cause malformed(PipelineIndex index, std::string_view what, Code code)
     {
         const std::scoped_lock lock(m_logMutex);
-        const auto [known, isNew] = m_malformed.try_emplace(index);
-        if (isNew)
-            known->second = m_log.add({.code = code,
-                                       .message = fmt::format("Pipeline {} {}.", m_table[index].name, what),
-                                       .place = m_table.placeOfRow(index)});
-        return known->second;
+        return remembered(m_malformed, index, [&] {
+            return m_log.add(code, m_table.placeOfRow(index), "Pipeline {} {}.", m_table[index].name, what);
+        });
     }
 
     const CheckedFile& m_file;
@@ -173,15 +168,13 @@ Result<> decodePipelines(const CheckedFile& file, const PipelineTable& table, co
                          DamageLog& log, Archive& holder, const PipelineSink& sink, Job& job)
 {
     PipelineDecoder decoder(file, table, components, log, holder);
-    KILN_CHECK(forEachInParallel(blockCount(table.size()), "Reading pipelines", job, [&] {
-        return [&, pipelines = std::vector<Pipeline>()](std::size_t number) mutable {
-            const Block block = Block::of(number, table.size());
-            pipelines.resize(block.size());
-            for (auto index = static_cast<PipelineIndex>(block.first); Pipeline & pipeline : pipelines)
-                decoder.decode(index++, pipeline);
-            sink(holder, block, pipelines);
-        };
-    }));
+    const auto decode = [&, pipelines = std::vector<Pipeline>()](const Block& block) mutable {
+        pipelines.resize(block.size());
+        for (auto index = static_cast<PipelineIndex>(block.first); Pipeline & pipeline : pipelines)
+            decoder.decode(index++, pipeline);
+        sink(holder, block, pipelines);
+    };
+    KILN_CHECK(forEachBlock(table.size(), "Reading pipelines", job, decode));
     decoder.markLooseComponents(holder);
     return {};
 }

@@ -3,7 +3,6 @@
 #include "base/wording.h"
 #include "formats/psoa/crc_batch.h"
 
-#include <fmt/format.h>
 #include <unordered_set>
 
 namespace psokiln::psoa {
@@ -216,11 +215,9 @@ void PipelineTable::diagnoseNames()
         while (taken.contains(entry.placeholder))
             entry.placeholder += '\'';
         if (entry.causes.empty())
-            entry.causes.push_back(
-                m_log.add({.code = Code::unreadableRecord,
-                           .message = fmt::format("Pipeline {} has a malformed row, or the name of an earlier one.",
-                                                  entry.placeholder),
-                           .place = placeOfRow(index)}));
+            entry.causes.push_back(m_log.add(Code::unreadableRecord, placeOfRow(index),
+                                             "Pipeline {} has a malformed row, or the name of an earlier one.",
+                                             entry.placeholder));
     }
     diagnoseNameIndex(unnamed.empty() ? names : std::span<const std::string_view>());
 }

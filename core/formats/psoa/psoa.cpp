@@ -17,7 +17,7 @@ bool recognises(Bytes file)
 std::vector<Patch> borrow(const Archive& damaged, const Archive& donor)
 {
     std::vector<Patch> patches;
-    for (const auto& [offset, row] : std::any_cast<const Kept&>(damaged.formatData.at(format.name)).damagedComponents) {
+    for (const auto& [offset, row] : damaged.dataOf<Kept>(format.name)->damagedComponents) {
         const ComponentIndex match = donor.components.find(row.id);
         if (match == noComponent || donor.components[match].crc != row.contentCrc)
             continue;

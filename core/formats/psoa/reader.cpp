@@ -94,7 +94,7 @@ Result<Archive> read(ReadRequest request, Job& job)
         kept = {readOtherSections(file, log, holder, regions), std::move(components.damaged)};
         checkDriverCaches(table, holder, log);
     }
-    holder.formatData[format.name] = std::move(kept);
+    holder.formatData[format.name] = std::make_shared<Kept>(std::move(kept));
     holder.regions = tile(std::move(regions), holder.files);
     log.finish(holder);
     return holder;

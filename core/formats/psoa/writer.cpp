@@ -1,11 +1,8 @@
 #include "base/parallel.h"
-#include "base/wording.h"
 #include "formats/psoa/manifest_crcs.h"
 #include "formats/psoa/own_sources.h"
 #include "formats/psoa/psoa.h"
 #include "formats/zlib_stream.h"
-
-#include <fmt/format.h>
 
 namespace psokiln::psoa {
 namespace {
@@ -175,9 +172,8 @@ private:
 
     std::vector<SharedBytes> assemble(Blob nameIndex)
     {
-        const auto kept = m_archive.formatData.find(format.name);
-        auto optional = kept == m_archive.formatData.end() ? std::vector<UnknownSection>()
-                                                           : std::any_cast<const Kept&>(kept->second).unknownSections;
+        const Kept* kept = m_archive.dataOf<Kept>(format.name);
+        auto optional = kept ? kept->unknownSections : std::vector<UnknownSection>();
         if (Blob sources = encodeOwnSources(m_archive); !sources.empty())
             optional.push_back({std::string(tags::sources), SharedBytes(std::move(sources))});
         for (const pso::DriverCache& cache : m_archive.driverCaches)

@@ -1,10 +1,10 @@
 #include "formats/sodb/database.h"
 
+#include "base/lists.h"
 #include "base/output.h"
 
 #include <QTemporaryDir>
 
-#include <fmt/format.h>
 #include <sqlite3.h>
 
 namespace psokiln::sodb {
@@ -144,15 +144,10 @@ std::vector<Row> Database::run(const std::string& sql, const std::vector<Cell>& 
 
 void Database::insert(std::string_view table, const Row& row, std::string_view onConflict)
 {
-    std::vector<std::string_view> columns;
-    std::vector<Cell> values;
-    for (const auto& [column, value] : row) {
-        columns.emplace_back(column);
-        values.push_back(value);
-    }
+    const std::vector<std::string> columns = mapped(row, &Row::value_type::first);
     run(fmt::format("INSERT OR {} INTO {} ({}) VALUES ({})", onConflict, table, fmt::join(columns, ", "),
                     fmt::join(std::string(row.size(), '?'), ", ")),
-        values);
+        mapped(row, &Row::value_type::second));
 }
 
 int Database::changes() const

@@ -1,11 +1,9 @@
 #include "formats/sodb/mapping.h"
 
-#include "pso/pixel_formats.h"
 #include "pso/text.h"
 
 #include <QCryptographicHash>
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace psokiln::sodb {

@@ -10,7 +10,6 @@
 
 #include <QtEndian>
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -155,10 +154,8 @@ private:
         const std::uint32_t pageSize = headerWord(file, 16) >> 16;
         if (const std::uint64_t declared = std::uint64_t{pageSize == 1 ? 65536 : pageSize} * headerWord(file, 28);
             declared > file.size()) {
-            m_damage = m_log.add(
-                {Code::cutTail,
-                 fmt::format("The file is cut short: {} are missing.", counted(declared - file.size(), "byte")),
-                 Place{file.size(), 0}});
+            m_damage = m_log.add(Code::cutTail, {file.size(), 0}, "The file is cut short: {} are missing.",
+                                 counted(declared - file.size(), "byte"));
             return;
         }
         try {
@@ -271,15 +268,15 @@ private:
                 pipeline.components[slot] =
                     pso::holdsState(slot) ? m_archive.addState(state.group(slot)) : pipeline.components[slot];
         } catch (const Dangling& missing) {
-            const auto [known, isNew] = m_dangling.try_emplace({missing.table, missing.key}, m_damage.value_or(0));
-            if (isNew && !m_damage)
-                known->second = m_log.add(
+            const auto report = [&] {
+                return m_log.add(
                     {.code = Code::danglingReference,
                      .message = fmt::format("The row {:.16} of {} is missing or empty.", hexOf(bytesOf(missing.key)),
                                             missing.table),
                      .advice =
                          "If the database had a -wal file beside it, copy that too. Otherwise capture it again."});
-            cause = known->second;
+            };
+            cause = m_damage ? *m_damage : remembered(m_dangling, {missing.table, missing.key}, report);
             pipeline.status = m_damage ? Status::damaged : Status::incomplete;
         } catch (const std::exception& error) {
             cause = m_damage ? *m_damage
@@ -356,8 +353,8 @@ try {
                     fileName(file.path));
     if (const std::uint32_t version = headerWord(bytes, 60); version != schemaVersion)
         return fail(version > schemaVersion ? Code::newerVersion : Code::olderVersion,
-                    fmt::format("{} has schema version {}, and PSO Kiln reads version {}.", fileName(file.path),
-                                version, schemaVersion));
+                    "{} has schema version {}, and PSO Kiln reads version {}.", fileName(file.path), version,
+                    schemaVersion);
 
     Archive archive;
     archive.files = {file};

@@ -7,7 +7,6 @@
 
 #include <QByteArray>
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln::sodb {
@@ -52,7 +51,7 @@ public:
         const bool isUntouched = !options.prune && !baseImage().empty() && m_unchanged == m_archive.size() &&
                                  m_unchanged == m_sources[0].archive.size() && m_archive.files.size() == 1;
         encoded.pieces = {isUntouched ? m_archive.files[0].bytes : SharedBytes(m_database.image())};
-        listLosses(encoded.losses);
+        listLosses(encoded);
         return encoded;
     }
 
@@ -111,18 +110,16 @@ private:
     {
         if (index == noComponent)
             return {};
-        const auto [known, isNew] = m_keys.try_emplace(index);
-        if (isNew) {
+        return remembered(m_keys, index, [&]() -> Cell {
             const SharedBytes bytes = m_archive.components[index].bytes();
             const bool isShader = m_archive.components[index].kind == ComponentKind::shader;
             const char* table = isShader ? "shader_bytecode" : "root_signatures";
             const char* column = isShader ? "Bytecode" : "value";
             const auto existing = m_existing.find(m_archive.components[index].id);
-            known->second = existing != m_existing.end()
-                                ? existing->second
-                                : store(m_database, table, {{column, Blob(bytes.view().begin(), bytes.view().end())}});
-        }
-        return known->second;
+            return existing != m_existing.end()
+                       ? existing->second
+                       : store(m_database, table, {{column, Blob(bytes.view().begin(), bytes.view().end())}});
+        });
     }
 
     /// So that a variant refers to the rows of its base, whose keys are not ours.
@@ -170,10 +167,8 @@ private:
     Result<> copyRows(Source& source)
     {
         for (const Table& table : allTables()) {
-            std::vector<std::string_view> columns(table.hasKey, "Key");
-            std::ranges::transform(table.columns, std::back_inserter(columns),
-                                   [](const Column& column) -> std::string_view { return column.name; });
-            const std::string query = fmt::format("SELECT {} FROM {}", fmt::join(columns, ", "), table.name);
+            const std::string query = fmt::format("SELECT {}{} FROM {}", table.hasKey ? "Key, " : "",
+                                                  joined(mapped(table.columns, &Column::name), ", "), table.name);
             for (const Row& row :
                  table.name == "groups" ? std::vector<Row>() : source.database.run(query + " ORDER BY rowid")) {
                 m_database.insert(table.name, row);
@@ -187,20 +182,16 @@ private:
         return {};
     }
 
-    void listLosses(std::vector<std::string>& losses) const
+    void listLosses(Encoded& encoded) const
     {
-        const auto count = [&](const auto& has) {
-            return static_cast<std::uint64_t>(std::ranges::count_if(m_archive.pipelines(), has));
-        };
-        if (const std::uint64_t variants = count(&Pipeline::isVariant))
-            losses.push_back(
-                fmt::format("A .sodb has no bases: {} will be stored in full.", counted(variants, "variant")));
-        if (const std::uint64_t limited =
-                count([](const Pipeline& it) { return it.components[Slot::limits] != noComponent; }))
-            losses.push_back(
-                fmt::format("A .sodb has no shader limits: {} will lose theirs.", counted(limited, "pipeline")));
+        const auto hasLimits = [](const Pipeline& it) { return it.components[Slot::limits] != noComponent; };
+        encoded.lose(std::ranges::count_if(m_archive.pipelines(), &Pipeline::isVariant), "variant",
+                     "A .sodb has no bases: {} will be stored in full.");
+        encoded.lose(std::ranges::count_if(m_archive.pipelines(), hasLimits), "pipeline",
+                     "A .sodb has no shader limits: {} will lose theirs.");
         if (baseImage().empty())
-            losses.emplace_back("The database names no application. Whether Microsoft's tools accept it is untried.");
+            encoded.losses.emplace_back(
+                "The database names no application. Whether Microsoft's tools accept it is untried.");
     }
 
     const Archive& m_archive;

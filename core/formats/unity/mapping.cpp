@@ -3,7 +3,6 @@
 #include "pso/pixel_formats.h"
 
 #include <cmath>
-#include <fmt/format.h>
 
 namespace psokiln::unity {
 namespace {

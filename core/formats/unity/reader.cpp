@@ -3,7 +3,6 @@
 #include "formats/unity/mapping.h"
 #include "integrity/damage_log.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln::unity {
@@ -60,14 +59,13 @@ private:
 
     DamageLog::Cause report(const Mistake& mistake)
     {
-        const auto [known, isNew] = m_causes.try_emplace(mistake.place + mistake.message);
-        if (isNew && mistake.place.empty())
-            known->second = m_log.add({.code = Code::danglingReference,
-                                       .message = mistake.message,
-                                       .advice = "Trace the collection again, or take the file from version control."});
-        else if (isNew)
-            known->second = m_log.add({Code::unreadableRecord, fmt::format("{}: {}", mistake.place, mistake.message)});
-        return known->second;
+        return remembered(m_causes, mistake.place + mistake.message, [&] {
+            if (!mistake.place.empty())
+                return m_log.add({Code::unreadableRecord, fmt::format("{}: {}", mistake.place, mistake.message)});
+            return m_log.add({.code = Code::danglingReference,
+                              .message = mistake.message,
+                              .advice = "Trace the collection again, or take the file from version control."});
+        });
     }
 
     void readVariant(const JsonNode& variant)
@@ -228,7 +226,7 @@ Result<Archive> read(ReadRequest request, Job& job)
              .advice = "Keep it in version control, which notices any change."});
     log.finish(archive);
     archive.regions = tile(std::move(regions), archive.files);
-    archive.formatData[format.name] = std::shared_ptr<const Kept>(kept);
+    archive.formatData[format.name] = kept;
     return moveToSink(std::move(archive), request.sink, job);
 }
 

@@ -3,7 +3,6 @@
 #include "state/family.h"
 #include "state/field_diff.h"
 
-#include <fmt/format.h>
 #include <ranges>
 #include <set>
 
@@ -51,7 +50,7 @@ public:
         const bool isAsRead = m_archive.files.size() == 1 && !options.prune && !anyErrors(m_archive.findings) &&
                               std::ranges::equal(m_written, std::views::keys(m_kept.byComponents));
         encoded.pieces = {isAsRead ? m_archive.files[0].bytes : SharedBytes::copyOf(pso::asBytes(m_document.dump(4)))};
-        listLosses(encoded.losses, encoded.names.size());
+        listLosses(encoded);
         return encoded;
     }
 
@@ -109,12 +108,11 @@ private:
         decodeRenderState(JsonNode(row, ""), result);
         decodeEntry(JsonNode(entry, ""), result);
         if (const auto lost = diffFields(wanted, result, Comparison::effect); !lost.empty()) {
-            Error refusal{Code::cannotConvert,
-                          fmt::format("A Unity file cannot hold the state of {}: {} would come out as {}, not {}.",
-                                      pipeline.name, lost[0].to.path, lost[0].to.text(), lost[0].from.text())};
-            refusal.advice = "Unity's constant bias is a whole number, both faces share their stencil masks and "
-                             "reference, and blending is on only where it does more than copy.";
-            return tl::unexpected(std::move(refusal));
+            return withAdvice(fail(Code::cannotConvert,
+                                   "A Unity file cannot hold the state of {}: {} would come out as {}, not {}.",
+                                   pipeline.name, lost[0].to.path, lost[0].to.text(), lost[0].from.text()),
+                              "Unity's constant bias is a whole number, both faces share their stencil masks and "
+                              "reference, and blending is on only where it does more than copy.");
         }
         SlotComponents stored = pipeline.components;
         for (const Slot slot : {Slot::blend, Slot::rasterizer, Slot::depthStencil})
@@ -122,23 +120,21 @@ private:
         return stored;
     }
 
-    void listLosses(std::vector<std::string>& losses, std::size_t renamed) const
+    void listLosses(Encoded& encoded) const
     {
-        if (renamed > 0)
-            losses.push_back(fmt::format(
-                "A Unity file has no names or bases: {} will be named by shader, pass, keywords and content.",
-                counted(renamed, "pipeline")));
+        encoded.lose(encoded.names.size(), "pipeline",
+                     "A Unity file has no names or bases: {} will be named by shader, pass, keywords and content.");
         if (m_newKeys > 0)
-            losses.push_back(fmt::format("{} a key that Unity did not compute. Whether Unity accepts that is untried.",
-                                         counted(m_newKeys, "state gets", "states get")));
-        for (const Json& other : m_kept.documents) {
-            if (other.value("m_DeviceRenderer", Json()) != m_document.value("m_DeviceRenderer", Json()) ||
-                other.value("m_RuntimePlatform", Json()) != m_document.value("m_RuntimePlatform", Json())) {
-                losses.emplace_back(
-                    "The files were traced on different devices or platforms. The result names only the first.");
-                break;
-            }
-        }
+            encoded.losses.push_back(
+                fmt::format("{} a key that Unity did not compute. Whether Unity accepts that is untried.",
+                            counted(m_newKeys, "state gets", "states get")));
+        const auto isOfOtherDevice = [this](const Json& other) {
+            return other.value("m_DeviceRenderer", Json()) != m_document.value("m_DeviceRenderer", Json()) ||
+                   other.value("m_RuntimePlatform", Json()) != m_document.value("m_RuntimePlatform", Json());
+        };
+        if (std::ranges::any_of(m_kept.documents, isOfOtherDevice))
+            encoded.losses.emplace_back(
+                "The files were traced on different devices or platforms. The result names only the first.");
     }
 
     const Archive& m_archive;
@@ -156,24 +152,22 @@ private:
 
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job)
 {
-    const auto other =
-        std::ranges::find_if(archive.pipelines(), [](const Pipeline& pipeline) { return pipeline.api != Api::unity; });
-    if (other != archive.pipelines().end() || archive.format() != format.name)
+    const auto isOfUnity = [](const Pipeline& pipeline) { return pipeline.api == Api::unity; };
+    if (!std::ranges::all_of(archive.pipelines(), isOfUnity) || archive.format() != format.name)
         return fail(Code::cannotConvert, "A Unity file refers to shaders by Unity's own names and hashes, so it can "
                                          "hold only what came from Unity files.");
 
-    const Kept& kept = *std::any_cast<const std::shared_ptr<const Kept>&>(archive.formatData.at(format.name));
+    const Kept& kept = *archive.dataOf<Kept>(format.name);
     const auto versionOf = [](const Json& document) {
         return JsonNode(document, "").at("serializedVersion").scalarText();
     };
     for (std::size_t i = 1; i < kept.documents.size(); ++i) {
         if (versionOf(kept.documents[i]) != versionOf(kept.documents[0]))
-            return tl::unexpected(
-                Error{.code = Code::cannotConvert,
-                      .message = fmt::format("{} has serializedVersion {}, and {} has {}. One file cannot hold both.",
-                                             fileName(archive.files[0].path), versionOf(kept.documents[0]),
-                                             fileName(archive.files[i].path), versionOf(kept.documents[i])),
-                      .advice = "Merge only the traces of one version of Unity."});
+            return withAdvice(fail(Code::cannotConvert,
+                                   "{} has serializedVersion {}, and {} has {}. One file cannot hold both.",
+                                   fileName(archive.files[0].path), versionOf(kept.documents[0]),
+                                   fileName(archive.files[i].path), versionOf(kept.documents[i])),
+                              "Merge only the traces of one version of Unity.");
     }
     return Writer(archive, kept).run(options, job);
 }

@@ -1,9 +1,9 @@
 #include "formats/unreal/cache_file.h"
 
+#include "base/numbering.h"
 #include "base/parallel.h"
 #include "base/wording.h"
 
-#include <fmt/format.h>
 #include <numeric>
 
 namespace psokiln::unreal {
@@ -84,11 +84,10 @@ private:
     void reportCut(std::string_view where)
     {
         m_isTableWhole = false;
-        m_log.add({Code::cutTail,
-                   fmt::format("The file is cut short {}. Records that the table no longer lists keep their state, but "
-                               "lose their counts and times, and have no key to be checked against.",
-                               where),
-                   place(m_bytes.size(), m_bytes.size())});
+        m_log.add(Code::cutTail, place(m_bytes.size(), m_bytes.size()),
+                  "The file is cut short {}. Records that the table no longer lists keep their state, but "
+                  "lose their counts and times, and have no key to be checked against.",
+                  where);
     }
 
     bool findTable()
@@ -127,8 +126,7 @@ private:
 
         std::uint64_t skippedFrom = first;
         for (std::uint64_t at = first; at < end;) {
-            if (m_result.entries.size() % blockSize == 0)
-                KILN_CHECK(job.advance("Checking records", at - first, end - first));
+            KILN_CHECK(job.advance("Checking records", at - first, end - first));
             pso::ByteReader rest(m_bytes.first(end), at);
             const auto row = TableRow::read(rest, m_layout);
             if (!row || !addEntry(*row, place(at, end - rest.remaining()), at == skippedFrom)) {
@@ -296,11 +294,6 @@ private:
 
 } // namespace
 
-std::string_view Header::platformName() const
-{
-    return platform == 49 ? "PCD3D_SM6" : "";
-}
-
 std::string Header::describePlatform() const
 {
     return platformName().empty() ? fmt::format("shader platform {}", platform) : std::string(platformName());
@@ -339,8 +332,8 @@ Result<CacheFile> scanCache(const SourceFile& source, std::uint32_t file, Damage
         return fail(Code::damagedHeader, "The header of {} is lost, and its version with it.", fileName(source.path));
     if (!layout)
         return fail(header.version < 25 ? Code::olderVersion : Code::newerVersion,
-                    fmt::format("{} has Unreal's cache version {}, and PSO Kiln reads 25, 28 and 31.",
-                                fileName(source.path), header.version));
+                    "{} has Unreal's cache version {}, and PSO Kiln reads 25, 28 and 31.", fileName(source.path),
+                    header.version);
     if (!hasMagic)
         log.correct({0, cacheMagic.size(), file}, pso::asBytes(cacheMagic), "the header", Code::damagedHeader);
     header.layout = *layout;
@@ -349,8 +342,7 @@ Result<CacheFile> scanCache(const SourceFile& source, std::uint32_t file, Damage
 
 std::vector<SharedBytes> encodeCache(const Header& header, std::span<const NewEntry> entries)
 {
-    std::vector<std::size_t> order(entries.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<std::uint32_t> order = countUpTo(entries.size());
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return entries[i].position; });
     std::vector<SharedBytes> pieces(1);
     std::vector<std::uint64_t> offsets(entries.size());

@@ -23,7 +23,7 @@ struct Header {
     Layout layout;
 
     /// Empty for a number that is not known.
-    std::string_view platformName() const;
+    std::string_view platformName() const { return platform == 49 ? "PCD3D_SM6" : ""; }
     std::string describePlatform() const;
 };
 

@@ -1,9 +1,7 @@
 #include "base/wording.h"
 #include "formats/unreal/naming.h"
 #include "formats/unreal/unreal.h"
-#include "pso/text.h"
 
-#include <fmt/format.h>
 #include <set>
 
 /// Which files of shader keys go with a cache, and what is said about how well they fit.
@@ -137,9 +135,8 @@ void reportShare(Archive& archive, std::span<const StableKeys> files, std::uint6
 
 std::vector<Path> stableKeysBeside(const Path& cache)
 {
-    std::vector<Path> paths = listFolder(absolutePath(cache).parent_path()).value_or(std::vector<Path>());
-    std::erase_if(paths, [&](const Path& each) { return hasKeysExtension(cache) || !hasKeysExtension(each); });
-    return paths;
+    const std::vector<Path> paths = listFolder(absolutePath(cache).parent_path()).value_or(std::vector<Path>());
+    return hasKeysExtension(cache) ? std::vector<Path>() : filtered(paths, hasKeysExtension);
 }
 
 Result<> addStableKeys(Archive& archive, const Kept& kept, Job& job)

@@ -6,7 +6,6 @@
 
 #include <QtEndian>
 
-#include <fmt/format.h>
 #include <numeric>
 
 namespace psokiln::unreal {
@@ -75,15 +74,11 @@ public:
         Finding stale{Code::staleEntry};
         std::unordered_map<ContentId, SharedTags> byShaders;
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            if (i % blockSize == 0)
-                KILN_CHECK(
-                    job.advance("Naming shaders", i, m_archive.size()).and_then([&] { return m_allowance.check(); }));
+            KILN_CHECK(
+                job.advance("Naming shaders", i, m_archive.size()).and_then([&] { return m_allowance.check(); }));
             const std::vector<ComponentIndex> shaders = shadersOf(m_archive, m_archive[i]);
-            const auto [tags, isNew] = byShaders.try_emplace(pso::contentIdOf(shaders));
-            if (isNew)
-                tags->second = tagsFor(shaders);
             Annotations annotations = m_archive[i].annotations ? *m_archive[i].annotations : Annotations();
-            annotations.sharedTags = tags->second;
+            annotations.sharedTags = remembered(byShaders, pso::contentIdOf(shaders), [&] { return tagsFor(shaders); });
             if (canTellStale)
                 annotations.isStale = std::ranges::any_of(
                     shaders, [&](ComponentIndex each) { return m_byShader[shaderTypes][each].empty(); });
@@ -137,10 +132,11 @@ private:
         std::unordered_map<std::uint32_t, ComponentIndex> labels;
         for (ComponentIndex shader = 0; shader < m_isGlobal.size(); ++shader) {
             if (const auto types = m_byShader[shaderTypes][shader]; !types.empty()) {
-                const auto [label, isNew] = labels.try_emplace(types.front());
-                if (isNew)
-                    label->second = m_archive.addProvenance({m_archive.knownTags[types.front()].tag->text});
-                m_archive.components.edit(shader).provenance = label->second;
+                const auto add = [&] {
+                    return m_archive.addProvenance({m_archive.knownTags[types.front()].tag->text});
+                };
+                const ComponentIndex label = remembered(labels, types.front(), add);
+                m_archive.components.edit(shader).provenance = label;
             }
         }
     }

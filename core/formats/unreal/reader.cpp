@@ -5,8 +5,6 @@
 #include "formats/unreal/unreal.h"
 #include "model/combine.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::unreal {
 namespace {
 
@@ -45,8 +43,7 @@ public:
         m_mismatches = {};
         m_kept.origins.reserve(m_kept.origins.empty() ? cache.entries.size() : 0);
         for (std::size_t i = 0; i < cache.entries.size(); ++i) {
-            if (i % blockSize == 0)
-                KILN_CHECK(job.advance("Reading pipelines", i, cache.entries.size()));
+            KILN_CHECK(job.advance("Reading pipelines", i, cache.entries.size()));
             add(cache.entries[i], header.layout);
         }
         m_regions.push_back({{0, Header::size, file}, Region::Kind::structure, "Header"});
@@ -150,13 +147,13 @@ private:
 
         const std::array stateKey{pso::contentId(bytes.view().first(hashesAt)),
                                   pso::contentId(bytes.view().subspan(hashesAt + record.hashes.size()))};
-        const auto [known, isNew] = m_states.try_emplace(pso::contentIdOf(stateKey));
-        if (isNew) {
+        pipeline.components = remembered(m_states, pso::contentIdOf(stateKey), [&] {
             const PipelineState state = decodeState(record, layout);
+            SlotComponents groups{};
             for (const Slot slot : pso::allSlots)
-                known->second[slot] = m_archive.addState(state.group(slot));
-        }
-        pipeline.components = known->second;
+                groups[slot] = m_archive.addState(state.group(slot));
+            return groups;
+        });
 
         for (std::size_t i = 0; i < record.hashes.size() / layout.hashSize; ++i) {
             const SharedBytes hash = bytes.slice(hashesAt + i * layout.hashSize, layout.hashSize);
@@ -231,7 +228,7 @@ Result<Archive> read(ReadRequest request, Job& job)
     reader.finish();
     log.finish(archive);
     KILN_CHECK(addStableKeys(archive, *kept, job));
-    archive.formatData[format.name] = std::shared_ptr<const Kept>(kept);
+    archive.formatData[format.name] = kept;
     return moveToSink(std::move(archive), request.sink, job);
 }
 

@@ -1,13 +1,15 @@
 #include "formats/unreal/record.h"
 
+#include "base/lists.h"
+
 namespace psokiln::unreal {
 namespace {
 
 constexpr Layout layouts[] = {
-    {.hasLineAntialiasing = true},                         // 25.
-    {.tailSize = 1},                                       // 28.
-    {.hashSize = 8, .hasSecondWord = true, .tailSize = 3}, // 31.
-    {},                                                    // Reported for 27, of which there is no sample.
+    {.version = 25, .hasLineAntialiasing = true},
+    {.version = 28, .tailSize = 1},
+    {.version = 31, .hashSize = 8, .hasSecondWord = true, .tailSize = 3},
+    {}, // Reported for 27, of which there is no sample.
 };
 
 void forEachOfElement(auto& it, const auto& visit)
@@ -78,12 +80,8 @@ Key graphicsKey(const Record& record, const Layout& layout)
 
 std::optional<Layout> Layout::ofVersion(std::uint32_t version)
 {
-    switch (version) {
-    case 25: return layouts[0];
-    case 28: return layouts[1];
-    case 31: return layouts[2];
-    default: return std::nullopt;
-    }
+    const Layout* known = findIn(layouts, version, &Layout::version);
+    return known && version != 0 ? std::optional(*known) : std::nullopt;
 }
 
 std::span<const Layout> Layout::all()

@@ -9,6 +9,7 @@ using Key = std::uint32_t;
 
 /// What differs between the versions of the format.
 struct Layout {
+    std::uint32_t version = 0; ///< 0 if no sample confirms one.
     std::uint32_t hashSize = 20;
     bool hasLineAntialiasing = false;
     bool hasSecondWord = false; ///< After a record's type. It is not in the key.

@@ -5,8 +5,6 @@
 
 #include <QStringDecoder>
 
-#include <fmt/format.h>
-
 namespace psokiln::unreal {
 namespace {
 
@@ -81,8 +79,7 @@ Result<StableKeys> StableKeys::read(const Path& path, Bytes bytes, Job& job)
     keys.rows.reserve(std::min<std::uint64_t>(count, in.remaining() / smallestRow));
     std::uint64_t rowStart = bytes.size() - in.remaining();
     for (; keys.rows.size() < count; rowStart = bytes.size() - in.remaining()) {
-        if (keys.rows.size() % blockSize == 0)
-            KILN_CHECK(job.advance("Reading shader keys", rowStart, bytes.size()));
+        KILN_CHECK(job.advance("Reading shader keys", rowStart, bytes.size()));
         const auto row = takeRow(in, keys);
         if (!row)
             break;

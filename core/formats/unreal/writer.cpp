@@ -4,8 +4,6 @@
 #include "model/combine.h"
 #include "state/field_diff.h"
 
-#include <fmt/format.h>
-
 namespace psokiln::unreal {
 namespace {
 
@@ -15,12 +13,10 @@ Result<> checkAlike(const Archive& archive, const Kept& kept)
     for (const auto& [file, header] : kept.headers) {
         const auto refuse = [&, other = file, one = firstFile](std::string_view what, const auto& ours,
                                                                const auto& theirs) {
-            return tl::unexpected(
-                Error{.code = Code::cannotConvert,
-                      .message = fmt::format("{} has {} {}, and {} has {}. One cache cannot hold both.",
-                                             fileName(archive.files[one].path), what, ours,
-                                             fileName(archive.files[other].path), theirs),
-                      .advice = "Merge only the recordings of one build and one platform."});
+            return withAdvice(fail(Code::cannotConvert, "{} has {} {}, and {} has {}. One cache cannot hold both.",
+                                   fileName(archive.files[one].path), what, ours, fileName(archive.files[other].path),
+                                   theirs),
+                              "Merge only the recordings of one build and one platform.");
         };
         if (header.version != first.version)
             return refuse("format version", first.version, header.version);
@@ -44,8 +40,7 @@ public:
     {
         std::vector<PipelineIndex> changed;
         for (PipelineIndex i = 0; i < m_archive.size(); ++i) {
-            if (i % blockSize == 0)
-                KILN_CHECK(job.advance("Copying records", i, m_archive.size()));
+            KILN_CHECK(job.advance("Copying records", i, m_archive.size()));
             const Kept::Origin* origin = m_kept.originOf(m_archive[i]);
             if (origin && origin->fingerprint == keyOfSlots(m_archive, m_archive[i], everySlot))
                 KILN_CHECK(add(i, copyOf(origin->entry)));
@@ -62,9 +57,8 @@ public:
         const bool isUntouched =
             onlyDrops && copied == m_kept.origins.size() && !options.prune && !anyDamage(m_archive.findings);
         m_encoded.pieces = isUntouched ? std::vector{m_archive.files[m_file].bytes} : encodeCache(m_header, m_entries);
-        if (!m_encoded.names.empty())
-            m_encoded.losses.push_back(fmt::format("An Unreal cache has no names or bases: {} will be listed by key.",
-                                                   counted(m_encoded.names.size(), "pipeline")));
+        m_encoded.lose(m_encoded.names.size(), "pipeline",
+                       "An Unreal cache has no names or bases: {} will be listed by key.");
         return std::move(m_encoded);
     }
 
@@ -104,15 +98,13 @@ private:
 
     static tl::unexpected<Error> refusal(std::string message)
     {
-        return tl::unexpected(
-            Error{.code = Code::cannotConvert, .message = std::move(message), .advice = "Change it, or leave it out."});
+        return withAdvice(fail(Code::cannotConvert, std::move(message)), "Change it, or leave it out.");
     }
 
     Result<NewEntry> encode(PipelineIndex index) const
     {
         const Pipeline& pipeline = m_archive[index];
-        const Pipeline* root = &m_archive.rootOf(pipeline);
-        const Kept::Origin* origin = m_kept.originOf(*root);
+        const Kept::Origin* origin = m_kept.originOf(m_archive.rootOf(pipeline));
         if (!origin)
             return refusal(fmt::format("{} goes back to no record of an Unreal cache.", pipeline.name));
         NewEntry entry = copyOf(origin->entry);
@@ -149,14 +141,10 @@ private:
 
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job)
 {
-    const auto found = archive.formatData.find(format.name);
-    const Kept* kept = found == archive.formatData.end()
-                           ? nullptr
-                           : std::any_cast<const std::shared_ptr<const Kept>&>(found->second).get();
+    const Kept* kept = archive.dataOf<Kept>(format.name);
     if (!kept || kept->headers.empty() || archive.format() != format.name)
-        return tl::unexpected(Error{.code = Code::cannotConvert,
-                                    .message = "An Unreal cache can be written only from Unreal caches.",
-                                    .advice = "Record one by running the game with -logPSO."});
+        return withAdvice(fail(Code::cannotConvert, "An Unreal cache can be written only from Unreal caches."),
+                          "Record one by running the game with -logPSO.");
     KILN_CHECK(checkAlike(archive, *kept));
     return CacheWriter(archive, *kept).run(options, job);
 }

@@ -2,8 +2,6 @@
 #include "shader/compile/compiler.h"
 #include "shader/read/d3d_container.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 
@@ -49,10 +47,9 @@ Result<CompilerReply> compileWithDxc(const SourceShader& shader, const AskCompil
     for (Arguments& target : targetsFor(shader)) {
         KILN_TRY(CompilerReply reply, inContext(ask(requestFor(shader, std::move(target))), shader.label()));
         if (checkDigest(reply.output.view()) == DigestStatus::notSigned)
-            return tl::unexpected(
-                Error{.code = Code::cannotCompile,
-                      .message = fmt::format("DXC left {} unsigned, so Direct3D 12 would refuse it.", shader.label()),
-                      .advice = "Put dxil.dll beside dxcompiler.dll, or use DXC 1.8.2502 or later. Do not pass -Vd."});
+            return withAdvice(
+                fail(Code::cannotCompile, "DXC left {} unsigned, so Direct3D 12 would refuse it.", shader.label()),
+                "Put dxil.dll beside dxcompiler.dll, or use DXC 1.8.2502 or later. Do not pass -Vd.");
         if (reply.complaint.empty())
             return reply;
         if (complaint.empty() || reply.complaint.find("invalid profile") == std::string::npos)

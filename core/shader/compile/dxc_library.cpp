@@ -1,14 +1,11 @@
 #include "shader/compile/dxc_library.h"
 
 #include "base/lists.h"
-#include "pso/text.h"
 #include "shader/compile/dxc_interfaces.h"
 
 #include <QDir>
 #include <QLibrary>
 #include <QVersionNumber>
-
-#include <fmt/format.h>
 
 namespace psokiln {
 namespace {
@@ -135,10 +132,9 @@ Result<CompilerReply> compileInDxc(const CompilerRequest& request)
     KILN_TRY(const auto utils, createInDxc<dxc::Utils>());
     SourceFiles files(request.texts);
     KILN_TRY(const std::string* source, files.require(request.shader.file));
-    std::vector<std::wstring> words;
-    for (const auto& some : {request.arguments, {toUtf8(request.shader.file)}})
-        std::ranges::transform(some, std::back_inserter(words),
-                               [](const std::string& word) { return QString::fromStdString(word).toStdWString(); });
+    const auto wide = [](const std::string& word) { return QString::fromStdString(word).toStdWString(); };
+    std::vector<std::wstring> words = mapped(request.arguments, wide);
+    words.push_back(wide(toUtf8(request.shader.file)));
     std::vector<const wchar_t*> arguments = mapped(words, &std::wstring::c_str);
 
     Includes includes(*utils, files);

@@ -3,8 +3,6 @@
 #include "base/disk_cache.h"
 #include "pso/manifest.h"
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 

@@ -2,7 +2,6 @@
 
 #include "shader/read/spirv_module.h"
 
-#include <fmt/format.h>
 #include <map>
 
 namespace psokiln {

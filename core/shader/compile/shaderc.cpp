@@ -2,7 +2,6 @@
 #include "shader/compile/compiler.h"
 #include "shader/read/newer_spirv.h"
 
-#include <fmt/format.h>
 #include <map>
 
 namespace psokiln {

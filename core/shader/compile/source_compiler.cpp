@@ -6,7 +6,6 @@
 
 #include <QRegularExpression>
 
-#include <fmt/format.h>
 #include <mutex>
 #include <unordered_map>
 

@@ -1,7 +1,7 @@
 #include "shader/compile/source_files.h"
 
-#include "pso/text.h"
 #include "base/decoded_text.h"
+#include "pso/text.h"
 
 namespace psokiln {
 

@@ -1,6 +1,5 @@
 #include "shader/compile/starter_shader.h"
 
-#include <fmt/format.h>
 #include <set>
 
 namespace psokiln {

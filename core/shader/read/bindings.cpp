@@ -2,7 +2,6 @@
 
 #include "shader/read/spirv_cross.h"
 
-#include <fmt/format.h>
 #include <map>
 #include <set>
 
@@ -245,11 +244,7 @@ Result<std::vector<ShaderBinding>> reflectBindings(Bytes spirv, Stage stage, std
     KILN_TRY(const auto compiler, CrossCompiler::open(spirv, stage, entry, SPVC_BACKEND_NONE));
     if (!compiler.source().hasCode)
         return fail(Code::newerShader, "The shader {}.", describeNewer(compiler.source().leftOut));
-    spvc_set used = nullptr;
-    spvc_resources active = nullptr;
-    if (spvc_compiler_get_active_interface_variables(compiler.get(), &used) != SPVC_SUCCESS ||
-        spvc_compiler_create_shader_resources_for_active_variables(compiler.get(), &active, used) != SPVC_SUCCESS)
-        return compiler.error();
+    KILN_TRY(const spvc_resources active, compiler.activeResources());
 
     using enum ShaderBinding::Kind;
     BindingReflector reflector(compiler.get(), spirv);

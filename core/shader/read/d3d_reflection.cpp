@@ -1,7 +1,7 @@
 #include "shader/read/d3d_container.h"
 #include "shader/read/reflection.h"
 
-#include <fmt/format.h>
+#include <map>
 
 namespace psokiln {
 namespace {
@@ -58,17 +58,10 @@ std::vector<Signal> readSignature(Bytes container, std::initializer_list<std::st
 
 std::optional<RegisterClass> declaredClass(std::uint32_t opcode)
 {
-    switch (opcode) {
-    case 88:
-    case 161:
-    case 162: return RegisterClass::t;
-    case 89: return RegisterClass::b;
-    case 90: return RegisterClass::s;
-    case 156:
-    case 157:
-    case 158: return RegisterClass::u;
-    default: return std::nullopt;
-    }
+    using enum RegisterClass;
+    static const std::map<std::uint32_t, RegisterClass> declarations{{88, t},  {89, b},  {90, s},  {156, u},
+                                                                     {157, u}, {158, u}, {161, t}, {162, t}};
+    return declarations.contains(opcode) ? std::optional(declarations.at(opcode)) : std::nullopt;
 }
 
 Primitive geometryInput(std::uint32_t number)

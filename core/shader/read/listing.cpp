@@ -5,21 +5,12 @@
 #include "pso/text.h"
 #include "shader/compile/compiler.h"
 #include "shader/read/d3d_container.h"
-#include "shader/read/spirv.h"
 
 #include <dtl/dtl.hpp>
-#include <fmt/format.h>
 #include <sstream>
 
 namespace psokiln {
 namespace {
-
-Result<std::string> listSpirv(Bytes spirv, Stage stage, std::string_view entry, ListingKind kind)
-{
-    return kind == ListingKind::disassembly
-               ? disassembleSpirv(spirv)
-               : decompileSpirv(spirv, stage, entry, kind == ListingKind::hlsl ? Language::hlsl : Language::glsl);
-}
 
 const Program& vkd3d()
 {

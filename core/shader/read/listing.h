@@ -10,6 +10,9 @@ enum class ListingKind : std::uint8_t { disassembly, hlsl, glsl };
 /// Bytecode as text. DXBC goes through vkd3d-compiler and DXIL through DXC or llvm-dis, and fails without them.
 Result<std::string> listBytecode(Bytes bytecode, Stage stage, std::string_view entry, ListingKind kind);
 
+/// The same for a module that is known to be SPIR-V.
+Result<std::string> listSpirv(Bytes spirv, Stage stage, std::string_view entry, ListingKind kind);
+
 /// Translates to SPIR-V with vkd3d-compiler. Its entry point is "main", and each input's register becomes its location.
 Result<SharedBytes> translateDxbc(Bytes dxbc);
 

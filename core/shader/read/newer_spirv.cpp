@@ -6,7 +6,6 @@
 #include <QRegularExpression>
 
 #include <cstring>
-#include <fmt/format.h>
 #include <spirv-tools/libspirv.hpp>
 #include <unordered_set>
 

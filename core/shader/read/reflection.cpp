@@ -6,8 +6,8 @@
 #include "shader/read/vulkan_layout.h"
 
 #include <charconv>
-#include <fmt/format.h>
 #include <map>
+#include <spirv.h>
 
 namespace psokiln {
 namespace {
@@ -20,28 +20,21 @@ std::string_view untilNul(Bytes bytes)
 
 std::string spirvDebugName(Bytes spirv)
 {
-    constexpr std::uint16_t opSource = 3;
-    constexpr std::uint16_t opName = 5;
-    constexpr std::uint16_t opString = 7;
-    constexpr std::uint16_t opDecorate = 71;
-    constexpr std::uint32_t bindingDecoration = 33;
-    constexpr std::uint16_t opEntryPoint = 15;
-    constexpr std::uint16_t opFunction = 54;
     std::map<std::uint32_t, std::string_view> strings;
     std::string_view name;
     std::vector<std::string> resources;
     pso::ByteReader in(spirv, 20);
-    for (std::uint16_t opcode = 0; in.remaining() > 0 && opcode != opFunction;) {
+    for (std::uint16_t opcode = 0; in.remaining() > 0 && opcode != SpvOpFunction;) {
         opcode = in.u16();
         const Bytes operands = in.take(4 * (std::uint64_t{in.u16()} - 1));
         const auto word = [&](std::size_t i) { return pso::ByteReader(operands, 4 * i).u32(); };
-        if (opcode == opDecorate && word(1) == bindingDecoration && !strings[word(0)].empty())
+        if (opcode == SpvOpDecorate && word(1) == SpvDecorationBinding && !strings[word(0)].empty())
             resources.emplace_back(strings[word(0)]);
-        else if ((opcode == opString || opcode == opName) && operands.size() > 4)
+        else if ((opcode == SpvOpString || opcode == SpvOpName) && operands.size() > 4)
             strings[word(0)] = untilNul(operands.subspan(4));
-        else if (opcode == opEntryPoint && operands.size() > 8 && untilNul(operands.subspan(8)) != "main")
+        else if (opcode == SpvOpEntryPoint && operands.size() > 8 && untilNul(operands.subspan(8)) != "main")
             name = untilNul(operands.subspan(8));
-        else if (opcode == opSource && !strings[word(2)].empty())
+        else if (opcode == SpvOpSource && !strings[word(2)].empty())
             return std::string(strings[word(2)]);
     }
     return name.empty() ? listed(resources, 2) : std::string(name);

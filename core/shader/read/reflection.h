@@ -76,8 +76,6 @@ struct Reflection {
 
     /// Cache keys include this. Raise the version whenever reflecting the same shader gives another result.
     static constexpr int version = 4;
-    Blob encode() const;
-    static std::optional<Reflection> decode(Bytes bytes);
 };
 
 /// `entry` picks among a SPIR-V module's entry points for the stage. Empty: the first.

@@ -3,7 +3,6 @@
 #include "base/lists.h"
 #include "pso/text.h"
 
-#include <fmt/format.h>
 #include <numeric>
 
 namespace psokiln {

@@ -15,6 +15,8 @@ public:
 
     spvc_compiler get() const { return m_compiler; }
     const KnownSpirv& source() const { return m_source; }
+    /// The variables that the entry point uses.
+    Result<spvc_resources> activeResources() const;
     tl::unexpected<Error> error() const;
 
 private:

@@ -2,7 +2,6 @@
 #include "shader/read/spirv_cross.h"
 #include "shader/read/vulkan_layout.h"
 
-#include <fmt/format.h>
 #include <map>
 #include <set>
 
@@ -45,11 +44,7 @@ Result<std::set<std::uint32_t>> activeVariables(const CrossCompiler& compiler, B
         }
         return ids;
     }
-    spvc_set used = nullptr;
-    spvc_resources active = nullptr;
-    if (spvc_compiler_get_active_interface_variables(compiler.get(), &used) != SPVC_SUCCESS ||
-        spvc_compiler_create_shader_resources_for_active_variables(compiler.get(), &active, used) != SPVC_SUCCESS)
-        return compiler.error();
+    KILN_TRY(const spvc_resources active, compiler.activeResources());
     const auto add = [&](spvc_resource_type type) {
         for (const spvc_reflected_resource& variable : listOf(active, type))
             ids.insert(variable.id);
@@ -210,17 +205,11 @@ std::span<const spvc_reflected_resource> listOf(spvc_resources resources, spvc_r
 
 NumberType numberTypeOf(spvc_type type)
 {
-    switch (spvc_type_get_basetype(type)) {
-    case SPVC_BASETYPE_INT8:
-    case SPVC_BASETYPE_INT16:
-    case SPVC_BASETYPE_INT32:
-    case SPVC_BASETYPE_INT64: return NumberType::signedInteger;
-    case SPVC_BASETYPE_UINT8:
-    case SPVC_BASETYPE_UINT16:
-    case SPVC_BASETYPE_UINT32:
-    case SPVC_BASETYPE_UINT64: return NumberType::unsignedInteger;
-    default: return NumberType::real;
-    }
+    const spvc_basetype base = spvc_type_get_basetype(type);
+    if (base < SPVC_BASETYPE_INT8 || base > SPVC_BASETYPE_UINT64)
+        return NumberType::real;
+    // Each width has its signed type, and then its unsigned one.
+    return (base - SPVC_BASETYPE_INT8) % 2 == 0 ? NumberType::signedInteger : NumberType::unsignedInteger;
 }
 
 Result<Reflection> reflectSpirv(Bytes spirv, Stage stage, std::string_view entry)

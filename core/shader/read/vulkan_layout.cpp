@@ -4,7 +4,6 @@
 #include "base/wording.h"
 #include "pso/text.h"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace psokiln {

@@ -2,7 +2,6 @@
 #include "support/fixtures.h"
 #include "support/test_main.h"
 
-
 #include <csignal>
 #include <sys/resource.h>
 #include <sys/wait.h>

@@ -4,7 +4,6 @@
 #include "support/pictures.h"
 #include "support/test_main.h"
 
-
 #include <cmath>
 
 using namespace psokiln;

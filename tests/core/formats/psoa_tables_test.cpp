@@ -8,7 +8,6 @@
 #include "support/generator.h"
 #include "support/test_main.h"
 
-
 #include <random>
 
 using namespace psokiln;

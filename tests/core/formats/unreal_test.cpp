@@ -1,6 +1,6 @@
 #include "analysis/materials.h"
-#include "support/unreal_files.h"
 #include "support/test_main.h"
+#include "support/unreal_files.h"
 
 #include <QJsonArray>
 #include <QJsonObject>

@@ -2,7 +2,6 @@
 #include "support/fixtures.h"
 #include "support/test_main.h"
 
-
 #include <cstdlib>
 
 using namespace psokiln;

@@ -6,7 +6,6 @@
 #include "support/fixtures.h"
 #include "support/test_main.h"
 
-
 #include <fmt/format.h>
 #include <random>
 

@@ -3,7 +3,6 @@
 #include "shader/read/d3d_container.h"
 #include "shader/read/listing.h"
 #include "shader/read/root_signature.h"
-#include "shader/read/spirv.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
 
@@ -117,7 +116,8 @@ private Q_SLOTS:
             int modules = 0;
             for (const Component& component : openFile(corpus("foz") / file.toStdString()).components)
                 modules += component.kind == ComponentKind::shader &&
-                           must(disassembleSpirv(component.bytes().view())).find("OpEntryPoint") != std::string::npos;
+                           must(listSpirv(component.bytes().view(), Stage::vs, {}, ListingKind::disassembly))
+                                   .find("OpEntryPoint") != std::string::npos;
             QCOMPARE(modules, all[file]["shaders"].toInt());
         }
     }

@@ -1,7 +1,6 @@
 #include "support/fixtures.h"
 #include "support/test_main.h"
 
-
 #include <fmt/format.h>
 
 using namespace psokiln;

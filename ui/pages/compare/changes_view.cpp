@@ -1,7 +1,6 @@
 #include "ui/pages/compare/changes_view.h"
 
 #include "query/distinctions.h"
-#include "query/labels.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
 #include "ui/widgets/item_view.h"

@@ -1,11 +1,11 @@
 #include "ui/pages/compare/pipeline_comparison.h"
 
 #include "base/wording.h"
+#include "model/shader_variant.h"
 #include "operations/diff.h"
 #include "operations/list.h"
 #include "query/common_state.h"
 #include "query/distinctions.h"
-#include "query/labels.h"
 #include "state/family.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"

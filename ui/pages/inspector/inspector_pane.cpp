@@ -2,12 +2,11 @@
 
 #include "bake/validation.h"
 #include "base/wording.h"
-#include "query/labels.h"
+#include "model/shader_variant.h"
 #include "ui/pages/inspector/field_delegate.h"
 #include "ui/pages/inspector/stage_strip.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
-#include "ui/support/theme.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/field_tree_view.h"
 

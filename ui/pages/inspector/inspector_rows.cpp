@@ -1,6 +1,7 @@
 #include "ui/pages/inspector/inspector_rows.h"
 
 #include "base/wording.h"
+#include "model/shader_variant.h"
 #include "pso/field_text.h"
 #include "pso/text.h"
 #include "query/annotation_text.h"

@@ -42,11 +42,6 @@ void FileMap::setMark(const std::optional<Place>& place)
     update();
 }
 
-int FileMap::lineHeight() const
-{
-    return fontMetrics().height() + 2;
-}
-
 double FileMap::bytesPerPixel() const
 {
     return static_cast<double>(m_snapshot->archive().files[m_file].bytes.size()) / (lineCount * width());

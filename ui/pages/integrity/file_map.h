@@ -23,7 +23,7 @@ protected:
 
 private:
     std::vector<QRectF> rectsOf(const Place& place, double leastWidth) const;
-    int lineHeight() const;
+    int lineHeight() const { return fontMetrics().height() + 2; }
     double bytesPerPixel() const;
 
     SnapshotPtr m_snapshot;

@@ -43,11 +43,6 @@ int HexView::bytesPerRow() const
 }
 
 /// Scroll bars count in int, so in a huge file one step is several rows.
-std::uint64_t HexView::rowsPerStep() const
-{
-    return m_bytes.size() / bytesPerRow() / (INT_MAX / 2) + 1;
-}
-
 void HexView::updateRange()
 {
     const int visible = viewport()->height() / fontMetrics().height() - 1;

@@ -25,7 +25,7 @@ protected:
 
 private:
     int bytesPerRow() const;
-    std::uint64_t rowsPerStep() const;
+    std::uint64_t rowsPerStep() const { return m_bytes.size() / bytesPerRow() / (INT_MAX / 2) + 1; }
     bool isDamaged(std::uint64_t offset) const;
     std::optional<std::uint8_t> rightByte(std::uint64_t offset) const;
     void paintRow(QPainter& painter, std::uint64_t offset, int y) const;

@@ -1,6 +1,5 @@
 #include "ui/pages/list/list_layout.h"
 
-#include "query/labels.h"
 #include "ui/support/text.h"
 
 namespace psokiln::ui {

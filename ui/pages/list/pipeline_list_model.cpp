@@ -1,7 +1,6 @@
 #include "ui/pages/list/pipeline_list_model.h"
 
 #include "base/wording.h"
-#include "query/labels.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 

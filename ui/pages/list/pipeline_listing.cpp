@@ -1,7 +1,6 @@
 #include "ui/pages/list/pipeline_listing.h"
 
 #include "query/distinctions.h"
-#include "query/labels.h"
 #include "query/query.h"
 #include "query/search.h"
 #include "ui/support/calculation.h"

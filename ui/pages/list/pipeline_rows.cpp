@@ -1,7 +1,5 @@
 #include "ui/pages/list/pipeline_rows.h"
 
-#include "query/labels.h"
-
 namespace psokiln::ui {
 namespace {
 

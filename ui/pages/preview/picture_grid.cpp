@@ -158,9 +158,4 @@ void PictureGrid::keyPressEvent(QKeyEvent* event)
         Canvas::keyPressEvent(event);
 }
 
-void PictureGrid::resizeEvent(QResizeEvent* /*event*/)
-{
-    Q_EMIT resized();
-}
-
 } // namespace psokiln::ui

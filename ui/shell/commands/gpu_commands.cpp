@@ -8,7 +8,6 @@
 #include "ui/shell/document_view.h"
 #include "ui/support/tasks.h"
 #include "ui/support/text.h"
-#include "ui/support/theme.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/prompts.h"
 

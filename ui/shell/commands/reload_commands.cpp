@@ -3,7 +3,6 @@
 #include "base/wording.h"
 #include "ui/shell/commands/file_commands.h"
 #include "ui/support/text.h"
-#include "ui/support/theme.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/prompts.h"
 

@@ -6,8 +6,6 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
-#include <fmt/format.h>
-
 namespace psokiln {
 namespace {
 
@@ -54,12 +52,13 @@ Result<Includer::Included> Includer::find(const Path& name, const std::optional<
     // Where "name" fails, the compiler tries <name>, and reports only that.
     m_isPastLimit = !beside && (isTooMuch || depth > deepestInclude);
     if (depth > deepestInclude)
-        return fail(Code::overLimit, fmt::format("Includes are nested more than {} deep. Files that include each other "
-                                                 "need #pragma once, or a guard",
-                                                 deepestInclude));
+        return fail(Code::overLimit,
+                    "Includes are nested more than {} deep. Files that include each other "
+                    "need #pragma once, or a guard",
+                    deepestInclude);
     if (isTooMuch)
-        return fail(Code::overLimit, fmt::format("A shader may have at most {} includes, of {} in all",
-                                                 grouped(mostIncludes), byteSize(mostIncludedBytes)));
+        return fail(Code::overLimit, "A shader may have at most {} includes, of {} in all", grouped(mostIncludes),
+                    byteSize(mostIncludedBytes));
 
     std::vector<Path> folders(m_folders.begin(), m_folders.end());
     if (beside)

@@ -1,9 +1,7 @@
 #include "shader/compile/shaderc_library/shaderc_library.h"
 
-#include "pso/text.h"
 #include "shader/compile/shaderc_library/includer.h"
 
-#include <fmt/format.h>
 #include <glslang/build_info.h>
 #include <spirv-tools/libspirv.h>
 

@@ -1,9 +1,8 @@
-#include "shader/read/spirv.h"
-
-#include "pso/text.h"
 #include "shader/read/spirv_cross.h"
 
-#include <fmt/format.h>
+#include "pso/text.h"
+#include "shader/read/listing.h"
+
 #include <spirv-tools/libspirv.hpp>
 
 namespace psokiln {
@@ -26,8 +25,6 @@ bool isModelOf(Stage stage, SpvExecutionModel model)
     return model == (stage == Stage::cs ? SpvExecutionModelGLCompute : static_cast<SpvExecutionModel>(stage));
 }
 
-} // namespace
-
 Result<std::string> disassembleSpirv(Bytes spirv)
 {
     KILN_TRY(const KnownSpirv known, parsableSpirv(spirv));
@@ -38,6 +35,8 @@ Result<std::string> disassembleSpirv(Bytes spirv)
         return fail(Code::invalidRequest, "SPIRV-Tools cannot disassemble this module.");
     return commentOn(known, ";") + text;
 }
+
+} // namespace
 
 Result<CrossCompiler> CrossCompiler::open(Bytes spirv, Stage stage, std::string_view entry, spvc_backend backend)
 {
@@ -72,15 +71,26 @@ tl::unexpected<Error> CrossCompiler::error() const
                 spvc_context_get_last_error_string(m_context.get()));
 }
 
-Result<std::string> decompileSpirv(Bytes spirv, Stage stage, std::string_view entry, Language language)
+Result<spvc_resources> CrossCompiler::activeResources() const
 {
-    KILN_TRY(
-        const auto compiler,
-        CrossCompiler::open(spirv, stage, entry, language == Language::hlsl ? SPVC_BACKEND_HLSL : SPVC_BACKEND_GLSL));
+    spvc_set used = nullptr;
+    spvc_resources active = nullptr;
+    if (spvc_compiler_get_active_interface_variables(m_compiler, &used) != SPVC_SUCCESS ||
+        spvc_compiler_create_shader_resources_for_active_variables(m_compiler, &active, used) != SPVC_SUCCESS)
+        return error();
+    return active;
+}
+
+Result<std::string> listSpirv(Bytes spirv, Stage stage, std::string_view entry, ListingKind kind)
+{
+    if (kind == ListingKind::disassembly)
+        return disassembleSpirv(spirv);
+    const spvc_backend backend = kind == ListingKind::hlsl ? SPVC_BACKEND_HLSL : SPVC_BACKEND_GLSL;
+    KILN_TRY(const auto compiler, CrossCompiler::open(spirv, stage, entry, backend));
     spvc_compiler_options options = nullptr;
     if (spvc_compiler_create_compiler_options(compiler.get(), &options) != SPVC_SUCCESS)
         return compiler.error();
-    if (language == Language::hlsl) {
+    if (kind == ListingKind::hlsl) {
         spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_HLSL_SHADER_MODEL, 60);
         spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_HLSL_POINT_SIZE_COMPAT, SPVC_TRUE);
     } else {
