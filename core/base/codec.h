@@ -67,8 +67,8 @@ template <typename T> void read(pso::ByteReader& in, T& value)
         std::ranges::copy(in.take(sizeof(T)), reinterpret_cast<std::uint8_t*>(&value));
     } else if constexpr (ByteSized<T>) {
         const std::string_view bytes = in.text();
-        const auto* first = reinterpret_cast<const T::value_type*>(bytes.data());
-        value.assign(first, first + bytes.size() / sizeof(*first));
+        const std::span items(reinterpret_cast<const T::value_type*>(bytes.data()), bytes.size() / sizeof(value[0]));
+        value.assign(items.begin(), items.end());
     } else if constexpr (requires { typename T::mapped_type; }) {
         std::vector<std::pair<typename T::key_type, typename T::mapped_type>> entries;
         read(in, entries);

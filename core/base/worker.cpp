@@ -136,8 +136,8 @@ void serveRequests(const std::map<std::string, Operation>& operations)
     for (std::future<WorkerRequest> next = nextRequest();;) {
         const WorkerRequest request = next.get();
         next = nextRequest();
-        auto reply = catchingExceptions([&] { return operations.at(request.first)(request.second); });
-        out.write(framed(reply ? WorkerReply(std::nullopt, std::move(*reply))
+        const auto reply = catchingExceptions([&] { return operations.at(request.first)(request.second); });
+        out.write(framed(reply ? WorkerReply(std::nullopt, *reply)
                                : WorkerReply(std::pair(reply.error().code, reply.error().message), {})));
     }
 }

@@ -97,11 +97,11 @@ std::vector<Finding> groupByCause(const Archive& archive, std::span<const Occurr
     std::ranges::stable_sort(groups, {}, [](const Group& it) {
         return std::pair(-static_cast<int>(it.finding->severity()), it.pipelines.front());
     });
-    std::vector<Finding> findings;
-    findings.reserve(groups.size());
-    for (const Group& group : groups)
-        findings.emplace_back(*group.finding).pipelines = archive.namesOf(group.pipelines);
-    return findings;
+    return mapped(groups, [&](const Group& group) {
+        Finding finding = *group.finding;
+        finding.pipelines = archive.namesOf(group.pipelines);
+        return finding;
+    });
 }
 
 } // namespace

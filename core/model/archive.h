@@ -201,6 +201,7 @@ public:
     PipelineIndex find(PipelineId id) const;
     /// The full pipeline that this one goes back to through its bases.
     const Pipeline& rootOf(const Pipeline& it) const { return it.isVariant() ? rootOf(m_pipelines[it.base]) : it; }
+    void rootOf(Pipeline&&) const = delete;
     PipelineIndex rootOf(PipelineIndex it) const { return (*this)[it].isVariant() ? rootOf((*this)[it].base) : it; }
     PipelineIndex findByNameOrAlias(const std::string& name) const;
 

@@ -52,7 +52,8 @@ void addProperties(PipelineTable& table, const std::shared_ptr<const Archive>& a
         .data("kind", forms, [](const Pipeline* it) { return name(it->kind); })
         .data("base", forms, [archive](const Pipeline* it) { return baseJson(*archive, *it); })
         .data("status", forms, [](const Pipeline* it) { return name(it->status); });
-    forEachAnnotation([&](std::string_view key, auto cell) { table.data(std::string(key), Form::json, cell); });
+    forEachAnnotation(
+        [&](std::string_view key, auto cell) { table.data(std::string(key), Form::json, std::move(cell)); });
 }
 
 void addUsualColumns(PipelineTable& table, const std::shared_ptr<const Archive>& archive)

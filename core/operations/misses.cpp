@@ -35,9 +35,9 @@ std::vector<std::string> vertexFactoriesOf(const Miss& miss, const Archive& reco
 Table missesTable(const char* key, std::vector<Miss> misses, const Project& project,
                   const std::optional<Project>& shipped)
 {
-    const std::shared_ptr<const Archive> recorded = project.sharedArchive();
+    const std::shared_ptr<const Archive>& recorded = project.sharedArchive();
     const std::shared_ptr<const Archive> bundle = shipped ? shipped->sharedArchive() : nullptr;
-    const auto ofFirst = [recorded](auto cellOf) {
+    const auto ofFirst = [recorded](const auto& cellOf) {
         return [=](const Miss& it) { return it.pipelines.empty() ? "" : cellOf((*recorded)[it.pipelines.front()]); };
     };
     const auto fieldsOf = [recorded](const Miss& it) {

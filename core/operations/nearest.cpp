@@ -25,7 +25,7 @@ auto nameIn(const Project& shipped)
 /// `neighbourOf` gives a row's Neighbour.
 void addNeighbourColumns(auto& table, const char* nameKey, const Project& shipped, const auto& neighbourOf)
 {
-    const auto of = [&](auto cellOf) { return [=](const auto& row) { return cellOf(neighbourOf(row)); }; };
+    const auto of = [&](const auto& cellOf) { return [=](const auto& row) { return cellOf(neighbourOf(row)); }; };
     table.data(nameKey, of([name = nameIn(shipped)](const Neighbour& it) { return textOrNull(name(it)); }))
         .data("verdict", of([](const Neighbour& it) { return name(it.verdict); }))
         .data("fields", Form::json, of([](const Neighbour& it) { return differencesJson(it.fields); }))

@@ -9,10 +9,14 @@ struct Registration {
     Registration(const char* sourceFile, QObject* (*create)()) noexcept;
 };
 
+template <typename Test> QObject* newTest()
+{
+    return new Test();
+}
+
 /// The remaining arguments go to QtTest.
 int runNamedTest(QStringList arguments);
 
 } // namespace psokiln::test
 
-#define KILN_TEST(Class) \
-    const psokiln::test::Registration registered##Class(__FILE__, []() -> QObject* { return new Class(); });
+#define KILN_TEST(Class) const psokiln::test::Registration registered##Class(__FILE__, psokiln::test::newTest<Class>);

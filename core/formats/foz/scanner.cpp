@@ -39,7 +39,8 @@ public:
     {
         KILN_CHECK(checkHeader());
         KILN_CHECK(refuseOtherDatabases());
-        reserveRecords();
+        if (m_first == 0)
+            m_scan.records.reserve(m_bytes.size() / smallRecord);
         std::vector<Record> batch = checkedBatch(headerSize, batchSize(headerSize));
         for (std::uint64_t at = headerSize; at < m_bytes.size() && m_scan.allowance.check();) {
             KILN_CHECK(job.advance("Checking records", at, m_bytes.size()));
@@ -107,12 +108,6 @@ private:
         if (isDigest && Frame::read(m_bytes, headerSize).encoding == Frame::plain)
             return notPipelines("a shader disk cache of Mesa's, or a media cache of Proton's");
         return {};
-    }
-
-    void reserveRecords()
-    {
-        if (m_first == 0)
-            m_scan.records.reserve(m_bytes.size() / smallRecord);
     }
 
     /// Never more than has been read since a frame last misled, so that the work that is wasted stays linear.

@@ -129,7 +129,7 @@ private:
 
     void readRow(const Place& place)
     {
-        const auto what = [&] { return std::string("the component table"); };
+        const auto what = [] { return std::string("the component table"); };
         const auto taken = m_file.takeSealed(place, what, [&](Bytes trial) {
             const auto row = ComponentRow::read(trial);
             return isPlausible(row) && m_file.holds(placeOf(row)) &&
