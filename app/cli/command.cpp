@@ -104,8 +104,9 @@ Result<ExitCode> Command::runAndPrint(Job& job)
     KILN_TRY(report, m_work(job));
     if (!m_report.empty())
         KILN_CHECK(writeFile(saved, pso::asBytes(render(report, formOfFile(m_report))), job));
+    const std::vector<std::string> complaints = std::exchange(report.complaints, {});
     print(render(report, m_form), stdout);
-    std::ranges::for_each(report.complaints, complain);
+    std::ranges::for_each(complaints, complain);
     return report.foundSomething ? foundSomething : fine;
 }
 

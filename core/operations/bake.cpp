@@ -11,23 +11,20 @@ namespace {
 
 void addBakeMembers(Report& report, const BakeResult& baked)
 {
-    using Divergence = TargetReport::Divergence;
-    using Failure = TargetReport::Failure;
     const TargetReport& target = baked.machineCode;
     report.set("output", toUtf8(baked.output));
     report.set("target", baked.target);
     report.set("compiled_shaders", baked.shadersCompiled);
     report.set("compiled_pipelines", target.compiled);
-    report.add(TableOf("derivation_warnings", target.divergences)
-                   .data("name", &Divergence::variant)
-                   .data("fields", &Divergence::fields)
-                   .data("message", &Divergence::describe)
-                   .data("split", [isSplit = target.wasSplit](const Divergence&) { return isSplit; }),
-               Form::json);
+    report.set("derivation_warnings", mapped(target.divergences, [&](const auto& it) {
+                   return Json{{"name", it.variant},
+                               {"fields", it.fields},
+                               {"message", it.describe()},
+                               {"split", target.wasSplit}};
+               }));
     report.set("derivation_unchecked", target.whyUnchecked);
-    report.add(
-        TableOf("not_compiled", target.failures).data("name", &Failure::pipeline).data("message", &Failure::reason),
-        Form::json);
+    const auto failureJson = [](const auto& it) { return Json{{"name", it.pipeline}, {"message", it.reason}}; };
+    report.set("not_compiled", mapped(target.failures, failureJson));
     report.set("format", baked.format);
     report.set("bytes", baked.fileSize);
     report.set("pipelines", countsJson(baked.pipelines));

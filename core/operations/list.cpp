@@ -1,6 +1,7 @@
 #include "operations/list.h"
 
 #include "analysis/contents.h"
+#include "base/wording.h"
 #include "pso/text.h"
 #include "query/annotation_text.h"
 #include "query/answerable.h"
@@ -123,15 +124,13 @@ Result<Report> list(const Project& project, const ListOptions& options)
     for (const std::string& name : options.columns) {
         KILN_TRY(columns.emplace_back(), answerableColumn(archive, name));
     }
-    std::vector<const Pipeline*> pipelines = mapped(matches, [&](PipelineIndex each) { return &archive[each]; });
-
-    PipelineTable table("", std::move(pipelines));
+    PipelineTable table("", mapped(matches, [&](PipelineIndex each) { return &archive[each]; }));
     addProperties(table, project.sharedArchive(), columns.empty() ? forPrograms : Form::json);
     if (columns.empty())
         addUsualColumns(table, project.sharedArchive());
     else
         addChosenColumns(table, project.sharedArchive(), columns);
-    Report report("Pipelines");
+    Report report(counted(matches.size(), "pipeline") + (options.where.empty() ? "" : " with " + options.where));
     report.add(table);
     report.noteDamage(archive);
     return report;

@@ -16,8 +16,8 @@ Proposal propose(const Report& counts, std::optional<BakePlan> planned)
 {
     Proposal proposal{counts};
     proposal.report.set("output", nullptr);
-    proposal.report.set("left_out", Json::array());
-    proposal.report.set("not_kept", Json::array());
+    proposal.report.set("left_out", planned ? Json(planned->leftOut) : Json::array());
+    proposal.report.set("not_kept", planned ? Json(planned->encoded.losses) : Json::array());
     if (!planned)
         return proposal;
     const auto plan = std::make_shared<BakePlan>(std::move(*planned));
@@ -50,11 +50,9 @@ Result<Proposal> merge(const std::vector<Path>& files, const MergeOptions& optio
                            counted(it.pipelines, "pipeline"));
     };
     Report report("Merge");
-    report.add(TableOf("files", merger.files)
-                   .data("file", [](const File& it) { return toUtf8(it.path); })
-                   .data("pipelines", &File::pipelines)
-                   .data("new", &File::added)
-                   .shown("", sentence));
+    TableOf table("files", merger.files);
+    table.data("file", [](const File& it) { return toUtf8(it.path); }).data("pipelines", &File::pipelines);
+    report.add(table.data("new", &File::added).shown("", sentence), forPeople | Form::json);
     report.say("{} in all: {} new to the first file, {} duplicate, {} conflicting{}.",
                counted(merger.total, "pipeline"), grouped(merger.added), grouped(merger.duplicates),
                grouped(merger.conflicts.size()),

@@ -1,5 +1,6 @@
 #include "operations/nearest.h"
 
+#include "base/numbering.h"
 #include "base/wording.h"
 #include "pso/text.h"
 #include "report/fields.h"
@@ -97,6 +98,7 @@ Result<Report> nearest(const Project& capture, const Project& shipped, const Nea
 {
     KILN_TRY(Report report, options.name.empty() ? neighboursOfAll(capture, shipped, job)
                                                  : neighboursOfOne(capture.archive(), shipped, options));
+    report.noteDamage(capture.archive());
     report.noteDamage(shipped.archive());
     return report;
 }

@@ -1,6 +1,7 @@
 #include "operations/shader.h"
 
 #include "base/wording.h"
+#include "recipe/stage_sources.h"
 #include "shader/compile/machine_code.h"
 #include "shader/read/newer_spirv.h"
 #include "workspace/exports.h"
@@ -73,7 +74,7 @@ Report summary(const ShaderView& view)
     report.set("bytes", view.size);
     report.set("users", view.users);
     report.set("target", view.target);
-    report.set("stats", Json::object());
+    report.add(Report::Member{"stats", Json::object()}, Form::json);
     for (const auto& [field, value] : view.statistics)
         report.set("stats/" + field->path.substr(field->path.rfind('.') + 1), value);
     TableOf costs("", view.statistics);
@@ -94,19 +95,20 @@ Result<Report> shader(const Project& project, const ShaderOptions& options, Job&
     const auto target = findMachineTarget(options.target.value_or(archive.target));
     const ShaderForm form =
         options.form.value_or(target && (*target)->hasListing ? ShaderForm::machineCode : ShaderForm::disassembly);
-    KILN_TRY(ShaderView view, viewShader(archive, pipeline, stage, form, options.target, job));
+    const SharedBytes named = options.isForReading ? namedShadersOf(project, pipeline)[stage] : SharedBytes();
+    KILN_TRY(ShaderView view, viewShader(archive, pipeline, stage, form, options.target, job, named));
     if (!options.other.empty()) {
         KILN_TRY(const PipelineIndex other, archive.require(options.other));
         KILN_TRY(view.text, diffShaders(viewShader(archive, archive[other], stage, form, options.target, job), view));
     }
-    if (!view.text && (options.form || !options.output.empty()))
+    if (!view.text && !options.isForReading && (options.form || !options.output.empty()))
         return tl::unexpected(view.text.error());
     if (!options.output.empty())
         KILN_CHECK(writeFile(shaderExportTo(options.output, options.keepsBackup), pso::asBytes(*view.text), job));
 
     Report report = summary(view);
     report.foundSomething = !options.other.empty() && !view.text->empty();
-    report.add(Report::Member{"text", view.text.value_or("")}, Form::json);
+    report.set("text", view.text.value_or(""));
     report.set("why_no_text", view.text ? Json() : Json(view.text.error().message));
     report.set("layout", view.bindings);
     if (view.reflection)

@@ -14,6 +14,7 @@ struct ShaderOptions {
     std::string other;                 ///< Gives a diff against this pipeline's shader in place of the code.
     Path output;                       ///< Takes the code, which people are then not shown.
     bool keepsBackup = true;
+    bool isForReading = false; ///< Takes names from the source, and does without code that cannot be shown.
 };
 
 /// A shader's interface, its cost and its code.

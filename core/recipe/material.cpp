@@ -1,5 +1,6 @@
 #include "recipe/material.h"
 
+#include "base/lists.h"
 #include "base/wording.h"
 #include "pso/text.h"
 

@@ -36,8 +36,9 @@ std::string plainText(const Json& value)
     if (!value.is_structured())
         return value.is_null() || value.is_discarded() ? "" : value.dump();
     std::vector<std::string> items;
-    for (const auto& item : value.items())
-        items.push_back((value.is_object() ? item.key() + '=' : "") + plainText(item.value()));
+    for (const auto& [key, item] : value.items())
+        items.push_back((value.is_object() ? key + '=' : "") +
+                        (item.is_object() ? '(' + plainText(item) + ')' : plainText(item)));
     return joined(items, "; ");
 }
 

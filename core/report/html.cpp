@@ -28,25 +28,10 @@ std::string element(std::string_view tag, const std::string& text)
 
 std::string htmlOfParts(const Report& report);
 
-std::string htmlOf(const Report::Sentence& sentence)
-{
-    return element("p", sentence.text);
-}
-
-std::string htmlOf(const Report::Listing& listing)
-{
-    return element("pre", listing.text);
-}
-
 std::string htmlOf(const Report::Picture& picture)
 {
     return fmt::format("<img alt=\"\" src=\"data:image/png;base64,{}\">\n",
                        QByteArrayView(picture.png).toByteArray().toBase64().toStdString());
-}
-
-std::string htmlOf(const Report::Member& /*member*/)
-{
-    return {};
 }
 
 std::string htmlOf(const Report::Section& section)
@@ -90,20 +75,26 @@ std::string htmlOf(const Table& table)
         html += "</tr>\n";
     };
     html += "<table>\n";
-    addRow("th", std::mem_fn(&Table::Column::title));
+    if (table.hasHeadings())
+        addRow("th", std::mem_fn(&Table::Column::title));
     for (std::size_t row = 0; row < table.rowCount; ++row)
         addRow("td", [row](const Table::Column& column) { return cellText(column, row); });
     return html + "</table>\n";
 }
+
+struct PartAsHtml {
+    std::string operator()(const Report::Sentence& sentence) const { return element("p", sentence.text); }
+    std::string operator()(const Report::Listing& listing) const { return element("pre", listing.text); }
+    std::string operator()(const Report::Member& /*member*/) const { return {}; }
+    std::string operator()(const auto& part) const { return htmlOf(part); }
+};
 
 std::string htmlOfParts(const Report& report)
 {
     std::string html;
     for (const std::string& complaint : report.complaints)
         html += "<p>" + element("strong", complaint) + "</p>\n";
-    report.forEachPart(Form::html, [&](const Report::Part& part) {
-        html += std::visit([](const auto& it) { return htmlOf(it); }, part);
-    });
+    report.forEachPart(Form::html, [&](const Report::Part& part) { html += std::visit(PartAsHtml(), part); });
     return html;
 }
 

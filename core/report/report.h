@@ -58,7 +58,7 @@ public:
     std::string title;
     /// There are errors, differences, conflicts or losses. The command line then exits with 1.
     bool foundSomething = false;
-    /// About the inputs, and no part of the answer. The command line prints them on stderr.
+    /// About the inputs, and no part of the answer. Text and HTML start with them; a terminal gets them on stderr.
     std::vector<std::string> complaints;
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -36,6 +37,7 @@ struct Table {
         std::function<Json(std::size_t row)> cell;
     };
 
+    bool hasHeadings() const { return std::ranges::count(columns, "", &Column::title) < std::ssize(columns); }
     /// A cell with this value is left out of its row's JSON object.
     static Json omitted() { return Json::value_t::discarded; }
 

@@ -12,6 +12,8 @@ class TextWriter {
 public:
     void write(const Report& report)
     {
+        for (const std::string& complaint : report.complaints)
+            startPart(Spacing::apart) += complaint + '\n';
         report.forEachPart(Form::text, [this](const Report::Part& part) { std::visit(*this, part); });
     }
     std::string take() { return std::move(m_text); }
@@ -32,14 +34,13 @@ public:
 
     void operator()(const Table& table)
     {
-        const bool hasHeadings = std::ranges::any_of(table.columns, [](const auto& it) { return !it.title.empty(); });
-        startPart(!table.title.empty() || (hasHeadings && !table.isRecords) ? Spacing::apart : Spacing::close);
+        startPart(!table.title.empty() || (table.hasHeadings() && !table.isRecords) ? Spacing::apart : Spacing::close);
         m_text += table.title.empty() ? "" : table.title + '\n';
         const std::size_t rows = std::min(table.rowCount, table.mostInText);
         if (table.isRecords)
             writeRecords(table, rows);
         else
-            writeRows(table, rows, hasHeadings);
+            writeRows(table, rows);
         if (rows < table.rowCount)
             m_text += fmt::format("And {}, which --json lists.\n", counted(table.rowCount - rows, "more", "more"));
     }
@@ -67,7 +68,7 @@ private:
         }
     }
 
-    void writeRows(const Table& table, std::size_t rows, bool hasHeadings)
+    void writeRows(const Table& table, std::size_t rows)
     {
         constexpr std::size_t widestPadded = 60;
         Rows columns;
@@ -79,7 +80,7 @@ private:
                 cells.push_back(cellText(column, row));
             widths.push_back(std::min(std::ranges::max_element(cells, {}, &std::string::size)->size(), widestPadded));
         }
-        for (std::size_t row = hasHeadings ? 0 : 1; row <= rows; ++row) {
+        for (std::size_t row = table.hasHeadings() ? 0 : 1; row <= rows; ++row) {
             for (std::size_t i = 0; i < columns.size(); ++i) {
                 if (table.columns[i].type == Table::Type::text)
                     fmt::format_to(std::back_inserter(m_text), FMT_COMPILE("{:<{}}  "), columns[i][row], widths[i]);

@@ -47,10 +47,15 @@ std::string DiskChanges::describe() const
                                " changed on disk.";
 }
 
-Result<WorkingCopy> WorkingCopy::open(const std::vector<Path>& paths, const Path& spareOutput, Job& job)
+Result<WorkingCopy> WorkingCopy::open(const std::vector<Path>& paths, const Path& spareOutput, Job& job,
+                                      const Project* earlier)
 {
     WorkingCopy copy;
     KILN_TRY(copy.m_project, Project::open(paths, Access::copy, job, {.toleratesErrors = true, .acceptsCaches = true}));
+    if (earlier) {
+        copy.m_project.continueFrom(*earlier);
+        KILN_TRY(copy.m_project, copy.m_project.withRecipe(copy.m_project.recipe()));
+    }
     copy.m_paths = paths;
     copy.m_recipeFile = copy.m_project.recipeFile();
     if (const Path output = copy.m_project.defaultOutput(); !output.empty() || !spareOutput.empty())
@@ -313,7 +318,7 @@ Result<Reloaded> WorkingCopy::reload(std::optional<Side> winner, const Path& ign
 
 Result<Reloaded> WorkingCopy::revert(Job& job) const
 {
-    KILN_TRY(const WorkingCopy fresh, open(m_paths, output(), job));
+    KILN_TRY(const WorkingCopy fresh, open(m_paths, output(), job, &m_project));
     return Reloaded{.copy = fresh, .unedited = fresh.project().sharedRecipe()};
 }
 

@@ -26,8 +26,9 @@ struct DiskChanges {
 /// own changes from those of other programs, so that neither is lost. Copies are cheap, and any thread may use one.
 class WorkingCopy {
 public:
-    /// `spareOutput` is for a recipe that names none.
-    static Result<WorkingCopy> open(const std::vector<Path>& paths, const Path& spareOutput, Job& job);
+    /// `spareOutput` is for a recipe that names none. Pipelines keep the ids and measures that they had in `earlier`.
+    static Result<WorkingCopy> open(const std::vector<Path>& paths, const Path& spareOutput, Job& job,
+                                    const Project* earlier = nullptr);
 
     const Project& project() const { return m_project; }
     /// Takes what Project::withRecipe() has made of project().

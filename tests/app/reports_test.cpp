@@ -35,7 +35,7 @@ private Q_SLOTS:
             {{"causes", recording}, "Cull"},
             {{"shader", m_small, "panel"}, "panel/glow"},
             {{"explain", m_small, testData("v1/panel.psodump")}, "blend"},
-            {{"merge", m_small, edited.parent_path() / "small.foz", "--dry-run"}, "small.foz"},
+            {{"merge", m_small, edited.parent_path() / "small.foz", "--dry-run"}, "conflicting"},
             {{"bake", m_small, "-o", m_scratch / "out.psoa"}, "out.psoa"}};
         for (const auto& [command, expected] : commands) {
             const auto runWith = [&command = command](std::vector<Argument> flags) {
@@ -52,6 +52,28 @@ private Q_SLOTS:
             QVERIFY(saved("report.html").startsWith("<!doctype html>"));
             QVERIFY2(saved("report.html").contains(expected), expected);
         }
+    }
+
+    void noFormHidesDamageOrALoss()
+    {
+        Blob bytes = contentOf(m_small);
+        const Archive sound = openFile(m_small);
+        const Place shader = *sound.components[pipelineOf(sound, "count").components[Slot::cs]].place;
+        std::fill_n(&bytes[shader.offset], shader.size, 0);
+        const Path damaged = m_scratch.write("damaged.psoa", pso::asText(bytes));
+        for (const char* file : {"lint.txt", "lint.html"}) {
+            const Outcome outcome = cli({"lint", damaged, "--report", m_scratch / file});
+            QVERIFY(saved(file).contains("all zeros"));
+            QVERIFY(outcome.errors.contains("all zeros"));
+            QVERIFY(!outcome.output.contains("all zeros"));
+        }
+        QVERIFY(cli({"nearest", damaged, "--in", m_small}).errors.contains("all zeros"));
+        for (const char* command : {"merge", "prune"}) {
+            QVERIFY(cli({command, damaged, "--skip-damaged", "--dry-run", "--csv"}).output.contains("left_out,count"));
+            QVERIFY(cli({command, damaged, "--skip-damaged", "-o", m_scratch / "rest.psoa", "--csv"})
+                        .output.contains("left_out,count"));
+        }
+        QVERIFY(cli({"shader", m_small, "panel", "--csv"}).output.contains("OpEntryPoint"));
     }
 
     void aReportThatCannotBeSavedStopsTheBake()

@@ -79,6 +79,26 @@ private Q_SLOTS:
         QCOMPARE(namesOf(user.archive(), "bind_count=7"), QStringList{"again"});
     }
 
+    void aSavedRenameKeepsItsIdWhenLaterEditsAreDropped()
+    {
+        const Scratch scratch;
+        scratch.copyFolder(testData("v1"));
+        WindowDriver user;
+        user.open(scratch / "small.pso.json");
+        measure(user, "count", MeasureKind::bindCount, 7);
+        rename(user, "count", "saved");
+        user.press(QKeySequence::Save);
+        const PipelineId id = pipelineOf(user.archive(), "saved").id();
+        rename(user, "panel/two-sided", "dropped");
+
+        Job job;
+        const WorkingCopy reverted = must(user.document().workingCopy().revert(job)).copy;
+        QVERIFY(!reverted.isUnsaved());
+        QVERIFY(pipelineOf(reverted.project().archive(), "saved").id() == id);
+        QCOMPARE(namesOf(reverted.project().archive(), "bind_count=7"), QStringList{"saved"});
+        QCOMPARE(reverted.project().archive().find("dropped"), noPipeline);
+    }
+
     void aDocumentGainsPipelinesAndMeasuresAndKeepsItsUndoAndSelection()
     {
         const Scratch scratch;

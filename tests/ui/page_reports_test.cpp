@@ -1,5 +1,9 @@
 #include "support/test_main.h"
+#include "support/unreal_files.h"
 #include "window_driver.h"
+
+#include <QMessageBox>
+#include <QPushButton>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -44,6 +48,24 @@ private Q_SLOTS:
         user.waitForPanes();
         QCOMPARE(savedBy("builds.json", fromMenu),
                  cli({"diff", testData("v1/small.psoa"), testData("v1/mistakes.pso.json"), "--json"}).output);
+    }
+
+    void aReportNeverReplacesTheLogThatItIsAbout()
+    {
+        const Scratch scratch;
+        const UnrealGame game;
+        const std::string text = "LogRHI: Display: Encountered a new graphics PSO: " + game.moss;
+        const Path log = scratch.write("log.txt", text);
+        WindowDriver user;
+        user.open(game.writeInto(scratch));
+        user.open(log);
+        user.waitForPanes();
+        user.pickFile(log);
+        user.onDialog([](QWidget& replace) { static_cast<QMessageBox&>(replace).button(QMessageBox::Yes)->click(); });
+        user.chooseMenu({"saveReport"});
+        user.waitForPanes();
+        QVERIFY2(user.message().contains("is an input"), qPrintable(user.message()));
+        QCOMPARE(pso::asText(contentOf(log)), text);
     }
 };
 

@@ -288,6 +288,7 @@ void Document::apply(const Update& update, const QString& undoText)
         m_undoStack.clear();
         if (*unedited != recipe())
             m_undoStack.push(new EditCommand(undoText, {.patch = std::make_shared<RecipePatch>(*unedited, recipe()),
+                                                        .before = {.renamed = m_snapshot->project.renamedIds()},
                                                         .after = {.renamed = m_snapshot->project.renamedIds()},
                                                         .isSlow = isSlowToEdit(m_snapshot->project)}));
     }

@@ -1,5 +1,6 @@
 #include "ui/document/ordering.h"
 
+#include "base/numbering.h"
 #include "base/parallel.h"
 #include "pso/text.h"
 

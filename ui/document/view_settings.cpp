@@ -1,5 +1,7 @@
 #include "ui/document/view_settings.h"
 
+#include "base/lists.h"
+
 #include <QSettings>
 
 namespace psokiln::ui {

@@ -1,8 +1,8 @@
 #include "ui/pages/page.h"
 
+#include "base/wording.h"
 #include "report/render.h"
 #include "ui/support/text.h"
-#include "ui/widgets/export_file.h"
 #include "ui/widgets/prompts.h"
 #include "workspace/exports.h"
 
@@ -27,7 +27,7 @@ Page::Page(Document& document) : m_document(document)
 
 void Page::saveReport()
 {
-    const auto [name, make] = report();
+    auto [name, make, inputs] = report();
     if (!make) {
         Q_EMIT m_document.failed({Code::invalidRequest, "This page shows nothing yet, so it has no report to save."});
         return;
@@ -36,12 +36,16 @@ void Page::saveReport()
                                      tr("Web page (*.html);;JSON (*.json);;Table (*.csv);;Text (*.txt)"), "html");
     if (!path)
         return;
-    const auto work = [make = make, form = formOfFile(*path)](Job& job) {
-        return make(job).map([form](const Report& made) { return psokiln::render(made, form); });
+    inputs.add(m_document.workingCopy().files());
+    const auto work = [make = make, inputs = inputs, path = *path](Job& job) -> Result<std::string> {
+        job.files() = inputs;
+        KILN_TRY(const Report made, make(job));
+        KILN_CHECK(writeFile(exportTo(path), pso::asBytes(psokiln::render(made, formOfFile(path))), job));
+        return fmt::format("Saved the report as {}. {}", fileName(path), joined(made.complaints, " "));
     };
-    m_saving.run(this, work, [this, path](const Result<std::string>& text) {
-        if (m_document.check(text) && exportFile(*this, exportTo(*path), *text))
-            Q_EMIT m_document.succeeded(tr("Saved the report as %1.").arg(qs(fileName(*path))));
+    m_saving.run(this, work, [this](const Result<std::string>& saved) {
+        if (m_document.check(saved))
+            Q_EMIT m_document.succeeded(qs(*saved).trimmed());
     });
 }
 

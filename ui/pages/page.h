@@ -21,6 +21,7 @@ protected:
     struct PageReport {
         std::string_view name;                    ///< Ends the name of the file that is suggested.
         std::function<Result<Report>(Job&)> make; ///< May run on any thread. It is empty if the page shows nothing yet.
+        FileVersions inputs; ///< What the page has read besides the document. The report must not replace these.
     };
     virtual PageReport report() const { return {}; }
     const Project& project() const { return m_document.snapshot()->project; }

@@ -3,7 +3,6 @@
 #include "formats/foz/payload.h"
 #include "formats/foz/pipeline_encoder.h"
 #include "integrity/line_endings.h"
-#include "model/combine.h"
 #include "pso/text.h"
 
 namespace psokiln::foz {
@@ -157,21 +156,11 @@ constinit const Format format{
     .borrow = borrow,
 };
 
-const Kept& Kept::none()
-{
-    static const Kept empty;
-    return empty;
-}
-
 const Kept& Kept::of(const Archive& archive)
 {
+    static const Kept none;
     const Kept* kept = archive.dataOf<Kept>(format.name);
-    return kept ? *kept : none();
-}
-
-ContentId fingerprint(const Archive& archive, const Pipeline& pipeline)
-{
-    return keyOfSlots(archive, pipeline, everySlot);
+    return kept ? *kept : none;
 }
 
 } // namespace psokiln::foz

@@ -35,10 +35,7 @@ struct Kept {
 
     /// Empty for an archive that did not come from this format.
     static const Kept& of(const Archive& archive);
-    static const Kept& none();
 };
-
-ContentId fingerprint(const Archive& archive, const Pipeline& pipeline);
 
 Result<Archive> read(ReadRequest request, Job& job);
 Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& job);

@@ -3,6 +3,7 @@
 #include "formats/foz/file_map.h"
 #include "formats/foz/linking.h"
 #include "formats/foz/objects.h"
+#include "model/combine.h"
 
 #include <set>
 
@@ -263,7 +264,7 @@ private:
         pipeline.status = linked.health.status;
         for (const DamageLog::Cause cause : linked.health.causes)
             m_log.addAffected(cause, index, pipeline.name);
-        record.fingerprint = fingerprint(m_archive, pipeline);
+        record.fingerprint = keyOfSlots(m_archive, pipeline, everySlot);
         return pipeline;
     }
 

@@ -208,7 +208,7 @@ private:
     const Record* decodedTwinOf(const Frame& frame, Bytes stored, const Record* previous) const
     {
         const Record* twin =
-            frame.name && isKnown(frame.name->tag) ? m_similar.findAfter(previous, *frame.name) : nullptr;
+            m_similar && frame.name && isKnown(frame.name->tag) ? m_similar->findAfter(previous, *frame.name) : nullptr;
         if (!twin || twin->status == Status::damaged || twin->frame != frame)
             return nullptr;
         // A file that was restored from a text-mode transfer is no longer there as it was read.
@@ -468,7 +468,7 @@ private:
     std::uint64_t m_spareEffort;
     PayloadReader m_payloads{&m_scan.allowance};
     Decoding m_decoding{{m_scan.memory, m_scan.allowance}};
-    const Kept& m_similar = m_scan.similar ? Kept::of(*m_scan.similar) : Kept::none();
+    const Kept* m_similar = m_scan.similar ? &Kept::of(*m_scan.similar) : nullptr;
     std::uint64_t m_lastMisled = 0; // Where a record was found that no frame had led to.
     std::size_t m_decoded = 0;
     std::size_t m_undecodable = 0;

@@ -4,6 +4,7 @@
 #include "formats/foz/mapping.h"
 #include "formats/foz/pipeline_encoder.h"
 #include "formats/foz/record_decoder.h"
+#include "model/combine.h"
 
 #include <nlohmann/json.hpp>
 
@@ -153,8 +154,9 @@ private:
         return forEachBlock(m_owners.size(), "Looking for changes", job, [&](const Block& block) {
             for (std::size_t i = block.first; i < block.end; ++i) {
                 if (const PipelineIndex owner = m_owners[i]; owner != noPipeline)
-                    m_isChanged[owner] = fingerprint(m_archive, m_archive[owner]) != m_kept.records[i].fingerprint ||
-                                         needsDroppedPipeline(m_kept.records[i]);
+                    m_isChanged[owner] =
+                        keyOfSlots(m_archive, m_archive[owner], everySlot) != m_kept.records[i].fingerprint ||
+                        needsDroppedPipeline(m_kept.records[i]);
             }
         });
     }

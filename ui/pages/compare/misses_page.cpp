@@ -72,6 +72,7 @@ void MissesPage::showMisses(const Result<std::vector<LoggedMiss>>& logged)
 
 void MissesPage::readLog(const Path& path)
 {
+    m_logFiles.add(FileVersion::current(path, FileKind::other));
     m_summary->setText(tr("Reading the log…"));
     m_reading.start(Calculation::slow, std::bind_front(readMissLog, path),
                     std::bind_front(&MissesPage::showMisses, this));
@@ -82,7 +83,8 @@ Page::PageReport MissesPage::report() const
     if (!m_explained)
         return {};
     return {"misses",
-            std::bind_front(operations::misses, project(), operations::MissesOptions{*m_logged, m_explained->bundle})};
+            std::bind_front(operations::misses, project(), operations::MissesOptions{*m_logged, m_explained->bundle}),
+            m_logFiles};
 }
 
 void MissesPage::showArchive()

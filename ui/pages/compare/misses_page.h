@@ -35,6 +35,7 @@ private:
     TableView* m_fields;
     std::optional<std::vector<LoggedMiss>> m_logged;
     bool m_isNewLog = false; // Its first miss is selected once, and not again after each edit.
+    FileVersions m_logFiles;
     Path m_bundlePath;
     std::shared_ptr<const Explained> m_explained;
     Calculation m_reading{this};

@@ -133,11 +133,13 @@ void ShaderPage::showSelection()
 
 operations::ShaderOptions ShaderPage::options() const
 {
-    return {m_document.currentPipeline()->name, static_cast<Stage>(m_stage->currentData().toInt()),
-            static_cast<ShaderForm>(m_form->currentIndex()),
-            m_target->currentIndex() > 0 ? std::optional(m_target->currentData().toString().toStdString())
-                                         : std::nullopt,
-            m_other->pipeline() == noPipeline ? "" : m_document.archive()[m_other->pipeline()].name};
+    const QString target = m_target->currentData().toString();
+    return {.pipeline = m_document.currentPipeline()->name,
+            .stage = static_cast<Stage>(m_stage->currentData().toInt()),
+            .form = static_cast<ShaderForm>(m_form->currentIndex()),
+            .target = m_target->currentIndex() > 0 ? std::optional(target.toStdString()) : std::nullopt,
+            .other = m_other->pipeline() == noPipeline ? "" : m_document.archive()[m_other->pipeline()].name,
+            .isForReading = true};
 }
 
 Page::PageReport ShaderPage::report() const
