@@ -105,8 +105,9 @@ public:
             m_keywordBits = m_variant->keywordBits();
         }
         for (const Slot slot : pso::allSlots) {
-            if (isFixedByCompiling(wanted, slot))
-                m_compiled.emplace_back(slot, capture.idOf(wanted.components[slot]));
+            if (isFixedByCompiling(wanted, slot)) // Most pipelines differ in the variant, so it is counted first.
+                m_compiled.emplace(ShaderVariant::isIn(wanted, slot) ? m_compiled.begin() : m_compiled.end(), slot,
+                                   capture.idOf(wanted.components[slot]));
         }
     }
 
@@ -114,12 +115,10 @@ public:
     int atLeast(PipelineIndex index, int limit) const
     {
         const int keywords = m_variant ? std::popcount(m_keywordBits ^ m_ranking.m_keywordBits[index]) : 0;
-        int least = keywords;
-        for (const auto& [slot, id] : m_compiled) {
-            if (least > limit)
-                break;
-            if (m_ranking.m_endsOfIds[index][slot] != static_cast<std::uint8_t>(id) ||
-                (keywords > 0 && ShaderVariant::isIn(m_wanted, slot)))
+        int least = keywords > 0 ? keywords + weightOf(m_compiled.front().first) : 0;
+        for (std::size_t i = keywords > 0; i < m_compiled.size() && least <= limit; ++i) {
+            const auto& [slot, id] = m_compiled[i];
+            if (m_ranking.m_endsOfIds[index][slot] != static_cast<std::uint8_t>(id))
                 least += weightOf(slot);
         }
         return least;

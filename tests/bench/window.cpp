@@ -45,7 +45,7 @@ public:
     {
         auto& early = m_user.find<QAbstractItemView>("First pipelines");
         m_user.window().open({m_path});
-        QTest::qWait(600);
+        QTest::qWait(150); // A fast machine has opened it after half a second.
         cancel("Cancel opening");
         measure(
             "Open: first rows", [&] { m_user.window().open({m_path}); }, [&] { return early.model()->rowCount() > 0; });

@@ -19,11 +19,6 @@ const Writer* writerOf(Bytes file)
     return findIf(writers, [&](const Writer& it) { return it.recognises(file); });
 }
 
-bool isDriverCache(Bytes file)
-{
-    return writerOf(file) != nullptr;
-}
-
 Result<Archive> readDriverCache(ReadRequest request, Job& /*job*/)
 {
     Archive archive;
@@ -58,7 +53,7 @@ void Reading::addDamage(Code code, std::string message, const Place& place)
 constinit const Format format{
     .name = "driver_cache",
     .label = "Driver's cache",
-    .recognises = isDriverCache,
+    .recognises = [](Bytes file) { return writerOf(file) != nullptr; },
     .read = readDriverCache,
 };
 
