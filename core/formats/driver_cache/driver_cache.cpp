@@ -19,6 +19,11 @@ const Writer* writerOf(Bytes file)
     return findIf(writers, [&](const Writer& it) { return it.recognises(file); });
 }
 
+bool isDriverCache(Bytes file)
+{
+    return writerOf(file) != nullptr;
+}
+
 Result<Archive> readDriverCache(ReadRequest request, Job& /*job*/)
 {
     Archive archive;
@@ -53,7 +58,7 @@ void Reading::addDamage(Code code, std::string message, const Place& place)
 constinit const Format format{
     .name = "driver_cache",
     .label = "Driver's cache",
-    .recognises = [](Bytes file) { return writerOf(file) != nullptr; },
+    .recognises = isDriverCache,
     .read = readDriverCache,
 };
 

@@ -73,6 +73,11 @@ std::optional<Name> looseRecordName(const Path& path)
     return tag && key ? std::optional(Name{static_cast<Tag>(*tag), *key}) : std::nullopt;
 }
 
+bool isLooseRecord(const Path& path)
+{
+    return looseRecordName(path).has_value();
+}
+
 /// The records get no CRC, since nothing vouches for their files.
 Blob joinLooseRecords(std::span<const Companion> records)
 {
@@ -143,7 +148,7 @@ constinit const Format format{
     .isStream = true,
     .recognises = recognises,
     .checkTextMode = checkTextMode,
-    .isLooseRecord = [](const Path& path) { return looseRecordName(path).has_value(); },
+    .isLooseRecord = isLooseRecord,
     .joinLooseRecords = joinLooseRecords,
     .read = read,
     .write = write,

@@ -305,6 +305,11 @@ Path logPathOf(const Path& database)
     return Path(database).concat("-wal");
 }
 
+std::vector<Path> companionsOf(const Path& database)
+{
+    return {logPathOf(database)};
+}
+
 Result<> checkNeighbours(const Path& output)
 {
     if (const auto log = FileStamp::of(logPathOf(output)); log && log->size > 0)
@@ -314,18 +319,21 @@ Result<> checkNeighbours(const Path& output)
     return {};
 }
 
+bool recognises(Bytes file)
+{
+    return pso::asText(file).starts_with("SQLite format 3");
+}
+
 } // namespace
 
-constinit const Format format{
-    .name = "sodb",
-    .label = "State Object Database",
-    .extension = ".sodb",
-    .recognises = [](Bytes file) { return pso::asText(file).starts_with("SQLite format 3"); },
-    .companionsOf = [](const Path& database) { return std::vector{logPathOf(database)}; },
-    .read = read,
-    .write = write,
-    .checkNeighbours = checkNeighbours,
-};
+constinit const Format format{.name = "sodb",
+                              .label = "State Object Database",
+                              .extension = ".sodb",
+                              .recognises = recognises,
+                              .companionsOf = companionsOf,
+                              .read = read,
+                              .write = write,
+                              .checkNeighbours = checkNeighbours};
 
 std::string nameOfKey(Bytes key)
 {
