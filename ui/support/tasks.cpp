@@ -1,5 +1,6 @@
 #include "ui/support/tasks.h"
 
+#include "base/parallel.h"
 #include "ui/support/text.h"
 
 #include <QApplication>
@@ -7,6 +8,7 @@
 #include <QTimer>
 
 #ifdef Q_OS_LINUX
+#include <malloc.h>
 #include <unistd.h>
 #endif
 
@@ -27,10 +29,13 @@ void giveWayToWindow()
 
 Tasks::Tasks(QObject* parent, Order order) : QObject(parent)
 {
+#ifdef __GLIBC__ // It would give each pane's thread a heap, whose freed memory no other thread could use.
+    mallopt(M_ARENA_MAX, static_cast<int>(threadCount()) + 1);
+#endif
     m_threads.setThreadPriority(QThread::LowPriority);
     m_threads.setMaxThreadCount(order == Order::inTurn ? 1 : 64);
-    if (order ==
-        Order::inTurn) // A task may leave something for the next, such as a process, that belongs to its thread.
+    // A task may leave something for the next, such as a process, that belongs to its thread.
+    if (order == Order::inTurn)
         m_threads.setExpiryTimeout(-1);
 }
 
