@@ -15,6 +15,7 @@ inline void prefetch([[maybe_unused]] const void* address)
 {
 #ifdef __GNUC__
     __builtin_prefetch(address);
+    asm volatile(""); // g++ drops the calls to a function that only prefetches, as having no effect.
 #endif
 }
 

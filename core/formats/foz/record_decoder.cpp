@@ -20,7 +20,7 @@ bool isHexDigit(char c)
 }
 
 /// Half of a key lies on one side of any of its digits. This has no branch, as none could be predicted.
-bool mayBeInKey(const char* digit, std::ptrdiff_t side)
+inline bool mayBeInKey(const char* digit, std::ptrdiff_t side)
 {
     return isHexDigit(digit[0]) + isHexDigit(digit[2 * side]) + isHexDigit(digit[5 * side]) +
                isHexDigit(digit[7 * side]) ==
