@@ -60,7 +60,7 @@ public:
         if (m_donor && anyDamage(m_archive.findings) && isSameFileUndamaged(m_archive, *m_donor)) {
             m_plan.steps.push_back(
                 fmt::format("{} is the same file without the damage, so the damaged bytes are taken from it.",
-                            fileName(m_donor->files[0].path)));
+                            m_donor->files[0].name()));
             KILN_CHECK(reread(m_donor->files[0].bytes));
         }
         const auto cut = std::ranges::find(m_archive.findings, Code::cutTail, &Finding::code);
@@ -74,8 +74,8 @@ public:
         m_plan.pieces = {m_archive.files[0].bytes};
         if (anyDamage(m_archive.findings) || (!format().spansFiles && anyErrors(m_archive.findings))) {
             if (m_archive.size() == 0)
-                return fail(Code::invalidRequest, "No pipeline can be recovered from {}. {}",
-                            fileName(m_archive.files[0].path), m_archive.findings[0].message);
+                return fail(Code::invalidRequest, "No pipeline can be recovered from {}. {}", m_archive.files[0].name(),
+                            m_archive.findings[0].message);
             KILN_TRY(BakePlan rest, planBake(m_archive, {.skipDamaged = true, .format = &format()}, m_job));
             m_plan.pieces = std::move(rest.encoded.pieces);
             m_plan.lost = std::move(rest.leftOut);

@@ -1,5 +1,7 @@
 #include "base/file_versions.h"
 
+#include "base/lists.h"
+
 #include <QDateTime>
 #include <QFileInfo>
 
@@ -52,11 +54,7 @@ const FileVersion* FileVersions::find(const Path& path) const
 
 std::vector<FileVersion> FileVersions::all() const
 {
-    std::vector<FileVersion> files;
-    files.reserve(m_files.size());
-    for (const auto& [path, file] : m_files)
-        files.push_back(file);
-    return files;
+    return mapped(m_files, [](const auto& entry) { return entry.second; });
 }
 
 } // namespace psokiln

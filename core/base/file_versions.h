@@ -47,7 +47,7 @@ struct FileVersion {
 /// One version for each of some files.
 class FileVersions {
 public:
-    /// These keep the version that is here already.
+    /// A file that is here already keeps its version.
     void add(const FileVersion& file) { m_files.try_emplace(file.path, file); }
     void add(const FileVersions& files) { m_files.insert(files.m_files.begin(), files.m_files.end()); }
 
@@ -55,7 +55,7 @@ public:
 
     /// Under any of its names, links included. Null if it is not here.
     const FileVersion* find(const Path& path) const;
-    /// In the order of their paths.
+    /// Lists the files in the order of their paths.
     std::vector<FileVersion> all() const;
 
 private:

@@ -19,7 +19,7 @@ Result<SharedBytes> readFile(const Path& path, Access access = Access::copy);
 Result<SharedBytes> readFile(const Path& path, Access access, Job& job,
                              const std::function<void(const SharedBytes& start)>& onStart = {});
 
-/// In the order of their names.
+/// Lists a folder's entries in the order of their names.
 Result<std::vector<Path>> listFolder(const Path& folder);
 
 std::uint64_t totalSize(std::span<const SharedBytes> pieces);

@@ -14,7 +14,8 @@ public:
     using Json = nlohmann::ordered_json;
 
     struct Mistake {
-        std::string place; ///< As "pipelines[3].state". Empty for the document as a whole.
+        /// Where it is in the document, such as "pipelines[3].state". Empty for the document as a whole.
+        std::string place;
         std::string message;
     };
 
@@ -47,7 +48,7 @@ public:
 
     std::optional<JsonNode> find(const std::string& member) const; ///< Null counts as absent.
     JsonNode at(const std::string& member) const;
-    JsonNode atPointer(const std::string& pointer) const; ///< As "/state/rt/0".
+    JsonNode atPointer(const std::string& pointer) const; ///< Finds a node by a JSON pointer, such as "/state/rt/0".
     std::string textOr(const std::string& member) const;  ///< Empty if absent.
 
 private:

@@ -23,7 +23,7 @@ struct Numbering {
         }
     }
 
-    std::vector<std::uint32_t> numbers; ///< For each key.
+    std::vector<std::uint32_t> numbers; ///< The number of each key.
     std::vector<std::uint32_t> firsts;  ///< For each number, the position of its first key.
 };
 

@@ -53,7 +53,7 @@ private:
 
 Result<> writeFile(const Output& output, Bytes content, Job& job);
 
-/// With its parents. It may exist already.
+/// Makes the folder and its parents. It may exist already.
 Result<> makeFolder(const Path& folder);
 
 /// For the program's own files, such as caches and recovery copies: synced and renamed, with no lock and no backup.

@@ -29,7 +29,7 @@ Result<> forEachInParallel(std::size_t count, std::string_view step, Job& job,
 {
     std::atomic<std::size_t> next = 0;
     const auto drain = [&](const std::function<Result<>(std::size_t index)>& beforeEach) -> Result<> {
-        const auto stopOthers = qScopeGuard([&] { next = count; }); // After a cancel or an exception.
+        const auto stopOthers = qScopeGuard([&] { next = count; }); // This matters after a cancel or an exception.
         const IndexedWork work = next < count ? makeWork() : nullptr;
         for (std::size_t index = next++; index < count; index = next++) {
             KILN_CHECK(beforeEach(index));

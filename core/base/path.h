@@ -15,7 +15,7 @@ std::string toUtf8(const Path& path);
 Path pathOf(const QString& text);
 QString pathText(const Path& path);
 std::string fileName(const Path& path);
-/// In lower case, with its dot.
+/// Gives the extension in lower case, with its dot.
 std::string extensionOf(const Path& path);
 
 // These go through Qt, since MinGW's standard library knows neither network shares nor long paths.

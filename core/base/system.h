@@ -22,9 +22,9 @@ void suppressCrashDialogs();
 /// True while a file cannot be replaced because some program has it open. Only Windows has that rule.
 bool isHeldOpen(const Path& path);
 
-/// For results that can be made again. PSOKILN_CACHE names another.
+/// Where results are kept that can be made again. PSOKILN_CACHE names another.
 Path cacheFolder();
-/// For unsaved edits and the user's copy of the sample. PSOKILN_DATA names another.
+/// Where unsaved edits and the user's copy of the sample are kept. PSOKILN_DATA names another.
 Path dataFolder();
 
 } // namespace psokiln

@@ -29,7 +29,7 @@ std::string joined(const auto& parts, std::string_view separator)
 std::string didYouMean(std::string_view word, std::span<const std::string> candidates);
 std::string crcText(std::uint32_t crc);
 
-/// With one full stop. Windows ends its messages in one, and other systems do not.
+/// Ends the text in exactly one full stop. Windows ends its messages in one, and other systems do not.
 std::string asSentence(std::string_view text);
 
 } // namespace psokiln

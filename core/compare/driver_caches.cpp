@@ -61,7 +61,7 @@ Result<std::vector<NamedCache>> requireCaches(const Archive& archive)
     std::vector<NamedCache> caches = cachesIn(archive);
     if (caches.empty())
         return fail(Code::invalidRequest, "{} holds no driver's cache to compare.",
-                    archive.files.empty() ? "The recipe" : fileName(archive.files.front().path));
+                    archive.files.empty() ? "The recipe" : archive.files.front().name());
     for (const NamedCache& cache : caches) {
         if (!cache.facts.driver && cache.facts.build.empty())
             return fail(Code::damagedInput, "{} cannot be compared, as its header is cut.", cache.name);
@@ -86,7 +86,7 @@ std::vector<NamedCache> cachesIn(const Archive& archive)
 {
     std::vector<NamedCache> caches = archive.cacheFiles;
     for (const pso::DriverCache& baked : archive.driverCaches)
-        caches.push_back({archive.files.empty() ? "" : fileName(archive.files.front().path),
+        caches.push_back({joined(mapped(filtered(archive.files, &SourceFile::hasBakedCache), &SourceFile::name), ", "),
                           "Baked driver's cache",
                           {.kind = CacheKind::baked,
                            .wholeness = CacheFacts::Wholeness::proved,

@@ -55,10 +55,7 @@ std::vector<Finding> checkFreshness(const Archive& baked, const Archive& fromRec
             others.push_back(now.name);
     }
 
-    std::vector<Finding> findings;
-    findings.reserve(bySource.size() + 1);
-    for (auto& [source, finding] : bySource)
-        findings.push_back(std::move(finding));
+    auto findings = mapped(bySource, [](const auto& entry) { return entry.second; });
     if (!others.empty())
         findings.push_back({.code = Code::staleSource,
                             .message = fmt::format("The recipe has added or changed {} since the archive was baked.",

@@ -31,11 +31,11 @@ bool isComparison(std::span<const Subject> subjects);
 struct Preview {
     std::vector<std::string> captions;
     std::vector<Picture> pictures;
-    std::vector<Drawn> drawn;    ///< For each subject.
+    std::vector<Drawn> drawn;    ///< One for each subject.
     Scene scene = Scene::shapes; ///< For those that are drawn as one.
     bool isComparison = false;
     std::string device;
-    std::vector<Parameter> parameters; ///< Of the first subject.
+    std::vector<Parameter> parameters; ///< The first subject's parameters.
 
     /// As in Frame, for all the pictures.
     std::vector<std::string> notes;
@@ -72,7 +72,7 @@ private:
     /// Shaders and a material that have hung or crashed the driver, with what happened. They are not tried again.
     std::map<ContentId, std::string> m_fatal;
     std::vector<Parameter> m_lastParameters;
-    ContentId m_lastShaders{}; // That those are of.
+    ContentId m_lastShaders{}; // The shaders that those parameters belong to.
 };
 
 } // namespace psokiln

@@ -16,11 +16,11 @@ struct Replay {
     std::vector<Entry> entries; ///< In the order that they were asked for.
 
     std::uint64_t failures() const;
-    /// Of one of the entries' numbers.
+    /// Adds up one of the numbers that each entry has.
     std::uint64_t sumOf(std::uint64_t Creation::* number) const;
     /// One for each distinct error, with the pipelines that have it.
     std::vector<Finding> findings(const Archive& archive) const;
-    /// Of those that were created.
+    /// Gives the compile time of each pipeline that was created.
     Measures compileTimes(const Archive& archive) const;
 };
 

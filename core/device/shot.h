@@ -32,7 +32,7 @@ inline constexpr std::array drawnNames{"own_shaders", "own_pixel_shader", "scene
 struct Parameter {
     MaterialSetting guess; ///< What it gets where the material is silent.
     std::string typeName;
-    int components = 0; ///< Of a number or a vector.
+    int components = 0; ///< How many numbers a scalar or a vector has.
     bool isMatrix = false;
     bool isWhole = false;
     bool isColor = false;
@@ -47,8 +47,8 @@ struct Frame {
     Drawn drawn = Drawn::scene;
     std::vector<std::string> notes;    ///< Why it is not drawn with more of its shaders, and what state is left out.
     std::vector<std::string> errors;   ///< For each mesh or image that could not be used. Its guess took its place.
-    std::vector<Parameter> parameters; ///< Those that the shaders use.
-    std::vector<std::string> files;    ///< That it read, or tried to.
+    std::vector<Parameter> parameters; ///< Only parameters that the shaders use are listed.
+    std::vector<std::string> files;    ///< The files that it read, or tried to read.
     std::vector<std::string> validationMessages; ///< Empty unless Vulkan's validation layer is on, and objects.
 };
 

@@ -3,9 +3,7 @@
 namespace psokiln {
 
 Allowance::Allowance(Limit limit, std::span<const SourceFile> files)
-    : m_limit(limit),
-      m_name(files.size() == 1 ? fileName(files[0].path) : "This set of files"),
-      m_total(limit.mebibytes << 20)
+    : m_limit(limit), m_name(files.size() == 1 ? files[0].name() : "This set of files"), m_total(limit.mebibytes << 20)
 {
     for (const SourceFile& file : files)
         m_total += limit.timesFileSize * file.bytes.size();

@@ -46,7 +46,7 @@ Result<> requireWriter(const Archive& archive)
 {
     for (const SourceFile& file : archive.files) {
         if (const Format* format = formatNamed(file.format); format && !format->write)
-            return fail(Code::invalidRequest, "{} is a {}, which only its own program can write.", fileName(file.path),
+            return fail(Code::invalidRequest, "{} is a {}, which only its own program can write.", file.name(),
                         pso::lowerCase(format->label));
     }
     return {};
@@ -78,15 +78,13 @@ Result<const Format*> formatForWriting(const Path& path)
 Result<const Format*> formatOf(const SourceFile& file)
 {
     const std::string_view text = pso::asText(file.bytes.view());
-    const auto refuse = [&](Code code, std::string_view what) {
-        return fail(code, "{} {}", fileName(file.path), what);
-    };
+    const auto refuse = [&](Code code, std::string_view what) { return fail(code, "{} {}", file.name(), what); };
     if (text.empty())
         return refuse(Code::emptyFile, "is empty.");
     if (text.starts_with("version https://git-lfs."))
         return refuse(Code::lfsPointer, "is a Git LFS pointer: the archive itself was never downloaded.");
     if (text.starts_with(pso::Dump::magic))
-        return withAdvice(fail(Code::notAnArchive, fileName(file.path) + " is an engine's dump, not an archive."),
+        return withAdvice(fail(Code::notAnArchive, file.name() + " is an engine's dump, not an archive."),
                           "Give it to \"explain\", or drop it on the window with a name that ends in .psodump.");
     for (const auto& [start, kind] : packedFiles) {
         if (text.starts_with(start))

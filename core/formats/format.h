@@ -95,19 +95,19 @@ struct Format {
     std::optional<std::vector<LoggedMiss>> (*missesIn)(const QString& log) = nullptr;
 };
 
-/// Those that hold pipelines. A driver's cache is read as well, but never written or looked for.
+/// Lists the formats that hold pipelines. A driver's cache is read as well, but never written or looked for.
 std::span<const Format* const> allFormats();
 
 const Format* formatNamed(std::string_view name);
 
-/// That of its files, or else our own.
+/// Gives the format of the archive's files, or else our own.
 const Format& usualFormatOf(const Archive& archive);
 /// Fails if any of its files is of a format that has no writer, since writing would leave that file's content out.
 Result<> requireWriter(const Archive& archive);
-/// By the path's extension.
+/// Picks the format by the path's extension.
 Result<const Format*> formatForWriting(const Path& path);
 
-/// By its content.
+/// Picks the format by the file's content.
 Result<const Format*> formatOf(const SourceFile& file);
 
 } // namespace psokiln

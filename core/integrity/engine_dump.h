@@ -13,10 +13,10 @@ struct EngineDump : pso::Dump {
     std::optional<Path> archiveBeside() const;
 };
 
-/// By its extension.
+/// Tells by the extension whether a file is a dump.
 bool isDumpPath(const Path& path);
 Result<EngineDump> readDump(const Path& path);
-/// Those in an archive's folder that name it.
+/// Lists the dumps in an archive's folder that name the archive.
 std::vector<Path> dumpsBeside(const Path& archive);
 
 /// Without the archive, or if that lacks the pipeline, it goes by the manifest in the dump.

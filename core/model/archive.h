@@ -135,10 +135,12 @@ struct SourceFile {
     std::optional<FileStamp> stamp;  ///< Taken before the file was read.
     std::vector<Companion> companions;
     std::string description; ///< Where there is more to say than its format's label.
+    bool hasBakedCache = false;
 
     /// Its place in the set, as that was given. Of two pipelines of one name, the earlier file's stays.
     std::size_t position = 0;
 
+    std::string name() const { return fileName(path); }
     FileVersion version() const { return {absolutePath(path), FileKind::archive, stamp}; }
 };
 
@@ -159,7 +161,7 @@ public:
     std::vector<SourceFile> files;
     std::vector<Application> applications;
     std::vector<pso::DriverCache> driverCaches; ///< Baked into it.
-    std::vector<NamedCache> cacheFiles;         ///< Those of its files that are other programs' caches.
+    std::vector<NamedCache> cacheFiles;         ///< One for each file that is another program's cache.
     std::vector<KnownTag> knownTags;
     std::vector<Unused> unused; ///< A rebake keeps them, and pruning drops them.
     std::shared_ptr<const std::vector<Region>> regions = std::make_shared<std::vector<Region>>();

@@ -58,9 +58,8 @@ Table causesForPrograms(const std::shared_ptr<const Archive>& archive, const Cau
 Table causesInBrief(const std::shared_ptr<const Archive>& archive, const std::shared_ptr<const CauseRanking>& ranking)
 {
     const auto valuesOf = [archive, ranking](const Cause* cause) {
-        std::vector<std::string> values;
-        for (const ColumnValue& value : describeValues(*archive, *cause, mostInBrief))
-            values.push_back(fmt::format("{:.32}", value.label));
+        auto values = mapped(describeValues(*archive, *cause, mostInBrief),
+                             [](const ColumnValue& value) { return fmt::format("{:.32}", value.label); });
         if (cause->values.size() > mostInBrief)
             values.push_back(grouped(cause->values.size() - mostInBrief) + " more");
         return joined(values, " | ");
@@ -172,8 +171,7 @@ Result<Report> causes(Project project, const CausesOptions& options, Job& job)
     const std::uint64_t saving = scope.analysis->jointSaving(scope.pipelines, axes);
 
     Report report("What multiplies the pipelines");
-    const std::vector<std::string> files =
-        mapped(archive.files, [](const SourceFile& file) { return fileName(file.path); });
+    const std::vector<std::string> files = mapped(archive.files, &SourceFile::name);
     report.say(fmt::format("{}{}, of which {} distinct{}.", files.empty() ? "" : listed(files) + ": ",
                            counted(scope.pipelines.size(), "pipeline"), counted(ranking->total, "is", "are"),
                            options.where.empty() ? "" : ", in " + options.where),

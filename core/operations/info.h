@@ -14,7 +14,7 @@ Report sharing(const Project& project);
 
 /// "153 pipelines, 1 damaged".
 std::string describeHealth(const PipelineCounts& counts);
-/// For people: the facts about each driver's cache that the archive has.
+/// Adds the facts about each driver's cache in the archive, for people to read.
 void describeCaches(Report& report, const Archive& archive);
 
 Json countsJson(const PipelineCounts& counts);

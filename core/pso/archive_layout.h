@@ -102,7 +102,7 @@ struct PipelineDetails {
     static std::size_t sizeFor(std::size_t nameSize, std::size_t useCount);
     void appendTo(Blob& out) const;
     static std::optional<PipelineDetails> read(Bytes bytes);
-    /// As read(), reusing this object's memory.
+    /// Does what read() does, but reuses this object's memory.
     bool readFrom(Bytes bytes);
 };
 
@@ -137,7 +137,7 @@ struct ComponentRow {
     std::uint32_t contentSize = 0;
     ContentId id{};
     std::uint32_t contentCrc = 0;
-    std::uint32_t storedCrc = 0; ///< Of the stored bytes and the padding after them.
+    std::uint32_t storedCrc = 0; ///< Covers the stored bytes and the padding after them.
     ComponentIndex provenance = noComponent;
     ComponentIndex bytecode = noComponent; ///< What machine code was compiled from, where that is kept.
     ComponentKind kind = ComponentKind::shader;

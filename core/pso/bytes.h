@@ -136,7 +136,7 @@ public:
     void u16(std::uint16_t value) { write(value); }
     void u32(std::uint32_t value) { write(value); }
     void u64(std::uint64_t value) { write(value); }
-    /// Of the memory that it was given.
+    /// How many bytes of the given memory are still free.
     std::size_t remaining() const { return m_rest.size(); }
 
     void text(std::string_view text)

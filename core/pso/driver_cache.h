@@ -44,7 +44,7 @@ struct DriverCache {
     std::uint64_t pipelineSum = 0; ///< Of the CRCs of the archive's pipelines, when it was made.
     SharedBytes data;
 
-    /// As a section of a .psoa.
+    /// Encodes it as a section of a .psoa.
     Blob encode() const;
     /// The result's data lies in `section`.
     static Result<DriverCache> decode(const SharedBytes& section);

@@ -19,7 +19,7 @@ struct Dump {
     Blob manifest;
     PerSlot<Blob> components;
 
-    /// Of the arguments of a failed deserialize().
+    /// Records the arguments of a deserialize() that failed.
     static Dump of(std::string_view pipeline, const Manifest& manifest, const ComponentLocations& locations,
                    std::string_view target, const Error& error);
 

@@ -67,7 +67,7 @@ constexpr Run vulkanFormats[] = {
     {1000340000, "A4R4G4B4_UNORM_PACK16 A4B4G4R4_UNORM_PACK16"},
 };
 
-/// Those that have been seen in caches.
+/// These are the formats that have been seen in caches.
 constexpr Run unrealFormats[] = {
     {0, "Unknown A32B32G32R32F B8G8R8A8 G8 G16"},
     {9, "FloatRGB FloatRGBA DepthStencil ShadowDepth R32_FLOAT"},

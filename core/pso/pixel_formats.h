@@ -28,7 +28,7 @@ public:
     bool isNone() const { return number() == 0; }
     bool hasDepth() const;
     bool hasStencil() const;
-    std::uint32_t byteSize() const; ///< Of one vertex element.
+    std::uint32_t byteSize() const; ///< The size of one vertex element in this format.
 
 private:
     std::uint32_t m_bits;

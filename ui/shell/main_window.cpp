@@ -45,7 +45,7 @@ constexpr auto geometryKey = "layout/window";
 
 bool isLog(const Path& path)
 {
-    return pathText(path).endsWith(".log", Qt::CaseInsensitive) || pathText(path).endsWith(".txt", Qt::CaseInsensitive);
+    return extensionOf(path) == ".log" || extensionOf(path) == ".txt";
 }
 
 /// Laying out a large document is enough for one turn of the event loop, and so is the first painting of each pane.
@@ -208,7 +208,7 @@ void MainWindow::openEach(std::vector<Path> paths)
     const std::vector<Path> assets = takeIf([](const Path& it) { return kindOfAsset(fileName(it)).has_value(); });
     const std::vector<Path> shaders = takeIf(isShaderFile);
     if (!shaders.empty()) // They come along when a whole folder's files are dropped.
-        takeIf([](const Path& it) { return pathText(it).endsWith(".hlsli", Qt::CaseInsensitive); });
+        takeIf([](const Path& it) { return extensionOf(it) == ".hlsli"; });
     const auto addTheRest = [logs, assets](DocumentView& view) {
         for (const Path& log : logs)
             view.showMissesPage().readLog(log);
@@ -373,7 +373,7 @@ void MainWindow::refresh()
                            .arg(sharing.totals().percentSaved()) +
                        (selected > 1 ? tr("; %1 selected").arg(selected) : ""));
     if (!document.archive().holdsPipelines())
-        m_summary->setText(qs(document.archive().files.front().description));
+        m_summary->setText(qs(listed(mapped(document.archive().files, &SourceFile::description))));
     QStringList states;
     if (document.isUnsaved())
         states.append(tr("Recipe unsaved"));
@@ -385,9 +385,7 @@ void MainWindow::refresh()
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     OpenTabs tabs{.current = m_documents->currentIndex()};
-    std::vector<DocumentView*> views(static_cast<std::size_t>(m_documents->count()));
-    for (int i = 0; i < m_documents->count(); ++i)
-        views[static_cast<std::size_t>(i)] = &viewAt(i);
+    auto views = mapped(std::views::iota(0, m_documents->count()), [this](int i) { return &viewAt(i); });
     // Nothing closes until every document may, as saving one's edits changes what reopens it.
     for (DocumentView* view : views) {
         if (view->document().isEditing() || view->document().hasEditsInNoFile())
@@ -416,12 +414,8 @@ void MainWindow::dropEvent(QDropEvent* event)
 {
     if (currentView() && !event->mimeData()->hasUrls())
         currentView()->showMissesPage().showMisses(missesIn(event->mimeData()->text()));
-    std::vector<Path> paths;
-    for (const QUrl& url : event->mimeData()->urls()) {
-        if (url.isLocalFile())
-            paths.push_back(pathOf(url.toLocalFile()));
-    }
-    openEach(std::move(paths));
+    openEach(mapped(filtered(event->mimeData()->urls(), &QUrl::isLocalFile),
+                    [](const QUrl& url) { return pathOf(url.toLocalFile()); }));
 }
 
 } // namespace psokiln::ui

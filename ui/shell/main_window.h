@@ -32,7 +32,7 @@ public:
     /// shader for a new project, or a mesh or an image for the preview.
     void openEach(std::vector<Path> paths);
     void newProject(const std::vector<Path>& shaders, const std::function<void(DocumentView&)>& then = {});
-    /// Those that were open when the window was last closed.
+    /// Opens the tabs that were open when the window was last closed.
     void restoreTabs();
     void openSample(SampleKind kind);
     bool closeDocument(int index);

@@ -37,7 +37,7 @@ struct Cell {
     /// A row for each: the field, and its value on each side.
     static std::vector<std::vector<Cell>> differences(std::span<const FieldPair> pairs);
 
-    /// With a bar for its number's share of `greatest`.
+    /// Adds a bar that shows its number's share of `greatest`.
     Cell withBar(std::uint64_t greatest) &&;
     QVariant data(int role) const;
 };

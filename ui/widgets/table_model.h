@@ -29,7 +29,7 @@ public:
     void setHeaders(QStringList headers);
     /// Handles cells with a check box. The function that makes the cells must give the new state from then on.
     void onTick(std::function<void(Item item, bool isTicked)> handle) { m_handleTick = std::move(handle); }
-    /// For when the maker would now give other cells. The rows stay where they are.
+    /// Call this when the maker would now give other cells. The rows stay where they are.
     void refreshCells() { Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1)); }
     /// Empties it, until the next setItems().
     void awaitItems();

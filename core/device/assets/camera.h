@@ -18,7 +18,7 @@ struct Camera {
 
     glm::vec3 eye{};
     glm::vec3 light{};   ///< Above the camera, and to its left.
-    glm::vec3 toLight{}; ///< From the centre.
+    glm::vec3 toLight{}; ///< The direction from the centre to the light.
     glm::mat4 view{};
     glm::mat4 projection{};
     glm::mat4 viewProjection{};

@@ -17,7 +17,7 @@ struct Mesh {
     };
 
     std::vector<Vertex> vertices;
-    std::vector<std::uint32_t> indices; ///< Of triangles, anticlockwise from the front.
+    std::vector<std::uint32_t> indices; ///< Three for each triangle, anticlockwise from the front.
     Bounds bounds;
 
     /// Adds a grid of quads. `pointAt` takes u and v from 0 to 1: to the right and down, seen from the front.

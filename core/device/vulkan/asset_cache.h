@@ -17,7 +17,7 @@ public:
 
     /// Call it between pictures. If it holds very much, it drops all.
     void dropOutdated();
-    /// Those that were needed since the last call.
+    /// Gives the files that were needed since the last call.
     std::vector<std::string> takeFiles();
 
     Result<const Mesh*> mesh(const MaterialSetting& setting, const Shot& shot);

@@ -77,7 +77,7 @@ private:
     vk::UniqueDevice m_device;
 };
 
-/// For an error from creating a Device.
+/// Puts an error from creating a Device into plain words.
 std::string explainNoDevice(const std::exception& error);
 
 } // namespace psokiln::gpu

@@ -12,7 +12,7 @@ using Layout = vk::ImageLayout;
 
 constexpr auto oneSample = vk::SampleCountFlagBits::e1;
 
-/// Of an image by its place in a framebuffer.
+/// Tells colour from depth and stencil by an image's place in a framebuffer.
 vk::ImageAspectFlags aspectsOf(std::size_t image)
 {
     return image == 1 ? Aspect::eDepth | Aspect::eStencil : Aspect::eColor;

@@ -23,7 +23,7 @@ bool holdsLinearLight(const PipelineState& state)
     return format.ends_with("SRGB") || format.find("FLOAT") != std::string_view::npos;
 }
 
-/// Of all that a program is made from.
+/// Hashes everything that a program is made from.
 ContentId keyOfProgram(const Shot& shot, Vertices vertices)
 {
     Blob key{static_cast<std::uint8_t>(vertices), shot.conventions.testsDepth, shot.state.isOff("targets.count")};

@@ -17,7 +17,7 @@ struct HostBuffer {
     void* mapped;
 };
 
-/// With a view of all of it.
+/// An image, with a view of all of it.
 struct Image {
     Image(const Device& device, const vk::ImageCreateInfo& description, vk::ImageViewType type,
           vk::ImageAspectFlags aspects);

@@ -31,7 +31,7 @@ Result<Archive> readDriverCache(ReadRequest request, Job& /*job*/)
     SourceFile& file = archive.files.front();
     Reading reading = writerOf(file.bytes.view())->read(file.bytes.view());
     file.description = reading.description;
-    archive.cacheFiles = {{fileName(file.path), reading.description, reading.facts}};
+    archive.cacheFiles = {{file.name(), reading.description, reading.facts}};
     archive.findings = std::move(reading.findings);
     if (reading.facts.wholeness == CacheFacts::Wholeness::unknown)
         archive.findings.push_back(

@@ -10,7 +10,7 @@ public:
     /// Adds them to the archive. The records must be indexed.
     Applications(Archive& archive, const Kept& kept);
 
-    /// For pipelines in the order of their records.
+    /// Must be called for pipelines in the order of their records.
     SharedAnnotations tagsOf(const Record& pipeline);
 
 private:

@@ -42,7 +42,7 @@ bool gives(const DecodedPipeline& library, std::uint32_t parts)
     return library.libraryParts == 0 || (library.libraryParts & parts);
 }
 
-/// Of two JSON arrays of numbers.
+/// Gives the union of two JSON arrays of numbers.
 std::string unionOf(std::string_view list, std::string_view other)
 {
     std::set<std::string_view> numbers;

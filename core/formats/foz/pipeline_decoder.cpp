@@ -260,7 +260,8 @@ private:
         for (const DynamicState* dynamic : m_dynamic) {
             for (const Field* field : dynamic->fields) {
                 Value value = state().get(*field);
-                value.dynamic = value.stored || field->index == 0; // Not for targets and buffers that do not exist.
+                // A target or buffer that does not exist is not dynamic.
+                value.dynamic = value.stored || field->index == 0;
                 state().set(*field, std::move(value));
             }
         }

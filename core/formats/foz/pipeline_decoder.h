@@ -12,7 +12,7 @@ struct DecodedPipeline {
     std::vector<Key> layouts; ///< More than one if it is linked from libraries that each have a part.
     Key renderPass = 0;
     std::vector<Key> libraries;
-    Key base = 0;                   ///< Of a derivative.
+    Key base = 0;                   ///< The key of a derivative's base.
     std::uint32_t libraryParts = 0; ///< Which parts of a pipeline it is. 0 for a whole one.
     std::string bakedName;
 };

@@ -19,7 +19,7 @@ struct References {
 /// libraries. Throws if an extra is malformed or a value has no Vulkan number.
 nlohmann::json encodePipeline(const PipelineState& state, const References& references);
 
-/// As Json::dump(), for what encodePipeline() gives.
+/// Writes what encodePipeline() gives as text, as Json::dump() would.
 std::string textOf(const nlohmann::json& json);
 
 /// Throws on text that is not JSON or is nested too deeply.

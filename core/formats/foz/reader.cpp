@@ -54,7 +54,7 @@ private:
     struct Linked {
         std::optional<Content> merged; ///< None if its record's own content is all.
         Health health;
-        std::uint64_t size = 0; ///< Of its record and those of its libraries.
+        std::uint64_t size = 0; ///< The bytes of its record and of its libraries' records.
         bool isReadable = true;
 
         const Content& contentFor(const Record& record) const { return merged ? *merged : record.content; }
@@ -325,7 +325,7 @@ private:
     PayloadReader m_payloads;
     ByName<Linked> m_libraries;
     std::set<Tag> m_tagsInUse;  // By pipelines.
-    std::vector<Key> m_layouts; // Of the pipeline in hand.
+    std::vector<Key> m_layouts; // The layouts of the pipeline that is being read.
     std::unordered_map<GroupInPass, ComponentIndex, GroupInPass::Hash> m_groups;
 };
 

@@ -100,11 +100,11 @@ struct Frame {
 /// The offset of the first plausible frame at or after `from`, or the file's size.
 std::uint64_t findFrame(Bytes file, std::uint64_t from);
 
-/// From one record to another.
+/// One record's reference to another.
 struct Reference {
     Key key = 0;
     Tag tag = Tag::application;
-    std::optional<Stage> stage; ///< Of a module, unless it fits no slot.
+    std::optional<Stage> stage; ///< A module's stage, unless it fits no slot.
     bool isBase = false;        ///< The pipeline that a derivative names. Any other is a library.
 
     Name name() const { return {tag, key}; }
@@ -151,7 +151,7 @@ struct Link {
 };
 
 struct Record {
-    Frame frame; ///< With any proved corrections.
+    Frame frame; ///< It includes any corrections that were proved.
     Place place; ///< Frame and payload. Its size is 0 for a record known only from a link to it.
     Status status = Status::good;
     bool hasMendedFrame = false;

@@ -74,7 +74,7 @@ private:
     tl::unexpected<Error> notPipelines(std::string_view what) const
     {
         return fail(Code::notPipelines, "{} is {}. It uses Fossilize's container, but is not a pipeline archive.",
-                    fileName(m_source.path), what);
+                    m_source.name(), what);
     }
 
     Result<> checkHeader()
@@ -89,8 +89,8 @@ private:
         const bool isKnown = version >= oldestVersion && version <= currentVersion;
         if (pso::asText(m_bytes).starts_with(magic) && !isKnown && version > 0 && version <= farthestVersion) {
             return fail(version > currentVersion ? Code::newerVersion : Code::olderVersion,
-                        "{} has Fossilize format version {}, and PSO Kiln reads {} and {}.", fileName(m_source.path),
-                        version, oldestVersion, currentVersion);
+                        "{} has Fossilize format version {}, and PSO Kiln reads {} and {}.", m_source.name(), version,
+                        oldestVersion, currentVersion);
         }
         m_scan.version = isKnown ? version : currentVersion;
         const std::string right = std::string(magic) + static_cast<char>(m_scan.version);

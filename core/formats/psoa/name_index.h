@@ -4,7 +4,7 @@
 
 namespace psokiln::psoa {
 
-/// Of full buckets in a row. Only a crafted file has more.
+/// The most full buckets in a row that the index may have. Only a crafted file has more.
 inline constexpr std::size_t longestSpill = 64;
 
 /// Entries of the name index, added up so that their order does not count. Looking each one up would miss the cache.

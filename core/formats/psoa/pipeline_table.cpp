@@ -185,7 +185,7 @@ std::optional<std::string> PipelineTable::salvageName(const Diagnosed& entry, Pi
     return name;
 }
 
-/// For adding to. In a sound block it is made on demand.
+/// Gives the diagnosis to add to. In a sound block it is made on demand.
 PipelineTable::Diagnosed& PipelineTable::diagnosisOf(PipelineIndex index)
 {
     const Block block = Block::of(index / blockSize, m_size);

@@ -52,7 +52,7 @@ private:
 
     CheckedFile& m_file;
     DamageLog& m_log;
-    Bytes m_rows;  // As much as the file holds.
+    Bytes m_rows;  // As many of the rows as the file holds.
     Bytes m_lists; // The same.
     PipelineIndex m_size;
     std::vector<std::vector<Diagnosed>> m_diagnosed; // By block. Empty for a sound one.

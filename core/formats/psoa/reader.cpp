@@ -51,6 +51,7 @@ std::vector<UnknownSection> readOtherSections(CheckedFile& file, DamageLog& log,
         else
             unknown.push_back({section.tag, *taken.bytes});
     }
+    holder.files[0].hasBakedCache = !holder.driverCaches.empty();
     return unknown;
 }
 

@@ -181,7 +181,7 @@ private:
         const auto sectionCount = static_cast<std::uint32_t>(Directory::knownSections + optional.size());
         const std::uint64_t frontSize = Header::size + sectionCount * Section::size;
 
-        std::vector<SharedBytes> pieces(2); // For the header and the directory.
+        std::vector<SharedBytes> pieces(2); // The header and the directory go here.
         Blob directory;
         std::uint64_t position = frontSize;
         const auto list = [&](std::string_view tag, std::uint64_t length, std::uint32_t crc) {

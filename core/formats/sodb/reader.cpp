@@ -64,7 +64,7 @@ public:
 
     Result<> run(Job& job)
     {
-        m_database.run("PRAGMA writable_schema = ON"); // Or a file that is cut short would give nothing at all.
+        m_database.run("PRAGMA writable_schema = ON"); // Without this, a cut file gives nothing.
         checkDatabase();
         const std::vector<Row> groups = m_database.run("SELECT * FROM groups ORDER BY rowid");
         completeSchema(m_database);
@@ -347,14 +347,12 @@ Result<Archive> readImage(const SourceFile& file, Job& job)
 try {
     const Bytes bytes = file.bytes.view();
     if (bytes.size() < headerSize)
-        return fail(Code::cutTail, "{} ends inside its header.", fileName(file.path));
+        return fail(Code::cutTail, "{} ends inside its header.", file.name());
     if (headerWord(bytes, 68) != applicationId)
-        return fail(Code::notPipelines, "{} is an SQLite database, but not a State Object Database.",
-                    fileName(file.path));
+        return fail(Code::notPipelines, "{} is an SQLite database, but not a State Object Database.", file.name());
     if (const std::uint32_t version = headerWord(bytes, 60); version != schemaVersion)
         return fail(version > schemaVersion ? Code::newerVersion : Code::olderVersion,
-                    "{} has schema version {}, and PSO Kiln reads version {}.", fileName(file.path), version,
-                    schemaVersion);
+                    "{} has schema version {}, and PSO Kiln reads version {}.", file.name(), version, schemaVersion);
 
     Archive archive;
     archive.files = {file};
@@ -369,8 +367,7 @@ try {
                            archive.files);
     return archive;
 } catch (const std::runtime_error& error) {
-    return fail(Code::damagedDatabase, "The list of pipelines in {} cannot be read: {}.", fileName(file.path),
-                error.what());
+    return fail(Code::damagedDatabase, "The list of pipelines in {} cannot be read: {}.", file.name(), error.what());
 }
 
 Result<Archive> read(ReadRequest request, Job& job)
@@ -383,7 +380,7 @@ try {
     KILN_TRY(Archive archive, readImage(file, job));
     return moveToSink(std::move(archive), request.sink, job);
 } catch (const std::runtime_error& error) {
-    return fail(Code::damagedDatabase, "{} cannot be read with its -wal file: {}.", fileName(request.files[0].path),
+    return fail(Code::damagedDatabase, "{} cannot be read with its -wal file: {}.", request.files[0].name(),
                 error.what());
 }
 

@@ -176,7 +176,7 @@ private:
                     return fail(Code::cannotConvert,
                                 "{} uses a key of {} that an earlier file gives another meaning, so its "
                                 "state objects cannot be carried over.",
-                                fileName(source.archive.files[0].path), table.name);
+                                source.archive.files[0].name(), table.name);
             }
         }
         return {};

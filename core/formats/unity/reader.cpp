@@ -28,7 +28,7 @@ public:
         const std::string version = root.at("serializedVersion").scalarText();
         if (version != "1" && version != "2")
             return fail(Code::newerVersion, "{} has serializedVersion {}, and PSO Kiln reads 1 and 2.",
-                        fileName(m_archive.files[m_file].path), version);
+                        m_archive.files[m_file].name(), version);
         m_version = std::stoi(version);
         for (std::size_t table = 0; table < tables.size(); ++table) {
             for (const JsonNode& row : root.at(tables[table].member).items()) {
@@ -54,7 +54,7 @@ private:
         const Json* whole;
         std::string text;
         std::optional<PipelineState> decoded;
-        ComponentIndex component = noComponent; // Of a pass.
+        ComponentIndex component = noComponent; // A render pass's component.
     };
 
     DamageLog::Cause report(const Mistake& mistake)
@@ -211,8 +211,8 @@ Result<Archive> read(ReadRequest request, Job& job)
     for (const SourceFile& file : archive.files) {
         const auto index = static_cast<std::uint32_t>(regions.size());
         if (file.bytes.size() > maxFileSize)
-            return fail(Code::overLimit, "{} is larger than the {} GiB that a Unity file may have.",
-                        fileName(file.path), maxFileSize >> 30);
+            return fail(Code::overLimit, "{} is larger than the {} GiB that a Unity file may have.", file.name(),
+                        maxFileSize >> 30);
         KILN_TRY(const auto outcome,
                  readJsonFile(file.bytes.view(), file.path, Code::unreadableRecord, [&](Json document) {
                      return Reader(archive, *kept, log, index)

@@ -165,8 +165,8 @@ Result<Encoded> write(const Archive& archive, const WriteOptions& options, Job& 
         if (versionOf(kept.documents[i]) != versionOf(kept.documents[0]))
             return withAdvice(fail(Code::cannotConvert,
                                    "{} has serializedVersion {}, and {} has {}. One file cannot hold both.",
-                                   fileName(archive.files[0].path), versionOf(kept.documents[0]),
-                                   fileName(archive.files[i].path), versionOf(kept.documents[i])),
+                                   archive.files[0].name(), versionOf(kept.documents[0]), archive.files[i].name(),
+                                   versionOf(kept.documents[i])),
                               "Merge only the traces of one version of Unity.");
     }
     return Writer(archive, kept).run(options, job);

@@ -13,7 +13,7 @@ namespace {
 
 using TagNumbers = std::vector<std::uint32_t>; // Positions in Archive::knownTags, in order.
 
-/// For each hash of the file. Later caches keep only the start of a hash.
+/// Finds the shader for each hash in the file. Later caches keep only the start of a hash.
 std::vector<ComponentIndex> shadersOf(const Archive& archive, const StableKeys& keys)
 {
     return tabulate(keys.hashes.size() / StableKeys::hashSize, [&](std::size_t i) {

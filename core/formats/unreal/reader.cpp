@@ -23,7 +23,7 @@ Error refuseExpanded(const SourceFile& file)
     return {.code = Code::notPipelines,
             .message =
                 fmt::format("{} is an expanded Unreal cache, packed with a proprietary codec that PSO Kiln lacks.{}",
-                            fileName(file.path), in.ok() ? counts : ""),
+                            file.name(), in.ok() ? counts : ""),
             .advice = "Open the recording (.upipelinecache) and the .shk files that it was made from instead."};
 }
 

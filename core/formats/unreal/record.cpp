@@ -17,7 +17,7 @@ void forEachOfElement(auto& it, const auto& visit)
     visit(it.stream, it.offset, it.type, it.attribute, it.stride, it.isPerInstance);
 }
 
-/// In the order of the file.
+/// Visits the members of the state in the order that the file has them.
 void forEachOfState(auto& it, const Layout& layout, const auto& visit)
 {
     for (auto& blend : it.blends)

@@ -16,7 +16,7 @@ struct Layout {
     std::uint32_t tailSize = 0; ///< How many switches end the graphics state.
 
     static std::optional<Layout> ofVersion(std::uint32_t version);
-    /// To try on a version that is not known.
+    /// Lists the layouts to try on a version that is not known.
     static std::span<const Layout> all();
 };
 

@@ -23,7 +23,7 @@ struct StableKeys {
     Bytes hashes;
     std::vector<std::string> names;
     std::vector<Row> rows;
-    std::string platform;          ///< Of its first row.
+    std::string platform;          ///< The platform that its first row names.
     std::optional<Finding> damage; ///< Its rows end there.
 
     /// Fails only if nothing of it can be read.

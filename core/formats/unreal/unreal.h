@@ -12,7 +12,7 @@ extern const Format format;
 struct Kept {
     struct Origin {
         Entry entry;           ///< With the usage of all the files that have it.
-        ContentId fingerprint; ///< Of the components that it was read as.
+        ContentId fingerprint; ///< Hashes the components that it was read as.
     };
 
     std::map<std::uint32_t, Header> headers; ///< By file. Files of keys have none.

@@ -14,8 +14,7 @@ Result<> checkAlike(const Archive& archive, const Kept& kept)
         const auto refuse = [&, other = file, one = firstFile](std::string_view what, const auto& ours,
                                                                const auto& theirs) {
             return withAdvice(fail(Code::cannotConvert, "{} has {} {}, and {} has {}. One cache cannot hold both.",
-                                   fileName(archive.files[one].path), what, ours, fileName(archive.files[other].path),
-                                   theirs),
+                                   archive.files[one].name(), what, ours, archive.files[other].name(), theirs),
                               "Merge only the recordings of one build and one platform.");
         };
         if (header.version != first.version)

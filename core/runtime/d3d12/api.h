@@ -13,6 +13,6 @@
 #define WIDL_EXPLICIT_AGGREGATE_RETURNS
 #endif
 #include <vkd3d_windows.h>
-// That has to come first.
+// The header above has to come first.
 #include <vkd3d_d3d12.h>
 #endif

@@ -8,7 +8,7 @@
 namespace psokiln::vulkan {
 namespace {
 
-/// Those that `other` lacks.
+/// Lists the words that `other` lacks.
 std::vector<std::string_view> wordsOnlyIn(std::string_view words, std::string_view other)
 {
     std::vector<std::string_view> only = pso::split(words, ' ');

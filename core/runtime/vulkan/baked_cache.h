@@ -4,7 +4,7 @@
 
 namespace psokiln::vulkan {
 
-/// As Loader::settings().
+/// Gives the text that Loader::settings() returns.
 std::string settingsOf(const Gpu& gpu, const VariantStates& states);
 
 /// Of those baked for this driver and these features, the one with the most dynamic state that the engine has too.

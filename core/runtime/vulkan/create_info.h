@@ -8,7 +8,8 @@ namespace psokiln::vulkan {
 /// The dynamic states that a pipeline was authored with.
 std::vector<VkDynamicState> dynamicStatesOf(const PipelineState& state);
 
-/// Those of a pipeline's own flags that change what is created. The rest say how the capturing program went about it.
+/// Gives those of a pipeline's own flags that change what is created. The rest say how the capturing program went about
+/// it.
 VkPipelineCreateFlags flagsOf(const PipelineState& state);
 
 /// A pipeline as the driver takes it, with all that this points to.

@@ -16,7 +16,7 @@ struct Fields {
         return static_cast<Enum>((*this)(pattern, index));
     }
 
-    /// Of colour targets. A library without the output part has none.
+    /// Counts the colour targets. A library without the output part has none.
     int targetCount() const
     {
         return static_cast<int>(std::min<std::uint32_t>((*this)("targets.count"), pso::maxTargets));

@@ -38,7 +38,7 @@ void check(VkResult result, std::string_view what);
 struct EntryPoints {
     PFN_vkGetDeviceProcAddr getDeviceProcAddr;
     VkDevice device;
-    std::uint32_t apiVersion; ///< That both the instance and the device have.
+    std::uint32_t apiVersion; ///< The newest version that both the instance and the device have.
 
     /// Under its core name only from that version on: a driver may give one that the engine has no right to call.
     PFN_vkVoidFunction find(const std::string& name, std::uint32_t coreSince) const;

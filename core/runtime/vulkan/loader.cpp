@@ -14,7 +14,7 @@ using pso::ContentId;
 
 constexpr std::array variantSlots{Slot::blend, Slot::rasterizer, Slot::depthStencil};
 
-/// Of all that deriving leaves alone.
+/// Hashes everything that deriving leaves alone.
 ContentId familyOf(const pso::PipelineDescription& description)
 {
     const PipelineState& state = description.state;
@@ -118,7 +118,7 @@ public:
     std::atomic<std::uint64_t> compiles = 0;
 
 private:
-    /// Of all in a variant's groups that is compiled in.
+    /// Hashes the part of a variant's groups that is compiled in.
     ContentId variantKeyOf(const PipelineState& state) const
     {
         const VariantStates::Set dynamic = states.chooseFor(state);

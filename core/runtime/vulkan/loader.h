@@ -11,7 +11,7 @@ namespace psokiln::vulkan {
 struct Device {
     PFN_vkGetInstanceProcAddr getInstanceProcAddr = nullptr;
     VkInstance instance = VK_NULL_HANDLE;
-    std::uint32_t apiVersion = VK_API_VERSION_1_1; ///< That the instance was created for.
+    std::uint32_t apiVersion = VK_API_VERSION_1_1; ///< The version that the instance was created for.
     VkPhysicalDevice physical = VK_NULL_HANDLE;
     VkDevice handle = VK_NULL_HANDLE;
     const VkDeviceCreateInfo* createdWith = nullptr; ///< Says which extensions and features are enabled.

@@ -121,7 +121,7 @@ constexpr Settable settable[] = {
 };
 static_assert(std::size(settable) <= 8 * sizeof(VariantStates::Set));
 
-/// Those that only an engine sets.
+/// Only an engine sets these states.
 constexpr Settable engineStates[] = {
     {VK_DYNAMIC_STATE_VIEWPORT, ""},
     {VK_DYNAMIC_STATE_SCISSOR, ""},
@@ -159,7 +159,7 @@ void forEachState(VariantStates::Set set, const auto& visit)
         visit(static_cast<std::size_t>(std::countr_zero(set)));
 }
 
-/// As Loader::settings() has them.
+/// Gives the words that stand for a state in Loader::settings().
 std::vector<std::string_view> wordsFor(const Settable& state)
 {
     std::vector<std::string_view> words = pso::split(state.needs, ' ');

@@ -49,7 +49,10 @@ private Q_SLOTS:
             });
             const Archive read = must(openArchive(std::array{path}, Access::copy, job));
             const auto report = bake(read, {path}, job);
-            QVERIFY(changeAt >= reports || (report.error().code == Code::changedOnDisk && contentOf(path) == theirs));
+            if (changeAt < reports) {
+                QCOMPARE(report.error().code, Code::changedOnDisk);
+                QVERIFY(contentOf(path) == theirs);
+            }
         }
     }
 

@@ -1,3 +1,4 @@
+#include "compare/driver_caches.h"
 #include "device/vulkan/device.h"
 #include "plain_device.h"
 #include "shader/compile/machine_code.h"
@@ -106,6 +107,15 @@ private Q_SLOTS:
         QVERIFY(patched(file, damaged.findings[0].patches) == contentOf(m_baked));
         file[file.size() - 2000] ^= 4;
         QCOMPARE(codesOf(must(readBytes(file)).findings), QStringList{"damaged_cache"});
+    }
+
+    void aCacheIsNamedAfterItsOwnFileInASet()
+    {
+        const Path plain = sample("emberfall.psoa");
+        for (const auto& paths : {std::array{plain, m_baked}, std::array{m_baked, plain}}) {
+            Job job;
+            QCOMPARE(cachesIn(must(openArchive(paths, Access::map, job))).at(0).name, "baked.psoa");
+        }
     }
 
     void anEngineWithOtherFeaturesIsToldHowToBake()

@@ -94,9 +94,7 @@ void FileMap::draw(QPainter& painter)
     for (const QRectF& rect : m_mark && m_mark->file == m_file ? rectsOf(*m_mark, 5) : std::vector<QRectF>())
         drawSelectionMark(painter, rect.adjusted(-3, -1, 3, 1));
 
-    std::vector<LegendEntry> legend;
-    for (const KindLook& look : kindLooks)
-        legend.push_back({look.color, look.label});
+    const auto legend = mapped(kindLooks, [](const KindLook& look) { return LegendEntry{look.color, look.label}; });
     drawLegend(painter, qs(byteSize(archive.files[m_file].bytes.size())), legend);
 }
 

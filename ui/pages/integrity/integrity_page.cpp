@@ -119,7 +119,7 @@ IntegrityPage::IntegrityPage(Document& document, const Actions& actions)
                      8));
 
     for (const SourceFile& file : document.archive().files)
-        m_files->addItem(qs(fileName(file.path)));
+        m_files->addItem(qs(file.name()));
     m_files->setVisible(m_files->count() > 1);
     connect(m_files, &QComboBox::currentIndexChanged, this, &IntegrityPage::showFile);
     connect(m_findings, &TableView::chosen, this, &IntegrityPage::showFinding);

@@ -8,7 +8,7 @@ namespace psokiln::ui {
 
 /// The columns of the list of pipelines, and what it is grouped and sorted by.
 struct ListLayout {
-    std::vector<Column> columns; ///< After the pipeline's own.
+    std::vector<Column> columns; ///< These follow the pipeline's own columns.
     /// Grouping by "base" puts variants under their bases. Any other column puts pipelines under headings.
     std::optional<Column> grouping;
     std::optional<Column> sorting;

@@ -205,9 +205,7 @@ void Treemap::draw(QPainter& painter)
         drawPlaceholder(painter, m_tree ? tr("This archive has no components.") : tr("Adding up…"));
         return;
     }
-    std::vector<LegendEntry> legend;
-    for (const ReuseStep& step : reuseSteps())
-        legend.push_back({step.color, step.label});
+    auto legend = mapped(reuseSteps(), [](const ReuseStep& step) { return LegendEntry{step.color, step.label}; });
     if (m_tree->weighsBytes)
         drawLegend(painter, tr("Users:"), legend);
     drawTrail(painter, legendHeight());

@@ -8,7 +8,7 @@ class QWidget;
 
 namespace psokiln::ui {
 
-/// Those with a reason against them cannot be ticked. Empty if the user cancels.
+/// A preset with a reason against it cannot be ticked. Empty if the user cancels.
 std::vector<Preset> askForPresets(QWidget* parent, const std::vector<Preset>& presets,
                                   const std::function<QString(const Preset&)>& reasonAgainst);
 
