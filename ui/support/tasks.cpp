@@ -1,6 +1,5 @@
 #include "ui/support/tasks.h"
 
-#include "base/parallel.h"
 #include "ui/support/text.h"
 
 #include <QApplication>
@@ -8,7 +7,6 @@
 #include <QTimer>
 
 #ifdef Q_OS_LINUX
-#include <malloc.h>
 #include <unistd.h>
 #endif
 
@@ -29,14 +27,10 @@ void giveWayToWindow()
 
 Tasks::Tasks(QObject* parent, Order order) : QObject(parent)
 {
-#ifdef __GLIBC__ // It would give each pane's thread a heap, whose freed memory no other thread could use.
-    mallopt(M_ARENA_MAX, static_cast<int>(threadCount()) + 1);
-#endif
     m_threads.setThreadPriority(QThread::LowPriority);
-    m_threads.setMaxThreadCount(order == Order::inTurn ? 1 : 64);
-    // A task may leave something for the next, such as a process, that belongs to its thread.
-    if (order == Order::inTurn)
-        m_threads.setExpiryTimeout(-1);
+    m_threads.setMaxThreadCount(order == Order::together ? 64 : 1);
+    // An idle thread ends, because only then can other threads use the memory that it has freed.
+    m_threads.setExpiryTimeout(order == Order::onOneThread ? -1 : 0);
 }
 
 Tasks::~Tasks()

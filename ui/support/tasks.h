@@ -16,7 +16,8 @@ class Tasks : public QObject {
 public:
     enum class Order : std::uint8_t {
         together,
-        inTurn, ///< One at a time, in the order that they were given, and on one thread.
+        inTurn,      ///< One at a time, in the order that they were given.
+        onOneThread, ///< In turn, for tasks that share something which belongs to its thread, such as a process.
     };
 
     explicit Tasks(QObject* parent = nullptr, Order order = Order::together);

@@ -17,7 +17,7 @@ public:
 
 private:
     std::optional<PreviewDevice> m_device; // Only the tasks' thread touches it.
-    Tasks m_tasks{this, Tasks::Order::inTurn};
+    Tasks m_tasks{this, Tasks::Order::onOneThread};
 };
 
 } // namespace psokiln::ui
