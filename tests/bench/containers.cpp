@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "benchmarks.h"
 #include "support/generator.h"
 #include "ui/document/ordering.h"
@@ -23,8 +24,9 @@ void ownContainers()
         for (PipelineIndex i = 0; i < archive.size(); ++i)
             byName.emplace(archive[i].name, i);
     };
+    const auto hashAt = [&](PipelineIndex i) -> std::uint64_t { return std::hash<std::string>()(archive[i].name); };
     compare("Indexing names: `HashIndex`, against `std::unordered_map`", fillMap,
-            [&] { archive.assign(archive.pipelines()); });
+            [&] { HashIndex::of(tabulate(archive.size(), hashAt)); });
 
     const std::vector<Pipeline> flat(archive.pipelines().begin(), archive.pipelines().end());
     compare(
