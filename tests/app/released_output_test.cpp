@@ -42,7 +42,7 @@ class ReleasedOutputTest : public QObject {
         std::vector<Argument> arguments;
         for (const QString& word : QProcess::splitCommand(command))
             arguments.emplace_back(word.toStdString());
-        const Outcome outcome = cli(arguments);
+        const Outcome outcome = run(m_program, arguments);
         QJsonObject line{{"command", command}, {"exit", outcome.exitCode}};
         line["output"] = command.contains("--json") ? outcome.json() : QString::fromUtf8(outcome.output);
         for (const QString& name : QDir().entryList({"out.*"}, QDir::Files)) {
@@ -54,6 +54,9 @@ class ReleasedOutputTest : public QObject {
     }
 
     const Scratch m_folder;
+    // These are found before the current folder changes, since under Wine that decides their drive.
+    const Path m_program = program("psokiln-cli");
+    const Blob m_lines = contentOf(testData("v1/released_output.jsonl"));
 
 private Q_SLOTS:
     void initTestCase()
@@ -77,8 +80,7 @@ private Q_SLOTS:
     void staysTheSame_data()
     {
         QTest::addColumn<QJsonObject>("released");
-        const Blob lines = contentOf(testData("v1/released_output.jsonl"));
-        for (const std::string_view line : pso::split(pso::asText(lines), '\n')) {
+        for (const std::string_view line : pso::split(pso::asText(m_lines), '\n')) {
             const QJsonObject released = parseJson(QByteArrayView(line).toByteArray()).toObject();
             QTest::newRow(qPrintable(released["command"].toString())) << released;
         }
