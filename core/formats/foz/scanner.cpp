@@ -120,7 +120,7 @@ private:
     /// The records from `at` on, if their lengths are right. Only their places are filled in.
     std::vector<Record> presumedRecords(std::uint64_t at, std::uint64_t size) const
     {
-        const std::uint64_t end = std::min<std::uint64_t>(m_bytes.size(), at + size);
+        const std::uint64_t end = std::clamp<std::uint64_t>(m_bytes.size(), at, at + size);
         std::vector<Record> records;
         records.reserve((end - at) / smallRecord);
         while (at + Frame::size <= end) {

@@ -75,6 +75,16 @@ private Q_SLOTS:
         }
     }
 
+    void aFileThatEndsInItsHeaderOrFirstFrameIsCalledCut()
+    {
+        Blob file = contentOf(testData("v1/small.foz"));
+        for (std::size_t size = 72; size > 0; --size) {
+            file.resize(size);
+            if (size != 16) // The header alone is an empty archive.
+                QCOMPARE(codesOf(must(readBytes(file)).findings), QStringList{"cut_tail"});
+        }
+    }
+
     void aMergeRefusesDamageThatNoCrcShows()
     {
         const Scratch scratch;
