@@ -1,7 +1,7 @@
 # Most of a file's compile time goes on the headers and templates that its neighbours use too. So names that are private
 # to a file must still differ within a folder.
 function(kiln_compile_in_batches target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${KILN_UNITY} UNITY_BUILD_BATCH_SIZE 14
+    set_target_properties(${target} PROPERTIES UNITY_BUILD "${KILN_UNITY}" UNITY_BUILD_BATCH_SIZE 14
         UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
@@ -21,14 +21,12 @@ function(kiln_library name)
     kiln_compile_in_batches(kiln_${name})
 endfunction()
 
-# Makes the current folder the installed library psokiln::NAME, with these public headers. The engine has its API's own.
-function(kiln_runtime name)
-    kiln_library(${name} PUBLIC psokiln::pso
-        PRIVATE $<BUILD_INTERFACE:${KILN_FMT}> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# The same for a library that engines link. They see only core/include, and their own headers cannot hide any of ours.
+function(kiln_engine_library name)
+    kiln_library(${name} ${ARGN})
+    target_link_libraries(kiln_${name} PRIVATE $<IF:$<BOOL:${KILN_TOOLS}>,fmt::fmt,$<BUILD_INTERFACE:fmt::fmt-header-only>>)
+    target_include_directories(kiln_${name} BEFORE PRIVATE ${PROJECT_SOURCE_DIR}/core)
     set_target_properties(kiln_${name} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME psokiln-${name})
-    install(TARGETS kiln_${name} EXPORT psokilnTargets)
-    add_dependencies(programs kiln_${name})
-    install(FILES ${ARGN} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/psokiln/runtime/${name})
 endfunction()
 
 # Installs a program that users run. On Windows it gets the icon, the version and this description.

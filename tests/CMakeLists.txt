@@ -82,7 +82,7 @@ if(NOT WIN32) # Dropping a Result must not compile.
     get_directory_property(definitions COMPILE_DEFINITIONS)
     list(TRANSFORM definitions PREPEND -D)
     add_test(NAME dropped_result_test COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -Werror ${definitions}
-        -I${PROJECT_SOURCE_DIR}/core dropped_result.cpp)
+        -I${PROJECT_SOURCE_DIR}/core -I${PROJECT_SOURCE_DIR}/core/include dropped_result.cpp)
     set_tests_properties(dropped_result_test PROPERTIES PASS_REGULAR_EXPRESSION "error.*nodiscard")
 endif()
 

@@ -2,9 +2,10 @@
 
 #include "base/wording.h"
 #include "model/shader_variant.h"
-#include "pso/field_text.h"
 #include "shader/read/reflection.h"
 #include "state/state_summary.h"
+
+#include <psokiln/pso/field_text.h>
 
 namespace psokiln {
 namespace {

@@ -2,7 +2,8 @@
 
 #include "base/job.h"
 #include "model/archive.h"
-#include "pso/pipeline.h"
+
+#include <psokiln/pso/pipeline.h>
 
 /// What a stage's metadata says about its machine code.
 namespace psokiln {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "base/codes.h"
-#include "pso/error.h"
+
+#include <psokiln/pso/error.h>
 
 #include <fmt/format.h>
 #include <vector>

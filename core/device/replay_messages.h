@@ -2,7 +2,8 @@
 
 #include "base/result.h"
 #include "model/state_codec.h"
-#include "pso/driver_cache.h"
+
+#include <psokiln/pso/driver_cache.h>
 
 /// What the worker is asked to create, and what it answers.
 namespace psokiln {

@@ -7,8 +7,9 @@
 #include "formats/sodb/sodb.h"
 #include "formats/unity/unity.h"
 #include "formats/unreal/unreal.h"
-#include "pso/dump.h"
 #include "pso/text.h"
+
+#include <psokiln/pso/dump.h>
 
 namespace psokiln {
 namespace {

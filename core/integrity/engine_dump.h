@@ -1,7 +1,8 @@
 #pragma once
 
 #include "integrity/explain.h"
-#include "pso/dump.h"
+
+#include <psokiln/pso/dump.h>
 
 /// The file that an engine leaves when a pipeline does not load.
 namespace psokiln {

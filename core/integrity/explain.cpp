@@ -2,10 +2,11 @@
 
 #include "base/wording.h"
 #include "integrity/damage_log.h"
-#include "pso/bytecode.h"
-#include "pso/pipeline.h"
 #include "pso/text.h"
 #include "shader/read/d3d_container.h"
+
+#include <psokiln/pso/bytecode.h>
+#include <psokiln/pso/pipeline.h>
 
 namespace psokiln {
 namespace {

@@ -1,5 +1,6 @@
 #include "lint/rule.h"
-#include "pso/field_text.h"
+
+#include <psokiln/pso/field_text.h>
 
 #include <cmath>
 

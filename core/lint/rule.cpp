@@ -1,8 +1,9 @@
 #include "lint/rule.h"
 
-#include "pso/field_text.h"
 #include "pso/text.h"
 #include "state/vulkan_state.h"
+
+#include <psokiln/pso/field_text.h>
 
 namespace psokiln::lint {
 

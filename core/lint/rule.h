@@ -1,7 +1,8 @@
 #pragma once
 
 #include "lint/lint.h"
-#include "pso/pixel_formats.h"
+
+#include <psokiln/pso/pixel_formats.h>
 
 /// The tools for writing a lint rule. Private to this folder.
 namespace psokiln::lint {

@@ -2,7 +2,8 @@
 
 #include "base/lists.h"
 #include "model/vocabulary.h"
-#include "pso/slot.h"
+
+#include <psokiln/pso/pipeline.h>
 
 #include <memory>
 #include <optional>
@@ -15,7 +16,8 @@
 namespace psokiln {
 
 /// Text, of which a pipeline may have several of one kind.
-enum class TagKind : std::uint8_t { application, material, vertexFactory, shaderType };
+using pso::Tag;
+using TagKind = Tag::Kind;
 /// A number.
 enum class MeasureKind : std::uint8_t {
     bindCount,
@@ -46,12 +48,6 @@ std::optional<Kind> kindNamed(const pso::EnumArray<Kind, AnnotationInfo, count>&
     const AnnotationInfo* found = findIn(kinds, name, &AnnotationInfo::name);
     return found ? std::optional(static_cast<Kind>(found - kinds.data())) : std::nullopt;
 }
-
-struct Tag {
-    TagKind kind;
-    std::string text;
-    std::string version; ///< Only an application has one.
-};
 
 /// A large game has millions of uses of a few thousand tags, so both the tags and the lists are shared.
 using Tags = std::vector<std::shared_ptr<const Tag>>;

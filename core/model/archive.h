@@ -7,7 +7,8 @@
 #include "model/capabilities.h"
 #include "model/component_table.h"
 #include "model/finding.h"
-#include "pso/manifest.h"
+
+#include <psokiln/pso/manifest.h>
 
 #include <map>
 #include <unordered_map>

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "model/vocabulary.h"
-#include "pso/driver_cache.h"
+
+#include <psokiln/pso/driver_cache.h>
 
 namespace psokiln {
 

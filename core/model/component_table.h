@@ -2,7 +2,8 @@
 
 #include "base/chunked_vector.h"
 #include "base/hash_index.h"
-#include "pso/component.h"
+
+#include <psokiln/pso/component.h>
 
 namespace psokiln {
 

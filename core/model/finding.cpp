@@ -1,6 +1,6 @@
 #include "model/finding.h"
 
-#include "pso/field_text.h"
+#include <psokiln/pso/field_text.h>
 
 #include <algorithm>
 

@@ -2,7 +2,8 @@
 
 #include "base/result.h"
 #include "model/vocabulary.h"
-#include "pso/state.h"
+
+#include <psokiln/pso/state.h>
 
 namespace psokiln {
 

@@ -2,7 +2,8 @@
 
 #include "base/codec.h"
 #include "model/vocabulary.h"
-#include "pso/pipeline.h"
+
+#include <psokiln/pso/pipeline.h>
 
 /// A pipeline, or its state, in a message to the worker.
 namespace psokiln {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "pso/api.h"
-#include "pso/component.h"
-#include "pso/pipeline_state.h"
+
+#include <psokiln/pso/api.h>
+#include <psokiln/pso/component.h>
+#include <psokiln/pso/pipeline_state.h>
 
 /// The words of core/pso that every layer above it uses.
 namespace psokiln {

@@ -1,4 +1,4 @@
-#include "pso/archive_layout.h"
+#include <psokiln/pso/archive_layout.h>
 
 namespace psokiln::pso::layout {
 namespace {

@@ -1,6 +1,9 @@
-#include "pso/archive_view.h"
+#include "pso/usage.h"
+
+#include <psokiln/pso/archive_view.h>
 
 #include <fmt/format.h>
+#include <unordered_map>
 #include <utility>
 
 namespace psokiln::pso {
@@ -80,6 +83,28 @@ Result<std::string> ArchiveView::nameOf(std::uint32_t pipeline) const
 {
     KILN_TRY(Listed listed, readPipeline(pipeline));
     return std::move(listed.details.name);
+}
+
+Result<std::vector<std::string>> ArchiveView::namesInOrderOfUse() const
+{
+    std::vector<std::string> names;
+    for (std::uint32_t pipeline = 0; pipeline < pipelineCount(); ++pipeline) {
+        KILN_TRY(names.emplace_back(), nameOf(pipeline));
+    }
+    std::unordered_map<std::string_view, std::uint64_t> uses;
+    KILN_TRY(const std::vector<Bytes> recorded, sections(tags::usage));
+    for (const Bytes section : recorded) {
+        KILN_TRY(const std::vector<Usage> groups, decodeUsage(section));
+        for (const Usage& group : groups) {
+            for (const std::string_view name : group.names)
+                uses[name] = group.count.value_or(0);
+        }
+    }
+    std::ranges::stable_sort(names, std::greater(), [&](const std::string& name) {
+        const auto found = uses.find(name);
+        return found == uses.end() ? 0 : found->second;
+    });
+    return names;
 }
 
 Result<> ArchiveView::place(StoredPipeline& stored, Slot slot, ComponentIndex component) const

@@ -1,4 +1,4 @@
-#include "pso/bytecode.h"
+#include <psokiln/pso/bytecode.h>
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,6 +1,7 @@
-#include "pso/bytecode.h"
-#include "pso/pipeline.h"
 #include "pso/text.h"
+
+#include <psokiln/pso/bytecode.h>
+#include <psokiln/pso/pipeline.h>
 
 #include <algorithm>
 #include <fmt/format.h>

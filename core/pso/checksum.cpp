@@ -1,4 +1,4 @@
-#include "pso/checksum.h"
+#include <psokiln/pso/checksum.h>
 
 #define XXH_INLINE_ALL
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
-#include "pso/choices.h"
-
 #include "pso/text.h"
+
+#include <psokiln/pso/choices.h>
 
 namespace psokiln::pso {
 

@@ -1,4 +1,4 @@
-#include "pso/component.h"
+#include <psokiln/pso/component.h>
 
 #include <zlib.h>
 

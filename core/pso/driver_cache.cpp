@@ -1,6 +1,5 @@
-#include "pso/driver_cache.h"
-
-#include "pso/checksum.h"
+#include <psokiln/pso/checksum.h>
+#include <psokiln/pso/driver_cache.h>
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
-#include "pso/dump.h"
+#include "pso/saving.h"
 
-#include <cerrno>
+#include <psokiln/pso/dump.h>
+
 #include <fmt/format.h>
-#include <fstream>
 
 namespace psokiln::pso {
 namespace {
@@ -63,19 +63,7 @@ Result<Dump> Dump::decode(Bytes file)
 
 Result<> Dump::save(const std::filesystem::path& path) const
 {
-    const std::filesystem::path temporary = std::filesystem::path(path).concat(".part");
-    std::ofstream file(temporary, std::ios::binary);
-    file << asText(encode());
-    file.close();
-    std::error_code failure =
-        file ? std::error_code() : std::error_code(errno != 0 ? errno : EIO, std::generic_category());
-    if (!failure)
-        std::filesystem::rename(temporary, path, failure);
-    if (!failure)
-        return {};
-    std::error_code ignored;
-    std::filesystem::remove(temporary, ignored);
-    return fail(ErrorCode::invalidArgument, fmt::format("The dump cannot be written: {}.", failure.message()));
+    return saveFile(path, std::array{SharedBytes(encode())}, "dump");
 }
 
 } // namespace psokiln::pso

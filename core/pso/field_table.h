@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/fields.h"
+#include <psokiln/pso/fields.h>
 
 #include <vector>
 

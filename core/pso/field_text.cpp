@@ -1,7 +1,7 @@
-#include "pso/field_text.h"
-
-#include "pso/pixel_formats.h"
 #include "pso/text.h"
+
+#include <psokiln/pso/field_text.h>
+#include <psokiln/pso/pixel_formats.h>
 
 #include <charconv>
 #include <cmath>

@@ -1,9 +1,11 @@
-#include "pso/fields.h"
-
 #include "pso/field_table.h"
-#include "pso/field_text.h"
 #include "pso/text.h"
 
+#include <psokiln/pso/field_text.h>
+#include <psokiln/pso/fields.h>
+
+#include <fmt/format.h>
+#include <stdexcept>
 #include <unordered_map>
 
 namespace psokiln::pso {
@@ -92,6 +94,17 @@ const Index& lookUp()
     return instance;
 }
 
+std::span<const Field* const> fieldsMatching(std::string_view pattern)
+{
+    const auto found = lookUp().byPattern.find(pattern);
+    if (found != lookUp().byPattern.end())
+        return found->second;
+    const auto typed = parseField(pattern); // As people type it, letter case is free.
+    if (!typed)
+        throw std::out_of_range(typed.error().message);
+    return {&lookUp().byId[(*typed)->id], 1};
+}
+
 } // namespace
 
 std::span<const Field> allFields()
@@ -117,12 +130,15 @@ const Field* findField(FieldId id)
 
 const Field& field(std::string_view pattern, int index)
 {
-    return *lookUp().byPattern.at(pattern).at(static_cast<std::size_t>(index));
+    const auto fields = fieldsMatching(pattern);
+    if (index < 0 || index >= std::ssize(fields))
+        throw std::out_of_range(fmt::format("The field \"{}\" has no index {}.", pattern, index));
+    return *fields[static_cast<std::size_t>(index)];
 }
 
 int fieldCount(std::string_view pattern)
 {
-    return static_cast<int>(lookUp().byPattern.at(pattern).size());
+    return static_cast<int>(fieldsMatching(pattern).size());
 }
 
 } // namespace psokiln::pso

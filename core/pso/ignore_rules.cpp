@@ -1,7 +1,7 @@
 #include "pso/ignore_rules.h"
 
-#include "pso/pipeline_state.h"
-#include "pso/pixel_formats.h"
+#include <psokiln/pso/pipeline_state.h>
+#include <psokiln/pso/pixel_formats.h>
 
 #include <utility>
 

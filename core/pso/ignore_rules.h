@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/fields.h"
+#include <psokiln/pso/fields.h>
 
 /// When a field has no effect. A switch that is set at draw time counts as on. Private to this library.
 namespace psokiln::pso::ignored {

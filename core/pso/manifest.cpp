@@ -1,4 +1,4 @@
-#include "pso/manifest.h"
+#include <psokiln/pso/manifest.h>
 
 namespace psokiln::pso {
 namespace {

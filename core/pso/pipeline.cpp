@@ -1,4 +1,4 @@
-#include "pso/pipeline.h"
+#include <psokiln/pso/pipeline.h>
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -101,6 +101,11 @@ ComponentLocations SerializedPipeline::locations() const
 Result<OwningPipeline> OwningPipeline::create(const PipelineDescription& description, Compiler& compiler)
 {
     KILN_CHECK(checkStages(description));
+    return createLibrary(description, compiler);
+}
+
+Result<OwningPipeline> OwningPipeline::createLibrary(const PipelineDescription& description, Compiler& compiler)
+{
     KILN_TRY(const auto stages, compiler.compile(description));
 
     auto storage = std::make_shared<Storage>();
@@ -168,6 +173,17 @@ Result<BorrowingPipeline> BorrowingPipeline::derive(std::span<const State> group
     BorrowingPipeline derived = *this;
     KILN_CHECK(derived.replaceGroups(groups));
     return derived;
+}
+
+Result<PipelineDescription> BorrowingPipeline::description() const
+{
+    KILN_TRY(PipelineState decoded, state());
+    PipelineDescription whole{.state = std::move(decoded),
+                              .bindings = {nullptr, component(Slot::bindings)},
+                              .pass = {nullptr, component(Slot::pass)}};
+    for (const Stage stage : allStages)
+        whole.shaders[stage] = {nullptr, instructions(stage)};
+    return whole;
 }
 
 Result<> checkDerivable(PipelineKind kind, std::span<const State> groups)

@@ -1,6 +1,5 @@
-#include "pso/pipeline_state.h"
-
-#include "pso/pixel_formats.h"
+#include <psokiln/pso/pipeline_state.h>
+#include <psokiln/pso/pixel_formats.h>
 
 #include <algorithm>
 

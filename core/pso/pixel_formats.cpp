@@ -1,7 +1,7 @@
-#include "pso/pixel_formats.h"
-
-#include "pso/api.h"
 #include "pso/text.h"
+
+#include <psokiln/pso/api.h>
+#include <psokiln/pso/pixel_formats.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,24 @@
-#include "pso/shared_archive.h"
+#include <psokiln/pso/shared_archive.h>
+
+#include <mutex>
+#include <numeric>
+#include <unordered_set>
 
 namespace psokiln::pso {
+
+struct SharedArchive::Bases {
+    std::once_flag isListed;
+    std::unordered_set<std::uint32_t> rows;
+};
+
+SharedArchive::SharedArchive(SharedBytes file, ArchiveView view, std::string_view target, std::string_view fileName)
+    : m_file(std::move(file)),
+      m_view(std::move(view)),
+      m_target(target),
+      m_fileName(fileName),
+      m_bases(std::make_shared<Bases>())
+{
+}
 
 Result<SharedArchive> SharedArchive::open(SharedBytes file, std::string_view target, std::string_view fileName)
 {
@@ -28,13 +46,23 @@ Result<PipelineDescription> SharedArchive::load(std::uint32_t pipeline) const
 {
     KILN_TRY(const StoredPipeline stored, m_view.locate(pipeline));
     KILN_TRY(const auto checked, BorrowingPipeline::deserialize(stored.manifest, stored.locations, m_target));
-    KILN_TRY(PipelineState state, checked.state());
-    PipelineDescription description{.state = std::move(state),
-                                    .bindings = share(checked.component(Slot::bindings), stored),
-                                    .pass = share(checked.component(Slot::pass), stored)};
-    for (const Stage stage : allStages)
-        description.shaders[stage] = share(checked.instructions(stage), stored);
+    KILN_TRY(PipelineDescription description, checked.description());
+    for (SharedBytes* blob : {&description.bindings, &description.pass})
+        *blob = share(blob->view(), stored);
+    for (SharedBytes& shader : description.shaders)
+        shader = share(shader.view(), stored);
     return description;
+}
+
+bool SharedArchive::hasVariants(std::uint32_t pipeline) const
+{
+    std::call_once(m_bases->isListed, [this] {
+        for (std::uint32_t each = 0; each < m_view.pipelineCount(); ++each) {
+            if (const std::uint32_t root = m_view.rootOf(each).value_or(each); root != each)
+                m_bases->rows.insert(root);
+        }
+    });
+    return m_bases->rows.contains(pipeline);
 }
 
 Result<std::vector<DriverCache>> SharedArchive::driverCaches() const

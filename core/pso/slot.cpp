@@ -1,6 +1,5 @@
-#include "pso/slot.h"
-
-#include "pso/api.h"
+#include <psokiln/pso/api.h>
+#include <psokiln/pso/slot.h>
 
 namespace psokiln::pso {
 namespace {

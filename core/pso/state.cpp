@@ -1,4 +1,5 @@
-#include "pso/state.h"
+#include <psokiln/pso/pixel_formats.h>
+#include <psokiln/pso/state.h>
 
 #include <algorithm>
 
@@ -22,6 +23,20 @@ bool isVulkanExtension(const Field& field)
 }
 
 } // namespace
+
+Value valueFromApi(const Field& field, Api api, std::uint32_t number)
+{
+    if (field.type == FieldType::format)
+        return Value::of(PixelFormat(api, number).bits());
+    return Value::of(field.choices ? field.choices->fromApi(api, number) : number);
+}
+
+std::optional<std::uint32_t> numberInApi(const Field& field, Api api, std::uint32_t bits)
+{
+    if (field.type == FieldType::format)
+        return PixelFormat(bits).number();
+    return field.choices ? field.choices->toApi(api, bits) : bits;
+}
 
 const Value* FieldValues::find(FieldId id) const
 {

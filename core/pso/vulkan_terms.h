@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/pipeline_state.h"
+#include <psokiln/pso/pipeline_state.h>
 
 /// How Vulkan's own numbers lie on a pipeline's state. Not installed.
 namespace psokiln::pso {

@@ -3,7 +3,6 @@
 #include "base/caseless_text.h"
 #include "base/parallel.h"
 #include "base/wording.h"
-#include "pso/field_text.h"
 #include "pso/text.h"
 #include "query/annotation_text.h"
 #include "query/answerable.h"
@@ -11,6 +10,8 @@
 #include "query/labels.h"
 #include "query/query_words.h"
 #include "state/field_listing.h"
+
+#include <psokiln/pso/field_text.h>
 
 #include <unordered_set>
 #include <utility>

@@ -1,11 +1,12 @@
 #include "recipe/pipeline_factory.h"
 
 #include "base/parallel.h"
-#include "pso/bytecode.h"
-#include "pso/pixel_formats.h"
 #include "recipe/vertex_layout.h"
 #include "shader/read/d3d_container.h"
 #include "shader/read/newer_spirv.h"
+
+#include <psokiln/pso/bytecode.h>
+#include <psokiln/pso/pixel_formats.h>
 
 #include <set>
 

@@ -3,9 +3,10 @@
 #include "base/job.h"
 #include "base/memo.h"
 #include "model/archive.h"
-#include "pso/pipeline.h"
 #include "recipe/recipe.h"
 #include "shader/compile/source_compiler.h"
+
+#include <psokiln/pso/pipeline.h>
 
 #include <map>
 #include <mutex>

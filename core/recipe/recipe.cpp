@@ -1,6 +1,7 @@
 #include "recipe/recipe.h"
 
 #include "formats/folders.h"
+#include "pso/archive_encoder.h"
 #include "pso/text.h"
 
 #include <set>
@@ -90,13 +91,8 @@ bool isRecipePath(const Path& path)
 
 Result<> checkName(std::string_view name)
 {
-    if (pso::trimmed(name).empty())
-        return fail(Code::invalidRequest, "A name cannot be empty.");
-    if (name.size() > maxNameLength)
-        return fail(Code::overLimit, "A name may have at most {} bytes.", maxNameLength);
-    if (std::ranges::any_of(name, [](unsigned char c) { return c < ' '; }))
-        return fail(Code::invalidRequest, "A name cannot hold line breaks, tabs or other control characters.");
-    return {};
+    return orFail(pso::checkName(name),
+                  name.size() > pso::layout::maxNameLength ? Code::overLimit : Code::invalidRequest);
 }
 
 } // namespace psokiln

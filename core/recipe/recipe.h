@@ -14,7 +14,6 @@ namespace psokiln {
 
 inline constexpr int recipeVersion = 1;
 inline constexpr std::string_view recipeExtension = ".pso.json";
-inline constexpr std::size_t maxNameLength = 1024;
 
 struct ShaderSource {
     Stage stage;

@@ -1,10 +1,11 @@
 #include "base/json_document.h"
 #include "base/wording.h"
-#include "pso/manifest.h"
 #include "pso/text.h"
 #include "recipe/recipe.h"
 #include "shader/compile/machine_code.h"
 #include "shader/compile/source_compiler.h"
+
+#include <psokiln/pso/manifest.h>
 
 #include <set>
 

@@ -2,11 +2,12 @@
 
 #include "base/parallel.h"
 #include "model/combine.h"
-#include "pso/archive_layout.h"
 #include "recipe/imported_names.h"
 #include "recipe/matrix.h"
 #include "recipe/presets.h"
 #include "state/state_cache.h"
+
+#include <psokiln/pso/archive_layout.h>
 
 namespace psokiln {
 namespace {

@@ -1,7 +1,8 @@
 #include "recipe/vertex_layout.h"
 
-#include "pso/pixel_formats.h"
 #include "shader/compile/semantics.h"
+
+#include <psokiln/pso/pixel_formats.h>
 
 #include <map>
 #include <set>

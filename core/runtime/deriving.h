@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/pipeline.h"
+#include <psokiln/pso/pipeline.h>
 
 #include <fmt/format.h>
 

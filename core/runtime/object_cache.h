@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/checksum.h"
+#include <psokiln/pso/checksum.h>
 
 #include <mutex>
 #include <unordered_map>

@@ -1,1 +1,1 @@
-kiln_library(state PUBLIC psokiln::model)
+kiln_library(state PUBLIC psokiln::model psokiln::vulkan)

@@ -1,8 +1,9 @@
 #include "state/field_listing.h"
 
 #include "base/wording.h"
-#include "pso/field_text.h"
 #include "pso/text.h"
+
+#include <psokiln/pso/field_text.h>
 
 #include <QByteArray>
 

@@ -1,9 +1,10 @@
 #include "state/settings.h"
 
-#include "pso/field_text.h"
 #include "pso/text.h"
 #include "state/field_diff.h"
 #include "state/vulkan_state.h"
+
+#include <psokiln/pso/field_text.h>
 
 namespace psokiln {
 

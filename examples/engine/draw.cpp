@@ -3,8 +3,9 @@
 #include "mapped_file.h"
 #include "offscreen.h"
 
+#include <psokiln/pso/field_text.h>
+
 #include <iostream>
-#include <pso/field_text.h>
 
 namespace pso = psokiln::pso;
 namespace vulkan = psokiln::vulkan;

@@ -2,9 +2,10 @@
 
 #include "mapped_file.h"
 
+#include <psokiln/pso/archive_view.h>
+#include <psokiln/pso/field_text.h>
+
 #include <iostream>
-#include <pso/archive_view.h>
-#include <pso/field_text.h>
 
 namespace pso = psokiln::pso;
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <runtime/vulkan/loader.h>
+#include <psokiln/runtime/vulkan/loader.h>
+
 #include <vulkan/vulkan.hpp>
 
 /// What an engine has already: a device, and a frame to draw into. The frame is a row of square panels.

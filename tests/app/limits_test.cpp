@@ -1,9 +1,10 @@
 #include "formats/foz/record.h"
 #include "formats/sodb/database.h"
 #include "formats/zlib_stream.h"
-#include "pso/archive_layout.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/archive_layout.h>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

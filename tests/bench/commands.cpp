@@ -2,9 +2,10 @@
 #include "base/parallel.h"
 #include "benchmarks.h"
 #include "command_costs.h"
-#include "pso/archive_view.h"
 #include "recipe/derive.h"
 #include "support/generator.h"
+
+#include <psokiln/pso/archive_view.h>
 
 #include <QStandardPaths>
 

@@ -1,7 +1,8 @@
 #include "benchmarks.h"
-#include "pso/archive_view.h"
 #include "support/fixtures.h"
 #include "support/generator.h"
+
+#include <psokiln/pso/archive_view.h>
 
 namespace psokiln::bench {
 using namespace test;

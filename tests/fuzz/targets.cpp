@@ -8,7 +8,6 @@
 #include "integrity/engine_dump.h"
 #include "operations/info.h"
 #include "operations/list.h"
-#include "pso/archive_view.h"
 #include "query/query.h"
 #include "report/render.h"
 #include "shader/read/d3d_container.h"
@@ -19,6 +18,8 @@
 #include "support/driver_caches.h"
 #include "support/fixtures.h"
 #include "support/unreal_files.h"
+
+#include <psokiln/pso/archive_view.h>
 
 namespace psokiln::fuzz {
 namespace {

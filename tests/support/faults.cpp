@@ -5,9 +5,10 @@
 #include "integrity/crc_forensics.h"
 #include "integrity/explain.h"
 #include "model/combine.h"
-#include "pso/archive_layout.h"
 #include "pso/text.h"
 #include "support/fixtures.h"
+
+#include <psokiln/pso/archive_layout.h>
 
 #include <fmt/format.h>
 #include <random>

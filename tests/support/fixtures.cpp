@@ -1,10 +1,11 @@
 #include "support/fixtures.h"
 
 #include "formats/reading.h"
-#include "pso/field_text.h"
 #include "pso/text.h"
 #include "query/query.h"
 #include "support/containers.h"
+
+#include <psokiln/pso/field_text.h>
 
 #include <QDir>
 #include <QJsonArray>

@@ -1,7 +1,8 @@
 #include "support/generator.h"
 
-#include "pso/field_text.h"
 #include "support/fixtures.h"
+
+#include <psokiln/pso/field_text.h>
 
 #include <fmt/format.h>
 #include <random>

@@ -1,9 +1,10 @@
 #include "device/gpu_choice.h"
-#include "pso/shared_archive.h"
 #include "support/capture.h"
 #include "support/driver_caches.h"
 #include "support/test_main.h"
 #include "ui/window_driver.h"
+
+#include <psokiln/pso/shared_archive.h>
 
 #include <QAction>
 #include <QInputDialog>

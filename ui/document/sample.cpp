@@ -2,8 +2,9 @@
 
 #include "base/output.h"
 #include "formats/reading.h"
-#include "pso/archive_view.h"
-#include "pso/dump.h"
+
+#include <psokiln/pso/archive_view.h>
+#include <psokiln/pso/dump.h>
 
 namespace psokiln::ui {
 namespace {

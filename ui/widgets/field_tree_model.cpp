@@ -1,7 +1,8 @@
 #include "ui/widgets/field_tree_model.h"
 
-#include "pso/field_text.h"
 #include "ui/support/text.h"
+
+#include <psokiln/pso/field_text.h>
 
 namespace psokiln::ui {
 

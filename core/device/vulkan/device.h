@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/vulkan/loader.h"
+#include <psokiln/runtime/vulkan/loader.h>
 
 #include <utility>
 #include <vulkan/vulkan.hpp>

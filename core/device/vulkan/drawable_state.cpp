@@ -2,7 +2,8 @@
 
 #include "base/wording.h"
 #include "device/vulkan/preview_pipelines.h"
-#include "pso/field_text.h"
+
+#include <psokiln/pso/field_text.h>
 
 namespace psokiln::gpu {
 namespace {

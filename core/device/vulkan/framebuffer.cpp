@@ -1,6 +1,6 @@
 #include "device/vulkan/framebuffer.h"
 
-#include "pso/pixel_formats.h"
+#include <psokiln/pso/pixel_formats.h>
 
 #include <cmath>
 

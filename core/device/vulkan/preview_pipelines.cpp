@@ -1,6 +1,6 @@
 #include "device/vulkan/preview_pipelines.h"
 
-#include "pso/pixel_formats.h"
+#include <psokiln/pso/pixel_formats.h>
 
 namespace psokiln::gpu {
 namespace {

@@ -5,8 +5,9 @@
 #include "device/vulkan/drawable_state.h"
 #include "device/vulkan/material_draw.h"
 #include "device/vulkan/scene_painter.h"
-#include "pso/field_text.h"
-#include "pso/pixel_formats.h"
+
+#include <psokiln/pso/field_text.h>
+#include <psokiln/pso/pixel_formats.h>
 
 #include <map>
 

@@ -1,7 +1,8 @@
 #include "device/vulkan/scene_painter.h"
 
 #include "device/vulkan/drawable_state.h"
-#include "pso/field_text.h"
+
+#include <psokiln/pso/field_text.h>
 
 #include <glm/glm.hpp> // The next one needs it.
 #include <glm/gtc/color_space.hpp>

@@ -1,6 +1,6 @@
 #include "formats/foz/objects.h"
 
-#include "pso/pixel_formats.h"
+#include <psokiln/pso/pixel_formats.h>
 
 #include <nlohmann/json.hpp>
 

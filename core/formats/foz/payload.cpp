@@ -2,8 +2,9 @@
 
 #include "base/per_thread.h"
 #include "formats/zlib_stream.h"
-#include "pso/bytecode.h"
 #include "shader/read/spirv_module.h"
+
+#include <psokiln/pso/bytecode.h>
 
 #include <QByteArray>
 

@@ -1,7 +1,8 @@
 #include "formats/foz/pipeline_decoder.h"
 
 #include "formats/foz/mapping.h"
-#include "pso/pixel_formats.h"
+
+#include <psokiln/pso/pixel_formats.h>
 
 #include <set>
 

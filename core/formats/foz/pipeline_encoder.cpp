@@ -2,8 +2,9 @@
 
 #include "base/wording.h"
 #include "formats/foz/mapping.h"
-#include "pso/pixel_formats.h"
 #include "shader/read/vulkan_layout.h"
+
+#include <psokiln/pso/pixel_formats.h>
 
 #include <nlohmann/json.hpp>
 #include <set>

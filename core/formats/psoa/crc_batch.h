@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/checksum.h"
+#include <psokiln/pso/checksum.h>
 
 namespace psokiln::psoa {
 

@@ -1,20 +1,15 @@
 #pragma once
 
 #include "formats/format.h"
-#include "pso/archive_layout.h"
+#include "pso/archive_encoder.h"
 
-/// PSO Kiln's own archive. core/pso holds its layout and the reader that engines use; this folder reads a whole
-/// file, diagnoses it and writes it.
+/// PSO Kiln's own archive. core/pso holds its layout, its encoder and the reader that engines use. This folder reads a
+/// whole file and diagnoses it.
 namespace psokiln::psoa {
 
 namespace layout = pso::layout;
 
 extern const Format format;
-
-struct UnknownSection {
-    std::string tag;
-    SharedBytes bytes;
-};
 
 /// What Archive::formatData holds for this format.
 struct Kept {
@@ -23,7 +18,7 @@ struct Kept {
         layout::ComponentRow row;
     };
 
-    std::vector<UnknownSection> unknownSections;
+    std::vector<pso::OptionalSection> unknownSections;
     std::vector<DamagedComponent> damagedComponents;
 };
 

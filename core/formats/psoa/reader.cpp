@@ -1,16 +1,28 @@
-#include "formats/psoa/own_sources.h"
+#include "formats/psoa/annotation_sections.h"
 #include "formats/psoa/pipeline_decoder.h"
 #include "formats/regions.h"
 #include "model/combine.h"
+#include "pso/usage.h"
 
 namespace psokiln::psoa {
 namespace {
 
 using namespace layout;
 
+struct SectionName {
+    std::string_view tag;
+    std::string_view label;
+    std::string_view inSentence;
+};
+
+constexpr SectionName sectionNames[] = {{tags::driverCache, "Driver's cache", "the driver's cache"},
+                                        {tags::sources, "Names of sources", "the names of sources"},
+                                        {tags::usage, "Tags and use counts", "the tags and use counts"}};
+constexpr SectionName laterSection{"", "Section of a later version", "a section of a later version"};
+
 /// Checks the padding and the optional sections. Gives those of later versions.
-std::vector<UnknownSection> readOtherSections(CheckedFile& file, DamageLog& log, Archive& holder,
-                                              std::vector<Region>& regions)
+std::vector<pso::OptionalSection> readOtherSections(CheckedFile& file, DamageLog& log, Archive& holder,
+                                                    std::vector<Region>& regions)
 {
     const Directory& directory = file.directory();
     const auto addRegion = [&](const Place& place, std::string_view what) {
@@ -25,15 +37,13 @@ std::vector<UnknownSection> readOtherSections(CheckedFile& file, DamageLog& log,
     if (file.holds({directory.fill().offset, directory.fill().length}))
         file.expect(directory.fill().offset, Blob(directory.fill().length), "the padding before the components");
 
-    std::vector<UnknownSection> unknown;
+    std::vector<pso::OptionalSection> unknown;
     for (const Section& section : std::span(directory.sections).subspan(Directory::knownSections)) {
         const Place place{section.offset, section.length};
         const bool isCache = section.tag == tags::driverCache;
-        const bool isSources = section.tag == tags::sources;
-        addRegion(place, isCache ? "Driver's cache" : isSources ? "Names of sources" : "Section of a later version");
-        const auto what = [&]() -> std::string {
-            return isCache ? "the driver's cache" : isSources ? "the names of sources" : "a section of a later version";
-        };
+        const SectionName* named = findIn(sectionNames, section.tag, &SectionName::tag);
+        addRegion(place, (named ? *named : laterSection).label);
+        const auto what = [&] { return std::string((named ? *named : laterSection).inSentence); };
         const auto confirm = [&](Bytes trial) { return isCache && pso::DriverCache::decode({nullptr, trial}); };
         const std::size_t known = log.size();
         const auto taken = file.take(place, section.crc, what, confirm);
@@ -44,8 +54,12 @@ std::vector<UnknownSection> readOtherSections(CheckedFile& file, DamageLog& log,
                      .place = place,
                      .advice = "Repair the file, which leaves the cache out, and bake with --driver-cache again."});
         }
-        if (!taken.bytes || isSources)
+        if (!taken.bytes || section.tag == tags::sources)
             continue;
+        if (section.tag == tags::usage && pso::decodeUsage(taken.bytes->view())) {
+            holder.onlyInItsFormat.emplace_back("Tags and use counts are left out.");
+            continue;
+        }
         if (auto cache = pso::DriverCache::decode(*taken.bytes); isCache && cache)
             holder.driverCaches.push_back(std::move(*cache));
         else
@@ -90,7 +104,7 @@ Result<Archive> read(ReadRequest request, Job& job)
         PipelineTable table(file, log);
         KILN_CHECK(table.check(job));
         KILN_CHECK(
-            decodePipelines(file, table, components, log, holder, withOwnSources(file, std::move(request.sink)), job));
+            decodePipelines(file, table, components, log, holder, withAnnotations(file, std::move(request.sink)), job));
         table.addRegions(regions);
         kept = {readOtherSections(file, log, holder, regions), std::move(components.damaged)};
         checkDriverCaches(table, holder, log);

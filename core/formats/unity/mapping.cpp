@@ -1,6 +1,6 @@
 #include "formats/unity/mapping.h"
 
-#include "pso/pixel_formats.h"
+#include <psokiln/pso/pixel_formats.h>
 
 #include <cmath>
 

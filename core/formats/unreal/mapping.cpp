@@ -1,7 +1,8 @@
 #include "formats/unreal/mapping.h"
 
-#include "pso/pixel_formats.h"
 #include "pso/text.h"
+
+#include <psokiln/pso/pixel_formats.h>
 
 #include <fmt/format.h>
 #include <map>

@@ -1,4 +1,4 @@
-kiln_runtime(d3d12 api.h description.h loader.h)
+kiln_engine_library(d3d12 PUBLIC psokiln::pso PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT WIN32)
     target_include_directories(kiln_d3d12 SYSTEM PUBLIC $<BUILD_INTERFACE:${VKD3D_INCLUDE_DIR}>)
 endif()

@@ -1,8 +1,8 @@
-#include "runtime/d3d12/description.h"
-
-#include "pso/field_text.h"
-#include "pso/pixel_formats.h"
 #include "runtime/deriving.h"
+
+#include <psokiln/pso/field_text.h>
+#include <psokiln/pso/pixel_formats.h>
+#include <psokiln/runtime/d3d12/description.h>
 
 #include <cmath>
 #include <deque>

@@ -1,7 +1,7 @@
-#include "runtime/d3d12/loader.h"
-
 #include "runtime/deriving.h"
 #include "runtime/object_cache.h"
+
+#include <psokiln/runtime/d3d12/loader.h>
 
 namespace psokiln::d3d12 {
 namespace {

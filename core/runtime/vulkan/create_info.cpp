@@ -1,7 +1,8 @@
 #include "runtime/vulkan/create_info.h"
 
-#include "pso/bytecode.h"
 #include "pso/vulkan_terms.h"
+
+#include <psokiln/pso/bytecode.h>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "runtime/vulkan/fixed_function.h"
 
-#include "pso/pixel_formats.h"
+#include <psokiln/pso/pixel_formats.h>
 
 namespace psokiln::vulkan {
 namespace {

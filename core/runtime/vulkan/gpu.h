@@ -1,7 +1,8 @@
 #pragma once
 
 #include "runtime/vulkan/features.h"
-#include "runtime/vulkan/loader.h"
+
+#include <psokiln/runtime/vulkan/loader.h>
 
 #include <set>
 #include <stdexcept>

@@ -1,9 +1,9 @@
-#include "runtime/vulkan/loader.h"
-
 #include "runtime/deriving.h"
 #include "runtime/vulkan/baked_cache.h"
 #include "runtime/vulkan/create_info.h"
 #include "runtime/vulkan/support.h"
+
+#include <psokiln/runtime/vulkan/loader.h>
 
 #include <atomic>
 

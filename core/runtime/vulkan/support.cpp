@@ -1,11 +1,12 @@
 #include "runtime/vulkan/support.h"
 
-#include "pso/field_text.h"
-#include "pso/pixel_formats.h"
 #include "pso/vulkan_terms.h"
 #include "runtime/vulkan/fixed_function.h"
 #include "runtime/vulkan/structures.h"
 #include "runtime/vulkan/variant_states.h"
+
+#include <psokiln/pso/field_text.h>
+#include <psokiln/pso/pixel_formats.h>
 
 #include <fmt/format.h>
 

@@ -1,7 +1,8 @@
 #include "shader/compile/machine_code.h"
 
 #include "base/disk_cache.h"
-#include "pso/manifest.h"
+
+#include <psokiln/pso/manifest.h>
 
 namespace psokiln {
 namespace {

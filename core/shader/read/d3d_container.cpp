@@ -1,6 +1,6 @@
 #include "shader/read/d3d_container.h"
 
-#include "pso/bytecode.h"
+#include <psokiln/pso/bytecode.h>
 
 #include <cmath>
 

@@ -1,10 +1,11 @@
 #include "shader/read/listing.h"
 
 #include "base/program.h"
-#include "pso/bytecode.h"
 #include "pso/text.h"
 #include "shader/compile/compiler.h"
 #include "shader/read/d3d_container.h"
+
+#include <psokiln/pso/bytecode.h>
 
 #include <dtl/dtl.hpp>
 #include <sstream>

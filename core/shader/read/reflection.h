@@ -1,7 +1,8 @@
 #pragma once
 
 #include "model/finding.h"
-#include "pso/bytecode.h"
+
+#include <psokiln/pso/bytecode.h>
 
 namespace psokiln {
 

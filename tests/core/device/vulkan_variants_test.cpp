@@ -2,7 +2,6 @@
 #include "bake/validation.h"
 #include "compare/nearest.h"
 #include "device/vulkan/device.h"
-#include "pso/field_text.h"
 #include "recipe/derive.h"
 #include "recipe/presets.h"
 #include "state/field_diff.h"
@@ -10,6 +9,8 @@
 #include "support/capture.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/field_text.h>
 
 #include <QRegularExpression>
 

@@ -2,11 +2,12 @@
 #include "bake/merge.h"
 #include "bake/repair.h"
 #include "integrity/explain.h"
-#include "pso/pixel_formats.h"
 #include "pso/text.h"
 #include "support/capture.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/pixel_formats.h>
 
 #include <QJsonArray>
 #include <QJsonObject>

@@ -1,12 +1,13 @@
 #include "formats/psoa/crc_batch.h"
 #include "formats/psoa/manifest_crcs.h"
 #include "formats/psoa/name_index.h"
-#include "pso/archive_view.h"
-#include "pso/pipeline.h"
 #include "recipe/derive.h"
 #include "support/fixtures.h"
 #include "support/generator.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/archive_view.h>
+#include <psokiln/pso/pipeline.h>
 
 #include <random>
 

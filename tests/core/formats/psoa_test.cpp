@@ -1,8 +1,9 @@
 #include "compare/changes.h"
 #include "formats/regions.h"
-#include "pso/archive_view.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/archive_view.h>
 
 using namespace psokiln;
 using namespace psokiln::test;

@@ -1,7 +1,8 @@
 #include "integrity/engine_dump.h"
-#include "pso/shared_archive.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/shared_archive.h>
 
 #include <QJsonArray>
 

@@ -1,6 +1,5 @@
 #include "bake/validation.h"
 #include "lint/lint.h"
-#include "pso/field_text.h"
 #include "pso/text.h"
 #include "recipe/derive.h"
 #include "shader/read/spirv_module.h"
@@ -8,6 +7,8 @@
 #include "support/containers.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/field_text.h>
 
 using namespace psokiln;
 using namespace psokiln::test;

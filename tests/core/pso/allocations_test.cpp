@@ -1,6 +1,7 @@
-#include "pso/archive_view.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/archive_view.h>
 
 #include <cstdlib>
 

@@ -1,7 +1,8 @@
-#include "pso/field_text.h"
-#include "pso/pixel_formats.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/field_text.h>
+#include <psokiln/pso/pixel_formats.h>
 
 #include <random>
 #include <set>

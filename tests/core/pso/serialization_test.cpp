@@ -1,6 +1,7 @@
-#include "pso/pipeline.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/pipeline.h>
 
 using namespace psokiln;
 using namespace psokiln::test;

@@ -7,7 +7,7 @@
 
 // After Qt, whose names their macros would break.
 #define INITGUID
-#include "runtime/d3d12/loader.h"
+#include <psokiln/runtime/d3d12/loader.h>
 
 #ifndef _WIN32
 #include <vkd3d_utils.h>

@@ -1,10 +1,11 @@
 #include "device/vulkan/device.h"
 #include "plain_device.h"
-#include "pso/field_text.h"
 #include "runtime/vulkan/features.h"
 #include "support/capture.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/field_text.h>
 
 #include <fmt/format.h>
 #include <thread>

@@ -2,11 +2,12 @@
 #include "bake/validation.h"
 #include "base/program.h"
 #include "compare/staleness.h"
-#include "pso/archive_view.h"
 #include "recipe/derive.h"
 #include "shader/compile/machine_code.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <psokiln/pso/archive_view.h>
 
 #include <QJsonArray>
 

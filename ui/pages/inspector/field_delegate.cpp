@@ -1,10 +1,11 @@
 #include "ui/pages/inspector/field_delegate.h"
 
-#include "pso/field_text.h"
-#include "pso/pixel_formats.h"
 #include "ui/support/text.h"
 #include "ui/widgets/field_tree_model.h"
 #include "ui/widgets/number_slider.h"
+
+#include <psokiln/pso/field_text.h>
+#include <psokiln/pso/pixel_formats.h>
 
 #include <QComboBox>
 #include <QLineEdit>

@@ -2,7 +2,6 @@
 
 #include "base/wording.h"
 #include "model/shader_variant.h"
-#include "pso/field_text.h"
 #include "pso/text.h"
 #include "query/annotation_text.h"
 #include "query/common_state.h"
@@ -12,6 +11,8 @@
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 #include "ui/widgets/field_rows.h"
+
+#include <psokiln/pso/field_text.h>
 
 namespace psokiln::ui {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/shared_archive.h"
+#include <psokiln/pso/shared_archive.h>
 
 #include <vulkan/vulkan_core.h>
 
@@ -70,7 +70,7 @@ private:
 /// that differ only in what the device can set at draw time. Its const functions are safe on several threads.
 class Loader {
 public:
-    static pso::Result<Loader> create(const Device& device, const Options& options = {});
+    [[nodiscard]] static pso::Result<Loader> create(const Device& device, const Options& options = {});
     Loader(Loader&&) noexcept;
     Loader& operator=(Loader&&) noexcept;
     ~Loader();
@@ -78,12 +78,12 @@ public:
     /// Hands the driver the cache that was baked for it. A driver would take a foreign or damaged one without a word,
     /// and compile; this names what differs. ErrorCode::notFound means that the archive has none.
     /// It needs pipelineCreationCacheControl, to tell a miss, and limits the loader to the cache's settings.
-    pso::Result<> useBakedCache(const pso::SharedArchive& archive);
+    [[nodiscard]] pso::Result<> useBakedCache(const pso::SharedArchive& archive);
 
-    pso::Result<Pipeline> load(const pso::SharedArchive& archive, std::string_view name) const;
-    pso::Result<Pipeline> load(pso::PipelineDescription description) const;
+    [[nodiscard]] pso::Result<Pipeline> load(const pso::SharedArchive& archive, std::string_view name) const;
+    [[nodiscard]] pso::Result<Pipeline> load(pso::PipelineDescription description) const;
     /// Each group replaces the whole group of its slot, as in pso::BorrowingPipeline::derive().
-    pso::Result<Pipeline> derive(const Pipeline& base, std::span<const pso::State> groups) const;
+    [[nodiscard]] pso::Result<Pipeline> derive(const Pipeline& base, std::span<const pso::State> groups) const;
 
     /// All of it, where loading names only the first.
     std::vector<Unsupported> unsupportedIn(const pso::PipelineState& state) const;
@@ -100,7 +100,7 @@ public:
     /// Leaves unused, in later loads, the dynamic state that these settings do not name.
     void limitTo(std::string_view settings);
     /// What the driver has put into the cache so far, with what a later run needs to check it.
-    pso::Result<pso::DriverCache> driverCache() const;
+    [[nodiscard]] pso::Result<pso::DriverCache> driverCache() const;
 
 private:
     class Impl;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pso/pipeline.h"
-#include "runtime/d3d12/api.h"
+#include <psokiln/pso/pipeline.h>
+#include <psokiln/runtime/d3d12/api.h>
 
 namespace psokiln::d3d12 {
 
@@ -10,7 +10,7 @@ namespace psokiln::d3d12 {
 class Description {
 public:
     /// Fails, naming the field, on state that these two structures have no member for.
-    static pso::Result<Description> of(pso::PipelineDescription pipeline);
+    [[nodiscard]] static pso::Result<Description> of(pso::PipelineDescription pipeline);
 
     const pso::PipelineDescription& pipeline() const;
     /// The pipeline's kind says which of these is filled in.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pso/checksum.h"
-#include "pso/state.h"
+#include <psokiln/pso/checksum.h>
+#include <psokiln/pso/state.h>
 
 namespace psokiln::pso {
 

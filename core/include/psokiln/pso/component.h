@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pso/checksum.h"
-#include "pso/slot.h"
+#include <psokiln/pso/checksum.h>
+#include <psokiln/pso/slot.h>
 
 #include <unordered_map>
 

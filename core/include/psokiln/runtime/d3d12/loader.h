@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pso/shared_archive.h"
-#include "runtime/d3d12/description.h"
+#include <psokiln/pso/shared_archive.h>
+#include <psokiln/runtime/d3d12/description.h>
 
 /// From a .psoa to an ID3D12PipelineState. docs/engine.md is the guide.
 namespace psokiln::d3d12 {
@@ -34,10 +34,10 @@ class Loader {
 public:
     explicit Loader(ID3D12Device& device);
 
-    pso::Result<Pipeline> load(const pso::SharedArchive& archive, std::string_view name) const;
-    pso::Result<Pipeline> load(pso::PipelineDescription description) const;
+    [[nodiscard]] pso::Result<Pipeline> load(const pso::SharedArchive& archive, std::string_view name) const;
+    [[nodiscard]] pso::Result<Pipeline> load(pso::PipelineDescription description) const;
     /// A new state object from the same bytecode. On a PC the driver may compile for it.
-    pso::Result<Pipeline> derive(const Pipeline& base, std::span<const pso::State> groups) const;
+    [[nodiscard]] pso::Result<Pipeline> derive(const Pipeline& base, std::span<const pso::State> groups) const;
 
     /// Releases the root signatures that no Pipeline uses.
     void releaseUnused() const;
@@ -45,7 +45,7 @@ public:
 private:
     struct RootSignatures;
 
-    pso::Result<std::shared_ptr<ID3D12RootSignature>> rootSignatureOf(pso::Bytes container) const;
+    [[nodiscard]] pso::Result<std::shared_ptr<ID3D12RootSignature>> rootSignatureOf(pso::Bytes container) const;
 
     std::shared_ptr<ID3D12Device> m_device;
     std::shared_ptr<RootSignatures> m_rootSignatures;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/choices.h"
+#include <psokiln/pso/choices.h>
 
 #include <string>
 
@@ -64,7 +64,7 @@ const Field* findField(std::string_view path);
 const Field* findField(FieldId id);
 
 /// For paths written in code, where '#' stands for the index: field("blend.rt#.src", 2).
-/// Throws std::out_of_range on a path that the table lacks.
+/// Throws std::out_of_range, with the nearest valid spelling, on a path that the table lacks.
 const Field& field(std::string_view pattern, int index = 0);
 
 /// How many fields the pattern stands for.

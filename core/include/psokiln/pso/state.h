@@ -1,8 +1,8 @@
 #pragma once
 
-#include "pso/bytes.h"
-#include "pso/error.h"
-#include "pso/fields.h"
+#include <psokiln/pso/bytes.h>
+#include <psokiln/pso/error.h>
+#include <psokiln/pso/fields.h>
 
 #include <bit>
 
@@ -16,6 +16,10 @@ struct Value {
     std::string text;
 
     static Value of(std::uint32_t bits) { return {.stored = true, .bits = bits}; }
+    /// An API numbers its values in its own way. Use valueFromApi().
+    template <typename Enum>
+        requires std::is_enum_v<Enum>
+    static Value of(Enum) = delete;
     static Value ofReal(float real) { return of(std::bit_cast<std::uint32_t>(real)); }
     static Value ofText(std::string text) { return {.stored = true, .text = std::move(text)}; }
 
@@ -25,6 +29,11 @@ struct Value {
 
     bool operator==(const Value&) const = default;
 };
+
+/// The field's value for one of an API's own numbers, such as VK_COMPARE_OP_LESS or a float's bits.
+Value valueFromApi(const Field& field, Api api, std::uint32_t number);
+/// The API's number for a value's bits. Nothing if the API has no such value.
+std::optional<std::uint32_t> numberInApi(const Field& field, Api api, std::uint32_t bits);
 
 /// Values by field, in order of id. Ids that this version does not know are kept.
 class FieldValues {
@@ -85,7 +94,7 @@ public:
     std::size_t encodedSize() const;
     void encodeInto(std::span<std::uint8_t> out) const; ///< `out` has encodedSize() bytes.
     Blob encode() const;
-    static Result<State> decode(Bytes bytes);
+    [[nodiscard]] static Result<State> decode(Bytes bytes);
 
     bool operator==(const State&) const = default;
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pso/bytes.h"
-#include "pso/error.h"
+#include <psokiln/pso/bytes.h>
+#include <psokiln/pso/error.h>
 
 namespace psokiln::pso {
 
@@ -47,7 +47,7 @@ struct DriverCache {
     /// Encodes it as a section of a .psoa.
     Blob encode() const;
     /// The result's data lies in `section`.
-    static Result<DriverCache> decode(const SharedBytes& section);
+    [[nodiscard]] static Result<DriverCache> decode(const SharedBytes& section);
 };
 
 } // namespace psokiln::pso

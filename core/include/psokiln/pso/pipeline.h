@@ -1,8 +1,8 @@
 #pragma once
 
-#include "pso/component.h"
-#include "pso/manifest.h"
-#include "pso/pipeline_state.h"
+#include <psokiln/pso/component.h>
+#include <psokiln/pso/manifest.h>
+#include <psokiln/pso/pipeline_state.h>
 
 /// Create, serialize, deserialize and derive. docs/serialization.md states the rules, S1 to S12.
 namespace psokiln::pso {
@@ -24,14 +24,14 @@ class Compiler {
 public:
     virtual ~Compiler() = default;
     virtual std::string target() const = 0;
-    virtual Result<PerStage<CompiledStage>> compile(const PipelineDescription& description) = 0;
+    [[nodiscard]] virtual Result<PerStage<CompiledStage>> compile(const PipelineDescription& description) = 0;
 };
 
 /// Keeps DXBC, DXIL or SPIR-V as given, once each is shown to be for its slot's stage.
 class BytecodeCompiler final : public Compiler {
 public:
     std::string target() const override { return std::string(bytecodeTarget); }
-    Result<PerStage<CompiledStage>> compile(const PipelineDescription& description) override;
+    [[nodiscard]] Result<PerStage<CompiledStage>> compile(const PipelineDescription& description) override;
 };
 
 /// Where each of a pipeline's components lies. An empty span means that the slot has none.
@@ -46,7 +46,7 @@ public:
     Bytes instructions(Stage stage) const { return component(instructionsSlot(stage)); }
 
     /// Decodes every field.
-    Result<PipelineState> state() const;
+    [[nodiscard]] Result<PipelineState> state() const;
 
     Pipeline(const Pipeline&) = default;
     Pipeline& operator=(const Pipeline&) = default;
@@ -58,7 +58,7 @@ protected:
     }
     ~Pipeline() = default;
 
-    Result<> replaceGroups(std::span<const State> groups);
+    [[nodiscard]] Result<> replaceGroups(std::span<const State> groups);
 
 private:
     PipelineKind m_kind;
@@ -80,13 +80,17 @@ enum class SerializeFlags : std::uint32_t { none = 0 }; // NOLINT(performance-en
 class OwningPipeline final : public Pipeline {
 public:
     /// The only step that compiles.
-    static Result<OwningPipeline> create(const PipelineDescription& description, Compiler& compiler);
+    [[nodiscard]] static Result<OwningPipeline> create(const PipelineDescription& description, Compiler& compiler);
+
+    /// The same for a part of other pipelines, which may have any stages or none.
+    [[nodiscard]] static Result<OwningPipeline> createLibrary(const PipelineDescription& description,
+                                                              Compiler& compiler);
 
     /// Each group replaces the whole group of its slot; all else is shared with this pipeline.
     /// Graphics pipelines take blend, rasterizer and depth-stencil; compute pipelines take limits.
-    Result<OwningPipeline> derive(std::span<const State> groups) const;
+    [[nodiscard]] Result<OwningPipeline> derive(std::span<const State> groups) const;
 
-    Result<SerializedPipeline> serialize(SerializeFlags flags) const;
+    [[nodiscard]] Result<SerializedPipeline> serialize(SerializeFlags flags) const;
 
 private:
     struct Storage {
@@ -103,30 +107,51 @@ private:
     std::shared_ptr<const Storage> m_storage;
 };
 
+/// What a pipeline is for, by which artists can group and search. It is no part of the pipeline's identity.
+struct Tag {
+    enum class Kind : std::uint8_t { application, material, vertexFactory, shaderType }; // Stored: never reorder.
+
+    Kind kind;
+    std::string text;
+    std::string version; ///< Only an application has one.
+
+    bool operator==(const Tag&) const = default;
+};
+
+/// A created pipeline, ready for an archive.
+struct NamedPipeline {
+    std::string name;
+    OwningPipeline pipeline;
+    std::vector<Tag> tags;
+};
+
 /// A deserialized pipeline, or one derived from it. It points into the caller's memory, which must outlive
 /// it. It has no serialize().
 class BorrowingPipeline final : public Pipeline {
 public:
     /// Proves that `locations` hold exactly what was serialized, for `target`. Copies and compiles nothing.
     /// An error names the first slot at fault.
-    static Result<BorrowingPipeline> deserialize(const Manifest& manifest, const ComponentLocations& locations,
-                                                 std::string_view target);
+    [[nodiscard]] static Result<BorrowingPipeline>
+    deserialize(const Manifest& manifest, const ComponentLocations& locations, std::string_view target);
 
     /// As OwningPipeline::derive. The result needs the caller's memory, but not this object.
-    Result<BorrowingPipeline> derive(std::span<const State> groups) const;
+    [[nodiscard]] Result<BorrowingPipeline> derive(std::span<const State> groups) const;
+
+    /// Its state, decoded, with its blobs still in the caller's memory.
+    [[nodiscard]] Result<PipelineDescription> description() const;
 
 private:
     using Pipeline::Pipeline;
 };
 
 /// The check that deriving makes of its groups.
-Result<> checkDerivable(PipelineKind kind, std::span<const State> groups);
+[[nodiscard]] Result<> checkDerivable(PipelineKind kind, std::span<const State> groups);
 /// True if `group` has a depth bias that the group which it replaces has not, and biasing off. Setting a bias turns it
 /// on.
 bool switchesBiasOn(const State& group, const State& replaced);
 State withBiasOn(State group);
 
 /// The check that deserializing makes of each slot.
-Result<> checkSlot(const Manifest& manifest, Slot slot, Bytes supplied);
+[[nodiscard]] Result<> checkSlot(const Manifest& manifest, Slot slot, Bytes supplied);
 
 } // namespace psokiln::pso

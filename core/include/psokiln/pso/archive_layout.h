@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/component.h"
+#include <psokiln/pso/component.h>
 
 /// The records of a .psoa file, each with its encoding. docs/psoa-format.md gives them byte by byte.
 namespace psokiln::pso::layout {
@@ -10,6 +10,7 @@ inline constexpr std::uint32_t version = 1;
 inline constexpr std::uint32_t noBase = 0xffff'ffff;
 inline constexpr std::size_t instructionAlignment = 256;
 inline constexpr std::size_t maxTargetLength = 32;
+inline constexpr std::size_t maxNameLength = 1024;
 inline constexpr std::uint32_t maxSections = 1024;
 inline constexpr int maxVariantDepth = 64;
 
@@ -37,6 +38,7 @@ inline constexpr std::string_view fill = "FILL";
 inline constexpr std::string_view data = "DATA";
 inline constexpr std::string_view driverCache = "DRVC"; ///< Any number of these may follow the others.
 inline constexpr std::string_view sources = "SRCS";
+inline constexpr std::string_view usage = "USES";
 } // namespace tags
 
 struct Section {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "pso/slot.h"
+#include <psokiln/pso/slot.h>
 
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace psokiln::pso {
@@ -14,6 +15,10 @@ inline constexpr std::uint32_t firstUnrealVertexType = 1000;
 class PixelFormat {
 public:
     explicit PixelFormat(std::uint32_t bits) : m_bits(bits) {}
+    /// A VkFormat or a DXGI_FORMAT needs its API beside it.
+    template <typename Enum>
+        requires std::is_enum_v<Enum>
+    explicit PixelFormat(Enum) = delete;
     PixelFormat(Api api, std::uint32_t number);
 
     /// Takes a name with or without its prefix, in any letter case. Vulkan also takes DXGI's spelling.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pso/bytes.h"
-#include "pso/error.h"
+#include <psokiln/pso/bytes.h>
+#include <psokiln/pso/error.h>
 
 namespace psokiln::pso {
 
@@ -20,7 +20,7 @@ struct BytecodeInfo {
 };
 
 /// Checks the framing of a DXBC, DXIL or SPIR-V module, and says which stages it is for.
-Result<BytecodeInfo> inspectBytecode(Bytes bytes);
+[[nodiscard]] Result<BytecodeInfo> inspectBytecode(Bytes bytes);
 
 /// The payload of a D3D container's part with this four-letter tag. Empty if it has none or is malformed.
 Bytes containerPart(Bytes container, std::string_view tag);

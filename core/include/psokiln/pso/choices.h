@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/api.h"
+#include <psokiln/pso/api.h>
 
 #include <span>
 #include <string>

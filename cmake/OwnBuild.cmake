@@ -1,14 +1,30 @@
+# Options, warnings and folders for PSO Kiln's own build. A project that takes it in gets none of this.
+option(KILN_WINDOW "Build the window as well as the command line" ON)
+set(KILN_SANITIZE "" CACHE STRING "What to pass to -fsanitize=: address,undefined, or thread")
+option(KILN_UNITY "Compile sources in batches, which is much faster from scratch" ON)
+option(KILN_FUZZ "Build psokiln-fuzz, which needs Clang" OFF)
+
+# KILN_SAMPLE leads from the programs to the sample, in the build folder and once installed.
+if(WIN32)
+    enable_language(RC)
+    set(CMAKE_INSTALL_BINDIR .) # The programs are the first thing in the zip.
+    set(CMAKE_INSTALL_DOCDIR .)
+    set(KILN_SAMPLE sample)
+else()
+    set(KILN_SAMPLE ../share/psokiln/sample)
+endif()
+include(CTest)
+include(GNUInstallDirs)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_CXX_VISIBILITY_PRESET hidden) # Or position-independent code would inline no function that has a header.
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ON CACHE BOOL "Treat warnings as errors")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(MSVC)
-    add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:/W4;/utf-8;/bigobj;/Zc:preprocessor>")
+    add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:/W4>")
 else()
     # Members left out of an initializer take their defaults on purpose.
     add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>")
@@ -23,9 +39,6 @@ if(WIN32)
     add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
     # As much stack as on Linux, which the limits on nesting count on.
     add_link_options($<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
-endif()
-if(MINGW)
-    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
 endif()
 
 if(KILN_SANITIZE)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pso/checksum.h"
-#include "pso/error.h"
+#include <psokiln/pso/checksum.h>
+#include <psokiln/pso/error.h>
 
 namespace psokiln::pso {
 
@@ -30,7 +30,7 @@ struct Manifest {
     Blob encode() const;
 
     /// Fails on any bytes that encode() did not produce.
-    static Result<Manifest> decode(Bytes bytes);
+    [[nodiscard]] static Result<Manifest> decode(Bytes bytes);
 
     bool operator==(const Manifest&) const = default;
 };

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "pso/slot.h"
+#include <psokiln/pso/slot.h>
 
 #include <string>
 
-// In this project, dropping a Result does not compile. Engines that include this header are left their own choice.
+// Each function that gives a Result is [[nodiscard]]. PSO Kiln's own build marks the type itself, which would also
+// change an engine's own uses of tl::expected.
 #ifdef KILN_NODISCARD_RESULTS
 namespace tl {
 template <class T, class E> class [[nodiscard]] expected;

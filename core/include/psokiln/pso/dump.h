@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/pipeline.h"
+#include <psokiln/pso/pipeline.h>
 
 #include <filesystem>
 
@@ -24,9 +24,9 @@ struct Dump {
                    std::string_view target, const Error& error);
 
     Blob encode() const;
-    static Result<Dump> decode(Bytes file);
+    [[nodiscard]] static Result<Dump> decode(Bytes file);
     /// Through a temporary file, so that no reader meets half of it.
-    Result<> save(const std::filesystem::path& path) const;
+    [[nodiscard]] Result<> save(const std::filesystem::path& path) const;
 
     bool operator==(const Dump&) const = default;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/bytes.h"
+#include <psokiln/pso/bytes.h>
 
 #include <string>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/slot.h"
+#include <psokiln/pso/slot.h>
 
 namespace psokiln::pso {
 

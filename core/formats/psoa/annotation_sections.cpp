@@ -1,0 +1,91 @@
+#include "formats/psoa/annotation_sections.h"
+
+#include "pso/usage.h"
+
+namespace psokiln::psoa {
+namespace {
+
+using AnnotationsByName = std::unordered_map<std::string_view, SharedAnnotations>;
+
+/// Empty if it is missing or damaged.
+Bytes soundSection(const CheckedFile& file, std::string_view tag)
+{
+    const layout::Section* section = findIn(file.directory().sections, tag, &layout::Section::tag);
+    return section && pso::crc32(file.heldPartOf(*section)) == section->crc ? file.heldPartOf(*section) : Bytes();
+}
+
+void readUsage(Bytes section, AnnotationsByName& byName)
+{
+    for (const pso::Usage& group : pso::decodeUsage(section).value_or(std::vector<pso::Usage>())) {
+        auto shared = std::make_shared<Annotations>(Annotations{std::make_shared<Tags>(
+            mapped(group.tags, [](const Tag& tag) { return std::make_shared<const Tag>(tag); }))});
+        shared->measures[MeasureKind::bindCount] = group.count;
+        for (const std::string_view name : group.names)
+            byName[name] = shared;
+    }
+}
+
+void readOwnSources(Bytes section, AnnotationsByName& byName)
+{
+    std::unordered_map<std::string_view, decltype(Annotations::sources)> sources;
+    for (pso::ByteReader in(section); in.remaining() > 0;) {
+        const std::string_view name = in.text();
+        const std::uint8_t slot = in.u8();
+        if (const std::string_view source = in.text(); in.ok() && slot < pso::slotCount)
+            sources[name].emplace_back(static_cast<Slot>(slot), source);
+    }
+    for (auto& [name, own] : sources) {
+        const auto annotations = std::make_shared<Annotations>(byName[name] ? *byName[name] : Annotations());
+        annotations->sources = std::move(own);
+        byName[name] = annotations;
+    }
+}
+
+} // namespace
+
+std::vector<pso::OptionalSection> encodeAnnotations(const Archive& archive)
+{
+    Blob sources;
+    std::vector<pso::Usage> usage;
+    const Annotations* previous = nullptr;
+    for (pso::ByteWriter out(sources); const Pipeline& pipeline : archive.pipelines()) {
+        if (!pipeline.annotations)
+            continue;
+        for (const auto& [slot, source] : pipeline.annotations->sources) {
+            out.text(pipeline.name);
+            out.u8(static_cast<std::uint8_t>(slot));
+            out.text(source);
+        }
+        const std::optional<std::uint64_t> count = pipeline.measure(MeasureKind::bindCount);
+        if (pipeline.tags().empty() && !count)
+            continue;
+        if (std::exchange(previous, pipeline.annotations.get()) != pipeline.annotations.get())
+            usage.push_back({mapped(pipeline.tags(), [](const auto& tag) { return *tag; }), count});
+        usage.back().names.emplace_back(pipeline.name);
+    }
+
+    std::vector<pso::OptionalSection> sections{
+        {std::string(layout::tags::sources), SharedBytes(std::move(sources))},
+        {std::string(layout::tags::usage), SharedBytes(pso::encodeUsage(usage))}};
+    std::erase_if(sections, [](const pso::OptionalSection& section) { return section.bytes.empty(); });
+    return sections;
+}
+
+PipelineSink withAnnotations(const CheckedFile& file, PipelineSink sink)
+{
+    AnnotationsByName byName;
+    readUsage(soundSection(file, layout::tags::usage), byName);
+    readOwnSources(soundSection(file, layout::tags::sources), byName);
+    if (byName.empty())
+        return sink;
+    return [byName = std::move(byName), sink = std::move(sink)](const Archive& holder, const Block& block,
+                                                                std::vector<Pipeline>& pipelines) {
+        for (Pipeline& pipeline : pipelines) {
+            if (const auto own = byName.find(pipeline.name); own != byName.end())
+                pipeline.annotations = own->second;
+        }
+        sink(holder, block, pipelines);
+    };
+}
+
+} // namespace psokiln::psoa

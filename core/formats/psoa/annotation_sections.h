@@ -1,0 +1,15 @@
+#pragma once
+
+#include "formats/psoa/checked_file.h"
+#include "pso/archive_encoder.h"
+
+/// The optional sections for pipelines' tags, use counts and own sources.
+namespace psokiln::psoa {
+
+/// Those that would not be empty.
+std::vector<pso::OptionalSection> encodeAnnotations(const Archive& archive);
+
+/// `sink`, with each pipeline given its annotations first. A damaged section gives none.
+PipelineSink withAnnotations(const CheckedFile& file, PipelineSink sink);
+
+} // namespace psokiln::psoa
