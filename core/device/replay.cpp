@@ -7,7 +7,7 @@
 #include "device/gpu_choice.h"
 #include "model/combine.h"
 #include "pso/text.h"
-#include "pso/vulkan_terms.h"
+#include "runtime/vulkan/refusal.h"
 
 #include <mutex>
 #include <numeric>
@@ -148,7 +148,7 @@ std::vector<Finding> Replay::findings(const Archive& archive) const
         if (isNew)
             all.push_back({.code = Code::driverRefused,
                            .message = entry.error,
-                           .advice = entry.error.find(pso::lackedByLibrary) == std::string::npos
+                           .advice = entry.error.find(vulkan::lackedByLibrary) == std::string::npos
                                          ? ""
                                          : "Neither the pipeline nor the GPU is at fault. PSO Kiln can list and edit "
                                            "it, but not create it."});

@@ -80,7 +80,7 @@ bool covers(const Check& it, const VulkanLayout& layout, const Resource& resourc
     const bool isSpecialized =
         resource.isSpecializable &&
         std::ranges::any_of(it.state.group(pso::metadataSlot(stage)).extras(), [](const pso::Extra& extra) {
-            return extra.path.find("specializationInfo") != std::string::npos;
+            return extra.path.find(vulkan::paths::specialization) != std::string::npos;
         });
     const std::uint32_t needed = isSpecialized ? 1 : std::max(resource.count, 1U);
     constexpr std::uint32_t firstDynamic = 8;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/archive.h"
+#include "runtime/vulkan/structure_paths.h"
 
 /// Which pipelines a pipeline needs beside it. Each link is an extra whose JSON is a name or a list of names, so it
 /// survives conversion to any format that keeps extras.
@@ -11,9 +12,9 @@ struct PipelineLink {
     std::string_view path;
 };
 
-inline constexpr PipelineLink linkedLibraries{Slot::hints, "pNext.1000290000.libraries"};
+inline constexpr PipelineLink linkedLibraries{Slot::hints, vulkan::paths::linkedLibraries};
 inline constexpr PipelineLink rayLibraries{Slot::options, "libraryInfo.libraries"};
-inline constexpr PipelineLink derivativeBase{Slot::hints, "basePipelineHandle"};
+inline constexpr PipelineLink derivativeBase{Slot::hints, vulkan::paths::baseHandle};
 /// The state objects that one is made from: its collections, and the one that it adds to.
 inline constexpr PipelineLink stateObjectParts{Slot::hints, "Needs"};
 

@@ -140,8 +140,9 @@ PipelineEntry readCommon(const JsonNode& node)
         entry.arrayCount = count->number(anyNumber);
     if (const auto bindings = node.find("bindings")) {
         const auto constants = bindings->allowOnly({"descriptors", "push_constants"}).find("push_constants");
-        entry.bindings = {readList(*bindings, "descriptors", readDescriptor),
-                          constants ? constants->number(anyNumber) : 0};
+        entry.bindings = {readList(*bindings, "descriptors", readDescriptor)};
+        if (constants && constants->number(anyNumber) > 0)
+            entry.bindings->pushConstants = {{constants->number(anyNumber)}};
     }
     if (const auto layout = node.find("vertex_layout")) {
         entry.vertexLayout = readList(node, "vertex_layout", readVertexElement);

@@ -82,7 +82,7 @@ std::string bindingsJson(const std::optional<VulkanLayout>& layout)
     });
     return Members()
         .add("descriptors", listOnOneLine(descriptors))
-        .add("push_constants", layout->pushConstantSize ? std::to_string(layout->pushConstantSize) : "")
+        .add("push_constants", layout->pushConstants.empty() ? "" : std::to_string(layout->pushConstants[0].size))
         .onOneLine();
 }
 

@@ -19,6 +19,21 @@ inline pso::Result<pso::PipelineDescription> withGroups(pso::PipelineDescription
     return description;
 }
 
+/// Hashes its shaders, its bindings, its pass, and those groups of state for which `counts` holds.
+pso::ContentId hashOf(const pso::PipelineDescription& description, const auto& counts)
+{
+    pso::PerSlot<pso::ContentId> ids{};
+    for (const pso::Stage stage : pso::allStages)
+        ids[pso::instructionsSlot(stage)] = pso::contentId(description.shaders[stage].view());
+    for (const pso::Slot slot : pso::allSlots) {
+        if (pso::holdsState(slot) && counts(slot) && !description.state.group(slot).empty())
+            ids[slot] = pso::contentId(description.state.group(slot).encode());
+    }
+    ids[pso::Slot::bindings] = pso::contentId(description.bindings.view());
+    ids[pso::Slot::pass] = pso::contentId(description.pass.view());
+    return pso::contentIdOf(ids);
+}
+
 /// Fails unless it is a graphics or a compute pipeline of this API.
 inline pso::Result<> checkKind(const pso::PipelineState& state, pso::Api api)
 {

@@ -12,27 +12,45 @@ template <typename Object> class ObjectCache {
 public:
     using Pointer = std::shared_ptr<const Object>;
 
-    /// `make` runs outside the lock, as it may compile. Of two threads that make one object, both get the first.
-    Pointer get(pso::ContentId key, const auto& make)
+    /// Threads that ask for one object wait for the one that makes it, and hold up no others. Unless it is to be
+    /// `kept` until releaseUnused(), it lasts only as long as its users.
+    Pointer get(pso::ContentId key, const auto& make, bool kept = true)
     {
         std::unique_lock lock(m_mutex);
-        if (const auto found = m_objects.find(key); found != m_objects.end())
-            return found->second;
+        std::shared_ptr<Entry>& listed = m_entries[key];
+        const std::shared_ptr<Entry> entry = listed ? listed : listed = std::make_shared<Entry>();
         lock.unlock();
-        Pointer made = make();
-        lock.lock();
-        return m_objects.try_emplace(key, std::move(made)).first->second;
+
+        const std::scoped_lock making(entry->mutex);
+        Pointer object = entry->object.lock();
+        if (!object)
+            entry->object = object = make();
+        if (kept)
+            entry->keeper = object;
+        return object;
     }
 
     void releaseUnused()
     {
         const std::scoped_lock lock(m_mutex);
-        std::erase_if(m_objects, [](const auto& entry) { return entry.second.use_count() == 1; });
+        std::erase_if(m_entries, [](const auto& listed) {
+            Entry& entry = *listed.second;
+            if (listed.second.use_count() > 1) // A thread is in get().
+                return false;
+            const std::scoped_lock idle(entry.mutex);
+            return entry.object.use_count() == (entry.keeper ? 1 : 0);
+        });
     }
 
 private:
+    struct Entry {
+        std::mutex mutex;
+        std::weak_ptr<const Object> object;
+        Pointer keeper;
+    };
+
     std::mutex m_mutex;
-    std::unordered_map<pso::ContentId, Pointer> m_objects;
+    std::unordered_map<pso::ContentId, std::shared_ptr<Entry>> m_entries;
 };
 
 } // namespace psokiln::runtime

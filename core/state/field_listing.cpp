@@ -2,6 +2,7 @@
 
 #include "base/wording.h"
 #include "pso/text.h"
+#include "runtime/vulkan/structure_state.h"
 
 #include <psokiln/pso/field_text.h>
 
@@ -29,10 +30,9 @@ std::string wordsInBase64(const std::string& text)
 
 std::optional<Stage> specializedStage(std::string_view path)
 {
-    constexpr std::string_view start = "extra.stages.";
-    return path.starts_with(start) && path.ends_with(".specializationInfo.data")
-               ? pso::stageNamed(path.substr(start.size(), 2))
-               : std::nullopt;
+    if (!path.ends_with(vulkan::paths::specializationData))
+        return std::nullopt;
+    return pso::stageOf(vulkan::slotOfPath(path.substr(path.find('.') + 1))); // Drops "extra.".
 }
 
 std::string ListedField::text() const

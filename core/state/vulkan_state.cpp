@@ -1,20 +1,15 @@
 #include "state/vulkan_state.h"
 
+#include "runtime/vulkan/refusal.h"
+#include "runtime/vulkan/render_pass.h"
+
 #include <nlohmann/json.hpp>
 
 namespace psokiln {
 
-bool clipFollowsClamp(const PipelineState& state)
-{
-    const Value& clip = state.get("raster.depth_clip");
-    const Value& clamp = state.get("raster.depth_clamp");
-    return clip.isFixed() && clamp.isFixed() && clip.bits != clamp.bits &&
-           !state.group(Slot::hints).findExtra(statedClipPath);
-}
-
 std::array<std::optional<std::uint32_t>, pso::maxTargets> outputLocations(const PipelineState& state)
 {
-    const pso::Extra* remap = state.group(Slot::options).findExtra("pNext.1000232001.colorAttachmentLocations");
+    const pso::Extra* remap = state.group(Slot::options).findExtra(vulkan::paths::outputLocations);
     const auto given = remap ? nlohmann::json::parse(remap->json, nullptr, false) : nullptr;
     std::array<std::optional<std::uint32_t>, pso::maxTargets> locations;
     for (std::uint32_t i = 0; i < locations.size(); ++i) {
@@ -28,24 +23,18 @@ std::array<std::optional<std::uint32_t>, pso::maxTargets> outputLocations(const 
 
 ReadOnlyAspects readOnlyAspects(Bytes pass, std::uint32_t subpass)
 try {
-    // VkImageLayout: read-only throughout, and for only one of the two aspects.
-    constexpr std::array readOnly{4U, 1000241001U, 1000241003U, 1000314000U};
-    constexpr std::uint32_t onlyDepth = 1000117000;
-    constexpr std::uint32_t onlyStencil = 1000117001;
-    const auto json = nlohmann::json::parse(pso::asText(pass));
-    const nlohmann::json& target = json.begin().value().at("subpasses").at(subpass).at("depthStencilAttachment");
-    if (target.at("attachment") == 0xffff'ffff)
+    const auto isReadOnly = [](VkImageLayout layout, VkImageLayout forThisAspectAlone) {
+        return layout == forThisAspectAlone || layout == VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL ||
+               layout == VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL ||
+               layout == VK_IMAGE_LAYOUT_STENCIL_READ_ONLY_OPTIMAL || layout == VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
+    };
+    const std::vector<vulkan::Subpass> subpasses = vulkan::subpassesOf(pass);
+    if (subpass >= subpasses.size())
         return {};
-    const std::uint32_t depth = target.at("layout");
-    std::uint32_t stencil = depth;
-    if (target.contains("pNext")) {
-        for (const nlohmann::json& next : target["pNext"])
-            stencil = next.value("stencilLayout", stencil);
-    }
-    return {depth == onlyDepth || std::ranges::count(readOnly, depth) > 0,
-            stencil == onlyStencil || std::ranges::count(readOnly, stencil) > 0};
-} catch (const nlohmann::json::exception&) {
-    return {}; // It has no pass, or that has no depth target.
+    return {isReadOnly(subpasses[subpass].depthLayout, VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL),
+            isReadOnly(subpasses[subpass].stencilLayout, VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_STENCIL_READ_ONLY_OPTIMAL)};
+} catch (const vulkan::Refusal&) {
+    return {}; // It has no pass.
 }
 
 } // namespace psokiln

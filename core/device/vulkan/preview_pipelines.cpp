@@ -67,7 +67,7 @@ vulkan::Pipeline PreviewPipelines::get(const PipelineState& state, const Framebu
     for (const Slot slot : previewedSlots)
         description.state.group(slot) = shown.group(slot);
     target.describeIn(description.state);
-    return require(m_loader.load(std::move(description)));
+    return require(m_loader.load(std::move(description), {.hasVariants = true}));
 }
 
 } // namespace psokiln::gpu

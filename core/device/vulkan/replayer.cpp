@@ -41,12 +41,16 @@ Result<Creation> Replayer::create(const CreationRequest& request)
 
     const std::uint64_t compilesBefore = loader.compiles();
     const Clock::time_point before = Clock::now();
-    const auto pipeline = loader.load(request.pipeline);
+    const auto pipeline = loader.load(request.pipeline, {.hasVariants = true});
     const auto elapsed = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - before);
     if (!pipeline && pipeline.error().code == pso::ErrorCode::driverFailed)
         return fail(Code::driverRefused, pipeline.error().message);
-    return Creation{pipeline ? "" : pipeline.error().message, static_cast<std::uint64_t>(elapsed.count()),
-                    loader.compiles() - compilesBefore, m_session->device.takeMessages()};
+    const std::uint64_t compiles = loader.compiles() - compilesBefore;
+    // An engine may load it with or without variants, and a driver may cache the two apart.
+    if (pipeline && m_session->cache)
+        KILN_CHECK(orFail(loader.load(request.pipeline), Code::driverRefused));
+    return Creation{pipeline ? "" : pipeline.error().message, static_cast<std::uint64_t>(elapsed.count()), compiles,
+                    m_session->device.takeMessages()};
 }
 
 Result<pso::DriverCache> Replayer::driverCache() const

@@ -71,7 +71,7 @@ Result<ShaderProgram> ShaderProgram::create(const Device& device, const vulkan::
     VulkanLayout layout;
     for (const ShaderBinding& binding : shaders.bindings) {
         if (binding.kind == BindingKind::pushConstants)
-            layout.pushConstantSize = limits.maxPushConstantsSize;
+            layout.pushConstants = {{limits.maxPushConstantsSize}};
         else
             layout.bindings.push_back(
                 {binding.set, binding.binding, std::uint32_t(descriptorTypeOf(binding)), binding.count});

@@ -86,7 +86,7 @@ void linkGroup(State& group, const DecodedPipeline& library)
     for (const pso::Extra& extra : given.extras()) {
         if (const pso::Extra* own = group.findExtra(extra.path); !own)
             group.setExtra(extra);
-        else if (extra.path == dynamicStatesPath)
+        else if (extra.path == paths::dynamicStates)
             group.setExtra({extra.path, unionOf(own->json, extra.json)});
     }
 }
@@ -112,7 +112,7 @@ void linkLibrary(DecodedPipeline& linked, const DecodedPipeline& library)
         dropStrayState(linked.state.group(slot), linked.libraryParts, library);
         linkGroup(linked.state.group(slot), library);
     }
-    if (const pso::Extra* stated = library.state.group(Slot::hints).findExtra(statedClipPath))
+    if (const pso::Extra* stated = library.state.group(Slot::hints).findExtra(paths::statedClip))
         linked.state.group(Slot::hints).setExtra(*stated);
     for (const Stage stage : pso::allStages) {
         if (linked.modules[stage] == 0)
@@ -128,9 +128,9 @@ void linkLibrary(DecodedPipeline& linked, const DecodedPipeline& library)
     linked.libraryParts |= library.libraryParts;
     State& options = linked.state.group(Slot::options);
     if (isLibrary(linked.state))
-        options.setExtra({std::string(libraryPartsPath), std::to_string(linked.libraryParts)});
+        options.setExtra({std::string(paths::libraryParts), std::to_string(linked.libraryParts)});
     else
-        options.eraseExtra(libraryPartsPath);
+        options.eraseExtra(paths::libraryParts);
 }
 
 } // namespace psokiln::foz

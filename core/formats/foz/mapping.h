@@ -1,17 +1,15 @@
 #pragma once
 
 #include "model/references.h"
-#include "pso/vulkan_terms.h"
+#include "runtime/vulkan/structure_state.h"
 #include "state/vulkan_state.h"
 
-/// How the JSON of a pipeline lies on the field table. Reading and writing both walk this.
-///
-/// A path joins member names with dots, and gives array positions in brackets. An item of a pNext chain goes by
-/// its sType, and a shader stage by its name: "rasterizationState.pNext.1000102001.flags", "stages.ps.name".
+/// The table of Vulkan's structures, spelled out path by path for the JSON of a pipeline. Reading and writing both walk
+/// this.
 namespace psokiln::foz {
 
-inline constexpr std::string_view renderingPath = "pNext.1000044002";
-using pso::dynamicStatesPath;
+namespace paths = vulkan::paths;
+using vulkan::slotOfPath;
 
 /// Where a rebake notes a pipeline's name. Fossilize ignores members that it does not know.
 inline constexpr std::string_view namePath = "psoKilnName";
@@ -36,12 +34,7 @@ struct ImpliedMember {
 std::span<const ImpliedMember> impliedMembers();
 bool isImplied(std::string_view path, std::string_view json);
 
-/// The group that keeps an extra.
-Slot slotOfPath(std::string_view path);
-
 /// A member's name as a step of a path.
 void appendEscaped(std::string& path, std::string_view member);
-
-std::optional<Stage> stageOfBit(std::uint64_t bit);
 
 } // namespace psokiln::foz

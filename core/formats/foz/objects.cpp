@@ -1,6 +1,6 @@
 #include "formats/foz/objects.h"
 
-#include <psokiln/pso/pixel_formats.h>
+#include "runtime/vulkan/refusal.h"
 
 #include <nlohmann/json.hpp>
 
@@ -19,10 +19,10 @@ pso::Component componentOfJson(ComponentKind kind, const Json& json)
 /// Libraries linked with independent sets each leave the other's sets empty.
 void mergeLayout(Json& merged, const Json& part)
 {
-    Json& sets = merged.at("setLayouts");
-    for (std::size_t i = 0; i < part.at("setLayouts").size(); ++i) {
+    Json& sets = merged.at(vulkan::paths::setLayouts);
+    for (std::size_t i = 0; i < part.at(vulkan::paths::setLayouts).size(); ++i) {
         if (i >= sets.size() || sets.at(i).is_null())
-            sets[i] = part.at("setLayouts").at(i);
+            sets[i] = part.at(vulkan::paths::setLayouts).at(i);
     }
 }
 
@@ -171,7 +171,8 @@ const Objects::Object& Objects::layout(std::span<const Key> keys, const Record& 
     Json merged = expand(first, user, health, size);
     for (const Key key : keys.subspan(1)) {
         const Json part = expand({Tag::pipelineLayout, key}, user, health, size);
-        if (isUsable(health.status) && merged["setLayouts"].is_array() && part["setLayouts"].is_array())
+        if (isUsable(health.status) && merged[vulkan::paths::setLayouts].is_array() &&
+            part[vulkan::paths::setLayouts].is_array())
             mergeLayout(merged, part);
     }
     return object = store(keys.size() == 1 ? first : Name{Tag::pipelineLayout}, ComponentKind::bindings,
@@ -186,44 +187,21 @@ const Objects::Object& Objects::pass(Key key, const Record& user)
         return object;
     Health health;
     std::uint64_t size = 0;
-    const Json json = expand(name, user, health, size);
+    pso::Component component = componentOfJson(ComponentKind::pass, expand(name, user, health, size));
     try {
-        for (const Json& body : json) {
-            const auto formatOf = [&](const Json& reference) {
-                const auto index = reference.at("attachment").get<std::uint32_t>();
-                return index == 0xffff'ffff ? 0 : body.at("attachments").at(index).at("format").get<std::uint32_t>();
-            };
-            for (const Json& each : body.at("subpasses")) {
-                Subpass& subpass = m_subpasses[key].emplace_back();
-                for (const Json& reference : each.value("colorAttachments", Json::array()))
-                    subpass.colorFormats.push_back(formatOf(reference));
-                if (each.contains("depthStencilAttachment"))
-                    subpass.depthFormat = formatOf(each["depthStencilAttachment"]);
-            }
-        }
-    } catch (const Json::exception&) {
+        if (isUsable(health.status))
+            m_subpasses[key] = vulkan::subpassesOf(component.stored.view());
+    } catch (const vulkan::Refusal&) {
         health.include(reject(*m_kept.find(name)));
     }
-    return object = store(name, ComponentKind::pass, componentOfJson(ComponentKind::pass, json), std::move(health));
+    return object = store(name, ComponentKind::pass, std::move(component), std::move(health));
 }
 
 void Objects::addTargets(Key pass, State& targets)
 {
-    const std::vector<Subpass>& subpasses = m_subpasses[pass];
-    const std::uint32_t number = targets.get(pso::field("targets.subpass")).bits;
-    if (number >= subpasses.size())
-        return;
-    const Subpass& subpass = subpasses[number];
-    const auto setFormat = [&](const Field& field, std::uint32_t format) {
-        targets.set(field, Value::of(pso::PixelFormat(Api::vulkan, format).bits()));
-    };
-    const int count = static_cast<int>(std::min<std::size_t>(subpass.colorFormats.size(), pso::maxTargets));
-    targets.set(pso::field("targets.count"), Value::of(static_cast<std::uint32_t>(count)));
-    for (int i = 0; i < count; ++i)
-        setFormat(pso::field("targets.rt#", i), subpass.colorFormats[static_cast<std::size_t>(i)]);
-    setFormat(pso::field("targets.depth"), subpass.depthFormat);
-    setFormat(pso::field("targets.stencil"),
-              pso::PixelFormat(Api::vulkan, subpass.depthFormat).hasStencil() ? subpass.depthFormat : 0);
+    const std::vector<vulkan::Subpass>& subpasses = m_subpasses[pass];
+    if (const std::uint32_t number = targets.get(pso::field("targets.subpass")).bits; number < subpasses.size())
+        subpasses[number].setIn(targets);
 }
 
 } // namespace psokiln::foz

@@ -3,6 +3,7 @@
 #include "formats/foz/foz.h"
 #include "formats/foz/payload.h"
 #include "formats/foz/scanner.h"
+#include "runtime/vulkan/render_pass.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -52,11 +53,6 @@ public:
     ComponentIndex componentOf(const Record& record) const { return m_components[m_kept.indexOf(record)]; }
 
 private:
-    struct Subpass {
-        std::vector<std::uint32_t> colorFormats;
-        std::uint32_t depthFormat = 0;
-    };
-
     nlohmann::json expand(const Name& name, const Record& user, Health& health, std::uint64_t& size);
     Object store(const Name& name, ComponentKind kind, pso::Component content, Health health);
 
@@ -70,7 +66,7 @@ private:
     std::vector<bool> m_isUsed = std::vector<bool>(m_kept.records.size());
     std::vector<ComponentIndex> m_components = std::vector(m_kept.records.size(), noComponent);
     std::map<std::vector<Key>, Object> m_mergedLayouts;
-    std::unordered_map<Key, std::vector<Subpass>> m_subpasses;
+    std::unordered_map<Key, std::vector<vulkan::Subpass>> m_subpasses;
 };
 
 } // namespace psokiln::foz

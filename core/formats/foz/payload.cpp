@@ -2,6 +2,7 @@
 
 #include "base/per_thread.h"
 #include "formats/zlib_stream.h"
+#include "runtime/vulkan/structure_paths.h"
 #include "shader/read/spirv_module.h"
 
 #include <psokiln/pso/bytecode.h>
@@ -19,7 +20,7 @@ std::optional<Tag> tagOfCollection(std::string_view member)
         if (member == collectionOf(tag))
             return tag;
     }
-    return member == "renderPasses2" ? std::optional(Tag::renderPass) : std::nullopt;
+    return member == vulkan::paths::secondPass ? std::optional(Tag::renderPass) : std::nullopt;
 }
 
 bool describe(Payload& payload, simdjson::dom::object collection)

@@ -2,8 +2,6 @@
 
 #include "formats/foz/mapping.h"
 
-#include <psokiln/pso/pixel_formats.h>
-
 #include <set>
 
 namespace psokiln::foz {
@@ -29,10 +27,7 @@ std::optional<Value> valueOf(const Field& field, element json)
     const bool isEnum = field.choices || field.type == FieldType::format;
     if (json.get(wide) || wide > (isEnum ? 0x7fff'ffff : 0xffff'ffff))
         return std::nullopt;
-    const auto number = static_cast<std::uint32_t>(wide);
-    if (field.choices)
-        return Value::of(field.choices->fromApi(Api::vulkan, number));
-    return Value::of(field.type == FieldType::format ? pso::PixelFormat(Api::vulkan, number).bits() : number);
+    return valueFromApi(field, Api::vulkan, static_cast<std::uint32_t>(wide));
 }
 
 /// True if every item has an sType of its own, which can then stand for it in a path.
@@ -40,7 +35,7 @@ bool isRegularChain(array chain)
 {
     std::set<std::uint64_t> types;
     for (const element item : chain) {
-        if (std::uint64_t type = 0; item["sType"].get(type) || !types.insert(type).second)
+        if (std::uint64_t type = 0; item[paths::linkType].get(type) || !types.insert(type).second)
             return false;
     }
     return !types.empty();
@@ -56,9 +51,8 @@ public:
             if (!takeReference(member, value))
                 visitMember(member, value);
         }
-        addWhatFollows(body);
-        markDynamic();
-        state().deriveImpliedSwitches();
+        vulkan::completeState(state(), m_dynamic, !body[paths::vertexInput].error());
+        m_result.libraryParts = vulkan::libraryParts(state());
         return m_isWellFormed ? std::optional(std::move(m_result)) : std::nullopt;
     }
 
@@ -83,7 +77,7 @@ private:
             m_result.renderPass = requireKey(element(value));
         } else if (member == "stage" && state().kind == PipelineKind::compute) {
             takeStage(value);
-        } else if (member == "stages" && !value.get(stages)) {
+        } else if (member == paths::stages && !value.get(stages)) {
             if (state().kind == PipelineKind::rayTracing) {
                 attachModules(stages);
                 return false;
@@ -104,13 +98,13 @@ private:
     void takeStage(element json)
     {
         std::uint64_t bit = 0;
-        const auto stage = json["stage"].get(bit) ? std::nullopt : stageOfBit(bit);
+        const auto stage = json["stage"].get(bit) ? std::nullopt : vulkan::stageOfBit(bit);
         if (!stage) {
             m_isWellFormed = false;
             return;
         }
         m_result.modules[*stage] = requireKey(json["module"]);
-        m_path = fmt::format("stages.{}", name(*stage));
+        m_path = vulkan::pathOfStage(*stage);
         visitMembers(json.get_object().value_unsafe(), {"stage", "module"});
         m_path.clear();
     }
@@ -139,7 +133,7 @@ private:
             m_path += '.';
         appendEscaped(m_path, member);
         array chain;
-        if (member == "pNext" && !value.get(chain) && isRegularChain(chain))
+        if (member == paths::chain && !value.get(chain) && isRegularChain(chain))
             visitChain(chain);
         else
             visit(value);
@@ -150,11 +144,11 @@ private:
     {
         const std::size_t length = m_path.size();
         for (const element item : chain) {
-            m_path += fmt::format(".{}", item["sType"].get_uint64().value_unsafe());
+            m_path += fmt::format(".{}", item[paths::linkType].get_uint64().value_unsafe());
             const object members = item.get_object().value_unsafe();
             if (members.size() == 1)
                 keep("{}");
-            visitMembers(members, {"sType"});
+            visitMembers(members, {paths::linkType});
             m_path.resize(length);
         }
     }
@@ -169,9 +163,8 @@ private:
         } else if (!json.get(members) && members.size() > 0) {
             visitMembers(members);
         } else if (json.get(items)) {
-            noteLibraryParts(json);
             keep(simdjson::minify(json));
-        } else if (m_path == dynamicStatesPath) {
+        } else if (m_path == paths::dynamicStates) {
             takeDynamicStates(items);
         } else if (items.size() > 0 && isIndexedArray(m_path)) {
             visitItems(items);
@@ -198,12 +191,6 @@ private:
             state().group(slotOfPath(m_path)).setExtra({m_path, std::move(json)});
     }
 
-    void noteLibraryParts(element json)
-    {
-        if (std::uint64_t parts = 0; m_path == libraryPartsPath && !json.get(parts))
-            m_result.libraryParts = static_cast<std::uint32_t>(parts);
-    }
-
     void noteLibraries(array keys)
     {
         if (m_path != linkedLibraries.path && m_path != rayLibraries.path)
@@ -217,60 +204,19 @@ private:
         std::vector<std::string> unknown;
         for (const element json : numbers) {
             std::uint64_t number = 0;
-            const auto found = json.get(number) ? dynamicStates().end()
-                                                : std::ranges::find(dynamicStates(), number, &DynamicState::number);
-            if (found == dynamicStates().end())
-                unknown.push_back(simdjson::minify(json));
+            if (const vulkan::DynamicState* found = json.get(number) ? nullptr : vulkan::findDynamicState(number))
+                m_dynamic.push_back(found);
             else
-                m_dynamic.push_back(&*found);
+                unknown.push_back(simdjson::minify(json));
         }
         sortUnique(unknown);
         if (!unknown.empty())
             keep(fmt::format("[{}]", fmt::join(unknown, ",")));
     }
 
-    /// Fields that Vulkan states by leaving something out, or by the length of an array.
-    void addWhatFollows(object body)
-    {
-        const auto setUnlessStored = [&](std::string_view path, bool condition, std::uint32_t bits) {
-            if (condition && !state().get(path).stored)
-                state().set(pso::field(path), Value::of(bits));
-        };
-        const auto countStored = [&](std::string_view pattern) {
-            int count = 0;
-            while (count < pso::fieldCount(pattern) && state().get(pattern, count).stored)
-                ++count;
-            return static_cast<std::uint32_t>(count);
-        };
-        const bool rasterizes = state().get("raster.depth_clamp").stored;
-        const bool isClampFixed = std::ranges::none_of(
-            m_dynamic, [](const DynamicState* each) { return each->fields[0]->path == "raster.depth_clamp"; });
-        if (isClampFixed && clipFollowsClamp(state()))
-            state().group(Slot::hints).setExtra({std::string(statedClipPath), "0"});
-        setUnlessStored("raster.depth_clip", rasterizes && isClampFixed, state().get("raster.depth_clamp").bits == 0);
-        setUnlessStored("raster.conservative", rasterizes, 0);
-        setUnlessStored("samples.mask", state().get("samples.count").stored, 0xffff'ffff);
-        setUnlessStored("vertex.count", !body["vertexInputState"].error(), countStored("vertex.attr#.location"));
-        constexpr std::uint32_t fragmentOutput = 8;
-        const bool hasOutput = m_result.libraryParts == 0 || (m_result.libraryParts & fragmentOutput);
-        setUnlessStored("targets.count", hasOutput && state().get("targets.depth").stored, countStored("targets.rt#"));
-    }
-
-    void markDynamic()
-    {
-        for (const DynamicState* dynamic : m_dynamic) {
-            for (const Field* field : dynamic->fields) {
-                Value value = state().get(*field);
-                // A target or buffer that does not exist is not dynamic.
-                value.dynamic = value.stored || field->index == 0;
-                state().set(*field, std::move(value));
-            }
-        }
-    }
-
     DecodedPipeline m_result;
     std::string m_path;
-    std::vector<const DynamicState*> m_dynamic;
+    std::vector<const vulkan::DynamicState*> m_dynamic;
     bool m_isWellFormed = true;
 };
 

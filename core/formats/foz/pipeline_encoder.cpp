@@ -4,8 +4,6 @@
 #include "formats/foz/mapping.h"
 #include "shader/read/vulkan_layout.h"
 
-#include <psokiln/pso/pixel_formats.h>
-
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -63,68 +61,45 @@ Json jsonOf(const Field& field, const Value& value)
         return field.slot == Slot::options ? verbatim(value.text) : Json(value.text);
     if (field.type == FieldType::real)
         return value.real();
-    if (field.type == FieldType::format)
-        return pso::PixelFormat(value.bits).number();
-    if (!field.choices)
-        return value.bits;
-    if (const auto number = field.choices->toApi(Api::vulkan, value.bits))
+    if (const auto number = numberInApi(field, Api::vulkan, value.bits))
         return *number;
     throw std::domain_error(fmt::format("Vulkan has no such value of {}", field.path));
 }
 
 /// True for a value that Vulkan states by leaving it out, or that the render pass states.
-bool goesWithoutSaying(const MappedField& mapped, const PipelineState& state, const References& references)
+bool isLeftOut(const MappedField& mapped, const PipelineState& state, const References& references)
 {
-    const Value& value = state.get(*mapped.field);
-    const auto lacksExtra = [&](Slot slot, std::string_view prefix) {
-        return std::ranges::none_of(state.group(slot).extras(),
-                                    [&](const pso::Extra& extra) { return extra.path.starts_with(prefix); });
-    };
-    if (mapped.path.starts_with(renderingPath))
+    if (mapped.path.starts_with(paths::rendering))
         return references.renderPass != 0;
-    if (mapped.field->path == "raster.depth_clip")
-        return (value.dynamic ? value.bits != state.get("raster.depth_clamp").bits : clipFollowsClamp(state)) &&
-               lacksExtra(Slot::rasterizer, "rasterizationState.pNext.1000102001");
-    if (mapped.field->path == "raster.conservative")
-        return value.bits == 0 && lacksExtra(Slot::rasterizer, "rasterizationState.pNext.1000101001");
-    return mapped.field->path == "samples.mask" && value.bits == 0xffff'ffff &&
-           lacksExtra(Slot::targets, "multisampleState.sampleMask");
-}
-
-void addDynamicStates(Json& body, const PipelineState& state)
-{
-    const auto has = [&](std::uint32_t number) {
-        return state.get(*std::ranges::find(dynamicStates(), number, &DynamicState::number)->fields[0]).dynamic;
-    };
-    for (const DynamicState& dynamic : dynamicStates()) {
-        if (has(dynamic.number) && !(dynamic.supersededBy && has(dynamic.supersededBy)))
-            locate(body, dynamicStatesPath, IfMissing::create)->push_back(dynamic.number);
-    }
+    const std::string_view holder = std::string_view(mapped.path).substr(0, mapped.path.find_last_of(".["));
+    return vulkan::goesWithoutSaying(*mapped.field, state) &&
+           std::ranges::none_of(state.group(mapped.field->slot).extras(),
+                                [&](const pso::Extra& extra) { return extra.path.starts_with(holder); });
 }
 
 void addStages(Json& body, PipelineKind kind, const References& references)
 {
     if (kind == PipelineKind::rayTracing) {
-        body.emplace("stages", Json::array());
+        body.emplace(paths::stages, Json::array());
         std::map<std::string, std::size_t> attachedAt; // In order of first use, as they were read.
-        for (Json& stage : body["stages"]) {
+        for (Json& stage : body[paths::stages]) {
             if (const auto key = stage.at("module").get<std::string>(); parseKey(key) != Key{0})
                 stage["module"] = keyText(
                     references.attachedModules.at(attachedAt.try_emplace(key, attachedAt.size()).first->second));
         }
         return;
     }
-    Json byName = std::move(body["stages"]);
-    body["stages"] = Json::array();
+    Json byName = std::move(body[paths::stages]);
+    body[paths::stages] = Json::array();
     for (const Stage stage : pso::allStages) {
         if (const std::string stageName(name(stage)); byName.contains(stageName)) {
             byName[stageName].update({{"stage", vulkanBitOf(stage)}, {"module", keyText(references.modules[stage])}});
-            body["stages"].push_back(std::move(byName[stageName]));
+            body[paths::stages].push_back(std::move(byName[stageName]));
         }
     }
     if (kind == PipelineKind::compute) {
-        body["stage"] = body["stages"].at(0);
-        body.erase("stages");
+        body["stage"] = body[paths::stages].at(0);
+        body.erase(paths::stages);
     }
 }
 
@@ -134,14 +109,14 @@ void finishChains(Json& node)
         for (Json& child : node)
             finishChains(child);
     }
-    if (!node.contains("pNext") || !node["pNext"].is_object())
+    if (!node.contains(paths::chain) || !node[paths::chain].is_object())
         return;
     Json chain = Json::array();
-    for (const auto& [type, item] : node["pNext"].items()) {
+    for (const auto& [type, item] : node[paths::chain].items()) {
         chain.push_back(item);
-        chain.back()["sType"] = std::stoull(type);
+        chain.back()[paths::linkType] = std::stoull(type);
     }
-    node["pNext"] = std::move(chain);
+    node[paths::chain] = std::move(chain);
 }
 
 } // namespace
@@ -171,10 +146,10 @@ bool isSameExtra(std::string_view path, std::string_view json, std::string_view 
 {
     const auto meaningOf = [path](std::string_view text) {
         Json value = Json::parse(text, nullptr, false);
-        if (path == dynamicStatesPath && value.is_array())
+        if (path == paths::dynamicStates && value.is_array())
             return Json(std::set<Json>(value.begin(), value.end()));
         for (Json& stage : value) {
-            if (path == "stages" && stage.is_object())
+            if (path == paths::stages && stage.is_object())
                 stage.erase("module");
         }
         return value;
@@ -186,30 +161,30 @@ Json encodePipeline(const PipelineState& state, const References& references)
 {
     Json body = Json::object();
     for (const MappedField& mapped : mappedFields()) {
-        if (const Value& value = state.get(*mapped.field);
-            value.stored && !goesWithoutSaying(mapped, state, references))
+        if (const Value& value = state.get(*mapped.field); value.stored && !isLeftOut(mapped, state, references))
             *locate(body, mapped.path, IfMissing::create) = jsonOf(*mapped.field, value);
     }
-    if (state.get("vertex.count").stored && !body.contains("vertexInputState"))
-        body["vertexInputState"] = Json::object();
+    if (state.get("vertex.count").stored && !body.contains(paths::vertexInput))
+        body[paths::vertexInput] = Json::object();
     for (const Slot slot : pso::allSlots) {
         for (const pso::Extra& extra : state.group(slot).extras()) {
             if (extra.path != linkedLibraries.path)
                 *locate(body, extra.path, IfMissing::create) =
-                    extra.path == "stages" ? parseJson(extra.json) : verbatim(extra.json);
+                    extra.path == paths::stages ? parseJson(extra.json) : verbatim(extra.json);
         }
     }
-    if (state.group(Slot::hints).findExtra(linkedLibraries.path) && body.contains("flags")) {
+    if (state.group(Slot::hints).findExtra(linkedLibraries.path) && body.contains(paths::flags)) {
         constexpr std::uint64_t linkTimeOptimization = 0x400;
-        body["flags"] = body["flags"].get<std::uint64_t>() & ~linkTimeOptimization;
+        body[paths::flags] = body[paths::flags].get<std::uint64_t>() & ~linkTimeOptimization;
     }
     if (!references.hasBase && state.group(Slot::hints).findExtra(derivativeBase.path)) {
         constexpr std::uint64_t derivativeFlag = 0x4;
-        body["flags"] = body.value("flags", std::uint64_t{0}) & ~derivativeFlag;
+        body[paths::flags] = body.value(paths::flags, std::uint64_t{0}) & ~derivativeFlag;
         body.erase(std::string(derivativeBase.path));
-        body.erase("basePipelineIndex");
+        body.erase(paths::baseIndex);
     }
-    addDynamicStates(body, state);
+    for (const std::uint32_t number : vulkan::dynamicStatesIn(state))
+        locate(body, paths::dynamicStates, IfMissing::create)->push_back(number);
     for (const ImpliedMember& member : impliedMembers()) {
         const std::size_t dot = member.path.rfind('.');
         if (Json* parent = dot == std::string::npos

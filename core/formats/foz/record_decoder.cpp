@@ -1,5 +1,7 @@
 #include "formats/foz/record_decoder.h"
 
+#include "runtime/vulkan/structure_json.h"
+
 #include <nlohmann/json.hpp>
 
 namespace psokiln::foz {
@@ -196,20 +198,11 @@ DecodedPipeline unpack(const Content& content, PipelineKind kind)
 
 void forEachPart(Tag tag, nlohmann::json& body, const std::function<void(Tag partTag, nlohmann::json& part)>& visit)
 {
-    if (tag == Tag::pipelineLayout) {
-        body.emplace("pushConstantRanges", nlohmann::json::array());
-        body.emplace("setLayouts", nlohmann::json::array());
-        for (nlohmann::json& set : body.at("setLayouts"))
-            visit(Tag::setLayout, set);
-    } else if (tag == Tag::setLayout) {
-        body.emplace("bindings", nlohmann::json::array());
-        for (nlohmann::json& binding : body.at("bindings")) {
-            if (!binding.contains("immutableSamplers"))
-                continue;
-            for (nlohmann::json& sampler : binding["immutableSamplers"])
-                visit(Tag::sampler, sampler);
-        }
-    }
+    using vulkan::structureOf;
+    if (tag == Tag::pipelineLayout)
+        forEachHandle(structureOf<VkPipelineLayoutCreateInfo>(), body, std::bind_front(visit, Tag::setLayout));
+    else if (tag == Tag::setLayout)
+        forEachHandle(structureOf<VkDescriptorSetLayoutCreateInfo>(), body, std::bind_front(visit, Tag::sampler));
 }
 
 } // namespace psokiln::foz

@@ -28,12 +28,17 @@ tl::unexpected<pso::Error> refused(std::string_view what, HRESULT result, std::o
 } // namespace
 
 /// Made, or refused.
-struct RootSignature {
-    std::shared_ptr<ID3D12RootSignature> object;
-    HRESULT result = S_OK;
+template <typename Interface> struct Made {
+    Made(HRESULT outcome, void* made) : result(outcome), object(FAILED(outcome) ? nullptr : adopted<Interface>(made)) {}
+
+    HRESULT result;
+    std::shared_ptr<Interface> object;
 };
 
-struct Loader::RootSignatures : runtime::ObjectCache<RootSignature> {};
+struct Loader::Objects {
+    runtime::ObjectCache<Made<ID3D12RootSignature>> rootSignatures;
+    runtime::ObjectCache<Made<ID3D12PipelineState>> states;
+};
 
 void Pipeline::bind(ID3D12GraphicsCommandList& commands) const
 {
@@ -44,8 +49,7 @@ void Pipeline::bind(ID3D12GraphicsCommandList& commands) const
         commands.SetGraphicsRootSignature(rootSignature());
 }
 
-Loader::Loader(ID3D12Device& device)
-    : m_device(adopted<ID3D12Device>(&device)), m_rootSignatures(std::make_shared<RootSignatures>())
+Loader::Loader(ID3D12Device& device) : m_device(adopted<ID3D12Device>(&device)), m_objects(std::make_shared<Objects>())
 {
     device.AddRef();
 }
@@ -54,54 +58,76 @@ pso::Result<std::shared_ptr<ID3D12RootSignature>> Loader::rootSignatureOf(pso::B
 {
     if (container.empty())
         return nullptr;
-    const auto made = m_rootSignatures->get(pso::contentId(container), [&] {
+    const auto made = m_objects->rootSignatures.get(pso::contentId(container), [&] {
         void* object = nullptr;
         const HRESULT result =
             m_device->CreateRootSignature(0, container.data(), container.size(), rootSignatureId, &object);
-        return std::make_shared<RootSignature>(
-            RootSignature{FAILED(result) ? nullptr : adopted<ID3D12RootSignature>(object), result});
+        return std::make_shared<Made<ID3D12RootSignature>>(result, object);
     });
     if (!made->object)
         return refused("the root signature", made->result, pso::Slot::bindings);
     return std::shared_ptr<ID3D12RootSignature>(made, made->object.get());
 }
 
-pso::Result<Pipeline> Loader::load(const pso::SharedArchive& archive, std::string_view name) const
+pso::Result<Pipeline> Loader::create(const Description& filled,
+                                     std::shared_ptr<ID3D12RootSignature> rootSignature) const
 {
-    KILN_TRY(pso::PipelineDescription description, archive.load(name));
-    return load(std::move(description));
+    const auto compile = [&] {
+        auto graphics = filled.graphics();
+        auto compute = filled.compute();
+        graphics.pRootSignature = compute.pRootSignature = rootSignature.get();
+        void* object = nullptr;
+        const HRESULT result = filled.pipeline().state.kind == pso::PipelineKind::compute
+                                   ? m_device->CreateComputePipelineState(&compute, pipelineStateId, &object)
+                                   : m_device->CreateGraphicsPipelineState(&graphics, pipelineStateId, &object);
+        return std::make_shared<Made<ID3D12PipelineState>>(result, object);
+    };
+    const std::array key{runtime::hashOf(filled.pipeline(), [](pso::Slot slot) { return slot != pso::Slot::limits; }),
+                         pso::ContentId{std::bit_cast<std::uintptr_t>(rootSignature.get())}};
+    const auto made = m_objects->states.get(pso::contentIdOf(key), compile, false);
+    if (!made->object)
+        return refused("the pipeline", made->result);
+    Pipeline pipeline(filled);
+    pipeline.m_rootSignature = std::move(rootSignature);
+    pipeline.m_state = {made, made->object.get()};
+    return pipeline;
 }
 
-pso::Result<Pipeline> Loader::load(pso::PipelineDescription description) const
+pso::Result<Pipeline> Loader::load(const pso::SharedArchive& archive, std::string_view name,
+                                   const LoadOptions& options) const
+{
+    KILN_TRY(pso::PipelineDescription description, archive.load(name));
+    return load(std::move(description), options);
+}
+
+pso::Result<Pipeline> Loader::load(const pso::BorrowingPipeline& pipeline, const LoadOptions& options) const
+{
+    KILN_TRY(pso::PipelineDescription description, pipeline.description());
+    return load(std::move(description), options);
+}
+
+pso::Result<Pipeline> Loader::load(pso::PipelineDescription description, const LoadOptions& options) const
 {
     KILN_TRY(const Description filled, Description::of(std::move(description)));
-    Pipeline pipeline(filled);
-    KILN_TRY(pipeline.m_rootSignature, rootSignatureOf(filled.pipeline().bindings.view()));
-    const auto withRootSignature = [&](auto it) {
-        it.pRootSignature = pipeline.rootSignature();
-        return it;
-    };
-    const auto graphics = withRootSignature(filled.graphics());
-    const auto compute = withRootSignature(filled.compute());
-    void* object = nullptr;
-    const HRESULT result = filled.pipeline().state.kind == pso::PipelineKind::compute
-                               ? m_device->CreateComputePipelineState(&compute, pipelineStateId, &object)
-                               : m_device->CreateGraphicsPipelineState(&graphics, pipelineStateId, &object);
-    if (FAILED(result))
-        return refused("the pipeline", result);
-    pipeline.m_state = adopted<ID3D12PipelineState>(object);
-    return pipeline;
+    if (options.rootSignature) {
+        options.rootSignature->AddRef();
+        return create(filled, adopted<ID3D12RootSignature>(options.rootSignature));
+    }
+    KILN_TRY(auto rootSignature, rootSignatureOf(filled.pipeline().bindings.view()));
+    return create(filled, std::move(rootSignature));
 }
 
 pso::Result<Pipeline> Loader::derive(const Pipeline& base, std::span<const pso::State> groups) const
 {
     KILN_TRY(pso::PipelineDescription description, runtime::withGroups(base.description().pipeline(), groups));
-    return load(std::move(description));
+    KILN_TRY(const Description filled, Description::of(std::move(description)));
+    return create(filled, base.m_rootSignature);
 }
 
 void Loader::releaseUnused() const
 {
-    m_rootSignatures->releaseUnused();
+    m_objects->states.releaseUnused();
+    m_objects->rootSignatures.releaseUnused();
 }
 
 } // namespace psokiln::d3d12

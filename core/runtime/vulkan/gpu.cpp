@@ -1,7 +1,7 @@
 #include "runtime/vulkan/gpu.h"
 
 #include "pso/text.h"
-#include "pso/vulkan_terms.h"
+#include "runtime/vulkan/structure_table.h"
 
 #include <fmt/format.h>
 
@@ -25,11 +25,6 @@ VkPhysicalDeviceProperties propertiesOfDevice(const Device& device)
 }
 
 } // namespace
-
-std::string beyondLibrary(std::string_view what)
-{
-    return fmt::format("It uses {}, {}.", what, pso::lackedByLibrary);
-}
 
 void check(VkResult result, std::string_view what)
 {
@@ -64,6 +59,8 @@ Gpu::Gpu(const Device& device, const Options& chosen)
 {
     const VkPhysicalDeviceProperties properties = propertiesOfDevice(device);
     limits = properties.limits;
+    if (device.allocator)
+        m_allocator = *device.allocator;
     m_enabled = enabledIn(*device.createdWith, vk.apiVersion);
 
     driver = {properties.vendorID, properties.deviceID, std::to_array(properties.pipelineCacheUUID),
@@ -84,6 +81,15 @@ std::string_view Gpu::lacks(std::string_view names) const
             return name;
     }
     return {};
+}
+
+std::string Gpu::whyNoStructure(std::uint64_t type) const
+{
+    const Structure* known = structureOfType(type);
+    if (!known)
+        return beyondLibrary(nameOfUnknown(type));
+    const std::string_view lacking = lacks(known->needs);
+    return lacking.empty() ? "" : fmt::format("It needs {}, which the device has not enabled.", lacking);
 }
 
 VkFormatProperties Gpu::propertiesOf(VkFormat format) const

@@ -1,32 +1,14 @@
 #pragma once
 
 #include "runtime/vulkan/features.h"
+#include "runtime/vulkan/refusal.h"
+#include "runtime/vulkan/terms.h"
 
 #include <psokiln/runtime/vulkan/loader.h>
 
 #include <set>
-#include <stdexcept>
 
 namespace psokiln::vulkan {
-
-using pso::Field;
-using pso::PipelineState;
-using pso::Slot;
-using pso::Stage;
-
-/// Ends the making of a pipeline. Loader turns it into a Result.
-struct Refusal : std::runtime_error {
-    Refusal(pso::ErrorCode errorCode, const std::string& message, std::optional<Slot> atFault = {})
-        : std::runtime_error(message), code(errorCode), slot(atFault)
-    {
-    }
-
-    pso::ErrorCode code;
-    std::optional<Slot> slot;
-};
-
-/// For what no device would help with. `what` is "VK_EXT_descriptor_heap", or "the dynamic state 12".
-std::string beyondLibrary(std::string_view what);
 
 /// Throws unless the call succeeded. `what` is what it was to create.
 void check(VkResult result, std::string_view what);
@@ -108,6 +90,9 @@ public:
     std::string_view lacks(std::string_view names) const;
     bool has(std::string_view names) const { return lacks(names).empty(); }
     VkFormatProperties propertiesOf(VkFormat format) const;
+    /// Why a structure of this type cannot be passed to the device. Empty if it can.
+    std::string whyNoStructure(std::uint64_t type) const;
+    const VkAllocationCallbacks* allocator() const { return m_allocator ? &*m_allocator : nullptr; }
 
     const EntryPoints vk;
     const Options options;
@@ -118,18 +103,25 @@ private:
     VkPhysicalDevice m_physical;
     PFN_vkGetPhysicalDeviceFormatProperties m_getFormatProperties;
     std::set<std::string, std::less<>> m_enabled;
+    std::optional<VkAllocationCallbacks> m_allocator;
 };
 
 /// A handle that is destroyed with its last user, and before the objects that it was made from.
 template <typename Handle> struct Owned {
     using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
 
-    Owned(const Gpu& gpu, Destroy destroyer) : device(gpu.vk.device), destroy(destroyer) {}
+    Owned(const Gpu& owner, Destroy destroyer) : gpu(owner), destroy(destroyer) {}
     Owned(const Owned&) = delete;
     Owned& operator=(const Owned&) = delete;
-    ~Owned() { destroy(device, handle, nullptr); }
+    ~Owned() { destroy(gpu.vk.device, handle, gpu.allocator()); }
 
-    VkDevice device;
+    /// `what` names it in an error.
+    void create(const auto& creator, const auto& info, std::string_view what)
+    {
+        check(creator(gpu.vk.device, &info, gpu.allocator(), &handle), what);
+    }
+
+    const Gpu& gpu;
     Destroy destroy;
     Handle handle = VK_NULL_HANDLE;
     std::vector<std::shared_ptr<const void>> parts;

@@ -15,29 +15,15 @@ using pso::ContentId;
 constexpr std::array variantSlots{Slot::blend, Slot::rasterizer, Slot::depthStencil};
 
 /// Hashes everything that deriving leaves alone.
-ContentId familyOf(const pso::PipelineDescription& description)
+ContentId familyOf(const pso::PipelineDescription& description, const LoadOptions& options)
 {
-    const PipelineState& state = description.state;
-    pso::PerSlot<ContentId> ids{};
-    for (const Stage stage : pso::allStages)
-        ids[pso::instructionsSlot(stage)] = pso::contentId(description.shaders[stage].view());
-    for (const Slot slot : pso::allSlots) {
-        if (pso::holdsState(slot) && slot != Slot::limits && !std::ranges::count(variantSlots, slot) &&
-            !state.group(slot).empty())
-            ids[slot] = slot == Slot::hints ? ContentId{flagsOf(state)} : pso::contentId(state.group(slot).encode());
-    }
-    ids[Slot::bindings] = pso::contentId(description.bindings.view());
-    ids[Slot::pass] = pso::contentId(description.pass.view());
-    return pso::contentIdOf(ids);
-}
-
-template <typename Work> std::invoke_result_t<Work> catchingRefusals(const Work& work)
-try {
-    return work();
-} catch (const Refusal& refusal) {
-    return pso::fail(refusal.code, refusal.what(), refusal.slot);
-} catch (const Json::exception&) {
-    return pso::fail(pso::ErrorCode::invalidArgument, "The state that it keeps beside its fields is malformed.");
+    const auto counts = [](Slot slot) {
+        return slot != Slot::limits && slot != Slot::hints && !std::ranges::count(variantSlots, slot);
+    };
+    return pso::contentIdOf(std::array{runtime::hashOf(description, counts), ContentId{flagsOf(description.state)},
+                                       std::bit_cast<ContentId>(options.layout),
+                                       std::bit_cast<ContentId>(options.renderPass),
+                                       ContentId{options.subpass ? *options.subpass + 1ULL : 0}});
 }
 
 } // namespace
@@ -63,6 +49,7 @@ struct Compiled : Owned<VkPipeline> {
 struct Pipeline::Data {
     std::shared_ptr<const Context> context;
     pso::PipelineDescription description;
+    LoadOptions options;
     ContentId family{};
     VariantStates::Set dynamic = 0;
     FixedFunction values;
@@ -75,18 +62,48 @@ public:
     Impl(const Device& device, const Options& options) : context(std::make_shared<Context>(device, options)) {}
 
     /// `base` is the state of the pipeline that it is a variant of, if any.
-    Pipeline make(pso::PipelineDescription description, ContentId family, const PipelineState* base)
+    std::shared_ptr<Pipeline::Data> make(pso::PipelineDescription description, const LoadOptions& options,
+                                         ContentId family, const PipelineState* base)
     {
-        auto data = std::make_shared<Pipeline::Data>(Pipeline::Data{context, std::move(description), family});
+        auto data = std::make_shared<Pipeline::Data>(Pipeline::Data{context, std::move(description), options, family});
         PipelineState& state = data->description.state;
         support.fit(state, variantSlots);
-        data->dynamic = states.chooseFor(state);
-        data->values = FixedFunction(state);
-        const ContentId own = variantKeyOf(state);
-        data->compiled = m_pipelines.get(pso::contentIdOf(std::array{family, own}), [&] { return compile(*data); });
-        if (base && variantKeyOf(*base) != own)
+        data->dynamic = options.hasVariants ? states.chooseFor(state) : 0;
+        if (data->dynamic != 0)
+            data->values = FixedFunction(state);
+        const ContentId own = variantKeyOf(state, data->dynamic);
+        // Once the engine has destroyed its objects, their handles may come to stand for others.
+        const bool isKept = !options.layout && !options.renderPass;
+        data->compiled =
+            m_pipelines.get(pso::contentIdOf(std::array{family, own}), [&] { return compile(*data); }, isKept);
+        if (base && variantKeyOf(*base, options.hasVariants ? states.chooseFor(*base) : 0) != own)
             data->whyNotShared = whyNotShared(*base, state);
-        return Pipeline(std::move(data));
+        return data;
+    }
+
+    pso::Result<Pipeline> load(pso::PipelineDescription description, const LoadOptions& options,
+                               const PipelineState* base)
+    {
+        KILN_CHECK(runtime::checkKind(description.state, pso::Api::vulkan));
+        return catchingRefusals([&]() -> pso::Result<Pipeline> {
+            const ContentId family = familyOf(description, options);
+            return Pipeline(make(std::move(description), options, family, base));
+        });
+    }
+
+    /// Takes out of the state what the device lacks and what `dynamic` will set. Adds the rest of its dynamic states to
+    /// `leftToEngine`.
+    std::shared_ptr<const FilledInfo> fill(pso::PipelineDescription description, const LoadOptions& options,
+                                           VariantStates::Set dynamic, std::vector<VkDynamicState>& leftToEngine)
+    {
+        support.fit(description.state, pso::allSlots);
+        if (!gpu.options.leavesOutUnsupported)
+            support.checkFormats(description.state);
+        leftToEngine = dynamicStatesOf(description.state);
+        std::vector<VkDynamicState> all = states.numbersOf(dynamic);
+        all.insert(all.end(), leftToEngine.begin(), leftToEngine.end());
+        states.clear(description.state, dynamic);
+        return std::make_shared<FilledInfo>(gpu, m_objects, description, options, std::move(all));
     }
 
     void adopt(const pso::DriverCache& baked)
@@ -95,9 +112,9 @@ public:
                                              .initialDataSize = baked.data.size(),
                                              .pInitialData = baked.data.view().data()};
         auto made = std::make_unique<Owned<VkPipelineCache>>(gpu, gpu.vk.DestroyPipelineCache);
-        check(gpu.vk.CreatePipelineCache(made->device, &info, nullptr, &made->handle), "its cache");
+        made->create(gpu.vk.CreatePipelineCache, info, "its cache");
         if (cache())
-            check(gpu.vk.MergePipelineCaches(made->device, cache(), 1, &made->handle), "its cache");
+            check(gpu.vk.MergePipelineCaches(gpu.vk.device, cache(), 1, &made->handle), "its cache");
         else
             m_ownCache = std::move(made);
         m_hasBakedCache = true;
@@ -119,9 +136,8 @@ public:
 
 private:
     /// Hashes the part of a variant's groups that is compiled in.
-    ContentId variantKeyOf(const PipelineState& state) const
+    ContentId variantKeyOf(const PipelineState& state, VariantStates::Set dynamic) const
     {
-        const VariantStates::Set dynamic = states.chooseFor(state);
         ContentId key =
             pso::contentIdOf(std::array{ContentId{dynamic}, pso::contentIdOf(states.remainderOf(state, dynamic))});
         for (const Slot slot : variantSlots) {
@@ -144,30 +160,21 @@ private:
 
     std::shared_ptr<const Compiled> compile(const Pipeline::Data& data)
     {
-        pso::PipelineDescription description = data.description;
-        support.fit(description.state, pso::allSlots);
-        if (!gpu.options.leavesOutUnsupported)
-            support.checkFormats(description.state);
         auto made = std::make_shared<Compiled>(gpu, gpu.vk.DestroyPipeline);
-        made->leftToEngine = dynamicStatesOf(description.state);
-        std::vector<VkDynamicState> dynamic = states.numbersOf(data.dynamic);
-        dynamic.insert(dynamic.end(), made->leftToEngine.begin(), made->leftToEngine.end());
-        states.clear(description.state, data.dynamic);
-
-        const CreateInfo info(gpu, m_objects, description, std::move(dynamic));
-        made->layout = info.layout;
-        made->pass = info.pass;
+        const auto info = fill(data.description, data.options, data.dynamic, made->leftToEngine);
+        made->layout = info->layout;
+        made->pass = info->pass;
         ++compiles;
         const bool asksCache = !gpu.options.mayCompile || m_hasBakedCache;
         const VkPipelineCreateFlags onlyCached =
             asksCache ? VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT : 0;
-        VkResult result = info.create(cache(), gpu.options.flags | onlyCached, made->handle);
+        VkResult result = info->create(cache(), onlyCached, made->handle);
         made->missedBakedCache = result == VK_PIPELINE_COMPILE_REQUIRED;
         if (made->missedBakedCache && !gpu.options.mayCompile)
             throw Refusal(pso::ErrorCode::compileRequired,
                           "The driver's cache lacks this pipeline, and compiling is not allowed.");
         if (made->missedBakedCache)
-            result = info.create(cache(), gpu.options.flags, made->handle);
+            result = info->create(cache(), 0, made->handle);
         check(result, "the pipeline");
         return made;
     }
@@ -191,19 +198,24 @@ VkPipeline Pipeline::handle() const
     return m_data->compiled->handle;
 }
 
+bool Pipeline::needsBind() const
+{
+    return m_data->dynamic != 0;
+}
+
 VkPipelineLayout Pipeline::layout() const
 {
-    return m_data->compiled->layout->handle;
+    return m_data->compiled->layout ? m_data->compiled->layout->handle : m_data->options.layout;
 }
 
 std::span<const VkDescriptorSetLayout> Pipeline::setLayouts() const
 {
-    return m_data->compiled->layout->sets;
+    return m_data->compiled->layout ? m_data->compiled->layout->sets : std::span<const VkDescriptorSetLayout>();
 }
 
 VkRenderPass Pipeline::renderPass() const
 {
-    return m_data->compiled->pass ? m_data->compiled->pass->handle : VK_NULL_HANDLE;
+    return m_data->compiled->pass ? m_data->compiled->pass->handle : m_data->options.renderPass;
 }
 
 std::span<const VkDynamicState> Pipeline::leftToEngine() const
@@ -226,6 +238,16 @@ bool Pipeline::missedBakedCache() const
     return m_data->compiled->missedBakedCache;
 }
 
+const VkGraphicsPipelineCreateInfo& CreateInfo::graphics() const
+{
+    return m_info->graphics;
+}
+
+const VkComputePipelineCreateInfo& CreateInfo::compute() const
+{
+    return m_info->compute;
+}
+
 Loader::Loader(std::unique_ptr<Impl> impl) : m_impl(std::move(impl)) {}
 Loader::Loader(Loader&&) noexcept = default;
 Loader& Loader::operator=(Loader&&) noexcept = default;
@@ -234,7 +256,8 @@ Loader::~Loader() = default;
 pso::Result<Loader> Loader::create(const Device& device, const Options& options)
 {
     if (!device.getInstanceProcAddr || !device.instance || !device.physical || !device.handle || !device.createdWith)
-        return pso::fail(pso::ErrorCode::invalidArgument, "Every member of the device must be given.");
+        return pso::fail(pso::ErrorCode::invalidArgument,
+                         "Every member of the device but its allocator must be given.");
     return catchingRefusals([&]() -> pso::Result<Loader> {
         auto impl = std::make_unique<Impl>(device, options);
         if (!options.mayCompile && !impl->gpu.has("pipelineCreationCacheControl"))
@@ -259,36 +282,55 @@ pso::Result<> Loader::useBakedCache(const pso::SharedArchive& archive)
     });
 }
 
-pso::Result<Pipeline> Loader::load(const pso::SharedArchive& archive, std::string_view name) const
+pso::Result<Pipeline> Loader::load(const pso::SharedArchive& archive, std::string_view name,
+                                   const LoadOptions& options) const
 {
     KILN_TRY(const std::uint32_t index, archive.view().find(name));
     KILN_TRY(pso::PipelineDescription description, archive.load(index));
     KILN_TRY(const std::uint32_t root, archive.view().rootOf(index));
+    LoadOptions known = options;
+    known.hasVariants = options.hasVariants || root != index || archive.hasVariants(index);
     if (root == index)
-        return load(std::move(description));
-    KILN_CHECK(runtime::checkKind(description.state, pso::Api::vulkan));
+        return load(std::move(description), known);
     // A variant needs none of the groups that it replaces, so damage to those only leaves the comparison out.
     const auto base = archive.load(root);
-    return catchingRefusals([&]() -> pso::Result<Pipeline> {
-        const ContentId family = familyOf(description);
-        return m_impl->make(std::move(description), family, base ? &base->state : nullptr);
-    });
+    return m_impl->load(std::move(description), known, base ? &base->state : nullptr);
 }
 
-pso::Result<Pipeline> Loader::load(pso::PipelineDescription description) const
+pso::Result<Pipeline> Loader::load(const pso::BorrowingPipeline& pipeline, const LoadOptions& options) const
+{
+    KILN_TRY(pso::PipelineDescription description, pipeline.description());
+    return load(std::move(description), options);
+}
+
+pso::Result<Pipeline> Loader::load(pso::PipelineDescription description, const LoadOptions& options) const
+{
+    return m_impl->load(std::move(description), options, nullptr);
+}
+
+pso::Result<CreateInfo> Loader::createInfo(pso::PipelineDescription description, const LoadOptions& options) const
 {
     KILN_CHECK(runtime::checkKind(description.state, pso::Api::vulkan));
-    return catchingRefusals([&]() -> pso::Result<Pipeline> {
-        const ContentId family = familyOf(description);
-        return m_impl->make(std::move(description), family, nullptr);
+    return catchingRefusals([&]() -> pso::Result<CreateInfo> {
+        std::vector<VkDynamicState> dynamic;
+        return CreateInfo(m_impl->context, m_impl->fill(std::move(description), options, 0, dynamic));
     });
 }
 
 pso::Result<Pipeline> Loader::derive(const Pipeline& base, std::span<const pso::State> groups) const
 {
     KILN_TRY(pso::PipelineDescription description, runtime::withGroups(base.m_data->description, groups));
+    // The variants of a base that has no dynamic state of ours share a second pipeline, which has.
+    LoadOptions options = base.m_data->options;
+    options.hasVariants = options.hasVariants || std::ranges::any_of(variantSlots, [&](Slot slot) {
+                              return description.state.group(slot) != base.state().group(slot);
+                          });
     return catchingRefusals([&]() -> pso::Result<Pipeline> {
-        return m_impl->make(std::move(description), base.m_data->family, &base.state());
+        const auto data = m_impl->make(std::move(description), options, base.m_data->family, &base.state());
+        if (data->whyNotShared.empty() && data->dynamic != 0 && !base.needsBind())
+            data->whyNotShared =
+                "Its base was loaded without LoadOptions::hasVariants, and so has all its state compiled in.";
+        return Pipeline(data);
     });
 }
 

@@ -1,145 +1,100 @@
 #include "runtime/vulkan/render_pass.h"
 
+#include "runtime/vulkan/refusal.h"
+
+#include <psokiln/pso/pixel_formats.h>
+
+#include <nlohmann/json.hpp>
+
 namespace psokiln::vulkan {
 namespace {
 
-/// The second version of each structure has the members of the first, and a few more.
-template <typename Info> class PassReader {
-public:
-    explicit PassReader(const Gpu& gpu) : m_out(gpu) {}
-
-    Info read(const Json& json)
-    {
-        const Json& attachments = member(json, "attachments");
-        const Json& subpasses = json.at("subpasses");
-        const Json& dependencies = member(json, "dependencies");
-        m_attachmentCount = attachments.size();
-        for (const Json& link : member(json, "pNext")) {
-            requireLength(member(link, "viewMasks"), subpasses.size(), "view masks");
-            requireLength(member(link, "viewOffsets"), dependencies.size(), "view offsets");
-        }
-        Info info{.sType = isSecond ? VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO_2
-                                    : VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                  .pNext = m_out.chainOf(json),
-                  .flags = Numbers{json}["flags"],
-                  .attachmentCount = countOf(attachments),
-                  .pAttachments = m_out.each(attachments, [this](const Json& it) { return attachment(it); }),
-                  .subpassCount = countOf(subpasses),
-                  .pSubpasses = m_out.each(subpasses, [this](const Json& it) { return subpass(it); }),
-                  .dependencyCount = countOf(dependencies),
-                  .pDependencies = m_out.each(dependencies, [this](const Json& it) { return dependency(it); })};
-        if constexpr (isSecond) {
-            info.correlatedViewMaskCount = countOf(member(json, "correlatedViewMasks"));
-            info.pCorrelatedViewMasks = m_out.numbers<std::uint32_t>(member(json, "correlatedViewMasks"));
-        }
-        return info;
-    }
-
-private:
-    static constexpr bool isSecond = std::same_as<Info, VkRenderPassCreateInfo2>;
-    using Attachment = std::remove_cvref_t<decltype(*Info().pAttachments)>;
-    using Subpass = std::remove_cvref_t<decltype(*Info().pSubpasses)>;
-    using Dependency = std::remove_cvref_t<decltype(*Info().pDependencies)>;
-    using Reference = std::remove_cvref_t<decltype(*Subpass().pColorAttachments)>;
-
-    template <typename T> T extended(T made, [[maybe_unused]] VkStructureType type, [[maybe_unused]] const Json& json)
-    {
-        if constexpr (isSecond) {
-            made.sType = type;
-            made.pNext = m_out.chainOf(json);
-        }
-        return made;
-    }
-
-    Attachment attachment(const Json& json)
-    {
-        const Numbers in{json};
-        const Attachment made{.flags = in["flags"],
-                              .format = in["format"],
-                              .samples = in["samples"],
-                              .loadOp = in["loadOp"],
-                              .storeOp = in["storeOp"],
-                              .stencilLoadOp = in["stencilLoadOp"],
-                              .stencilStoreOp = in["stencilStoreOp"],
-                              .initialLayout = in["initialLayout"],
-                              .finalLayout = in["finalLayout"]};
-        return extended(made, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_2, json);
-    }
-
-    Reference reference(const Json& json)
-    {
-        const auto made = m_out.reference<Reference>(json);
-        if (made.attachment != VK_ATTACHMENT_UNUSED && made.attachment >= m_attachmentCount)
-            throw Refusal(pso::ErrorCode::invalidArgument, "A subpass uses an attachment that the pass lacks.");
-        return made;
-    }
-
-    const Reference* references(const Json& items)
-    {
-        return m_out.each(items, [this](const Json& it) { return reference(it); });
-    }
-
-    Subpass subpass(const Json& json)
-    {
-        const Numbers in{json};
-        const Json& inputs = member(json, "inputAttachments");
-        const Json& colors = member(json, "colorAttachments");
-        const Json& resolved = member(json, "resolveAttachments");
-        const Json& depth = member(json, "depthStencilAttachment");
-        const Json& preserved = member(json, "preserveAttachments");
-        requireLength(resolved, colors.size(), "resolve attachments");
-        Subpass made{.flags = in["flags"],
-                     .pipelineBindPoint = in["pipelineBindPoint"],
-                     .inputAttachmentCount = countOf(inputs),
-                     .pInputAttachments = references(inputs),
-                     .colorAttachmentCount = countOf(colors),
-                     .pColorAttachments = references(colors),
-                     .pResolveAttachments = references(resolved),
-                     .pDepthStencilAttachment = depth.is_null() ? nullptr : m_out.keep(reference(depth)),
-                     .preserveAttachmentCount = countOf(preserved),
-                     .pPreserveAttachments = m_out.numbers<std::uint32_t>(preserved)};
-        if constexpr (isSecond)
-            made.viewMask = in["viewMask"];
-        return extended(made, VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_2, json);
-    }
-
-    Dependency dependency(const Json& json)
-    {
-        const Numbers in{json};
-        Dependency made{.srcSubpass = in["srcSubpass"],
-                        .dstSubpass = in["dstSubpass"],
-                        .srcStageMask = in["srcStageMask"],
-                        .dstStageMask = in["dstStageMask"],
-                        .srcAccessMask = in["srcAccessMask"],
-                        .dstAccessMask = in["dstAccessMask"],
-                        .dependencyFlags = in["dependencyFlags"]};
-        if constexpr (isSecond)
-            made.viewOffset = in["viewOffset"];
-        return extended(made, VK_STRUCTURE_TYPE_SUBPASS_DEPENDENCY_2, json);
-    }
-
-    Structures m_out;
-    std::size_t m_attachmentCount = 0;
-};
-
-template <typename Info> VkRenderPass createWith(const auto& create, const Gpu& gpu, const Json& json)
+template <typename Info> Subpass subpassOf(const Info& pass, const auto& described)
 {
-    PassReader<Info> reader(gpu);
-    const Info info = reader.read(json);
-    VkRenderPass pass = VK_NULL_HANDLE;
-    check(create(gpu.vk.device, &info, nullptr, &pass), "a render pass");
-    return pass;
+    const auto attachmentOf = [&](const auto& reference) {
+        if (reference.attachment != VK_ATTACHMENT_UNUSED && reference.attachment >= pass.attachmentCount)
+            throw Refusal(pso::ErrorCode::invalidArgument, "A subpass uses an attachment that the pass lacks.");
+        return reference.attachment == VK_ATTACHMENT_UNUSED ? nullptr : &pass.pAttachments[reference.attachment];
+    };
+    std::ranges::for_each(std::span(described.pInputAttachments, described.inputAttachmentCount), attachmentOf);
+    if (described.pResolveAttachments)
+        std::ranges::for_each(std::span(described.pResolveAttachments, described.colorAttachmentCount), attachmentOf);
+
+    Subpass subpass;
+    const auto drawTo = [&](const auto& reference) {
+        const auto* attachment = attachmentOf(reference);
+        subpass.samples = attachment ? attachment->samples : subpass.samples;
+        return attachment ? attachment->format : VK_FORMAT_UNDEFINED;
+    };
+    for (const auto& color : std::span(described.pColorAttachments, described.colorAttachmentCount))
+        subpass.colors.push_back(drawTo(color));
+    if (const auto* depth = described.pDepthStencilAttachment; depth && attachmentOf(*depth)) {
+        subpass.depth = drawTo(*depth);
+        subpass.depthLayout = subpass.stencilLayout = depth->layout;
+        if constexpr (std::same_as<Info, VkRenderPassCreateInfo2>) {
+            if (const auto* own = findLink<VkAttachmentReferenceStencilLayout>(*depth))
+                subpass.stencilLayout = own->stencilLayout;
+        }
+    }
+    return subpass;
 }
 
 } // namespace
 
-VkRenderPass createRenderPass(const Gpu& gpu, const Json& component)
+pso::SharedBytes encodePass(PassInfo pass)
 {
-    if (component.contains("renderPasses"))
-        return createWith<VkRenderPassCreateInfo>(gpu.vk.CreateRenderPass, gpu, component["renderPasses"]);
-    if (!gpu.has("VK_KHR_create_renderpass2"))
-        throw Refusal(pso::ErrorCode::unsupported, "It needs Vulkan 1.2, or VK_KHR_create_renderpass2.");
-    return createWith<VkRenderPassCreateInfo2>(gpu.vk.CreateRenderPass2, gpu, component.at("renderPasses2"));
+    nlohmann::ordered_json component;
+    component[pass.index() == 0 ? paths::firstPass : paths::secondPass] =
+        std::visit([]<typename Info>(const Info* info) { return JsonWriter().write(structureOf<Info>(), info); }, pass);
+    return componentOf(component);
+}
+
+PassInfo decodePass(pso::Bytes component, JsonReader& reader)
+{
+    const Json json = parse(pso::asText(component));
+    if (json.contains(paths::secondPass))
+        return &reader.read<VkRenderPassCreateInfo2>(json[paths::secondPass]);
+    if (!json.contains(paths::firstPass))
+        throw Refusal(pso::ErrorCode::invalidArgument, "It is not a render pass.");
+    const auto& pass = reader.read<VkRenderPassCreateInfo>(json[paths::firstPass]);
+    if (const auto* views = findLink<VkRenderPassMultiviewCreateInfo>(pass)) {
+        requireLength(views->subpassCount, pass.subpassCount, "view masks");
+        requireLength(views->dependencyCount, pass.dependencyCount, "view offsets");
+    }
+    return &pass;
+}
+
+void Subpass::setIn(pso::State& targets) const
+{
+    const auto setFormat = [&](const pso::Field& field, VkFormat format) {
+        targets.set(field, valueFromApi(field, pso::Api::vulkan, format));
+    };
+    const std::size_t count = std::min<std::size_t>(colors.size(), pso::maxTargets);
+    targets.set(pso::field("targets.count"), pso::Value::of(static_cast<std::uint32_t>(count)));
+    for (std::size_t i = 0; i < count; ++i)
+        setFormat(pso::field("targets.rt#", static_cast<int>(i)), colors[i]);
+    setFormat(pso::field("targets.depth"), depth);
+    setFormat(pso::field("targets.stencil"),
+              pso::PixelFormat(pso::Api::vulkan, depth).hasStencil() ? depth : VK_FORMAT_UNDEFINED);
+}
+
+std::vector<Subpass> subpassesOf(PassInfo pass)
+{
+    const auto list = [](const auto* info) {
+        std::vector<Subpass> subpasses;
+        for (const auto& described : std::span(info->pSubpasses, info->subpassCount))
+            subpasses.push_back(subpassOf(*info, described));
+        if (subpasses.empty())
+            throw Refusal(pso::ErrorCode::invalidArgument, "It has no subpass.");
+        return subpasses;
+    };
+    return std::visit(list, pass);
+}
+
+std::vector<Subpass> subpassesOf(pso::Bytes component)
+{
+    JsonReader reader;
+    return subpassesOf(decodePass(component, reader));
 }
 
 } // namespace psokiln::vulkan

@@ -3,6 +3,7 @@
 #include "runtime/vulkan/render_pass.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace psokiln::vulkan {
 namespace {
@@ -18,8 +19,6 @@ try {
     return make();
 } catch (const Refusal& refusal) {
     throw Refusal(refusal.code, fmt::format("Slot {} cannot be used. {}", name(slot), refusal.what()), slot);
-} catch (const Json::exception&) {
-    throw Refusal(pso::ErrorCode::invalidArgument, fmt::format("Slot {} is malformed.", name(slot)), slot);
 }
 
 } // namespace
@@ -29,6 +28,16 @@ void SharedObjects::require(std::string_view feature) const
     if (!m_gpu.has(feature) && !m_gpu.options.leavesOutUnsupported)
         throw Refusal(pso::ErrorCode::unsupported,
                       fmt::format("It needs {}, which the device has not enabled.", feature));
+}
+
+void SharedObjects::prepare(JsonReader& reader) const
+{
+    reader.takesLink = [this](std::uint64_t type) {
+        const std::string whyNot = m_gpu.whyNoStructure(type);
+        if (!whyNot.empty() && !m_gpu.options.leavesOutUnsupported)
+            throw Refusal(pso::ErrorCode::unsupported, whyNot);
+        return whyNot.empty();
+    };
 }
 
 std::shared_ptr<const Module> SharedObjects::module(pso::Bytes spirv)
@@ -45,7 +54,7 @@ std::shared_ptr<const Module> SharedObjects::module(pso::Bytes spirv)
                                             .codeSize = spirv.size(),
                                             .pCode = static_cast<const std::uint32_t*>(code)};
         auto made = std::make_shared<Module>(m_gpu, m_gpu.vk.DestroyShaderModule);
-        check(m_gpu.vk.CreateShaderModule(made->device, &info, nullptr, &made->handle), "a shader");
+        made->create(m_gpu.vk.CreateShaderModule, info, "a shader");
         return made;
     });
 }
@@ -53,30 +62,13 @@ std::shared_ptr<const Module> SharedObjects::module(pso::Bytes spirv)
 std::shared_ptr<const SharedObjects::Sampler> SharedObjects::sampler(const Json& json)
 {
     return m_samplers.get(idOfJson(json), [&] {
-        Structures structures(m_gpu);
-        const Numbers in{json};
-        const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                       .pNext = structures.chainOf(json),
-                                       .flags = in["flags"],
-                                       .magFilter = in["magFilter"],
-                                       .minFilter = in["minFilter"],
-                                       .mipmapMode = in["mipmapMode"],
-                                       .addressModeU = in["addressModeU"],
-                                       .addressModeV = in["addressModeV"],
-                                       .addressModeW = in["addressModeW"],
-                                       .mipLodBias = in["mipLodBias"],
-                                       .anisotropyEnable = in["anisotropyEnable"],
-                                       .maxAnisotropy = in["maxAnisotropy"],
-                                       .compareEnable = in["compareEnable"],
-                                       .compareOp = in["compareOp"],
-                                       .minLod = in["minLod"],
-                                       .maxLod = in["maxLod"],
-                                       .borderColor = in["borderColor"],
-                                       .unnormalizedCoordinates = in["unnormalizedCoordinates"]};
+        JsonReader reader;
+        prepare(reader);
+        const auto& info = reader.read<VkSamplerCreateInfo>(json);
         if (info.anisotropyEnable)
             require("samplerAnisotropy");
         auto made = std::make_shared<Sampler>(m_gpu, m_gpu.vk.DestroySampler);
-        check(m_gpu.vk.CreateSampler(made->device, &info, nullptr, &made->handle), "a sampler");
+        made->create(m_gpu.vk.CreateSampler, info, "a sampler");
         return made;
     });
 }
@@ -84,34 +76,26 @@ std::shared_ptr<const SharedObjects::Sampler> SharedObjects::sampler(const Json&
 std::shared_ptr<const SharedObjects::SetLayout> SharedObjects::setLayout(const Json& json)
 {
     return m_setLayouts.get(idOfJson(json), [&] {
-        Structures structures(m_gpu);
         auto made = std::make_shared<SetLayout>(m_gpu, m_gpu.vk.DestroyDescriptorSetLayout);
-        const auto immutable = [&](const Json& description) {
+        JsonReader reader;
+        prepare(reader);
+        reader.create = [&](const Json& description) {
             const auto used = sampler(description);
             made->parts.push_back(used);
-            return used->handle;
+            return std::bit_cast<std::uint64_t>(used->handle);
         };
-        const auto binding = [&](const Json& it) {
-            const Numbers in{it};
-            const Json& samplers = member(it, "immutableSamplers");
-            const VkDescriptorSetLayoutBinding result{in["binding"], in["descriptorType"], in["descriptorCount"],
-                                                      in["stageFlags"], structures.each(samplers, immutable)};
-            requireLength(samplers, result.descriptorCount, "immutable samplers");
-            if (result.descriptorType == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR)
-                require("VK_KHR_acceleration_structure");
-            return result;
-        };
-        const Json& bindings = member(json, "bindings");
-        for (const Json& link : member(json, "pNext"))
-            requireLength(member(link, "bindingFlags"), bindings.size(), "binding flags");
-        const VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                   structures.chainOf(json), Numbers{json}["flags"], countOf(bindings),
-                                                   structures.each(bindings, binding)};
+        const auto& info = reader.read<VkDescriptorSetLayoutCreateInfo>(json);
+        if (const auto* flags = findLink<VkDescriptorSetLayoutBindingFlagsCreateInfo>(info))
+            requireLength(flags->bindingCount, info.bindingCount, "binding flags");
+        if (std::ranges::count(std::span(info.pBindings, info.bindingCount),
+                               VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR,
+                               &VkDescriptorSetLayoutBinding::descriptorType))
+            require("VK_KHR_acceleration_structure");
         if (info.flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR)
             require("VK_KHR_push_descriptor");
         if (info.flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
             require("VK_EXT_descriptor_buffer");
-        check(m_gpu.vk.CreateDescriptorSetLayout(made->device, &info, nullptr, &made->handle), "a set layout");
+        made->create(m_gpu.vk.CreateDescriptorSetLayout, info, "a set layout");
         return made;
     });
 }
@@ -120,38 +104,30 @@ std::shared_ptr<const Layout> SharedObjects::layout(pso::Bytes bindings)
 {
     const auto make = [&] {
         const Json json = bindings.empty() ? Json() : parse(pso::asText(bindings));
-        const VkPipelineLayoutCreateFlags flags = Numbers{json}["flags"];
         auto made = std::make_shared<Layout>(m_gpu, m_gpu.vk.DestroyPipelineLayout);
-        for (const Json& set : member(json, "setLayouts")) {
-            // A library with independent sets leaves out those of the others.
-            const bool isLeftOut = set.is_null() && flags & VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT;
+        JsonReader reader;
+        prepare(reader);
+        VkPipelineLayoutCreateInfo info{};
+        reader.create = [&](const Json& set) {
+            // A library with independent sets leaves out those of the others. The flags are read before the sets.
+            const bool isLeftOut = set.is_null() && info.flags & VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT;
             const auto used = isLeftOut ? nullptr : setLayout(set);
             made->parts.push_back(used);
-            made->sets.push_back(used ? used->handle : VK_NULL_HANDLE);
-        }
+            return std::bit_cast<std::uint64_t>(made->sets.emplace_back(used ? used->handle : VK_NULL_HANDLE));
+        };
+        reader.read(structureOf<VkPipelineLayoutCreateInfo>(), json, &info);
         if (made->sets.size() > m_gpu.limits.maxBoundDescriptorSets)
             throw Refusal(pso::ErrorCode::unsupported,
                           fmt::format("It has {} descriptor sets, and the device takes {}.", made->sets.size(),
                                       m_gpu.limits.maxBoundDescriptorSets));
-        const auto range = [&](const Json& it) {
-            const Numbers in{it};
-            const VkPushConstantRange result{in["stageFlags"], in["offset"], in["size"]};
-            if (!pso::fits(result.offset, result.size, m_gpu.limits.maxPushConstantsSize) &&
+        for (const VkPushConstantRange& range : std::span(info.pPushConstantRanges, info.pushConstantRangeCount)) {
+            if (!pso::fits(range.offset, range.size, m_gpu.limits.maxPushConstantsSize) &&
                 !m_gpu.options.leavesOutUnsupported)
                 throw Refusal(pso::ErrorCode::unsupported,
                               fmt::format("Its push constants need more than the device's {} bytes.",
                                           m_gpu.limits.maxPushConstantsSize));
-            return result;
-        };
-        Structures structures(m_gpu);
-        const Json& ranges = member(json, "pushConstantRanges");
-        const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                              .flags = flags,
-                                              .setLayoutCount = countOf(made->sets),
-                                              .pSetLayouts = made->sets.data(),
-                                              .pushConstantRangeCount = countOf(ranges),
-                                              .pPushConstantRanges = structures.each(ranges, range)};
-        check(m_gpu.vk.CreatePipelineLayout(made->device, &info, nullptr, &made->handle), "a layout");
+        }
+        made->create(m_gpu.vk.CreatePipelineLayout, info, "a layout");
         return made;
     };
     return m_layouts.get(pso::contentId(bindings), [&] { return forSlot(Slot::bindings, make); });
@@ -161,9 +137,16 @@ std::shared_ptr<const Pass> SharedObjects::pass(pso::Bytes description)
 {
     const auto make = [&] {
         auto made = std::make_shared<Pass>(m_gpu, m_gpu.vk.DestroyRenderPass);
-        const Json json = parse(pso::asText(description));
-        made->handle = createRenderPass(m_gpu, json);
-        made->subpassCount = json.front().at("subpasses").size();
+        JsonReader reader;
+        prepare(reader);
+        const PassInfo info = decodePass(description, reader);
+        made->subpassCount = subpassesOf(info).size();
+        if (const auto* first = std::get_if<const VkRenderPassCreateInfo*>(&info))
+            made->create(m_gpu.vk.CreateRenderPass, **first, "a render pass");
+        else if (m_gpu.has("VK_KHR_create_renderpass2"))
+            made->create(m_gpu.vk.CreateRenderPass2, *std::get<const VkRenderPassCreateInfo2*>(info), "a render pass");
+        else
+            throw Refusal(pso::ErrorCode::unsupported, "It needs Vulkan 1.2, or VK_KHR_create_renderpass2.");
         return made;
     };
     return description.empty() ? nullptr

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "runtime/object_cache.h"
-#include "runtime/vulkan/structures.h"
+#include "runtime/vulkan/gpu.h"
+#include "runtime/vulkan/structure_json.h"
 
 namespace psokiln::vulkan {
 
@@ -39,6 +40,8 @@ private:
     std::shared_ptr<const Sampler> sampler(const Json& json);
     std::shared_ptr<const SetLayout> setLayout(const Json& json);
     void require(std::string_view feature) const;
+    /// Has the reader refuse the links that the device cannot take.
+    void prepare(JsonReader& reader) const;
 
     const Gpu& m_gpu;
     runtime::ObjectCache<Module> m_modules;

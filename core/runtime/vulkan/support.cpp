@@ -1,14 +1,14 @@
 #include "runtime/vulkan/support.h"
 
-#include "pso/vulkan_terms.h"
 #include "runtime/vulkan/fixed_function.h"
-#include "runtime/vulkan/structures.h"
+#include "runtime/vulkan/structure_json.h"
 #include "runtime/vulkan/variant_states.h"
 
 #include <psokiln/pso/field_text.h>
 #include <psokiln/pso/pixel_formats.h>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace psokiln::vulkan {
 namespace {
@@ -47,6 +47,12 @@ constexpr std::pair<std::uint64_t, std::string_view> needsOfFlags[] = {
 std::string needs(std::string_view what, std::string_view feature)
 {
     return fmt::format("{} needs {}, which the device has not enabled.", what, feature);
+}
+
+std::uint32_t numberOf(const PipelineState& state, const Field& field)
+{
+    const pso::Value& value = state.get(field);
+    return numberInApi(field, pso::Api::vulkan, value.isFixed() ? value.bits : field.defaultBits).value_or(0);
 }
 
 /// Its blend group may have state for more targets than it has.
@@ -88,7 +94,7 @@ Support::Support(const Gpu& gpu)
 {
     for (const auto& [path, feature] : needsOfFields)
         m_lackingForValue[pso::field(path).id] = gpu.lacks(feature);
-    for (const pso::DynamicState& state : pso::dynamicStates()) {
+    for (const DynamicState& state : dynamicStates()) {
         m_lackingForDynamic[state.fields.front()->id] = gpu.lacks(needsOfDynamicState(state.number).value());
         for (const Field* field : std::span(state.fields).subspan(1))
             m_leaders[field->id] =
@@ -112,10 +118,10 @@ std::string_view Support::lackingFor(const Field& field, const pso::Value& value
     }
     if (&field == &m_lineMode) {
         constexpr std::array modes{"", "rectangularLines", "bresenhamLines", "smoothLines"};
-        return m_gpu.lacks(modes.at(Fields{state}(field.path) % modes.size()));
+        return m_gpu.lacks(modes.at(numberOf(state, field) % modes.size()));
     }
     if (&field == &m_stipple) {
-        const std::uint32_t mode = Fields{state}(m_lineMode.path);
+        const std::uint32_t mode = numberOf(state, m_lineMode);
         constexpr std::array modes{"stippledRectangularLines", "stippledRectangularLines", "stippledBresenhamLines",
                                    "stippledSmoothLines"};
         return mode == 0 && !m_gpu.limits.strictLines ? "strictLines" : m_gpu.lacks(modes.at(mode % modes.size()));
@@ -131,34 +137,34 @@ std::string_view Support::lackingFor(const Field& field, const pso::Value& value
 std::string Support::whyNot(const pso::Extra& extra, Slot slot) const
 {
     if (slot == Slot::hints)
-        return extra.path == "flags" || extra.path == "pNext.1000470005.flags"
+        return extra.path == paths::flags || extra.path == paths::wideFlags
                    ? whyNoFlags(m_gpu, std::strtoull(extra.json.c_str(), nullptr, 10))
                    : "";
-    if (extra.path == pso::dynamicStatesPath) {
+    if (extra.path == paths::dynamicStates) {
         for (const Json& number : parse(extra.json)) {
-            if (std::string why = whyNoDynamicState(m_gpu, Number{number}); !why.empty())
+            if (std::string why =
+                    whyNoDynamicState(m_gpu, number.is_number_unsigned() ? number.get<std::uint32_t>() : UINT32_MAX);
+                !why.empty())
                 return why;
         }
     }
-    constexpr std::string_view link = "pNext.";
-    if (const std::size_t at = extra.path.find(link); at != std::string::npos)
-        return whyNoStructure(m_gpu, std::strtoull(&extra.path[at + link.size()], nullptr, 10));
+    if (const std::size_t at = extra.path.find(std::string(paths::chain) + '.'); at != std::string::npos)
+        return m_gpu.whyNoStructure(std::strtoull(&extra.path[at + paths::chain.size() + 1], nullptr, 10));
     // These are extras only where the fields had no room for them, or could not make sense of them.
-    const bool isPastFields = extra.path.find('[') != std::string::npos && !extra.path.ends_with("sampleMask[1]");
-    if (isPastFields || (extra.path.ends_with("pNext") && extra.json != "[]"))
+    const bool isPastFields = extra.path.find('[') != std::string::npos && extra.path != paths::highSampleMask;
+    if (isPastFields || (extra.path.ends_with(paths::chain) && extra.json != "[]"))
         return beyondLibrary(extra.path);
     return {};
 }
 
 void Support::listUnblendable(const PipelineState& state, std::vector<Unsupported>& found) const
 {
-    const Fields get{state};
-    for (int i = 0; i < get.targetCount(); ++i) {
+    for (int i = 0; i < targetCountOf(state); ++i) {
         const Field& enable = pso::field("blend.rt#.enable", i);
         const pso::PixelFormat format(state.get("targets.rt#", i).bits);
         if (!state.isOn("blend.rt#.enable", i) || format.isNone() || format.name().empty())
             continue;
-        const VkFormatProperties has = m_gpu.propertiesOf(get.format("targets.rt#", i));
+        const VkFormatProperties has = m_gpu.propertiesOf(static_cast<VkFormat>(format.number()));
         const VkFormatFeatureFlags uses = has.optimalTilingFeatures | has.linearTilingFeatures;
         if (uses & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT && !(uses & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
             found.push_back({Slot::blend, &enable, enable.path,
@@ -234,31 +240,36 @@ void Support::fit(PipelineState& state, std::span<const Slot> slots) const
 
 void Support::checkFormats(const PipelineState& state) const
 {
-    const Fields get{state};
-    const auto require = [&](std::string_view pattern, int index, VkFormatFeatureFlags use) {
-        const Field& field = pso::field(pattern, index);
-        const VkFormat format = get.format(pattern, index);
-        if (format == VK_FORMAT_UNDEFINED)
+    const auto require = [&](const Field& field, const pso::Value& value, VkFormatFeatureFlags use) {
+        const pso::PixelFormat format(value.bits);
+        if (format.isNone())
             return;
-        const bool isKnown = !pso::PixelFormat(state.get(field).bits).name().empty();
-        const VkFormatProperties has = isKnown ? m_gpu.propertiesOf(format) : VkFormatProperties();
+        const VkFormatProperties has =
+            format.name().empty() ? VkFormatProperties() : m_gpu.propertiesOf(static_cast<VkFormat>(format.number()));
         if (!((has.optimalTilingFeatures | has.linearTilingFeatures | has.bufferFeatures) & use))
-            throw Refusal(
-                pso::ErrorCode::unsupported,
-                fmt::format("The device cannot use {} for {}.", pso::valueText(field, state.get(field)), field.path),
-                field.slot);
+            throw Refusal(pso::ErrorCode::unsupported,
+                          fmt::format("The device cannot use {} for {}.", pso::valueText(field, value), field.path),
+                          field.slot);
     };
-    for (int i = 0; i < pso::maxVertexInputs; ++i)
-        require("vertex.attr#.format", i, VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT);
+    for (const Slot slot : {Slot::vertexLayout, Slot::targets}) {
+        for (const auto& [id, value] : state.group(slot).values()) {
+            const Field* field = pso::findField(id);
+            if (!field || field->type != pso::FieldType::format)
+                continue;
+            if (slot == Slot::vertexLayout)
+                require(*field, value, VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT);
+            else if (!field->path.starts_with("targets.rt"))
+                require(*field, value, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT);
+            else if (field->index < targetCountOf(state))
+                require(*field, value, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT);
+        }
+    }
 
-    for (int i = 0; i < get.targetCount(); ++i)
-        require("targets.rt#", i, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT);
-    require("targets.depth", 0, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT);
-    require("targets.stencil", 0, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT);
     // A count is a matter for the targets, and drivers create a pipeline for any of the usual ones. Past those, some
     // crash.
     const VkSampleCountFlags creatable = m_gpu.limits.framebufferColorSampleCounts | (2 * VK_SAMPLE_COUNT_16_BIT - 1);
-    if (const std::uint32_t samples = get("samples.count"); !std::has_single_bit(samples) || !(samples & creatable))
+    if (const std::uint32_t samples = numberOf(state, pso::field("samples.count"));
+        !std::has_single_bit(samples) || !(samples & creatable))
         throw Refusal(pso::ErrorCode::unsupported,
                       fmt::format("The device cannot draw with samples.count={}.", samples), Slot::targets);
 }

@@ -1,7 +1,6 @@
 #include "runtime/vulkan/variant_states.h"
 
 #include "pso/text.h"
-#include "pso/vulkan_terms.h"
 
 #include <fmt/format.h>
 #include <functional>
@@ -97,7 +96,7 @@ constexpr Settable settable[] = {
     {VK_DYNAMIC_STATE_POLYGON_MODE_EXT, "extendedDynamicState3PolygonMode",
      [](Recording& it) { it.vk.CmdSetPolygonModeEXT(it.commands, it.raster.polygonMode); }},
     {VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT, "extendedDynamicState3AlphaToCoverageEnable",
-     [](Recording& it) { it.vk.CmdSetAlphaToCoverageEnableEXT(it.commands, it.values.alphaToCoverage); }},
+     [](Recording& it) { it.vk.CmdSetAlphaToCoverageEnableEXT(it.commands, it.values.samples.alphaToCoverageEnable); }},
     {VK_DYNAMIC_STATE_LOGIC_OP_ENABLE_EXT, "extendedDynamicState3LogicOpEnable",
      [](Recording& it) { it.vk.CmdSetLogicOpEnableEXT(it.commands, it.values.blend.logicOpEnable); }},
     {VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT, "extendedDynamicState3ColorBlendEnable",
@@ -108,11 +107,14 @@ constexpr Settable settable[] = {
      [](Recording& it) { it.setTargets(it.vk.CmdSetColorWriteMaskEXT, &TargetBlend::colorWriteMask); }},
     {VK_DYNAMIC_STATE_CONSERVATIVE_RASTERIZATION_MODE_EXT,
      "extendedDynamicState3ConservativeRasterizationMode VK_EXT_conservative_rasterization",
-     [](Recording& it) { it.vk.CmdSetConservativeRasterizationModeEXT(it.commands, it.values.conservative); }},
+     [](Recording& it) {
+         it.vk.CmdSetConservativeRasterizationModeEXT(it.commands,
+                                                      it.values.conservative.conservativeRasterizationMode);
+     }},
     {VK_DYNAMIC_STATE_DEPTH_CLIP_ENABLE_EXT, "extendedDynamicState3DepthClipEnable depthClipEnable",
      [](Recording& it) { it.vk.CmdSetDepthClipEnableEXT(it.commands, it.values.depthClip); }},
     {VK_DYNAMIC_STATE_PROVOKING_VERTEX_MODE_EXT, "extendedDynamicState3ProvokingVertexMode VK_EXT_provoking_vertex",
-     [](Recording& it) { it.vk.CmdSetProvokingVertexModeEXT(it.commands, it.values.provokingVertex); }},
+     [](Recording& it) { it.vk.CmdSetProvokingVertexModeEXT(it.commands, it.values.provoking.provokingVertexMode); }},
     {VK_DYNAMIC_STATE_LINE_RASTERIZATION_MODE_EXT,
      "extendedDynamicState3LineRasterizationMode VK_EXT_line_rasterization",
      [](Recording& it) { it.vk.CmdSetLineRasterizationModeEXT(it.commands, it.lines.lineRasterizationMode); }},
@@ -169,7 +171,7 @@ std::vector<std::string_view> wordsFor(const Settable& state)
 
 bool blendsInAdvancedWays(const PipelineState& state)
 {
-    for (int target = 0; target < Fields{state}.targetCount(); ++target) {
+    for (int target = 0; target < targetCountOf(state); ++target) {
         if (const pso::Value& operation = state.get("blend.rt#.op", target);
             operation.isFixed() && pso::choices::isAdvancedBlendOp(operation.bits))
             return true;
@@ -194,9 +196,7 @@ VariantStates::VariantStates(const Gpu& gpu)
     : m_gpu(gpu), m_stateOfField(std::ranges::max(pso::allFields(), {}, &Field::id).id + 1U)
 {
     for (const Settable& state : settable) {
-        const auto& fields = std::ranges::find(pso::dynamicStates(), static_cast<std::uint32_t>(state.number),
-                                               &pso::DynamicState::number)
-                                 ->fields;
+        const auto& fields = findDynamicState(state.number)->fields;
         m_firstFields.push_back(fields.front());
         for (const Field* field : fields)
             m_stateOfField[field->id] = setOf(state.number);
@@ -209,7 +209,7 @@ VariantStates::VariantStates(const Gpu& gpu)
 
 VariantStates::Set VariantStates::chooseFor(const PipelineState& state) const
 {
-    if (state.kind != pso::PipelineKind::graphics || pso::isLibrary(state))
+    if (state.kind != pso::PipelineKind::graphics || isLibrary(state))
         return 0;
     Set set = m_available;
     forEachState(m_available, [&](std::size_t i) {
@@ -247,9 +247,9 @@ VariantStates::Remainder VariantStates::remainderOf(const PipelineState& state, 
 
 void VariantStates::clear(PipelineState& state, Set set) const
 {
-    for (const Field& field : pso::allFields()) {
+    for (const Field& field : set == 0 ? std::span<const Field>() : pso::allFields()) {
         if (m_stateOfField[field.id] & set)
-            state.set(field, pso::Value::of(field.defaultBits));
+            state.set(field, {.stored = true, .dynamic = true, .bits = field.defaultBits});
     }
 }
 

@@ -3,12 +3,47 @@
 #include "base/lists.h"
 #include "base/wording.h"
 #include "pso/text.h"
+#include "runtime/vulkan/refusal.h"
+#include "runtime/vulkan/structure_json.h"
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 namespace psokiln {
 
-using Json = nlohmann::json;
+namespace {
+
+std::string stagesText(std::uint32_t bits)
+{
+    std::vector<std::string> stages;
+    for (const Stage stage : pso::allStages) {
+        if (bits & vulkanBitOf(stage))
+            stages.push_back(pso::upperCase(name(stage)));
+    }
+    return stages.size() == pso::stageCount ? "all stages" : joined(stages, " ");
+}
+
+nlohmann::ordered_json jsonOfSet(std::vector<DescriptorBinding> described)
+{
+    std::ranges::sort(described, {}, &DescriptorBinding::binding);
+    const auto bindings = mapped(described, [](const DescriptorBinding& it) {
+        // Vulkan allows an input attachment in no other stage.
+        return VkDescriptorSetLayoutBinding{it.binding, static_cast<VkDescriptorType>(it.type), it.count,
+                                            it.type == inputAttachment ? vulkanBitOf(Stage::ps) : it.stages};
+    });
+    const std::vector<VkFlags> flags = mapped(described, &DescriptorBinding::flags);
+    const VkFlags anyFlags = std::reduce(flags.begin(), flags.end(), VkFlags(), std::bit_or());
+    const auto count = static_cast<std::uint32_t>(bindings.size());
+    const VkDescriptorSetLayoutBindingFlagsCreateInfo link{
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, nullptr, count, flags.data()};
+    VkDescriptorSetLayoutCreateInfo info{
+        .pNext = anyFlags ? &link : nullptr, .bindingCount = count, .pBindings = bindings.data()};
+    if (anyFlags & VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT)
+        info.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
+    return vulkan::JsonWriter().write(vulkan::structureOf<VkDescriptorSetLayoutCreateInfo>(), &info);
+}
+
+} // namespace
 
 std::string_view nameOfDescriptorType(std::uint32_t number)
 {
@@ -49,63 +84,74 @@ Result<> VulkanLayout::add(const Reflection& shader, std::uint32_t arrayCount)
                         nameOfDescriptorType(found.descriptorType));
         same.type = combinedImageSampler;
     }
-    pushConstantSize = std::max(pushConstantSize, shader.pushConstantSize);
+    if (shader.pushConstantSize > (pushConstants.empty() ? 0 : pushConstants[0].size))
+        pushConstants = {{shader.pushConstantSize}};
     return {};
 }
 
 Blob VulkanLayout::encode() const
 {
-    std::vector<DescriptorBinding> sorted = bindings;
-    std::ranges::sort(sorted, {}, [](const DescriptorBinding& each) { return std::pair(each.set, each.binding); });
-
-    Json layout{{"flags", 0}, {"setLayouts", Json::array()}, {"pushConstantRanges", Json::array()}};
-    for (const DescriptorBinding& each : sorted) {
-        while (layout["setLayouts"].size() <= each.set)
-            layout["setLayouts"].push_back({{"flags", 0}, {"bindings", Json::array()}});
-        // Vulkan allows an input attachment in no other stage.
-        const std::uint32_t stages = each.type == inputAttachment ? vulkanBitOf(Stage::ps) : each.stages;
-        layout["setLayouts"].back()["bindings"].push_back({{"binding", each.binding},
-                                                           {"descriptorType", each.type},
-                                                           {"descriptorCount", each.count},
-                                                           {"stageFlags", stages}});
+    std::vector<std::vector<DescriptorBinding>> sets;
+    for (const DescriptorBinding& each : bindings) {
+        sets.resize(std::max<std::size_t>(sets.size(), each.set + 1));
+        sets[each.set].push_back(each);
     }
-    if (pushConstantSize > 0)
-        layout["pushConstantRanges"].push_back({{"stageFlags", everyStage}, {"offset", 0}, {"size", pushConstantSize}});
-    const std::string text = layout.dump();
-    return {text.begin(), text.end()};
+    const std::vector handles(sets.size(),
+                              std::bit_cast<VkDescriptorSetLayout>(UINT64_MAX)); // They are expanded in order.
+    const auto ranges = mapped(
+        pushConstants, [](const PushConstants& it) { return VkPushConstantRange{it.stages, it.offset, it.size}; });
+    const VkPipelineLayoutCreateInfo info{.setLayoutCount = static_cast<std::uint32_t>(handles.size()),
+                                          .pSetLayouts = handles.data(),
+                                          .pushConstantRangeCount = static_cast<std::uint32_t>(ranges.size()),
+                                          .pPushConstantRanges = ranges.data()};
+    auto next = sets.begin();
+    const vulkan::JsonWriter writer{[&](const vulkan::Structure&, std::uint64_t) { return jsonOfSet(*next++); }};
+    const SharedBytes component =
+        vulkan::componentOf(writer.write(vulkan::structureOf<VkPipelineLayoutCreateInfo>(), &info));
+    return {component.view().begin(), component.view().end()};
 }
 
 Result<VulkanLayout> VulkanLayout::decode(Bytes bytes)
 try {
-    Json json = Json::parse(pso::asText(bytes));
     VulkanLayout layout;
     std::uint32_t set = 0;
-    for (Json& each : json["setLayouts"]) {
-        for (const Json& binding : each["bindings"])
-            layout.bindings.push_back({set, binding.at("binding"), binding.at("descriptorType"),
-                                       binding.at("descriptorCount"), binding.at("stageFlags")});
-        ++set;
-    }
-    for (const Json& range : json["pushConstantRanges"])
-        layout.pushConstantSize = std::max(layout.pushConstantSize, range.at("offset").get<std::uint32_t>() +
-                                                                        range.at("size").get<std::uint32_t>());
+    vulkan::JsonReader reader;
+    reader.create = [&](const vulkan::Json& json) {
+        vulkan::JsonReader ofSet;
+        const auto& info = ofSet.read<VkDescriptorSetLayoutCreateInfo>(json);
+        const auto* flags = vulkan::findLink<VkDescriptorSetLayoutBindingFlagsCreateInfo>(info);
+        for (std::uint32_t i = 0; i < info.bindingCount; ++i) {
+            const VkDescriptorSetLayoutBinding& it = info.pBindings[i];
+            layout.bindings.push_back({set, it.binding, it.descriptorType, it.descriptorCount, it.stageFlags,
+                                       flags && i < flags->bindingCount ? flags->pBindingFlags[i] : 0});
+        }
+        return ++set;
+    };
+    const auto& info = reader.read<VkPipelineLayoutCreateInfo>(vulkan::parse(pso::asText(bytes)));
+    for (const VkPushConstantRange& range : std::span(info.pPushConstantRanges, info.pushConstantRangeCount))
+        layout.pushConstants.push_back({range.size, range.offset, range.stageFlags});
     return layout;
-} catch (const Json::exception&) {
+} catch (const vulkan::Refusal&) {
     return fail(Code::invalidRequest, "The pipeline layout is malformed.");
 }
 
 std::string VulkanLayout::text() const
 {
-    std::string text = fmt::format("Pipeline layout, {} bytes of push constants\n", pushConstantSize);
+    std::uint64_t end = 0;
+    for (const PushConstants& range : pushConstants)
+        end = std::max(end, std::uint64_t{range.offset} + range.size);
+    std::string text = fmt::format("Pipeline layout, {} bytes of push constants\n", end);
     for (const DescriptorBinding& each : bindings) {
-        std::vector<std::string> stages;
-        for (const Stage stage : pso::allStages) {
-            if (each.stages & vulkanBitOf(stage))
-                stages.push_back(pso::upperCase(name(stage)));
-        }
         const Resource resource{std::nullopt, each.set, each.binding, each.count, each.type};
-        text += fmt::format("  {}: {}, for {}\n", resource.place(), resource.kindName(),
-                            stages.size() == pso::stageCount ? "all stages" : joined(stages, " "));
+        text += fmt::format("  {}: {}, for {}", resource.place(), resource.kindName(), stagesText(each.stages));
+        for (std::size_t bit = 0; bit < bindingFlagNames.size(); ++bit)
+            text += each.flags >> bit & 1 ? fmt::format(", {}", bindingFlagNames[bit]) : "";
+        text += '\n';
+    }
+    for (const PushConstants& range : pushConstants) {
+        if (range != PushConstants{range.size})
+            text += fmt::format("  push constants: {} bytes from {}, for {}\n", range.size, range.offset,
+                                stagesText(range.stages));
     }
     return text;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pso/vulkan_terms.h"
+#include "runtime/vulkan/terms.h"
 #include "shader/read/reflection.h"
 
 namespace psokiln {
@@ -31,6 +31,10 @@ inline constexpr DescriptorType descriptorTypes[] = {
     {accelerationStructure, "acceleration_structure"},
 };
 
+/// The bits of VkDescriptorBindingFlags, from the lowest.
+inline constexpr std::array<std::string_view, 4> bindingFlagNames{"update_after_bind", "update_unused_while_pending",
+                                                                  "partially_bound", "variable_descriptor_count"};
+
 /// Empty for a type that is not in that list.
 std::string_view nameOfDescriptorType(std::uint32_t number);
 /// True for a sampler, a sampled image, and the two in one.
@@ -39,7 +43,7 @@ constexpr bool fitsCombinedImageSampler(std::uint32_t type)
     return type <= 2;
 }
 
-using pso::vulkanBitOf;
+using vulkan::vulkanBitOf;
 
 struct DescriptorBinding {
     std::uint32_t set = 0;
@@ -47,14 +51,23 @@ struct DescriptorBinding {
     std::uint32_t type = 0; ///< A VkDescriptorType.
     std::uint32_t count = 1;
     std::uint32_t stages = everyStage;
+    std::uint32_t flags = 0; ///< Its VkDescriptorBindingFlags.
 
     bool operator==(const DescriptorBinding&) const = default;
+};
+
+struct PushConstants {
+    std::uint32_t size = 0;
+    std::uint32_t offset = 0;
+    std::uint32_t stages = everyStage;
+
+    bool operator==(const PushConstants&) const = default;
 };
 
 /// The resources of a SPIR-V pipeline.
 struct VulkanLayout {
     std::vector<DescriptorBinding> bindings;
-    std::uint32_t pushConstantSize = 0;
+    std::vector<PushConstants> pushConstants;
 
     /// Adds what a module declares. An array whose length it leaves open gets `arrayCount`, and needs one if it is
     /// used.

@@ -111,7 +111,7 @@ private Q_SLOTS:
                                     .assignments = {"stencil.front.reference=1", "stencil.back.reference=2"}};
         const vulkan::Pipeline backdrop =
             must(creating.load(describe(must(deriveVariants(project, marking)).project, "v")));
-        const vulkan::Pipeline base = must(deriving.load(describe(project, "cards")));
+        const vulkan::Pipeline base = must(deriving.load(describe(project, "cards"), {.hasVariants = true}));
 
         const State baseRasterizer = describe(project, "cards").state.group(Slot::rasterizer);
         std::vector<DeriveRequest> requests;

@@ -15,6 +15,8 @@ struct Device {
     VkPhysicalDevice physical = VK_NULL_HANDLE;
     VkDevice handle = VK_NULL_HANDLE;
     const VkDeviceCreateInfo* createdWith = nullptr; ///< Says which extensions and features are enabled.
+    const VkAllocationCallbacks* allocator =
+        nullptr; ///< For every object that the loader creates, if the engine has its own.
 };
 
 struct Options {
@@ -26,6 +28,17 @@ struct Options {
     bool leavesOutUnsupported = false;
     VkPipelineCreateFlags flags = 0;        ///< Added to every pipeline's own.
     VkPipelineCache cache = VK_NULL_HANDLE; ///< The engine's own, if it has one.
+};
+
+/// What the engine says about one pipeline. Those derived from it get the same.
+struct LoadOptions {
+    /// The engine's own, in place of those that the pipeline describes. They must outlive it.
+    VkPipelineLayout layout = VK_NULL_HANDLE;
+    VkRenderPass renderPass = VK_NULL_HANDLE;
+    std::optional<std::uint32_t> subpass; ///< Unset, it is the pipeline's own.
+    /// Its variants are to be its own VkPipeline, so it too is bound through bind(). An archive knows this of its
+    /// bases.
+    bool hasVariants = false;
 };
 
 /// A part of a pipeline's state that the device, or this library, cannot honour.
@@ -44,7 +57,10 @@ public:
     void bind(VkCommandBuffer commands) const;
 
     VkPipeline handle() const;
+    /// False if binding handle() is enough, as it is for a pipeline that is no variant and has none.
+    bool needsBind() const;
     VkPipelineLayout layout() const;
+    /// Empty if the layout is the engine's own.
     std::span<const VkDescriptorSetLayout> setLayouts() const;
     /// Null if it is for dynamic rendering, with the formats that its state gives.
     VkRenderPass renderPass() const;
@@ -66,8 +82,30 @@ private:
     std::shared_ptr<const Data> m_data;
 };
 
+class FilledInfo;
+
+/// For an engine that makes the call itself. It keeps alive all that it points to, and adds no dynamic state.
+/// Copies are cheap. A layout or pass that the loader made is destroyed with the last of them, or by releaseUnused().
+class CreateInfo {
+public:
+    /// The pipeline's kind says which of these is filled in.
+    const VkGraphicsPipelineCreateInfo& graphics() const;
+    const VkComputePipelineCreateInfo& compute() const;
+
+private:
+    friend class Loader;
+    CreateInfo(std::shared_ptr<const void> context, std::shared_ptr<const FilledInfo> info)
+        : m_context(std::move(context)), m_info(std::move(info))
+    {
+    }
+
+    std::shared_ptr<const void> m_context;
+    std::shared_ptr<const FilledInfo> m_info;
+};
+
 /// Creates pipelines on one device. Equal modules, samplers, layouts and passes are made once, and so are pipelines
-/// that differ only in what the device can set at draw time. Its const functions are safe on several threads.
+/// that differ only in what the device can set at draw time. Its const functions are safe on several threads, and
+/// threads that ask for one pipeline share one compile.
 class Loader {
 public:
     [[nodiscard]] static pso::Result<Loader> create(const Device& device, const Options& options = {});
@@ -80,15 +118,23 @@ public:
     /// It needs pipelineCreationCacheControl, to tell a miss, and limits the loader to the cache's settings.
     [[nodiscard]] pso::Result<> useBakedCache(const pso::SharedArchive& archive);
 
-    [[nodiscard]] pso::Result<Pipeline> load(const pso::SharedArchive& archive, std::string_view name) const;
-    [[nodiscard]] pso::Result<Pipeline> load(pso::PipelineDescription description) const;
+    [[nodiscard]] pso::Result<Pipeline> load(const pso::SharedArchive& archive, std::string_view name,
+                                             const LoadOptions& options = {}) const;
+    /// The memory that it was deserialized from must outlive the result.
+    [[nodiscard]] pso::Result<Pipeline> load(const pso::BorrowingPipeline& pipeline,
+                                             const LoadOptions& options = {}) const;
+    [[nodiscard]] pso::Result<Pipeline> load(pso::PipelineDescription description,
+                                             const LoadOptions& options = {}) const;
+    [[nodiscard]] pso::Result<CreateInfo> createInfo(pso::PipelineDescription description,
+                                                     const LoadOptions& options = {}) const;
     /// Each group replaces the whole group of its slot, as in pso::BorrowingPipeline::derive().
     [[nodiscard]] pso::Result<Pipeline> derive(const Pipeline& base, std::span<const pso::State> groups) const;
 
     /// All of it, where loading names only the first.
     std::vector<Unsupported> unsupportedIn(const pso::PipelineState& state) const;
 
-    /// Destroys the objects that no Pipeline uses. Until then the Loader keeps them, for later loads.
+    /// Destroys the objects that no Pipeline uses. Until then the Loader keeps them for later loads, apart from
+    /// pipelines with a layout or pass of the engine's.
     void releaseUnused() const;
     /// How many pipelines the driver has been asked to create.
     std::uint64_t compiles() const;
