@@ -1,4 +1,5 @@
 # Options, warnings and folders for PSO Kiln's own build. A project that takes it in gets none of this.
+option(KILN_TOOLS "Build the programs. Without them there are only the libraries for engines, which need no Qt" ON)
 option(KILN_WINDOW "Build the window as well as the command line" ON)
 set(KILN_SANITIZE "" CACHE STRING "What to pass to -fsanitize=: address,undefined, or thread")
 option(KILN_UNITY "Compile sources in batches, which is much faster from scratch" ON)

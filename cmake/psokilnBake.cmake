@@ -11,21 +11,17 @@ function(psokiln_bake target)
     cmake_path(ABSOLUTE_PATH given_OUTPUT BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} NORMALIZE)
     cmake_path(GET given_OUTPUT PARENT_PATH folder)
 
-    if(TARGET psokiln-cli)
-        set(tool psokiln-cli)
-    else()
-        find_program(PSOKILN_CLI psokiln-cli DOC "PSO Kiln's command line, which bakes recipes")
-        if(NOT PSOKILN_CLI)
-            message(FATAL_ERROR "psokiln_bake() needs psokiln-cli. Install PSO Kiln, or set PSOKILN_CLI to its path.")
-        endif()
-        set(tool ${PSOKILN_CLI})
+    find_program(PSOKILN_CLI psokiln-cli DOC "PSO Kiln's command line")
+    if(NOT PSOKILN_CLI)
+        message(FATAL_ERROR "psokiln_bake() needs psokiln-cli. Install PSO Kiln, or set PSOKILN_CLI to its path.")
     endif()
 
     add_custom_command(OUTPUT ${given_OUTPUT}
         COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
-        COMMAND ${tool} bake ${given_RECIPE} -o ${given_OUTPUT} --depfile ${given_OUTPUT}.d --no-backup ${given_OPTIONS}
+        COMMAND ${PSOKILN_CLI} bake ${given_RECIPE} -o ${given_OUTPUT}
+            --depfile ${given_OUTPUT}.d --no-backup ${given_OPTIONS}
         COMMAND ${CMAKE_COMMAND} -E touch ${given_OUTPUT} # A bake that changes nothing leaves the file as old as it was.
-        DEPENDS ${tool} ${given_RECIPE}
+        DEPENDS ${PSOKILN_CLI} ${given_RECIPE}
         DEPFILE ${given_OUTPUT}.d
         COMMENT "Baking ${given_RECIPE}"
         VERBATIM)

@@ -35,7 +35,7 @@ endfunction()
 
 file(GLOB_RECURSE core_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
     core/*_test.cpp app/*_test.cpp fuzz/*_test.cpp)
-set(device_tests vulkan_variants_test vulkan_loader_test variant_pixels_test baked_cache_test)
+set(device_tests describer_test engine_objects_test vulkan_variants_test vulkan_loader_test variant_pixels_test baked_cache_test)
 list(JOIN device_tests | on_a_device)
 set(device_sources ${core_sources})
 list(FILTER device_sources INCLUDE REGEX "${on_a_device}|d3d12_loader")

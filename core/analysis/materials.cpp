@@ -2,6 +2,8 @@
 
 #include "model/shader_variant.h"
 
+#include <set>
+
 namespace psokiln {
 
 namespace {
@@ -10,24 +12,41 @@ using Count = MaterialCounts::Count;
 
 MaterialCounts countByTag(const Archive& archive)
 {
-    std::unordered_map<const Tags*, std::uint64_t> usersOfList;
-    std::vector<const Tags*> lists;
+    struct Users {
+        std::uint64_t pipelines = 0;
+        std::set<ComponentIndex> shaders; // Only those whose code is here.
+    };
+    std::unordered_map<const Tags*, Users> usersOfList;
     for (const Pipeline& pipeline : archive.pipelines()) {
-        if (!pipeline.tags().empty() && ++usersOfList[pipeline.annotations->sharedTags.get()] == 1)
-            lists.push_back(pipeline.annotations->sharedTags.get());
+        if (pipeline.tags().empty())
+            continue;
+        Users& users = usersOfList[pipeline.annotations->sharedTags.get()];
+        ++users.pipelines;
+        if (traits(pipeline.api).hasShaderCode())
+            std::ranges::remove_copy(std::span(pipeline.components).first(pso::stageCount),
+                                     std::inserter(users.shaders, users.shaders.end()), noComponent);
     }
-    std::unordered_map<const Tag*, std::uint64_t> users;
-    for (const Tags* list : lists) {
-        for (const auto& tag : *list)
-            users[tag.get()] += usersOfList[list];
+    // Each file of a set has its own copy of a tag.
+    std::map<Tag, const Tag*> firstCopies;
+    std::unordered_map<const Tag*, const Tag*> firstCopyOf;
+    for (const KnownTag& known : archive.knownTags)
+        firstCopyOf[known.tag.get()] = firstCopies.try_emplace(*known.tag, known.tag.get()).first->second;
+    std::unordered_map<const Tag*, Users> users;
+    for (const auto& [list, its] : usersOfList) {
+        for (const auto& tag : *list) {
+            Users& all = users[firstCopyOf[tag.get()]];
+            all.pipelines += its.pipelines;
+            all.shaders.insert(its.shaders.begin(), its.shaders.end());
+        }
     }
     constexpr std::array kinds{TagKind::material, TagKind::vertexFactory};
     MaterialCounts counts{.variantsLabel = "Shaders", .unusedLabel = "Materials with no entry"};
     for (std::size_t i = 0; i < kinds.size(); ++i) {
         counts.tables[i] = {tagKinds[kinds[i]].label, tagKinds[kinds[i]].name};
         for (const auto& [tag, shaders] : archive.knownTags) {
-            if (tag->kind == kinds[i])
-                counts.tables[i].rows.push_back({tag->text, shaders, users[tag.get()]});
+            if (const Users& its = users[tag.get()]; tag->kind == kinds[i] && firstCopyOf[tag.get()] == tag.get())
+                counts.tables[i].rows.push_back(
+                    {tag->text, std::max<std::uint64_t>(shaders, its.shaders.size()), its.pipelines});
         }
         std::ranges::stable_sort(counts.tables[i].rows, std::greater(),
                                  [](const Count& it) { return std::pair(it.pipelines, it.variants); });

@@ -66,10 +66,10 @@ struct Annotations {
     }
 };
 
-/// A tag that a file of names lists, whether or not a pipeline has it.
+/// A tag that a file lists, whether or not a pipeline has it.
 struct KnownTag {
     std::shared_ptr<const Tag> tag;
-    std::uint64_t shaders = 0; ///< How many were compiled for it.
+    std::uint64_t shaders = 0; ///< How many were compiled for it, if the file says.
 };
 
 /// A program that pipelines were recorded from.

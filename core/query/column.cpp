@@ -295,12 +295,18 @@ Result<Column> findColumn(const Archive& archive, std::string_view name)
     return fail(Code::invalidRequest, "There is no column \"{}\".{}", name, didYouMean(name, columnNamesOf(archive)));
 }
 
+/// True if a file of names says what its shaders are for. An engine's own tags say that of whole pipelines.
+static bool hasShaderKeys(const Archive& archive)
+{
+    return std::ranges::any_of(archive.knownTags, &KnownTag::shaders);
+}
+
 std::vector<std::string> columnNamesOf(const Archive& archive)
 {
     std::vector<std::string> names;
     for (const Column& column : propertyColumns()) {
         if (column.name == "shader_pass" ? archive.capabilities().hasShaderVariants
-                                         : column.name != "stale" || !archive.knownTags.empty())
+                                         : column.name != "stale" || hasShaderKeys(archive))
             names.push_back(column.name);
     }
     for (const TagKind kind : allTagKinds) {
@@ -330,8 +336,8 @@ Column ownerColumn(const Archive& archive)
 Column passColumn(const Archive& archive)
 {
     return columnNamed(archive.capabilities().hasShaderVariants ? "material.pass"
-                       : archive.knownTags.empty()              ? "targets"
-                                                                : "shader_type");
+                       : hasShaderKeys(archive)                 ? "shader_type"
+                                                                : "targets");
 }
 
 Column headingColumn(const Archive& archive)

@@ -21,9 +21,9 @@ public:
             note(inContext(copy(entry), fmt::format("Copy \"{}\"", entry.name)));
         for (const NameEntry& entry : m_recipe.names)
             note(rename(entry));
-        for (const NamedSettings& edit : m_recipe.edits)
+        for (const EditEntry& edit : m_recipe.edits)
             m_claimed.insert(m_archive.find(edit.name));
-        for (const NamedSettings& edit : m_recipe.edits) {
+        for (const EditEntry& edit : m_recipe.edits) {
             if (!has(edit.name))
                 findEditedEarlier(edit);
         }
@@ -113,7 +113,7 @@ private:
 
     /// For a recipe that does not say what the edit is stored as. Where only the end of a name is a hash of the
     /// content, the rest still leads to it.
-    void findEditedEarlier(const NamedSettings& edit)
+    void findEditedEarlier(const EditEntry& edit)
     {
         const std::string_view oldName = m_recipe.importedNameOf(edit.name);
         const std::string_view stem = oldName.substr(0, oldName.rfind(' ') + 1);
@@ -138,7 +138,7 @@ private:
     }
 
     /// A key tells nothing of the one before an edit. That does no harm while the file has all that the recipe makes.
-    void noteLost(const NamedSettings& edit)
+    void noteLost(const EditEntry& edit)
     {
         m_naming.lost.insert(edit.name);
         const Presets presets(m_recipe);

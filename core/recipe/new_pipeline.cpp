@@ -1,6 +1,7 @@
 #include "recipe/new_pipeline.h"
 
 #include "base/output.h"
+#include "recipe/authored_state.h"
 #include "recipe/recipe_editor.h"
 #include "recipe/stage_sources.h"
 #include "shader/compile/entry_points.h"
@@ -181,7 +182,8 @@ Result<PipelineEntry> completeEntry(const Project& project, PipelineEntry entry,
         else if (auto extended = extendedLayout(*old, archive.state(made), shader); extended != *old)
             entry.vertexLayout = std::move(extended);
     }
-    if (made.kind == PipelineKind::graphics && !findSetting(project.recipe().defaults.state, "targets.rt0"))
+    if (made.kind == PipelineKind::graphics && !passOf(entry, project.recipe().defaults, made.api) &&
+        !findSetting(project.recipe().defaults.state, "targets.rt0"))
         addTargets(entry.state, trial.shaders().of(archive, made, Stage::ps));
     return entry;
 }

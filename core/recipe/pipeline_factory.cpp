@@ -1,12 +1,13 @@
 #include "recipe/pipeline_factory.h"
 
 #include "base/parallel.h"
+#include "recipe/authored_state.h"
 #include "recipe/vertex_layout.h"
+#include "runtime/deriving.h"
 #include "shader/read/d3d_container.h"
 #include "shader/read/newer_spirv.h"
 
 #include <psokiln/pso/bytecode.h>
-#include <psokiln/pso/pixel_formats.h>
 
 #include <set>
 
@@ -18,75 +19,11 @@ tl::unexpected<Error> mistake(std::string message)
     return fail(Code::invalidRecipe, std::move(message));
 }
 
-/// Why a pipeline of this kind and API cannot have the field. Empty if it can.
-std::string whyNotApplicable(const PipelineState& state, const Field& field)
+/// The optimiser drops the names of constants, and those that are not used.
+SourceShader keepingNames(SourceShader source)
 {
-    if (field.type == FieldType::component || field.slot == Slot::vertexLayout || pso::stageOf(field.slot))
-        return "It follows from \"shaders\", \"root_signature\", \"bindings\" or \"vertex_layout\".";
-    if (!field.existsIn(state.api))
-        return fmt::format("{} pipelines have no such field.", label(state.api));
-    if (state.get(field).isAbsent() && field.slot == Slot::limits)
-        return "The pipeline has no such stage.";
-    if (state.get(field).isAbsent() && state.kind == PipelineKind::compute)
-        return "Compute pipelines have no such field.";
-    if (state.get(field).isAbsent() && field.slot == Slot::blend)
-        return "The pipeline has no such colour target, or Vulkan has this once, on target 0.";
-    return {};
-}
-
-Result<int> countTargets(const Settings& settings, Api api)
-{
-    int count = 0;
-    for (const Setting& setting : settings) {
-        if (setting.field->path == "targets.count")
-            return std::stoi(setting.value);
-        if (setting.field->path.starts_with("targets.rt")) {
-            KILN_TRY(const Value format, setting.valueFor(api));
-            count = pso::PixelFormat(format.bits).isNone() ? count : std::max(count, setting.field->index + 1);
-        }
-    }
-    return count;
-}
-
-/// What Vulkan spells out and D3D12 implies, so that one recipe reads the same for both.
-void completeForVulkan(PipelineState& state, const Settings& settings, int targets)
-{
-    const auto isGiven = [&](const Field& field) { return findSetting(settings, field.path) != nullptr; };
-    const Setting* independent = findSetting(settings, "blend.independent");
-    for (int target = 1; target < targets && !(independent && independent->value == "true"); ++target) {
-        for (const Field* field : pso::fieldsOf(Slot::blend)) {
-            if (field->index == target && field->path.starts_with("blend.rt") && state.get(*field).stored &&
-                !isGiven(*field))
-                state.set(*field, state.get(*pso::findField(static_cast<pso::FieldId>(field->id - target))));
-        }
-    }
-    const pso::PixelFormat depth(state.get("targets.depth").bits);
-    if (depth.hasStencil() && !isGiven(pso::field("targets.stencil")))
-        state.set(pso::field("targets.stencil"), Value::of(depth.bits()));
-    if (const Field& points = pso::field("tessellation.control_points"); state.hasStage(Stage::hs) && !isGiven(points))
-        state.set(points, Value::of(points.defaultBits));
-    state.deriveImpliedSwitches();
-}
-
-/// Defaults that do not apply to a pipeline are passed over; its own settings must.
-Result<> applyState(PipelineState& state, const Settings& own, const Settings& all, int targets)
-{
-    pso::FieldValues values;
-    for (const Setting& setting : all) {
-        if (const std::string reason = whyNotApplicable(state, *setting.field); !reason.empty()) {
-            if (findSetting(own, setting.field->path))
-                return mistake(fmt::format("{} cannot be set. {}", setting.field->path, reason));
-            continue;
-        }
-        KILN_TRY(Value value, setting.valueFor(state.api));
-        const bool isSpareTarget = setting.field->path.starts_with("targets.rt") && setting.field->index >= targets;
-        if (!isSpareTarget || !pso::PixelFormat(value.bits).isNone())
-            values.set(setting.field->id, std::move(value));
-    }
-    applyOverrides(state, values);
-    if (traits(state.api).knowsItsPass && state.kind == PipelineKind::graphics)
-        completeForVulkan(state, all, targets);
-    return {};
+    source.keepsNames = true;
+    return source;
 }
 
 } // namespace
@@ -124,16 +61,21 @@ Result<SharedBytes> PipelineFactory::bindingsFor(const Recipe& recipe, const Pip
         if (!entry.rootSignature.empty())
             return mistake("SPIR-V pipelines have no root signature. Give \"bindings\", or leave them to reflection.");
         const std::uint32_t arrayCount = entry.arrayCount ? entry.arrayCount : recipe.defaults.arrayCount;
-        const auto& given = entry.bindings ? entry.bindings : recipe.defaults.bindings;
+        if (const auto& given = entry.bindings ? entry.bindings : recipe.defaults.bindings)
+            return SharedBytes(given->component);
         VulkanLayout reflected;
-        for (const ShaderSource& shader : given ? std::span<const ShaderSource>() : std::span(entry.shaders)) {
-            Result<Reflection> interface = reflectionOf(description.shaders[shader.stage], shader);
+        for (const ShaderSource& shader : entry.shaders) {
+            const SharedBytes& code = description.shaders[shader.stage];
+            KILN_TRY(const auto constants,
+                     orFail(vulkan::constantsOf(description.state, shader.stage), Code::invalidRecipe));
+            Result<Reflection> interface =
+                reflectionOf(constants.empty() ? code : withDefaults(code.view(), constants), shader);
             if (!interface && interface.error().code == Code::newerShader)
                 interface.error().advice = "Give the pipeline's \"bindings\" in the recipe.";
             KILN_CHECK(inContext(
                 interface.and_then([&](const Reflection& it) { return reflected.add(it, arrayCount); }), shader.file));
         }
-        return SharedBytes(given.value_or(reflected).encode());
+        return SharedBytes(reflected.encode());
     }
     if (entry.bindings)
         return mistake("DXBC and DXIL pipelines take a \"root_signature\", not \"bindings\".");
@@ -164,17 +106,19 @@ const Result<Reflection>& PipelineFactory::reflectionOf(const SharedBytes& spirv
 }
 
 Result<> PipelineFactory::linkStages(const Recipe& recipe, const PipelineEntry& entry,
-                                     pso::PerStage<SharedBytes>& shaders)
+                                     pso::PipelineDescription& description)
 {
+    pso::PerStage<SharedBytes>& shaders = description.shaders;
     if (recipe.hlsl.route == HlslRoute::dxcToDxil) // DXIL has its semantics in its signatures, where lint checks them.
         return {};
     const Result<Reflection>* previous = nullptr;
     for (const Stage stage : stagesInOrder) {
-        const auto shader = std::ranges::find(entry.shaders, stage, &ShaderSource::stage);
-        if (shader == entry.shaders.end())
+        if (shaders[stage].empty())
             continue;
-        const Result<Reflection>& own = reflectionOf(shaders[stage], *shader);
-        if (const auto source = sourceOf(recipe, *shader)) {
+        const ShaderSource* shader = findIn(entry.shaders, stage, &ShaderSource::stage);
+        const std::string& entryPoint = description.state.get("stage.#.entry", static_cast<int>(stage)).text;
+        const Result<Reflection>& own = reflectionOf(shaders[stage], {.stage = stage, .entry = entryPoint});
+        if (const auto source = shader ? sourceOf(recipe, *shader) : std::nullopt) {
             if (own && previous && *previous) {
                 auto linked = linkBySemantic(shaders[stage], *own, m_compiled.at(*source).fixedLocations, **previous);
                 if (!linked)
@@ -203,9 +147,9 @@ std::vector<std::string> PipelineFactory::notesOn(const PipelineEntry& entry,
     return notes;
 }
 
-Result<pso::PipelineDescription> PipelineFactory::describe(const Recipe& recipe, const PipelineEntry& entry)
+Result<Api> PipelineFactory::loadShaders(const Recipe& recipe, const PipelineEntry& entry,
+                                         pso::PerStage<SharedBytes>& shaders)
 {
-    pso::PipelineDescription description;
     std::optional<Api> api;
     for (const ShaderSource& shader : entry.shaders) {
         const auto source = sourceOf(recipe, shader);
@@ -214,11 +158,10 @@ Result<pso::PipelineDescription> PipelineFactory::describe(const Recipe& recipe,
         if (!source && !(shader.defines.empty() && shader.include.empty() && shader.targetEnvironment.empty()))
             return mistake(
                 fmt::format("{} is compiled already, so it takes no defines, includes or target_env.", shader.file));
-        KILN_TRY(description.shaders[shader.stage],
-                 source ? m_compiled.at(*source).bytecode : load(recipe.pathOf(shader.file)));
-        KILN_TRY(const auto info,
-                 inContext(orFail(pso::inspectBytecode(description.shaders[shader.stage].view()), Code::invalidRecipe),
-                           shader.file));
+        KILN_TRY(shaders[shader.stage], source ? m_compiled.at(*source).bytecode : load(recipe.pathOf(shader.file)));
+        KILN_TRY(
+            const auto info,
+            inContext(orFail(pso::inspectBytecode(shaders[shader.stage].view()), Code::invalidRecipe), shader.file));
         if (api.value_or(info.api()) != info.api())
             return mistake("SPIR-V cannot share a pipeline with DXBC or DXIL.");
         api = info.api();
@@ -226,18 +169,56 @@ Result<pso::PipelineDescription> PipelineFactory::describe(const Recipe& recipe,
     if (!api)
         return mistake("It has no shaders.");
 
-    Settings all = recipe.defaults.state;
-    for (const Setting& setting : entry.state)
-        assign(all, setting);
-    KILN_TRY(const int targets, countTargets(all, *api));
-    PipelineState& state = description.state = PipelineState::defaults(
-        description.shaders[Stage::cs].empty() ? PipelineKind::graphics : PipelineKind::compute, *api, targets);
+    return *api;
+}
+
+Result<> PipelineFactory::specialize(const Recipe& recipe, const ShaderSource& shader,
+                                     pso::PipelineDescription& description)
+{
+    if (traits(description.state.api).code != ShaderCode::spirv)
+        return mistake("Only SPIR-V has specialization constants. Use \"defines\".");
+    SharedBytes named = description.shaders[shader.stage];
+    if (const auto source = sourceOf(recipe, shader); source && compiled(keepingNames(*source)))
+        named = compiled(keepingNames(*source))->bytecode;
+    KILN_TRY(vulkan::Constants constants, resolveConstants(named.view(), shader.constants));
+    KILN_TRY(vulkan::Constants imported,
+             orFail(vulkan::constantsOf(description.state, shader.stage), Code::invalidRecipe));
+    constants.merge(imported);
+    vulkan::setConstants(description.state, shader.stage, constants);
+    return {};
+}
+
+Result<> PipelineFactory::finishStages(const Recipe& recipe, const PipelineEntry& entry,
+                                       pso::PipelineDescription& description)
+{
     for (const ShaderSource& shader : entry.shaders) {
-        state.setComponent(pso::instructionsSlot(shader.stage), {}); // This only marks the stage as active.
-        if (!shader.entry.empty() && traits(*api).namesEntryPoints)
-            state.set(pso::field("stage.#.entry", static_cast<int>(shader.stage)), Value::ofText(shader.entry));
+        const bool isNamed = !shader.entry.empty() && traits(description.state.api).namesEntryPoints;
+        description.state.set(pso::field("stage.#.entry", static_cast<int>(shader.stage)),
+                              isNamed ? Value::ofText(shader.entry) : Value());
+        if (!shader.constants.empty())
+            KILN_CHECK(inContext(specialize(recipe, shader, description), shader.file));
     }
-    KILN_CHECK(applyState(state, entry.state, all, targets));
+    return linkStages(recipe, entry, description);
+}
+
+Result<pso::PipelineDescription> PipelineFactory::takeOver(const Recipe& recipe, const PipelineEntry& entry,
+                                                           pso::PipelineDescription imported)
+{
+    KILN_TRY(const Api api, loadShaders(recipe, entry, imported.shaders));
+    if (api != imported.state.api)
+        return mistake(fmt::format(
+            "It is a {} pipeline, and these shaders are for {}. The recipe's \"api\" says what HLSL is compiled for.",
+            label(imported.state.api), label(api)));
+    KILN_CHECK(finishStages(recipe, entry, imported));
+    return imported;
+}
+
+Result<pso::PipelineDescription> PipelineFactory::describe(const Recipe& recipe, const PipelineEntry& entry)
+{
+    pso::PipelineDescription description;
+    KILN_TRY(const Api api, loadShaders(recipe, entry, description.shaders));
+    KILN_TRY(description.state, authoredState(entry, recipe.defaults, api));
+    PipelineState& state = description.state;
     if (const auto& layout = entry.vertexLayout ? entry.vertexLayout : recipe.defaults.vertexLayout;
         layout && state.hasStage(Stage::vs)) {
         const auto& vertices = reflectionOf(description.shaders[Stage::vs],
@@ -245,21 +226,27 @@ Result<pso::PipelineDescription> PipelineFactory::describe(const Recipe& recipe,
         KILN_CHECK(
             applyVertexLayout(state, *layout, vertices ? std::span(vertices->inputs) : std::span<const Signal>()));
     }
-    KILN_CHECK(linkStages(recipe, entry, description.shaders));
+    KILN_CHECK(applyDynamic(state, entry, recipe.defaults));
+    KILN_CHECK(finishStages(recipe, entry, description));
+    if (const SpelledObject* pass = passOf(entry, recipe.defaults, api))
+        description.pass = SharedBytes(pass->component);
     KILN_TRY(description.bindings, bindingsFor(recipe, entry, description));
     return description;
 }
 
-Result<const PipelineFactory::Made*> PipelineFactory::serialize(const Recipe& recipe, const PipelineEntry& entry)
+Result<const PipelineFactory::Made*> PipelineFactory::serialize(const Recipe& recipe, const PipelineEntry& entry,
+                                                                const pso::PipelineDescription* imported)
 {
     if (const auto common = std::tie(recipe.defaults, recipe.include, recipe.hlsl); common != m_madeWith) {
         m_made.clear();
         m_madeWith = common;
     }
-    if (const auto found = m_made.find(entry.name); found != m_made.end() && found->second.entry == entry)
+    const ContentId importedId = imported ? runtime::hashOf(*imported, [](Slot) { return true; }) : ContentId();
+    if (const auto found = m_made.find(entry.name);
+        found != m_made.end() && found->second.entry == entry && found->second.imported == importedId)
         return &found->second;
 
-    KILN_TRY(const auto description, describe(recipe, entry));
+    KILN_TRY(const auto description, imported ? takeOver(recipe, entry, *imported) : describe(recipe, entry));
     pso::BytecodeCompiler compiler;
     const auto created = pso::OwningPipeline::create(description, compiler);
     if (!created) {
@@ -270,7 +257,7 @@ Result<const PipelineFactory::Made*> PipelineFactory::serialize(const Recipe& re
                                                      : fmt::format("{}: {}", source->file, created.error().message));
     }
     KILN_TRY(auto serialized, orFail(created->serialize(pso::SerializeFlags::none), Code::invalidRecipe));
-    return &(m_made[entry.name] = {entry, std::move(serialized), notesOn(entry, description)});
+    return &(m_made[entry.name] = {entry, importedId, std::move(serialized), notesOn(entry, description)});
 }
 
 const CompiledShader* PipelineFactory::compiled(const SourceShader& source) const
@@ -284,14 +271,12 @@ const SharedBytes& PipelineFactory::withNames(const SourceShader& source) const
 {
     const CompiledShader* baked = compiled(source);
     return m_named.get(pso::contentIdOf(std::array{reinterpret_cast<std::uintptr_t>(baked)}), [&] {
-        SourceShader again = source;
-        again.keepsNames = true;
         if (!baked || source.hlsl.route == HlslRoute::dxcToDxil)
             return SharedBytes();
         SourceTexts texts; // Its files may have been saved since, perhaps with an error.
         for (const std::scoped_lock held(m_listsMutex); const Path& file : baked->sources)
             texts.emplace(file, m_files.at(file));
-        const auto named = SourceCompiler(nullptr, std::move(texts)).compile(again);
+        const auto named = SourceCompiler(nullptr, std::move(texts)).compile(keepingNames(source));
         return named ? named->bytecode : SharedBytes();
     });
 }
@@ -312,12 +297,13 @@ Result<> PipelineFactory::compileSources(const Recipe& recipe, Job& job)
 {
     m_failed.clear(); // They may have been mended.
     std::set<SourceShader> missing;
-    for (const PipelineEntry& entry : recipe.pipelines) {
-        for (const ShaderSource& shader : entry.shaders) {
-            if (auto source = sourceOf(recipe, shader); source && !m_compiled.contains(*source))
-                missing.insert(std::move(*source));
-        }
-    }
+    forEachShader(recipe, [&](const ShaderSource& shader) {
+        const auto source = sourceOf(recipe, shader);
+        if (source && !m_compiled.contains(*source))
+            missing.insert(*source);
+        if (source && !shader.constants.empty() && !m_compiled.contains(keepingNames(*source)))
+            missing.insert(keepingNames(*source));
+    });
     const std::vector sources(missing.begin(), missing.end());
     std::vector<Result<CompiledShader>> results(sources.size());
     KILN_CHECK(forEachInParallel(sources.size(), "Compiling shaders", job, [&] {
@@ -341,7 +327,7 @@ Result<> PipelineFactory::compileSources(const Recipe& recipe, Job& job)
             if (!m_files.contains(source))
                 m_files.emplace(source, readFile(source).value_or(SharedBytes()));
         }
-        if (!compiled.wasCached)
+        if (!compiled.wasCached && !sources[i].keepsNames)
             m_shadersCompiled.push_back(sources[i].label());
         m_compiled.emplace(sources[i], std::move(compiled));
     }

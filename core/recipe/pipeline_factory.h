@@ -22,6 +22,7 @@ class PipelineFactory {
 public:
     struct Made {
         PipelineEntry entry;
+        ContentId imported{}; ///< A hash of the pipeline whose stages it takes over.
         pso::SerializedPipeline pipeline;
         std::vector<std::string> newerShaders; ///< A sentence for each that is newer than our tools.
     };
@@ -32,7 +33,9 @@ public:
     Result<> compileSources(const Recipe& recipe, Job& job);
     /// Empty unless the shader was compiled from source.
     std::optional<Provenance> provenanceOf(const Recipe& recipe, const ShaderSource& shader) const;
-    Result<const Made*> serialize(const Recipe& recipe, const PipelineEntry& entry);
+    /// With an `imported` pipeline, the entry's shaders take over their stages, and all else stays as that has it.
+    Result<const Made*> serialize(const Recipe& recipe, const PipelineEntry& entry,
+                                  const pso::PipelineDescription* imported = nullptr);
 
     /// Null unless compileSources() has compiled it.
     const CompiledShader* compiled(const SourceShader& source) const;
@@ -50,9 +53,16 @@ private:
                                     const pso::PipelineDescription& description);
     const Result<Reflection>& reflectionOf(const SharedBytes& spirv, const ShaderSource& shader);
     /// Matches the stages that were compiled from HLSL by their semantics, and then takes those out.
-    Result<> linkStages(const Recipe& recipe, const PipelineEntry& entry, pso::PerStage<SharedBytes>& shaders);
+    Result<> linkStages(const Recipe& recipe, const PipelineEntry& entry, pso::PipelineDescription& description);
+    Result<> specialize(const Recipe& recipe, const ShaderSource& shader, pso::PipelineDescription& description);
+    /// Gives the API that they are for.
+    Result<Api> loadShaders(const Recipe& recipe, const PipelineEntry& entry, pso::PerStage<SharedBytes>& shaders);
+    /// The entry points and constants of the entry's shaders, and how they meet.
+    Result<> finishStages(const Recipe& recipe, const PipelineEntry& entry, pso::PipelineDescription& description);
     std::vector<std::string> notesOn(const PipelineEntry& entry, const pso::PipelineDescription& description);
     Result<pso::PipelineDescription> describe(const Recipe& recipe, const PipelineEntry& entry);
+    Result<pso::PipelineDescription> takeOver(const Recipe& recipe, const PipelineEntry& entry,
+                                              pso::PipelineDescription imported);
 
     mutable std::mutex m_listsMutex; // The window asks for these three while another thread makes pipelines.
     FileVersions m_filesRead;

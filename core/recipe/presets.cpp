@@ -82,7 +82,7 @@ bool Preset::describes(const PipelineState& pipeline) const
 Presets::Presets(const Recipe& recipe)
 {
     std::vector<Preset> listed = builtInPresets();
-    for (const NamedSettings& own : recipe.presets)
+    for (const PresetEntry& own : recipe.presets)
         listed.push_back({own.name, own.name, own.note, own.state});
     for (std::size_t i = 0; i < listed.size(); ++i)
         m_byName[comparable(listed[i].name)] = i;

@@ -68,13 +68,12 @@ Recipe Recipe::respelledFor(const Path& newFolder) const
     respell(moved.defaults.rootSignature);
     std::ranges::for_each(moved.imports, respell);
     std::ranges::for_each(moved.include, respell);
-    for (PipelineEntry& pipeline : moved.pipelines) {
+    for (PipelineEntry& pipeline : moved.pipelines)
         respell(pipeline.rootSignature);
-        for (ShaderSource& shader : pipeline.shaders) {
-            respell(shader.file);
-            std::ranges::for_each(shader.include, respell);
-        }
-    }
+    forEachShader(moved, [&](ShaderSource& shader) {
+        respell(shader.file);
+        std::ranges::for_each(shader.include, respell);
+    });
     for (PreviewEntry& preview : moved.previews) {
         for (MaterialSetting& setting : preview.material) {
             if (setting.isFile())

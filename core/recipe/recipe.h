@@ -4,6 +4,7 @@
 #include "model/combine.h"
 #include "recipe/material.h"
 #include "shader/compile/source_compiler.h"
+#include "shader/read/specialization.h"
 #include "shader/read/vulkan_layout.h"
 #include "state/settings.h"
 
@@ -22,8 +23,17 @@ struct ShaderSource {
     std::vector<std::string> defines;
     std::vector<std::string> include;
     std::string targetEnvironment; ///< Empty: the oldest that compiles it.
+    std::vector<ConstantSetting> constants;
 
     bool operator==(const ShaderSource&) const = default;
+};
+
+/// A pipeline layout or a render pass.
+struct SpelledObject {
+    std::string json; ///< As the recipe has it, on one line.
+    Blob component;
+
+    bool operator==(const SpelledObject&) const = default;
 };
 
 /// A pipeline made from shader files. `defaults` is one of these without a name or shaders.
@@ -31,11 +41,13 @@ struct PipelineEntry {
     std::string name;
     std::vector<ShaderSource> shaders;
     std::string rootSignature;
-    std::optional<VulkanLayout> bindings;
+    std::optional<SpelledObject> bindings;
     std::optional<std::vector<Settings>> vertexLayout; ///< Each element sets the fields of attribute and buffer 0.
     Settings state;
     std::string note;
     std::uint32_t arrayCount = 0; ///< For reflected arrays of descriptors whose length is left open. 0 if not given.
+    std::optional<SpelledObject> pass;
+    std::optional<std::vector<const Field*>> dynamic; ///< The fields that the engine sets at draw time.
 
     bool operator==(const PipelineEntry&) const = default;
 };
@@ -50,13 +62,23 @@ struct VariantEntry {
     bool operator==(const VariantEntry&) const = default;
 };
 
-/// A preset, or an edit of an imported pipeline.
-struct NamedSettings {
+struct PresetEntry {
     std::string name;
     Settings state;
     std::string note;
 
-    bool operator==(const NamedSettings&) const = default;
+    bool operator==(const PresetEntry&) const = default;
+};
+
+/// Changes to an imported pipeline.
+struct EditEntry {
+    std::string name;
+    Settings state;
+    std::string note;
+    std::vector<ShaderSource> shaders; ///< Each takes over its stage, which keeps the constants that it does not set.
+
+    bool isEmpty() const { return state.empty() && note.empty() && shaders.empty(); }
+    bool operator==(const EditEntry&) const = default;
 };
 
 struct NameEntry {
@@ -104,10 +126,10 @@ struct Recipe {
     std::string output;
     std::vector<std::string> imports;
     PipelineEntry defaults;
-    std::vector<NamedSettings> presets;
+    std::vector<PresetEntry> presets;
     std::vector<PipelineEntry> pipelines;
     std::vector<NameEntry> names;
-    std::vector<NamedSettings> edits;
+    std::vector<EditEntry> edits;
     std::vector<std::string> remove;
     std::vector<VariantEntry> variants;
     std::vector<MatrixEntry> matrices;
@@ -148,6 +170,15 @@ std::unordered_set<std::string_view> namesIn(const auto&... lists)
     std::unordered_set<std::string_view> names;
     (std::ranges::for_each(lists, [&](const auto& entry) { names.insert(entry.name); }), ...);
     return names;
+}
+
+/// Visits every shader that its pipelines and its edits list.
+void forEachShader(auto& recipe, const auto& visit)
+{
+    for (auto& entry : recipe.pipelines)
+        std::ranges::for_each(entry.shaders, visit);
+    for (auto& edit : recipe.edits)
+        std::ranges::for_each(edit.shaders, visit);
 }
 
 bool isRecipePath(const Path& path);

@@ -71,7 +71,7 @@ Recipe RecipeEditor::recipe() const
 {
     Recipe recipe = m_recipe;
     if (m_hasEmptiedEdits)
-        std::erase_if(recipe.edits, [](const NamedSettings& edit) { return edit.state.empty() && edit.note.empty(); });
+        std::erase_if(recipe.edits, std::mem_fn(&EditEntry::isEmpty));
     return recipe;
 }
 
@@ -108,7 +108,7 @@ Result<VariantEntry*> RecipeEditor::adoptVariant(PipelineIndex index)
                                                              {},
                                                              settingsOf(m_archive.overrides(variant)),
                                                              noteOn(variant.name)});
-        if (NamedSettings* edit = m_edits.find(variant.name)) {
+        if (EditEntry* edit = m_edits.find(variant.name)) {
             *edit = {variant.name};
             m_hasEmptiedEdits = true;
         }
@@ -118,10 +118,10 @@ Result<VariantEntry*> RecipeEditor::adoptVariant(PipelineIndex index)
     return entry;
 }
 
-NamedSettings& RecipeEditor::editEntry(const std::string& name)
+EditEntry& RecipeEditor::editEntry(const std::string& name)
 {
-    NamedSettings* edit = m_edits.find(name);
-    return edit ? *edit : m_recipe.edits.emplace_back(NamedSettings{name});
+    EditEntry* edit = m_edits.find(name);
+    return edit ? *edit : m_recipe.edits.emplace_back(EditEntry{name});
 }
 
 Result<Settings*> RecipeEditor::ownSettings(PipelineIndex index)
@@ -175,6 +175,14 @@ Result<> RecipeEditor::replacePipeline(const PipelineEntry& entry)
     if (!old)
         return fail(Code::invalidRequest, "The recipe does not make {} from shader files.", entry.name);
     *old = entry;
+    return {};
+}
+
+Result<> RecipeEditor::takeOver(const std::string& name, std::vector<ShaderSource> shaders)
+{
+    KILN_CHECK(requireEditable(name));
+    editEntry(name).shaders = std::move(shaders);
+    m_hasEmptiedEdits = true;
     return {};
 }
 
@@ -290,7 +298,7 @@ Result<> RecipeEditor::savePreset(const std::string& name, const Settings& state
     KILN_CHECK(checkName(name));
     if (state.empty())
         return fail(Code::invalidRequest, "A preset needs at least one setting. Change a field first.");
-    if (NamedSettings* existing = entryNamed(m_recipe.presets, name))
+    if (PresetEntry* existing = entryNamed(m_recipe.presets, name))
         existing->state = state;
     else
         m_recipe.presets.push_back({name, state});
@@ -332,7 +340,7 @@ pso::FieldValues ownValues(const Project& project, const Pipeline& pipeline)
     if (pipeline.isVariant())
         return project.archive().overrides(pipeline);
     const PipelineEntry* own = entryNamed(project.recipe().pipelines, pipeline.name);
-    const NamedSettings* edit = entryNamed(project.recipe().edits, pipeline.name);
+    const EditEntry* edit = entryNamed(project.recipe().edits, pipeline.name);
     pso::FieldValues values;
     for (const Setting& setting : own ? own->state : edit ? edit->state : Settings()) {
         if (pso::isDerivable(pipeline.kind, setting.field->slot))

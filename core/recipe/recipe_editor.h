@@ -29,6 +29,8 @@ public:
     Result<> addPipeline(const PipelineEntry& entry);
     /// Takes the place of the entry with its name.
     Result<> replacePipeline(const PipelineEntry& entry);
+    /// Points stages of an imported pipeline at these files. Its other stages are the import's again.
+    Result<> takeOver(const std::string& name, std::vector<ShaderSource> shaders);
     /// Gives the copy's name. That of a variant has the same base. That of a full pipeline is independent of it.
     Result<std::string> duplicate(const std::string& source);
     /// `followers` are from variantsNamedAfter(), and get the same new start.
@@ -78,7 +80,7 @@ private:
     bool isMadeByMatrix(PipelineIndex index);
     Result<> prepareRenaming(PipelineIndex index);
     Result<Settings*> ownSettings(PipelineIndex index);
-    NamedSettings& editEntry(const std::string& name);
+    EditEntry& editEntry(const std::string& name);
     bool restoreVariant(PipelineIndex index, const Archive& baked, const Pipeline* old);
     bool restoreImported(const Pipeline& now, const Archive& baked, const Pipeline* old, const std::string& storedName);
     bool restoreCopy(const Pipeline& now, const Project& baked);
@@ -98,7 +100,7 @@ private:
     std::set<std::string> m_removed{m_recipe.remove.begin(), m_recipe.remove.end()};
     EntryIndex<PipelineEntry> m_pipelines{m_recipe.pipelines};
     EntryIndex<NameEntry> m_names{m_recipe.names};
-    EntryIndex<NamedSettings> m_edits{m_recipe.edits};
+    EntryIndex<EditEntry> m_edits{m_recipe.edits};
     EntryIndex<VariantEntry> m_variants{m_recipe.variants};
     bool m_hasEmptiedEdits = false; // They are dropped at the end, all at once.
 };

@@ -2,9 +2,11 @@
 #include "base/wording.h"
 #include "pso/text.h"
 #include "recipe/recipe.h"
+#include "recipe/vulkan_objects.h"
 #include "shader/compile/machine_code.h"
 #include "shader/compile/source_compiler.h"
 
+#include <psokiln/pso/field_text.h>
 #include <psokiln/pso/manifest.h>
 
 #include <set>
@@ -87,6 +89,16 @@ HlslOptions readHlslOptions(const JsonNode& root)
             readChoice(root, "shader_model", "shader model", shaderModels), readTexts(root, "dxc_options")};
 }
 
+std::vector<ConstantSetting> readConstants(const JsonNode& shader)
+{
+    std::vector<ConstantSetting> constants;
+    if (const auto given = shader.find("constants")) {
+        for (const auto& [name, value] : given->members())
+            constants.push_back({name, value.scalarText()});
+    }
+    return constants;
+}
+
 std::vector<ShaderSource> readShaders(const JsonNode& shaders)
 {
     std::vector<ShaderSource> sources;
@@ -96,10 +108,11 @@ std::vector<ShaderSource> readShaders(const JsonNode& shaders)
         if (node.isText())
             sources.push_back({stage, node.text()});
         else
-            sources.push_back({stage,
-                               node.allowOnly({"file", "entry", "defines", "include", "target_env"}).at("file").text(),
-                               node.textOr("entry"), readDefines(node), readTexts(node, "include"),
-                               readChoice(node, "target_env", "target environment", targetEnvironments)});
+            sources.push_back(
+                {stage,
+                 node.allowOnly({"file", "entry", "defines", "include", "target_env", "constants"}).at("file").text(),
+                 node.textOr("entry"), readDefines(node), readTexts(node, "include"),
+                 readChoice(node, "target_env", "target environment", targetEnvironments), readConstants(node)});
     }
     return sources;
 }
@@ -117,18 +130,25 @@ Settings readVertexElement(const JsonNode& element)
     return settings;
 }
 
-DescriptorBinding readDescriptor(const JsonNode& node)
+/// With the spaces that a saved recipe has.
+std::string spelledOnOneLine(const JsonNode::Json& json)
 {
-    node.allowOnly({"set", "binding", "type", "count"});
-    std::vector<std::string> types = mapped<std::string>(descriptorTypes, &DescriptorType::name);
-    const std::string type = pso::replaced(pso::lowerCase(node.at("type").text()), "vk_descriptor_type_", "");
-    const auto found = std::ranges::find(types, type);
-    if (found == types.end())
-        node.at("type").refuse(fmt::format("There is no descriptor type \"{}\".{}", type, didYouMean(type, types)));
-    const auto set = node.find("set");
-    const auto count = node.find("count");
-    return {set ? set->number(maxDescriptorSets - 1) : 0, node.at("binding").number(anyNumber),
-            descriptorTypes[found - types.begin()].number, count ? count->number(anyNumber) : 1};
+    if (json.is_primitive())
+        return json.dump();
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : json.items())
+        parts.push_back((json.is_object() ? JsonNode::Json(name).dump() + ": " : "") + spelledOnOneLine(value));
+    return fmt::format(fmt::runtime(json.is_object() ? "{{{}}}" : "[{}]"), joined(parts, ", "));
+}
+
+std::vector<const Field*> readDynamic(const JsonNode& node)
+{
+    return mapped(node.isText() ? std::vector{node} : node.items(), [](const JsonNode& path) {
+        const Field* field = path.require(orFail(pso::parseField(path.text()), Code::invalidRecipe));
+        if (!vulkan::dynamicStateFor(*field))
+            path.refuse(fmt::format("Vulkan cannot set {} at draw time.", field->path));
+        return field;
+    });
 }
 
 /// What a pipeline and the defaults have in common.
@@ -138,12 +158,12 @@ PipelineEntry readCommon(const JsonNode& node)
         .rootSignature = node.textOr("root_signature"), .state = readState(node), .note = node.textOr("note")};
     if (const auto count = node.find("array_count"))
         entry.arrayCount = count->number(anyNumber);
-    if (const auto bindings = node.find("bindings")) {
-        const auto constants = bindings->allowOnly({"descriptors", "push_constants"}).find("push_constants");
-        entry.bindings = {readList(*bindings, "descriptors", readDescriptor)};
-        if (constants && constants->number(anyNumber) > 0)
-            entry.bindings->pushConstants = {{constants->number(anyNumber)}};
-    }
+    if (const auto bindings = node.find("bindings"))
+        entry.bindings = {spelledOnOneLine(bindings->json()), readBindings(*bindings)};
+    if (const auto pass = node.find("pass"))
+        entry.pass = {spelledOnOneLine(pass->json()), readPass(*pass)};
+    if (const auto dynamic = node.find("dynamic"))
+        entry.dynamic = readDynamic(*dynamic);
     if (const auto layout = node.find("vertex_layout")) {
         entry.vertexLayout = readList(node, "vertex_layout", readVertexElement);
         if (entry.vertexLayout->size() > pso::maxVertexInputs)
@@ -220,12 +240,6 @@ Recipe readRecipe(const JsonNode& root)
             node.refuse(fmt::format("Another {} is already named \"{}\".", among, node.text()));
         return node.text();
     };
-    const auto namedSettings = [&](std::string_view among) {
-        return [&, among](const JsonNode& node) {
-            return NamedSettings{uniqueName(node.allowOnly({"name", "state", "note"}), among), readState(node),
-                                 node.textOr("note")};
-        };
-    };
 
     Recipe recipe{.note = root.textOr("note"),
                   .output = root.textOr("output"),
@@ -237,12 +251,15 @@ Recipe readRecipe(const JsonNode& root)
     if (!recipe.target.empty() && recipe.target != pso::bytecodeTarget)
         root.at("target").require(findMachineTarget(recipe.target));
     if (const auto defaults = root.find("defaults"))
-        recipe.defaults = readCommon(
-            defaults->allowOnly({"root_signature", "bindings", "array_count", "vertex_layout", "state", "note"}));
-    recipe.presets = readList(root, "presets", namedSettings("preset"));
+        recipe.defaults = readCommon(defaults->allowOnly(
+            {"root_signature", "bindings", "pass", "dynamic", "array_count", "vertex_layout", "state", "note"}));
+    recipe.presets = readList(root, "presets", [&](const JsonNode& node) {
+        return PresetEntry{uniqueName(node.allowOnly({"name", "state", "note"}), "preset"), readState(node),
+                           node.textOr("note")};
+    });
     recipe.pipelines = readList(root, "pipelines", [&](const JsonNode& node) {
-        PipelineEntry entry = readCommon(node.allowOnly(
-            {"name", "shaders", "root_signature", "bindings", "array_count", "vertex_layout", "state", "note"}));
+        PipelineEntry entry = readCommon(node.allowOnly({"name", "shaders", "root_signature", "bindings", "pass",
+                                                         "dynamic", "array_count", "vertex_layout", "state", "note"}));
         entry.name = uniqueName(node, "pipeline");
         entry.shaders = readShaders(node.at("shaders"));
         return entry;
@@ -256,7 +273,11 @@ Recipe readRecipe(const JsonNode& root)
         for (const auto& [name, node] : storedAs->members())
             recipe.storedAs[name] = readTexts(*storedAs, name);
     }
-    recipe.edits = readList(root, "edits", namedSettings("edit"));
+    recipe.edits = readList(root, "edits", [&](const JsonNode& node) {
+        const auto shaders = node.allowOnly({"name", "shaders", "state", "note"}).find("shaders");
+        return EditEntry{uniqueName(node, "edit"), readState(node), node.textOr("note"),
+                         shaders ? readShaders(*shaders) : std::vector<ShaderSource>()};
+    });
     recipe.remove = readTexts(root, "remove");
     recipe.variants = readList(root, "variants", [&](const JsonNode& node) {
         node.allowOnly({"name", "base", "preset", "state", "note"});

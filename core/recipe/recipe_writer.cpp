@@ -72,31 +72,21 @@ std::string vertexElementJson(const Settings& element)
     return members.onOneLine();
 }
 
-std::string bindingsJson(const std::optional<VulkanLayout>& layout)
+/// What a pipeline and the defaults have in common, apart from the vertex layout and the state.
+Members& addObjects(Members& members, const PipelineEntry& entry)
 {
-    if (!layout)
-        return {};
-    const Parts descriptors = mapped(layout->bindings, [](const DescriptorBinding& it) {
-        return fmt::format(R"({{"set": {}, "binding": {}, "type": "{}", "count": {}}})", it.set, it.binding,
-                           nameOfDescriptorType(it.type), it.count);
-    });
-    return Members()
-        .add("descriptors", listOnOneLine(descriptors))
-        .add("push_constants", layout->pushConstants.empty() ? "" : std::to_string(layout->pushConstants[0].size))
-        .onOneLine();
-}
-
-std::string arrayCountJson(const PipelineEntry& entry)
-{
-    return entry.arrayCount == 0 ? "" : std::to_string(entry.arrayCount);
+    const auto pathOf = [](const Field* field) { return quote(field->path); };
+    return members.addText("root_signature", entry.rootSignature)
+        .add("bindings", entry.bindings ? entry.bindings->json : "")
+        .add("array_count", entry.arrayCount == 0 ? "" : std::to_string(entry.arrayCount))
+        .add("pass", entry.pass ? entry.pass->json : "")
+        .add("dynamic", entry.dynamic ? listOnOneLine(mapped(*entry.dynamic, pathOf)) : "");
 }
 
 std::string defaultsJson(const PipelineEntry& defaults)
 {
     Members members;
-    members.addText("root_signature", defaults.rootSignature)
-        .add("bindings", bindingsJson(defaults.bindings))
-        .add("array_count", arrayCountJson(defaults));
+    addObjects(members, defaults);
     if (defaults.vertexLayout)
         members.add("vertex_layout", onLines(mapped(*defaults.vertexLayout, vertexElementJson), "[]", 2));
     members.add("state", onLines(stateMembers(defaults.state).parts(), "{}", 2)).addText("note", defaults.note);
@@ -106,26 +96,33 @@ std::string defaultsJson(const PipelineEntry& defaults)
 std::string shaderJson(const ShaderSource& shader)
 {
     const auto list = [](const Parts& texts) { return texts.empty() ? "" : listOnOneLine(mapped(texts, quote)); };
+    Members constants;
+    for (const auto& [name, value] : shader.constants) { // A number or a boolean goes without quotes.
+        const auto json = nlohmann::json::parse(value, nullptr, false);
+        constants.add(name, json.is_number() || json.is_boolean() ? value : quote(value));
+    }
     Members members;
     members.addText("file", shader.file)
         .addText("entry", shader.entry)
         .add("defines", list(shader.defines))
         .add("include", list(shader.include))
-        .addText("target_env", shader.targetEnvironment);
+        .addText("target_env", shader.targetEnvironment)
+        .add("constants", constants.onOneLine());
     return members.parts().size() > 1 ? members.onOneLine() : quote(shader.file);
+}
+
+std::string shadersJson(std::span<const ShaderSource> shaders)
+{
+    Members members;
+    for (const ShaderSource& shader : shaders)
+        members.add(name(shader.stage), shaderJson(shader));
+    return members.onOneLine();
 }
 
 std::string pipelineJson(const PipelineEntry& pipeline)
 {
-    Members shaders;
-    for (const ShaderSource& shader : pipeline.shaders)
-        shaders.add(name(shader.stage), shaderJson(shader));
-    return Members()
-        .addText("name", pipeline.name)
-        .add("shaders", shaders.onOneLine())
-        .addText("root_signature", pipeline.rootSignature)
-        .add("bindings", bindingsJson(pipeline.bindings))
-        .add("array_count", arrayCountJson(pipeline))
+    Members members;
+    return addObjects(members.addText("name", pipeline.name).add("shaders", shadersJson(pipeline.shaders)), pipeline)
         .add("vertex_layout",
              pipeline.vertexLayout ? listOnOneLine(mapped(*pipeline.vertexLayout, vertexElementJson)) : "")
         .add("state", stateMembers(pipeline.state).onOneLine())
@@ -147,13 +144,19 @@ std::string variantJson(const VariantEntry& variant)
         .onOneLine();
 }
 
-std::string namedSettingsJson(const NamedSettings& entry)
+std::string editJson(const EditEntry& entry)
 {
     return Members()
         .addText("name", entry.name)
+        .add("shaders", shadersJson(entry.shaders))
         .add("state", stateMembers(entry.state).onOneLine())
         .addText("note", entry.note)
         .onOneLine();
+}
+
+std::string presetJson(const PresetEntry& preset)
+{
+    return editJson({preset.name, preset.state, preset.note});
 }
 
 std::string nameJson(const NameEntry& entry)
@@ -228,12 +231,12 @@ std::string formatRecipe(const Recipe& recipe)
         .addText("shader_model", recipe.hlsl.shaderModel)
         .add("dxc_options", recipe.hlsl.dxcOptions.empty() ? "" : listOnOneLine(mapped(recipe.hlsl.dxcOptions, quote)))
         .add("defaults", defaultsJson(recipe.defaults))
-        .add("presets", list(recipe.presets, namedSettingsJson))
+        .add("presets", list(recipe.presets, presetJson))
         .add("pipelines", list(recipe.pipelines, pipelineJson))
         .add("stored_as", onLines(storedAs.parts(), "{}", 1))
         .add("copies", list(recipe.copies, nameJson))
         .add("names", list(recipe.names, nameJson))
-        .add("edits", list(recipe.edits, namedSettingsJson))
+        .add("edits", list(recipe.edits, editJson))
         .add("remove", list(recipe.remove, quote))
         .add("variants", list(recipe.variants, variantJson))
         .add("matrices", list(recipe.matrices, matrixJson))

@@ -59,7 +59,7 @@ Result<> RecipeEditor::rename(const std::string& name, const std::string& newNam
     const auto ofMatrices =
         filtered(variantsNamedAfter(m_archive, index), [this](auto it) { return isMadeByMatrix(it); });
     followAll(m_recipe.names, &NameEntry::name);
-    followAll(m_recipe.edits, &NamedSettings::name);
+    followAll(m_recipe.edits, &EditEntry::name);
     followAll(m_recipe.pipelines, &PipelineEntry::name);
     followAll(m_recipe.variants, &VariantEntry::name);
     followAll(m_recipe.variants, &VariantEntry::base);

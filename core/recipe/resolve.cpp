@@ -1,11 +1,13 @@
 #include "recipe/resolve.h"
 
+#include "analysis/machine_stats.h"
 #include "base/parallel.h"
 #include "model/combine.h"
 #include "recipe/imported_names.h"
 #include "recipe/matrix.h"
 #include "recipe/presets.h"
 #include "state/state_cache.h"
+#include "state/vulkan_state.h"
 
 #include <psokiln/pso/archive_layout.h>
 
@@ -31,10 +33,10 @@ public:
             if (const Result<> added = addPipeline(entry); !added)
                 noteFailure("Pipeline", entry.name, added.error());
         }
+        for (const EditEntry& edit : m_recipe.edits)
+            succeeds(inContext(applyEdit(edit), fmt::format("Edit of \"{}\"", edit.name)));
         for (auto& [note, users] : m_usersOfNewer)
             m_archive.findings.push_back({.code = Code::newerShader, .message = note, .pipelines = std::move(users)});
-        for (const NamedSettings& edit : m_recipe.edits)
-            succeeds(inContext(applyEdit(edit), fmt::format("Edit of \"{}\"", edit.name)));
         std::ranges::for_each(m_recipe.variants, [this](const VariantEntry& entry) { declare(entry); });
         Resolved resolved;
         if (!m_recipe.matrices.empty())
@@ -96,15 +98,33 @@ private:
         return index;
     }
 
-    Result<> addPipeline(const PipelineEntry& entry)
+    Result<const pso::SerializedPipeline*> make(const PipelineEntry& entry,
+                                                const pso::PipelineDescription* imported = nullptr)
     {
-        KILN_TRY(const PipelineFactory::Made* created, m_factory.serialize(m_recipe, entry));
-        const pso::SerializedPipeline* made = &created->pipeline;
+        KILN_TRY(const PipelineFactory::Made* created, m_factory.serialize(m_recipe, entry, imported));
         for (const std::string& note : created->newerShaders)
             m_usersOfNewer[note].push_back(entry.name);
-        if (made->manifest.target != m_archive.target)
+        if (created->pipeline.manifest.target != m_archive.target)
             return fail(Code::wrongTarget, "The imports were baked for {}, and it can be made only for {}.",
-                        m_archive.target, made->manifest.target);
+                        m_archive.target, created->pipeline.manifest.target);
+        return &created->pipeline;
+    }
+
+    void noteFile(PipelineIndex index, Slot slot, const std::string& file, const std::optional<Provenance>& compiled)
+    {
+        const Provenance asGiven{fileName(m_recipe.pathOf(file)), m_archive.idOf(m_archive[index].components[slot])};
+        m_archive.noteSource(index, slot, compiled.value_or(asGiven));
+    }
+
+    void noteFiles(PipelineIndex index, std::span<const ShaderSource> shaders)
+    {
+        for (const ShaderSource& shader : shaders)
+            noteFile(index, pso::instructionsSlot(shader.stage), shader.file, m_factory.provenanceOf(m_recipe, shader));
+    }
+
+    Result<> addPipeline(const PipelineEntry& entry)
+    {
+        KILN_TRY(const pso::SerializedPipeline* made, make(entry));
         const PipelineIndex index = define(entry.name);
         Pipeline pipeline = m_archive[index];
         pipeline.kind = made->manifest.kind;
@@ -114,15 +134,25 @@ private:
                 pipeline.components[slot] = m_archive.components.add({made->components[slot]});
         }
         m_archive.replace(index, std::move(pipeline));
-        const auto noteFile = [&](Slot slot, const std::string& file, const std::optional<Provenance>& compiled) {
-            m_archive.noteSource(
-                index, slot, compiled.value_or(Provenance{fileName(m_recipe.pathOf(file)), made->components[slot].id}));
-        };
-        for (const ShaderSource& shader : entry.shaders)
-            noteFile(pso::instructionsSlot(shader.stage), shader.file, m_factory.provenanceOf(m_recipe, shader));
+        noteFiles(index, entry.shaders);
         const std::string& root = entry.rootSignature.empty() ? m_recipe.defaults.rootSignature : entry.rootSignature;
         if (traits(made->manifest.api).hasRootSignature && !root.empty())
-            noteFile(Slot::bindings, root, {});
+            noteFile(index, Slot::bindings, root, {});
+        return {};
+    }
+
+    Result<> takeOverStages(PipelineIndex index, const EditEntry& edit)
+    {
+        if (const std::string reason = whyNoTakeOver(m_archive, m_archive[index]); !reason.empty())
+            return fail(Code::invalidRecipe, reason);
+        KILN_TRY(const pso::PipelineDescription imported, descriptionOf(m_archive, m_archive[index]));
+        KILN_TRY(const pso::SerializedPipeline* made, make({edit.name, edit.shaders}, &imported));
+        for (const ShaderSource& shader : edit.shaders) {
+            for (const Slot slot : {pso::instructionsSlot(shader.stage), pso::metadataSlot(shader.stage)})
+                m_archive.edit(index).components[slot] =
+                    made->components[slot].size == 0 ? noComponent : m_archive.components.add({made->components[slot]});
+        }
+        noteFiles(index, edit.shaders);
         return {};
     }
 
@@ -140,7 +170,7 @@ private:
         pipeline.checksum = {};
     }
 
-    Result<> applyEdit(const NamedSettings& edit)
+    Result<> applyEdit(const EditEntry& edit)
     {
         if (m_archive.find(edit.name) == noPipeline && m_archive.capabilities().namesAreKeys) {
             m_archive.findings.push_back(
@@ -152,9 +182,12 @@ private:
             return {};
         }
         KILN_TRY(const PipelineIndex index, m_archive.require(edit.name));
-        Pipeline& pipeline = m_archive.edit(index);
-        if (edit.state.empty() || pipeline.status == Status::damaged)
+        if ((edit.state.empty() && edit.shaders.empty()) || m_archive[index].status == Status::damaged)
             return {};
+        if (!edit.shaders.empty())
+            KILN_CHECK(takeOverStages(index, edit));
+
+        Pipeline& pipeline = m_archive.edit(index);
         KILN_TRY(const auto values, m_states.overridesFor(EncodedState::of(m_archive, pipeline), edit.state));
         applyTo(pipeline, values);
         if (pipeline.isVariant()) {
@@ -393,6 +426,20 @@ Result<Resolved> resolve(const Recipe& recipe, const Archive& imported, Pipeline
     return Resolver(recipe, imported, factory, job).run();
 }
 
+std::string whyNoTakeOver(const Archive& archive, const Pipeline& pipeline)
+{
+    if (!traits(pipeline.api).hasShaderCode())
+        return fmt::format("{}'s files only name their shaders, so no other can take one's place.",
+                           label(pipeline.api));
+    if (pipeline.isVariant())
+        return fmt::format("A variant has its base's shaders. Change those of \"{}\".", archive.rootOf(pipeline).name);
+    if (pipeline.kind == PipelineKind::rayTracing)
+        return "The shaders of a ray-tracing pipeline cannot be changed.";
+    if (isLibrary(archive.state(pipeline)))
+        return "This is a library, a part of other pipelines. Change the shaders of a pipeline that links it.";
+    return {};
+}
+
 bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive& trimmed)
 {
     const auto isSpared = [&](const std::string& name) {
@@ -406,8 +453,7 @@ bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive
     // The removals are made once more, and a name may also lead to what a .foz stores under a key.
     const auto isGone = [&](const std::string& name) { return trimmed.findByNameOrAlias(name) == noPipeline; };
     return recipe.matrices.empty() && recipe.copies.empty() && recipe.storedAs.empty() &&
-           std::ranges::all_of(recipe.remove, isGone) &&
-           std::ranges::all_of(recipe.edits, isThere, &NamedSettings::name) &&
+           std::ranges::all_of(recipe.remove, isGone) && std::ranges::all_of(recipe.edits, isThere, &EditEntry::name) &&
            std::ranges::all_of(recipe.names, isSpared, &NameEntry::stored) &&
            std::ranges::all_of(recipe.names, isSpared, &NameEntry::name) &&
            std::ranges::all_of(recipe.pipelines, isSpared, &PipelineEntry::name) &&

@@ -22,4 +22,7 @@ Result<Resolved> resolve(const Recipe& recipe, const Archive& imported, Pipeline
 /// recipe's removals.
 bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive& trimmed);
 
+/// Why an edit cannot give the pipeline other shaders. Empty if it can.
+std::string whyNoTakeOver(const Archive& archive, const Pipeline& pipeline);
+
 } // namespace psokiln

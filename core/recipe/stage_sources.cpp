@@ -10,10 +10,12 @@ namespace {
 pso::PerStage<std::optional<SourceShader>> sourcesByStage(const Project& project, const Pipeline& pipeline)
 {
     pso::PerStage<std::optional<SourceShader>> sources;
-    if (const PipelineEntry* entry = entryOf(project, pipeline)) {
-        for (const ShaderSource& shader : entry->shaders)
+    const auto add = [&](const auto* entry) {
+        for (const ShaderSource& shader : entry ? entry->shaders : std::span<const ShaderSource>())
             sources[shader.stage] = sourceOf(project.recipe(), shader);
-    }
+    };
+    add(entryOf(project, pipeline));
+    add(findIn(project.recipe().edits, project.archive().rootOf(pipeline).name, &EditEntry::name));
     return sources;
 }
 

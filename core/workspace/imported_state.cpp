@@ -20,7 +20,7 @@ class EditIndex {
 public:
     explicit EditIndex(const Recipe& recipe)
     {
-        for (const NamedSettings& edit : recipe.edits)
+        for (const EditEntry& edit : recipe.edits)
             m_edits.emplace(edit.name, &edit.state);
     }
 
@@ -91,14 +91,14 @@ void addEdits(Recipe& state, const Archive& imported, const Recipe& edited, cons
     std::unordered_map<std::string_view, std::string_view> importedNames;
     for (const NameEntry& entry : edited.names)
         importedNames.emplace(entry.name, entry.stored);
-    for (const NamedSettings& edit : edited.edits) {
+    for (const EditEntry& edit : edited.edits) {
         PipelineIndex index = imported.find(edit.name);
         if (const auto stored = importedNames.find(edit.name); index == noPipeline && stored != importedNames.end())
             index = imported.find(stored->second);
         if (index == noPipeline)
             continue;
         const PipelineState values = imported.state(imported[index]);
-        NamedSettings& own = state.edits.emplace_back(NamedSettings{edit.name});
+        EditEntry& own = state.edits.emplace_back(EditEntry{edit.name});
         for (const Setting& setting : edit.state) {
             if (values.get(*setting.field).isFixed() && !savedEdits.find(edit.name, setting))
                 own.state.push_back(Setting::of(*setting.field, values.get(*setting.field)));
@@ -120,12 +120,12 @@ Recipe withImportedState(Recipe recipe, const Recipe& state)
 {
     const auto isUndecided = [decided = namesDecidedBy(recipe)](const auto& it) { return !decided.contains(it.name); };
     std::ranges::move(filtered(state.variants, isUndecided), std::back_inserter(recipe.variants));
-    EntryIndex<NamedSettings> edits(recipe.edits);
-    for (const NamedSettings& edit : state.edits) {
+    EntryIndex<EditEntry> edits(recipe.edits);
+    for (const EditEntry& edit : state.edits) {
         for (const Setting& setting : edit.state) {
-            NamedSettings* own = edits.find(edit.name);
+            EditEntry* own = edits.find(edit.name);
             if (!own)
-                own = &recipe.edits.emplace_back(NamedSettings{edit.name});
+                own = &recipe.edits.emplace_back(EditEntry{edit.name});
             if (!findSetting(own->state, setting.field->path))
                 own->state.push_back(setting);
         }
@@ -137,12 +137,12 @@ void dropImportedEdits(Recipe& merged, const Recipe& state, const Recipe& edited
 {
     const EditIndex imported(state);
     const EditIndex ours(edited);
-    for (NamedSettings& edit : merged.edits) {
+    for (EditEntry& edit : merged.edits) {
         std::erase_if(edit.state, [&](const Setting& setting) {
             return imported.has(edit.name, setting) && !ours.has(edit.name, setting);
         });
     }
-    std::erase_if(merged.edits, [](const NamedSettings& edit) { return edit.state.empty() && edit.note.empty(); });
+    std::erase_if(merged.edits, std::mem_fn(&EditEntry::isEmpty));
 }
 
 } // namespace psokiln

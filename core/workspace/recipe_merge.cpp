@@ -166,12 +166,12 @@ private:
     }
 
     /// Edits of one imported pipeline always blend, and having none is the same as having an empty one.
-    std::vector<NamedSettings> edits()
+    std::vector<EditEntry> edits()
     {
-        return list(m_recipes[&Recipe::edits], [&](std::string_view name, const Versions<NamedSettings>& it) {
-            NamedSettings edit = fields(it, fmt::format("the pipeline \"{}\"", name));
+        return list(m_recipes[&Recipe::edits], [&](std::string_view name, const Versions<EditEntry>& it) {
+            EditEntry edit = fields(it, fmt::format("the pipeline \"{}\"", name));
             edit.name = name;
-            const bool isGone = edit.state.empty() && edit.note.empty() && !(it.ours && it.theirs);
+            const bool isGone = edit.isEmpty() && !(it.ours && it.theirs);
             return isGone ? std::nullopt : std::optional(edit);
         });
     }
@@ -237,10 +237,16 @@ private:
         });
     }
 
-    NamedSettings fields(const Versions<NamedSettings>& it, const std::string& owner)
+    PresetEntry fields(const Versions<PresetEntry>& it, const std::string& owner)
     {
-        return {*it[&NamedSettings::name].theirs, state(it[&NamedSettings::state], owner),
-                value(it[&NamedSettings::note], "the note", owner)};
+        return {it.theirs->name, state(it[&PresetEntry::state], owner),
+                value(it[&PresetEntry::note], "the note", owner)};
+    }
+
+    EditEntry fields(const Versions<EditEntry>& it, const std::string& owner)
+    {
+        return {*it[&EditEntry::name].theirs, state(it[&EditEntry::state], owner),
+                value(it[&EditEntry::note], "the note", owner), value(it[&EditEntry::shaders], "the shaders", owner)};
     }
 
     NameEntry fields(const Versions<NameEntry>& it, const std::string& owner)
@@ -264,7 +270,9 @@ private:
                 value(it[&PipelineEntry::vertexLayout], "the vertex layout", owner),
                 state(it[&PipelineEntry::state], owner),
                 value(it[&PipelineEntry::note], "the note", owner),
-                value(it[&PipelineEntry::arrayCount], "the array count", owner)};
+                value(it[&PipelineEntry::arrayCount], "the array count", owner),
+                value(it[&PipelineEntry::pass], "the pass", owner),
+                value(it[&PipelineEntry::dynamic], "the dynamic state", owner)};
     }
 
     /// One side made a pipeline, and the other a variant of the same name.
@@ -373,10 +381,10 @@ private:
                 variants.push_back(std::move(variant));
         }
         m_merged.variants = std::move(variants);
-        std::erase_if(m_merged.edits, [&](NamedSettings edit) {
+        std::erase_if(m_merged.edits, [&](EditEntry edit) {
             // A recipe may well edit what it removes, if it did so on both sides.
             return lost.contains(edit.name) && !isOnBothSides(edit) &&
-                   mustGo(edit, winner().edits, &NamedSettings::name, "edited");
+                   mustGo(edit, winner().edits, &EditEntry::name, "edited");
         });
         for (const std::string& name : wanted) {
             if (m_restored.insert(name).second)
@@ -385,7 +393,7 @@ private:
         return m_conflicts.size() > earlierConflicts;
     }
 
-    bool isOnBothSides(const NamedSettings& edit) const
+    bool isOnBothSides(const EditEntry& edit) const
     {
         return std::ranges::count(m_recipes.ours->edits, edit) && std::ranges::count(m_recipes.theirs->edits, edit);
     }

@@ -1,5 +1,9 @@
+#include "pso/text.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
+
+#include <QDirIterator>
+#include <QRegularExpression>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -35,32 +39,99 @@ private Q_SLOTS:
         QVERIFY(pso::asText(contentOf(m_scratch / "decal.png")).starts_with("\x89PNG"));
     }
 
-    void anEngineFindsLinksAndUsesTheLibrary()
+    void theInstalledExampleSerializesLoadsAndDrawsTheSame()
     {
+        const Path example = m_prefix / "share/psokiln/examples/engine";
         const Path build = m_scratch / "example";
-        QCOMPARE(complaintsOf({"-S", sourceFile("examples/engine"), "-B", build, "-G", "Ninja",
-                               "-DCMAKE_PREFIX_PATH=" + toUtf8(m_prefix)}),
+        QCOMPARE(complaintsOf({"-S", example, "-B", build, "-G", "Ninja", "-DCMAKE_PREFIX_PATH=" + toUtf8(m_prefix)}),
                  "");
         QCOMPARE(complaintsOf({"--build", build}), "");
-        const Outcome outcome = run(build / "engine-example", {testData("v1/small.psoa"), "panel/glow"});
-        QVERIFY(outcome.output.contains("Derived raster.cull=none, with the same instructions."));
-        QVERIFY(outcome.output.contains("With its shaders swapped: Slot vs"));
         QVERIFY(!run("ldd", {build / "engine-example"}).output.contains("libQt"));
 
-        const Path cards = m_scratch / "cards.psoa";
-        const Path picture = m_scratch / "cards.ppm";
-        const QStringList lavapipe{"VK_LOADER_DRIVERS_SELECT=*lvp*", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation"};
-        QCOMPARE(cli({"bake", sourceFile("examples/engine/assets/cards.pso.json"), "-o", cards}).exitCode, 0);
-        const Outcome drawn = run(build / "engine-draw", {cards, picture}, lavapipe);
-        QVERIFY2(drawn.output.endsWith("Drew 4 pipelines; the driver created 1.\n") && !drawn.output.contains("VUID"),
-                 drawn.output);
-        QVERIFY(!run("ldd", {build / "engine-draw"}).output.contains("libQt"));
-        // Here lies only the card that faces away: culled, solid, added, and in wireframe.
-        const Blob ppm = contentOf(picture);
-        const auto greenIn = [&](std::size_t panel) {
-            return int{ppm.at(ppm.size() - 3 * (1024 * 40 - 256 * panel - 128) + 1)};
+        const Path archive = m_scratch / "cards.psoa";
+        const auto draw = [&](const Path& from, const char* picture) {
+            const Outcome it =
+                run(build / "engine-example", {from, m_scratch / picture},
+                    {"VK_LOADER_DRIVERS_SELECT=*lvp*", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation"});
+            return QString(it.output) + it.errors;
         };
-        QCOMPARE(QList({greenIn(0), greenIn(1), greenIn(2), greenIn(3)}), QList({0, 204, 122, 0}));
+        QCOMPARE(draw(archive, "own.ppm"), "");
+        const Blob own = contentOf(m_scratch / "own.ppm");
+        // Here lies only the card that faces away, which the first two panels cull.
+        const auto greenIn = [&](std::size_t panel) {
+            return int{own.at(own.size() - 3 * (768 * 40 - 256 * panel - 128) + 1)};
+        };
+        QCOMPARE(QList({greenIn(0), greenIn(1), greenIn(2)}), QList({0, 0, 255}));
+        for (const Path& from : {archive, build / "baked.psoa"}) {
+            QCOMPARE(draw(from, "loaded.ppm"), "Loaded 3 pipelines; the driver created 2.\n");
+            QVERIFY(contentOf(m_scratch / "loaded.ppm") == own);
+        }
+        const Archive written = openFile(archive);
+        const Archive baked = openFile(build / "baked.psoa");
+        for (const Slot slot : {Slot::bindings, Slot::pass, Slot::psMetadata})
+            QVERIFY(baked.idOf(baked[1].components[slot]) == written.idOf(written[1].components[slot]));
+
+        Blob flipped = contentOf(archive);
+        flipped[written.components[written[0].components[Slot::ps]].place->offset + 99] ^= 8;
+        QVERIFY(draw(m_scratch.write("cards.psoa", flipped), "none.ppm").startsWith("Slot ps has CRC"));
+        const Outcome explained = cli({"explain", m_scratch / "cards.psodump"});
+        QVERIFY2(explained.exitCode == 1 && explained.output.contains("99"),
+                 explained.output + explained.errors.toUtf8());
+
+        // psokiln_bake() follows a shader, and otherwise has nothing to do.
+        QVERIFY(run("cmake", {"--build", build}).output.contains("no work to do"));
+        m_scratch.write("installed/share/psokiln/examples/engine/assets/cards.frag",
+                        pso::replaced(pso::asText(contentOf(example / "assets/cards.frag")), "ceil", "floor"));
+        QCOMPARE(complaintsOf({"--build", build, "--target", "cards"}), "");
+        QVERIFY(valueOf(openFile(build / "baked.psoa"), "cards/toon", "shader.ps") !=
+                valueOf(baked, "cards/toon", "shader.ps"));
+    }
+
+    void asAPartOfAGameItLeavesTheGameAlone()
+    {
+        std::filesystem::create_directories(m_scratch / "game/pso");
+        for (const char* header : {"pipeline.h", "text.h"})
+            m_scratch.write(std::string("game/pso/") + header,
+                            "#ifndef IN_GAME\n#error The game's own header hid one of ours.\n#endif\n");
+        m_scratch.write("game/main.cpp", R"(#define IN_GAME
+            #include "pso/pipeline.h"
+            #include <psokiln/pso/archive_writer.h>
+            int main() { psokiln::pso::ArchiveWriter().countUses("dropped"); })");
+        m_scratch.write("game/CMakeLists.txt", fmt::format(R"(cmake_minimum_required(VERSION 3.25)
+            project(game CXX)
+            include_directories(.)
+            include(FetchContent)
+            FetchContent_Declare(psokiln SOURCE_DIR "{}")
+            FetchContent_MakeAvailable(psokiln)
+            add_executable(game main.cpp)
+            target_link_libraries(game PRIVATE psokiln::pso))",
+                                                           toUtf8(sourceFile(""))));
+        const Path build = m_scratch / "game/build";
+        QCOMPARE(complaintsOf({"-S", m_scratch / "game", "-B", build, "-G", "Ninja", "-DKILN_UNITY=ON"}), "");
+        const Outcome built = run("cmake", {"--build", build, "--target", "game"});
+        QVERIFY2(built.exitCode == 0 && built.output.contains("warning: ignoring return value"), built.output);
+
+        const QByteArray cache = toByteArray(contentOf(build / "CMakeCache.txt"));
+        for (const char* intruder : {"Qt6", "BUILD_TESTING", "WARNING_AS_ERROR", "CMAKE_INSTALL_BINDIR"})
+            QVERIFY2(!cache.contains(intruder), intruder);
+        QVERIFY(!run("ninja", {"-C", build, "-t", "targets", "all"}).output.contains("engine-example"));
+        QCOMPARE(complaintsOf({"--install", build, "--prefix", m_scratch / "shipped"}), "");
+        QVERIFY(!FileStamp::of(m_scratch / "shipped"));
+    }
+
+    void everyResultOfThePublicHeadersMustBeUsed()
+    {
+        const QRegularExpression unmarked(R"(^(?!.*nodiscard\]\] ?$)[^\n]*\n\s*(static |virtual )?(pso::)?Result<)",
+                                          QRegularExpression::MultilineOption);
+        int marked = 0;
+        for (QDirIterator headers(QString::fromStdString(toUtf8(m_prefix / "include")), QDir::Files,
+                                  QDirIterator::Subdirectories);
+             headers.hasNext();) {
+            const QString text = toByteArray(contentOf(toPath(headers.next().toStdString())));
+            QCOMPARE(unmarked.match(text).captured(), "");
+            marked += text.count("[[nodiscard]]");
+        }
+        QVERIFY(marked > 40);
     }
 };
 

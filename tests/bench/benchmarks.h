@@ -54,6 +54,7 @@ void previewLatency();
 void previewCoverage();
 void engineSide();
 void loadingOnGpu();
+void describingAndLoading();
 void ownFormat();
 void pastFourGibibytes();
 void againstFossilize();

@@ -3,6 +3,7 @@
 #include "command_costs.h"
 #include "device/vulkan/device.h"
 #include "recipe/project.h"
+#include "support/interception.h"
 
 #include <QStandardPaths>
 
@@ -71,6 +72,41 @@ void thousandVariants()
     printRace("The same, derived at run time", secondsFor(derive, 10), whole, 50);
 }
 
+/// Each is timed against the driver's part of the same loads, which is what the engine's own create calls would take.
+void againstOwnCalls(std::string_view what, const Archive& from)
+{
+    qputenv("VK_LOADER_DRIVERS_SELECT", "*lvp*");
+    const gpu::Device device(gpu::forAnyPipeline);
+    const Blob file = encoded(from, ".psoa");
+    const auto archive = must(pso::ArchiveView::open(file));
+    const auto shareOf = [&](bool describes) {
+        Interception between(gpu::systemEntryPoints());
+        const vulkan::Loader loader = device.createLoader({}, Interception::entryPoints);
+        const auto loadAll = [&] {
+            for (const Pipeline& pipeline : from.pipelines()) {
+                between.name = describes ? pipeline.name : "";
+                const auto stored = must(archive.locate(must(archive.find(pipeline.name))));
+                std::ignore = loader.load(
+                    must(pso::BorrowingPipeline::deserialize(stored.manifest, stored.locations, pso::bytecodeTarget)));
+            }
+        };
+        const double loading = secondsFor(loadAll, 1);
+        const double serializing = between.describing.count() + secondsFor([&] { between.writer.encode(); }, 1);
+        return std::pair((describes ? serializing : loading) / between.inDriver.count(),
+                         between.inDriver.count() / double(loader.compiles()));
+    };
+    const auto medianOf = [&](bool describes) {
+        std::array<std::pair<double, double>, 9> runs;
+        std::ranges::generate(runs, [&] { return shareOf(describes); });
+        std::ranges::sort(runs);
+        return runs[runs.size() / 2];
+    };
+    const auto [describing, secondsEach] = medianOf(true);
+    const double loading = medianOf(false).first;
+    fmt::print("| {} | {:.2f} | {:.3f} | {} | {:.3f} | {} |\n", what, 1000 * secondsEach, describing,
+               describing <= 0.05 ? "met" : "**missed**", loading, loading <= 1.05 ? "met" : "**missed**");
+}
+
 void bakedCache()
 {
     qputenv("VK_LOADER_DRIVERS_SELECT", "*radeon*");
@@ -118,6 +154,18 @@ void replayAgainstFossilize()
 }
 
 } // namespace
+
+void describingAndLoading()
+{
+    qputenv("MESA_SHADER_CACHE_DISABLE", "true");
+    fmt::print("| | Creating one, ms | Describe and serialize | Goal: 0.05 | Deserialize and load | Goal: 1.05 "
+               "|\n|---|--:|--:|---|--:|---|\n");
+    againstOwnCalls("The sample", openFile(sample("emberfall.psoa")));
+    for (const char* capture : {"qtquick3d.foz", "sascha-willems-2019.foz", "zink-glmark2.foz"}) {
+        if (hasCorpus())
+            againstOwnCalls(capture, openFile(corpus(std::string("foz/") + capture)));
+    }
+}
 
 void loadingOnGpu()
 {

@@ -85,6 +85,31 @@ private Q_SLOTS:
         user.chooseMenu({"editShaders"});
     }
 
+    void aStageOfAnImportIsTakenOverAndGivenBack()
+    {
+        const Scratch scratch;
+        scratch.write("red.frag",
+                      "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(1, 0, 0, 1); }");
+        WindowDriver user;
+        user.open(scratch.copy(m_small));
+        user.select("panel");
+        const QString imported = valueOf(user.archive(), "panel/glow", "shader.ps");
+        const auto choose = [&](const char* file) {
+            user.onDialog([&](QWidget& dialog) {
+                auto& edit = user.find<QLineEdit>("Pixel shader", &dialog);
+                edit.clear();
+                user.type(edit, file);
+                WindowDriver::clickButton(dialog, "accept");
+            });
+            user.chooseMenu({"editShaders"});
+        };
+        choose("red.frag");
+        QVERIFY(valueOf(user.archive(), "panel/glow", "shader.ps") != imported);
+        QCOMPARE(user.archive().sourceOf(pipelineOf(user.archive(), "panel"), Slot::ps), "red.frag");
+        choose("");
+        QCOMPARE(valueOf(user.archive(), "panel/glow", "shader.ps"), imported);
+    }
+
     void aDuplicateOfAnImportDoesNotFollowIt()
     {
         WindowDriver user;

@@ -14,11 +14,19 @@ Bytes soundSection(const CheckedFile& file, std::string_view tag)
     return section && pso::crc32(file.heldPartOf(*section)) == section->crc ? file.heldPartOf(*section) : Bytes();
 }
 
-void readUsage(Bytes section, AnnotationsByName& byName)
+void readUsage(Bytes section, Archive& holder, AnnotationsByName& byName)
 {
+    std::map<Tag, std::shared_ptr<const Tag>> known;
+    const auto share = [&](const Tag& tag) {
+        const auto [entry, isNew] = known.try_emplace(tag, std::make_shared<Tag>(tag));
+        if (isNew && tag.kind == TagKind::application)
+            holder.applications.push_back({tag.text, tag.version});
+        else if (isNew)
+            holder.knownTags.push_back({entry->second});
+        return entry->second;
+    };
     for (const pso::Usage& group : pso::decodeUsage(section).value_or(std::vector<pso::Usage>())) {
-        auto shared = std::make_shared<Annotations>(Annotations{std::make_shared<Tags>(
-            mapped(group.tags, [](const Tag& tag) { return std::make_shared<const Tag>(tag); }))});
+        auto shared = std::make_shared<Annotations>(Annotations{std::make_shared<Tags>(mapped(group.tags, share))});
         shared->measures[MeasureKind::bindCount] = group.count;
         for (const std::string_view name : group.names)
             byName[name] = shared;
@@ -71,20 +79,20 @@ std::vector<pso::OptionalSection> encodeAnnotations(const Archive& archive)
     return sections;
 }
 
-PipelineSink withAnnotations(const CheckedFile& file, PipelineSink sink)
+PipelineSink withAnnotations(const CheckedFile& file, Archive& holder, PipelineSink sink)
 {
     AnnotationsByName byName;
-    readUsage(soundSection(file, layout::tags::usage), byName);
+    readUsage(soundSection(file, layout::tags::usage), holder, byName);
     readOwnSources(soundSection(file, layout::tags::sources), byName);
     if (byName.empty())
         return sink;
-    return [byName = std::move(byName), sink = std::move(sink)](const Archive& holder, const Block& block,
+    return [byName = std::move(byName), sink = std::move(sink)](const Archive& withComponents, const Block& block,
                                                                 std::vector<Pipeline>& pipelines) {
         for (Pipeline& pipeline : pipelines) {
             if (const auto own = byName.find(pipeline.name); own != byName.end())
                 pipeline.annotations = own->second;
         }
-        sink(holder, block, pipelines);
+        sink(withComponents, block, pipelines);
     };
 }
 

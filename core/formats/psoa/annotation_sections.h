@@ -9,7 +9,8 @@ namespace psokiln::psoa {
 /// Those that would not be empty.
 std::vector<pso::OptionalSection> encodeAnnotations(const Archive& archive);
 
-/// `sink`, with each pipeline given its annotations first. A damaged section gives none.
-PipelineSink withAnnotations(const CheckedFile& file, PipelineSink sink);
+/// `sink`, with each pipeline given its annotations first. The holder learns of every tag. A damaged section gives
+/// none.
+PipelineSink withAnnotations(const CheckedFile& file, Archive& holder, PipelineSink sink);
 
 } // namespace psokiln::psoa

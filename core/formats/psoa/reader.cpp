@@ -103,8 +103,8 @@ Result<Archive> read(ReadRequest request, Job& job)
         KILN_TRY(ReadComponents components, readComponents(file, log, holder, regions, job));
         PipelineTable table(file, log);
         KILN_CHECK(table.check(job));
-        KILN_CHECK(
-            decodePipelines(file, table, components, log, holder, withAnnotations(file, std::move(request.sink)), job));
+        KILN_CHECK(decodePipelines(file, table, components, log, holder,
+                                   withAnnotations(file, holder, std::move(request.sink)), job));
         table.addRegions(regions);
         kept = {readOtherSections(file, log, holder, regions), std::move(components.damaged)};
         checkDriverCaches(table, holder, log);

@@ -152,6 +152,10 @@ void FilledInfo::finishGraphics(const Situation& situation, const LoadOptions& o
     m_dynamicInfo.dynamicStateCount = static_cast<std::uint32_t>(m_dynamic.size());
     m_dynamicInfo.pDynamicStates = m_dynamic.data();
     graphics.pDynamicState = &m_dynamicInfo;
+    if (graphics.pMultisampleState && graphics.pMultisampleState->rasterizationSamples == 0) {
+        m_samples = *std::exchange(graphics.pMultisampleState, &m_samples);
+        m_samples.rasterizationSamples = VK_SAMPLE_COUNT_1_BIT; // Even where it is dynamic, it must be a count.
+    }
     if (!graphics.pViewportState)
         return;
 

@@ -33,6 +33,7 @@ private:
     const Gpu& m_gpu;
     const std::vector<VkDynamicState> m_dynamic;
     VkPipelineDynamicStateCreateInfo m_dynamicInfo{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO};
+    VkPipelineMultisampleStateCreateInfo m_samples{};
     VkPipelineViewportStateCreateInfo m_viewports{};
     JsonReader m_memory;
     std::vector<std::shared_ptr<const Module>> m_modules;

@@ -159,8 +159,10 @@ public:
                 pso::State& hints = description.state.group(Slot::hints);
                 if (const std::uint64_t flags = creationFlags(description.state);
                     flags & VK_PIPELINE_CREATE_DERIVATIVE_BIT) {
-                    const std::string_view path = hints.findExtra(paths::wideFlags) ? paths::wideFlags : paths::flags;
-                    hints.setExtra({std::string(path), std::to_string(flags ^ VK_PIPELINE_CREATE_DERIVATIVE_BIT)});
+                    const std::string path(hints.findExtra(paths::wideFlags) ? paths::wideFlags : paths::flags);
+                    hints.setExtra({path, std::to_string(flags ^ VK_PIPELINE_CREATE_DERIVATIVE_BIT)});
+                    if (flags == VK_PIPELINE_CREATE_DERIVATIVE_BIT && path == paths::flags)
+                        hints.eraseExtra(path);
                 }
                 pso::BytecodeCompiler compiler;
                 return (isLibrary(description.state) ? pso::OwningPipeline::createLibrary

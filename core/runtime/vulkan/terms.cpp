@@ -118,6 +118,13 @@ const DynamicState* findDynamicState(std::uint64_t number)
     return found == dynamicStates().end() ? nullptr : &*found;
 }
 
+const DynamicState* dynamicStateFor(const Field& field)
+{
+    const auto found = std::ranges::find_if(
+        dynamicStates(), [&](const DynamicState& it) { return std::ranges::count(it.fields, &field) > 0; });
+    return found == dynamicStates().end() ? nullptr : &*found;
+}
+
 std::vector<std::uint32_t> dynamicStatesIn(const PipelineState& state)
 {
     const auto has = [&](const DynamicState& each) { return state.get(*each.fields.front()).dynamic; };
@@ -140,8 +147,10 @@ bool clipFollowsClamp(const PipelineState& state)
 bool goesWithoutSaying(const Field& field, const PipelineState& state)
 {
     const pso::Value& value = state.get(field);
-    if (field.path == "raster.depth_clip")
-        return value.dynamic ? value.bits != state.get("raster.depth_clamp").bits : clipFollowsClamp(state);
+    if (field.path == "raster.depth_clip") {
+        const pso::Value& clamp = state.get("raster.depth_clamp");
+        return value.dynamic ? clamp.isFixed() && value.bits != clamp.bits : clipFollowsClamp(state);
+    }
     return (field.path == "raster.conservative" || field.path == "samples.mask") && value.bits == field.defaultBits;
 }
 

@@ -40,6 +40,8 @@ struct DynamicState {
 std::span<const DynamicState> dynamicStates();
 /// Null if no field stands for it.
 const DynamicState* findDynamicState(std::uint64_t number);
+/// The narrowest one that leaves the field to draw time. Null if there is none.
+const DynamicState* dynamicStateFor(const Field& field);
 /// The numbers of those that the state's fields show.
 std::vector<std::uint32_t> dynamicStatesIn(const PipelineState& state);
 

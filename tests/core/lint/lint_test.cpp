@@ -246,7 +246,7 @@ private Q_SLOTS:
     {
         Recipe recipe = m_small.recipe();
         recipe.pipelines[0].vertexLayout->pop_back();
-        recipe.pipelines[1].bindings = VulkanLayout();
+        recipe.pipelines[1].bindings = SpelledObject{"{}", VulkanLayout().encode()};
         const Archive archive = must(m_small.withRecipe(recipe)).archive();
         QCOMPARE(problemsOf(archive, "vertex_input").at(0).message,
                  "The vertex shader takes location 2, which the vertex layout does not supply.");

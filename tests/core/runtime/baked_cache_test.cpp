@@ -77,7 +77,7 @@ private Q_SLOTS:
         vulkan::Loader loader = device.createLoader();
         must(loader.useBakedCache(archive));
         QVERIFY(!must(loader.load(archive, "opaque/rock")).missedBakedCache());
-        const Archive other = openFile(sourceFile("examples/engine/assets/cards.pso.json"));
+        const Archive other = openFile(testData("cards/cards.pso.json"));
         QVERIFY(must(loader.load(opened(encoded(other, ".psoa")), "cards")).missedBakedCache());
     }
 

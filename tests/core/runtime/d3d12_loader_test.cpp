@@ -3,10 +3,14 @@
 #include "support/fixtures.h"
 #include "support/test_main.h"
 
+#include <psokiln/pso/archive_writer.h>
+
 #include <cstring>
+#include <future>
 
 // After Qt, whose names their macros would break.
 #define INITGUID
+#include <psokiln/runtime/d3d12/describe.h>
 #include <psokiln/runtime/d3d12/loader.h>
 
 #ifndef _WIN32
@@ -21,6 +25,38 @@ namespace {
 pso::SharedArchive bakedFrom(const Path& recipe)
 {
     return must(pso::SharedArchive::open(SharedBytes(encoded(openFile(recipe), ".psoa", true)), pso::bytecodeTarget));
+}
+
+pso::NamedPipeline describedAgain(std::string_view name, const d3d12::Description& it)
+{
+    const Bytes rootSignature = it.pipeline().bindings.view();
+    return must(it.pipeline().state.kind == PipelineKind::compute
+                    ? d3d12::describe(name, it.compute(), rootSignature)
+                    : d3d12::describe(name, it.graphics(), rootSignature));
+}
+
+/// The pipelines that load, and that have other components once they are described and written. Limits are a console's.
+QStringList changedByDescribing(const Path& file)
+{
+    const Archive before = openFile(file);
+    const pso::SharedArchive baked = bakedFrom(file);
+    pso::ArchiveWriter writer;
+    for (const Pipeline& pipeline : before.pipelines()) {
+        if (const auto filled = d3d12::Description::of(must(baked.load(pipeline.name))))
+            must(writer.add(describedAgain(pipeline.name, *filled)));
+    }
+    const Archive after = must(readBytes(writer.encode()));
+    qInfo("%u of %u load.", after.size(), before.size());
+    QStringList changed(after.size() > before.size() / 2 ? 0 : 1, "Too few load.");
+    for (const Pipeline& pipeline : after.pipelines()) {
+        for (const Slot slot : pso::allSlots) {
+            if (slot != Slot::limits && slot != Slot::hints &&
+                after.idOf(pipeline.components[slot]) !=
+                    before.idOf(pipelineOf(before, pipeline.name).components[slot]))
+                changed.append(QString::fromStdString(fmt::format("{}: {}", pipeline.name, name(slot))));
+        }
+    }
+    return changed;
 }
 
 void assignAll(PipelineState& state, std::string_view assignments)
@@ -169,8 +205,70 @@ private Q_SLOTS:
         QVERIFY(stream.pSODeclaration->StartComponent == 1);
         QVERIFY(stream.pSODeclaration->ComponentCount == 3);
 
+        const PipelineState again = must(describedAgain("it", description).pipeline.state());
+        for (const Field& field : pso::allFields()) {
+            if (field.type != FieldType::text && field.path != "raster.bias_enable")
+                QVERIFY2(again.get(field) == pipeline.state.get(field), field.path.c_str());
+        }
+        QCOMPARE(parseJson(again.get("stream_out.entries").text.c_str()),
+                 parseJson(pipeline.state.get("stream_out.entries").text.c_str()));
+
         const d3d12::Description compute = must(d3d12::Description::of(madeUp("mips")));
         QCOMPARE(compute.compute().CS.BytecodeLength, compute.pipeline().shaders[Stage::cs].size());
+    }
+
+    void describingGivesBackTheSameComponents()
+    {
+        QCOMPARE(changedByDescribing(writeDirect3dGame(m_scratch.folder())), QStringList());
+    }
+
+    void soItDoesForTheCorpus()
+    {
+        REQUIRE_CORPUS();
+        QCOMPARE(changedByDescribing(corpus("d3d/sdl.pso.json")), QStringList());
+        QCOMPARE(changedByDescribing(corpus("sodb/sdl-from-schema.sodb")), QStringList());
+    }
+
+    void anEnginesZerosAndMistakesAreUnderstood()
+    {
+        const pso::PipelineDescription source = runnable("colors/triangle");
+        D3D12_GRAPHICS_PIPELINE_STATE_DESC own{
+            .VS = {source.shaders[Stage::vs].view().data(), source.shaders[Stage::vs].size()}};
+        own.RasterizerState.FrontCounterClockwise = -1;
+        const PipelineState state = must(must(d3d12::describe("bare", own, {})).pipeline.state());
+        QCOMPARE(state.choice("blend.rt3.src"), "one");
+        QCOMPARE(state.choice("stencil.back.func"), "always");
+        QCOMPARE(state.choice("raster.front_ccw"), "true");
+
+        const d3d12::Pipeline loaded = must(d3d12::Loader(*m_device).load(source));
+        own.pRootSignature = loaded.rootSignature();
+        QVERIFY(errorOf(d3d12::describe("bare", own, {}))
+                    .startsWith("Pipeline \"bare\": It needs the serialized root signature"));
+        own.PS = own.VS;
+        QVERIFY(errorOf(d3d12::describe("bare", own, source.bindings.view())).contains("compiled as a vertex shader"));
+    }
+
+    void aDeserializedPipelineLoadsWithTheEnginesRootSignature()
+    {
+        const pso::PipelineDescription source = runnable("colors/triangle");
+        const auto serialized = must(
+            describedAgain("it", must(d3d12::Description::of(source))).pipeline.serialize(pso::SerializeFlags::none));
+        const auto borrowed =
+            must(pso::BorrowingPipeline::deserialize(serialized.manifest, serialized.locations(), pso::bytecodeTarget));
+        const d3d12::Pipeline engines = must(d3d12::Loader(*m_device).load(source));
+
+        const d3d12::Loader loader(*m_device);
+        const auto load = [&] { return must(loader.load(borrowed, {engines.rootSignature()})); };
+        auto onAnotherThread = std::async(std::launch::async, load);
+        const d3d12::Pipeline base = load();
+        QCOMPARE(onAnotherThread.get().handle(), base.handle());
+        QCOMPARE(base.description().graphics().PS.pShaderBytecode, serialized.locations()[Slot::ps].data());
+        QVERIFY(must(loader.load(borrowed)).handle() != base.handle());
+
+        PipelineState state = source.state;
+        assignAll(state, "raster.cull=none");
+        QCOMPARE(must(loader.derive(base, std::array{state.group(Slot::rasterizer)})).rootSignature(),
+                 engines.rootSignature());
     }
 
     void whatHasNoMemberIsNamed()

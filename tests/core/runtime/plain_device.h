@@ -19,11 +19,12 @@ public:
     }
 
     vulkan::Loader createLoader(const vulkan::Options& options = {},
-                                PFN_vkGetInstanceProcAddr entryPoints = gpu::systemEntryPoints()) const
+                                PFN_vkGetInstanceProcAddr entryPoints = gpu::systemEntryPoints(),
+                                const VkAllocationCallbacks* allocator = nullptr) const
     {
         const VkDeviceCreateInfo& info = m_info;
-        return gpu::require(
-            vulkan::Loader::create({entryPoints, *m_instance, m_apiVersion, m_physical, *m_device, &info}, options));
+        return gpu::require(vulkan::Loader::create(
+            {entryPoints, *m_instance, m_apiVersion, m_physical, *m_device, &info, allocator}, options));
     }
 
 private:

@@ -94,7 +94,7 @@ private Q_SLOTS:
         const vulkan::Loader deriving = device.createLoader({.usesDynamicState = usesDynamicState});
         const vulkan::Loader creating = device.createLoader({.usesDynamicState = false});
 
-        const Project cards = openProject(sourceFile("examples/engine/assets/cards.pso.json"));
+        const Project cards = openProject(testData("cards/cards.pso.json"));
         Recipe recipe = cards.recipe();
         recipe.pipelines[0].state = settings("targets.rt0=R8G8B8A8_UNORM targets.depth=D24_UNORM_S8_UINT");
         const Project project = must(cards.withRecipe(recipe));

@@ -3,6 +3,7 @@
 #include "base/wording.h"
 #include "recipe/authored_fields.h"
 #include "recipe/new_pipeline.h"
+#include "recipe/resolve.h"
 #include "ui/shell/dialogs/pipeline_dialog.h"
 #include "ui/support/text.h"
 #include "ui/widgets/prompts.h"
@@ -59,6 +60,27 @@ bool agreesToChangeBase(DocumentView& view, const std::string& base)
         .has_value();
 }
 
+void takeOverStages(DocumentView& view, Tasks& tasks, const std::string& name)
+{
+    Document& document = view.document();
+    const EditEntry* edit = findIn(document.recipe().edits, name, &EditEntry::name);
+    auto* dialog = new PipelineDialog(document.recipe(), {name, edit ? edit->shaders : std::vector<ShaderSource>()},
+                                      PipelineDialog::Purpose::takeOver, &view);
+    // It is tried on another thread first, which compiles the shaders.
+    const auto trial = [&document, dialog]() -> EntryWork {
+        return [snapshot = document.snapshot(), entry = dialog->entry()](Job&) {
+            RecipeEditor editor(snapshot->project);
+            return editor.takeOver(entry.name, entry.shaders)
+                .and_then([&] { return editor.finish(); })
+                .map([&](const Project&) { return entry; });
+        };
+    };
+    askUntilItWorks(*dialog, tasks, trial, [&document](const PipelineEntry& entry) {
+        document.edit({tr("Change shaders"),
+                       [entry](RecipeEditor& editor) { return editor.takeOver(entry.name, entry.shaders); }});
+    });
+}
+
 } // namespace
 
 void newPipeline(DocumentView& view, Tasks& tasks)
@@ -74,17 +96,20 @@ QString whyNoShaderEdit(Document& document)
 {
     if (document.selection().pipelines().size() != 1)
         return tr("Select just one pipeline.");
-    return entryOf(document.snapshot()->project, *document.currentPipeline())
-               ? QString()
-               : tr("This pipeline was imported, so its shader files are not known.");
+    const Archive& archive = document.archive();
+    return qs(whyNoTakeOver(archive, archive.rootOf(*document.currentPipeline())));
 }
 
 void editShaders(DocumentView& view, Tasks& tasks)
 {
     Document& document = view.document();
-    const PipelineEntry earlier = *entryOf(document.snapshot()->project, *document.currentPipeline());
-    if (document.currentPipeline()->isVariant() && !agreesToChangeBase(view, earlier.name))
+    const std::string root = document.archive().rootOf(*document.currentPipeline()).name;
+    if (document.currentPipeline()->isVariant() && !agreesToChangeBase(view, root))
         return;
+    const PipelineEntry* own = entryOf(document.snapshot()->project, *document.currentPipeline());
+    if (!own)
+        return takeOverStages(view, tasks, root);
+    const PipelineEntry earlier = *own;
     auto* dialog = new PipelineDialog(document.recipe(), earlier, PipelineDialog::Purpose::edit, &view);
     const auto replace = [&document, earlier](const PipelineEntry& entry) {
         document.edit({tr("Change shaders"), [entry, earlier](RecipeEditor& editor) -> Result<> {

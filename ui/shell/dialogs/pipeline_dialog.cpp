@@ -50,19 +50,28 @@ PipelineDialog::PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpos
     m_grid->setColumnStretch(4, 2);
     for (const Stage stage : {Stage::vs, Stage::ps, Stage::cs, Stage::hs, Stage::ds, Stage::gs, Stage::as, Stage::ms})
         addStageRow(stage);
-    m_rootSignature = addFileRow(tr("Root signature"));
-    m_rootSignature->setText(qs(m_given.rootSignature));
-    m_rootSignature->setPlaceholderText(tr("For Direct3D 12 shaders that embed none"));
+    const bool takesOver = purpose == Purpose::takeOver;
+    if (takesOver) {
+        for (const Row& row : m_rows)
+            row.file->setPlaceholderText(tr("As imported"));
+    } else {
+        m_rootSignature = addFileRow(tr("Root signature"));
+        m_rootSignature->setText(qs(m_given.rootSignature));
+        m_rootSignature->setPlaceholderText(tr("For Direct3D 12 shaders that embed none"));
+    }
     if (m_given.arrayCount > 0)
         addArrayCountRow();
 
     QLabel* help = plainLabel(
-        tr("Give a vertex and a pixel shader, or a compute shader: HLSL or GLSL, or compiled SPIR-V, DXBC or DXIL. The "
-           "vertex layout and targets follow from the shaders, and can be changed in the inspector."));
+        takesOver ? tr("Give a file for each stage that you want to take over. The pipeline keeps its other stages, "
+                       "and the pass, layout and constants that the engine gave it.")
+                  : tr("Give a vertex and a pixel shader, or a compute shader: HLSL or GLSL, or compiled SPIR-V, DXBC "
+                       "or DXIL. The "
+                       "vertex layout and targets follow from the shaders, and can be changed in the inspector."));
     QPushButton* accept = finishDialog(*this, isNew ? tr("New pipeline") : tr("Shaders"),
                                        column({m_banner, help, m_grid}), isNew ? tr("Create") : tr("Apply"));
-    const auto validate = [this, accept] {
-        accept->setEnabled(!this->entry().name.empty() && !this->entry().shaders.empty());
+    const auto validate = [this, accept, takesOver] {
+        accept->setEnabled(takesOver || (!this->entry().name.empty() && !this->entry().shaders.empty()));
     };
     for (const QLineEdit* edit : findChildren<QLineEdit*>())
         connect(edit, &QLineEdit::textChanged, this, validate);
@@ -206,7 +215,8 @@ PipelineEntry PipelineDialog::entry() const
 {
     PipelineEntry result = m_given;
     result.name = m_name->isEnabled() ? m_name->text().trimmed().toStdString() : m_given.name;
-    result.rootSignature = spellingOf(*m_rootSignature);
+    if (m_rootSignature)
+        result.rootSignature = spellingOf(*m_rootSignature);
     if (m_arrayCount)
         result.arrayCount = static_cast<std::uint32_t>(m_arrayCount->value());
     result.shaders.clear();

@@ -17,7 +17,7 @@ class Banner;
 /// Asks for a pipeline's name and a shader for each stage, and offers the entry points that each file has.
 class PipelineDialog : public QDialog {
 public:
-    enum class Purpose : std::uint8_t { create, edit };
+    enum class Purpose : std::uint8_t { create, edit, takeOver };
 
     /// The entry's paths are relative to the recipe's folder.
     PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpose purpose, QWidget* parent);

@@ -115,7 +115,7 @@ struct Tag {
     std::string text;
     std::string version; ///< Only an application has one.
 
-    bool operator==(const Tag&) const = default;
+    auto operator<=>(const Tag&) const = default;
 };
 
 /// A created pipeline, ready for an archive.
