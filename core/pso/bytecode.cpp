@@ -52,21 +52,26 @@ Result<BytecodeInfo> inspectSpirv(Bytes bytes)
     constexpr std::uint16_t opFunction = 54;
     constexpr std::uint16_t opFunctionEnd = 56;
     BytecodeInfo info{BytecodeKind::spirv, {}};
-    ByteReader in(bytes, headerSize);
+    std::size_t position = headerSize;
     bool endsAfterFunction = false;
-    while (in.remaining() > 0) {
-        const std::uint16_t opcode = in.u16();
+    for (std::uint32_t word = 0; fits(position, sizeof(word), bytes.size());) {
+        std::memcpy(&word, &bytes[position], sizeof(word));
+        const auto opcode = static_cast<std::uint16_t>(word);
+        const std::size_t size = (word >> 16) * sizeof(word);
+        if (size == 0 || !fits(position, size, bytes.size()))
+            break;
         if (opcode == opFunction || opcode == opFunctionEnd)
             endsAfterFunction = opcode == opFunctionEnd;
-        ByteReader operands(in.take(4 * (std::uint64_t{in.u16()} - 1))); // A length of 0 wraps, and fails.
         if (opcode == opEntryPoint) {
+            ByteReader operands(bytes.subspan(position, size), sizeof(word));
             const std::uint32_t model = operands.u32();
             operands.u32();
             const std::string_view rest = asText(operands.take(operands.remaining()));
             addEntryPoint(info, &StageNumbers::spirvModel, model, rest.substr(0, rest.find('\0')));
         }
+        position += size;
     }
-    if (!in.ok() || !endsAfterFunction)
+    if (position != bytes.size() || !endsAfterFunction)
         return fail(ErrorCode::invalidShader, "The SPIR-V module is cut short or malformed.");
     return info;
 }

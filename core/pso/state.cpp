@@ -46,6 +46,8 @@ const Value* FieldValues::find(FieldId id) const
 
 void FieldValues::set(FieldId id, Value value)
 {
+    if (constexpr std::size_t usualCount = 16; m_entries.empty())
+        m_entries.reserve(usualCount);
     const auto found = std::ranges::lower_bound(m_entries, id, {}, &Entry::id);
     if (found != m_entries.end() && found->id == id)
         found->value = std::move(value);

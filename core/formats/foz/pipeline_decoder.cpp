@@ -70,12 +70,12 @@ private:
     {
         std::string_view text;
         array stages;
-        if (member == "layout") {
+        if (member == paths::layout) {
             if (const Key key = requireKey(element(value)))
                 m_result.layouts.push_back(key);
-        } else if (member == "renderPass") {
+        } else if (member == paths::renderPass) {
             m_result.renderPass = requireKey(element(value));
-        } else if (member == "stage" && state().kind == PipelineKind::compute) {
+        } else if (member == paths::stage && state().kind == PipelineKind::compute) {
             takeStage(value);
         } else if (member == paths::stages && !value.get(stages)) {
             if (state().kind == PipelineKind::rayTracing) {
@@ -98,14 +98,14 @@ private:
     void takeStage(element json)
     {
         std::uint64_t bit = 0;
-        const auto stage = json["stage"].get(bit) ? std::nullopt : vulkan::stageOfBit(bit);
+        const auto stage = json[paths::stage].get(bit) ? std::nullopt : vulkan::stageOfBit(bit);
         if (!stage) {
             m_isWellFormed = false;
             return;
         }
-        m_result.modules[*stage] = requireKey(json["module"]);
+        m_result.modules[*stage] = requireKey(json[paths::module]);
         m_path = vulkan::pathOfStage(*stage);
-        visitMembers(json.get_object().value_unsafe(), {"stage", "module"});
+        visitMembers(json.get_object().value_unsafe(), {paths::stage, paths::module});
         m_path.clear();
     }
 
@@ -113,7 +113,7 @@ private:
     {
         std::set<Key> seen;
         for (const element stage : stages) {
-            if (const Key key = requireKey(stage["module"]); key && seen.insert(key).second)
+            if (const Key key = requireKey(stage[paths::module]); key && seen.insert(key).second)
                 m_result.attachedModules.push_back(key);
         }
     }

@@ -83,8 +83,8 @@ void addStages(Json& body, PipelineKind kind, const References& references)
         body.emplace(paths::stages, Json::array());
         std::map<std::string, std::size_t> attachedAt; // In order of first use, as they were read.
         for (Json& stage : body[paths::stages]) {
-            if (const auto key = stage.at("module").get<std::string>(); parseKey(key) != Key{0})
-                stage["module"] = keyText(
+            if (const auto key = stage.at(paths::module).get<std::string>(); parseKey(key) != Key{0})
+                stage[paths::module] = keyText(
                     references.attachedModules.at(attachedAt.try_emplace(key, attachedAt.size()).first->second));
         }
         return;
@@ -93,12 +93,13 @@ void addStages(Json& body, PipelineKind kind, const References& references)
     body[paths::stages] = Json::array();
     for (const Stage stage : pso::allStages) {
         if (const std::string stageName(name(stage)); byName.contains(stageName)) {
-            byName[stageName].update({{"stage", vulkanBitOf(stage)}, {"module", keyText(references.modules[stage])}});
+            byName[stageName].update(
+                {{paths::stage, vulkanBitOf(stage)}, {paths::module, keyText(references.modules[stage])}});
             body[paths::stages].push_back(std::move(byName[stageName]));
         }
     }
     if (kind == PipelineKind::compute) {
-        body["stage"] = body[paths::stages].at(0);
+        body[paths::stage] = body[paths::stages].at(0);
         body.erase(paths::stages);
     }
 }
@@ -150,7 +151,7 @@ bool isSameExtra(std::string_view path, std::string_view json, std::string_view 
             return Json(std::set<Json>(value.begin(), value.end()));
         for (Json& stage : value) {
             if (path == paths::stages && stage.is_object())
-                stage.erase("module");
+                stage.erase(paths::module);
         }
         return value;
     };
@@ -193,9 +194,9 @@ Json encodePipeline(const PipelineState& state, const References& references)
             parent && parent->is_object())
             parent->emplace(member.path.substr(dot + 1), parseJson(member.json));
     }
-    body["layout"] = keyText(references.layout);
+    body[paths::layout] = keyText(references.layout);
     if (state.kind == PipelineKind::graphics)
-        body["renderPass"] = keyText(references.renderPass);
+        body[paths::renderPass] = keyText(references.renderPass);
     addStages(body, state.kind, references);
     finishChains(body);
     return body;

@@ -1,6 +1,5 @@
 #include "runtime/vulkan/gpu.h"
 
-#include "pso/text.h"
 #include "runtime/vulkan/structure_table.h"
 
 #include <fmt/format.h>
@@ -76,7 +75,8 @@ Gpu::Gpu(const Device& device, const Options& chosen)
 
 std::string_view Gpu::lacks(std::string_view names) const
 {
-    for (const std::string_view name : pso::split(names, ' ')) {
+    for (std::string_view name; !names.empty(); names.remove_prefix(std::min(name.size() + 1, names.size()))) {
+        name = names.substr(0, names.find(' '));
         if (!m_enabled.contains(name))
             return name;
     }

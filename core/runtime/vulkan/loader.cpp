@@ -14,6 +14,12 @@ using pso::ContentId;
 
 constexpr std::array variantSlots{Slot::blend, Slot::rasterizer, Slot::depthStencil};
 
+constexpr auto otherSlots = [] {
+    std::array<Slot, pso::slotCount - variantSlots.size()> slots{};
+    std::ranges::set_difference(pso::allSlots, variantSlots, slots.begin());
+    return slots;
+}();
+
 /// Hashes everything that deriving leaves alone.
 ContentId familyOf(const pso::PipelineDescription& description, const LoadOptions& options)
 {
@@ -91,12 +97,13 @@ public:
         });
     }
 
-    /// Takes out of the state what the device lacks and what `dynamic` will set. Adds the rest of its dynamic states to
-    /// `leftToEngine`.
+    /// The variant's groups must fit the device already.
+    /// Takes out of the others what it lacks, and out of those what `dynamic` will set. Adds the rest of its dynamic
+    /// states to `leftToEngine`.
     std::shared_ptr<const FilledInfo> fill(pso::PipelineDescription description, const LoadOptions& options,
                                            VariantStates::Set dynamic, std::vector<VkDynamicState>& leftToEngine)
     {
-        support.fit(description.state, pso::allSlots);
+        support.fit(description.state, otherSlots);
         if (!gpu.options.leavesOutUnsupported)
             support.checkFormats(description.state);
         leftToEngine = dynamicStatesOf(description.state);
@@ -312,6 +319,7 @@ pso::Result<CreateInfo> Loader::createInfo(pso::PipelineDescription description,
 {
     KILN_CHECK(runtime::checkKind(description.state, pso::Api::vulkan));
     return catchingRefusals([&]() -> pso::Result<CreateInfo> {
+        m_impl->support.fit(description.state, variantSlots);
         std::vector<VkDynamicState> dynamic;
         return CreateInfo(m_impl->context, m_impl->fill(std::move(description), options, 0, dynamic));
     });

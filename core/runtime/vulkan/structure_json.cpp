@@ -55,6 +55,13 @@ void requireForm(bool isRight, std::string_view name)
         throw Refusal(pso::ErrorCode::invalidArgument, fmt::format("Its \"{}\" is malformed.", name));
 }
 
+/// Parsing takes any depth, but copying and printing recurse.
+bool nestsWithin(const Json& json, int depth)
+{
+    return !json.is_structured() ||
+           (depth > 0 && std::ranges::all_of(json, [&](const Json& it) { return nestsWithin(it, depth - 1); }));
+}
+
 /// Null if the object lacks it.
 const Json& memberOf(const Json& object, std::string_view name)
 {
@@ -67,12 +74,9 @@ const Json& memberOf(const Json& object, std::string_view name)
 
 Json parse(std::string_view text)
 {
-    const auto limitDepth = [](int depth, Json::parse_event_t, Json&) {
-        if (depth > deepestJson)
-            throw Refusal(pso::ErrorCode::invalidArgument, "Its description nests too deeply.");
-        return true;
-    };
-    Json json = Json::parse(text, limitDepth, false);
+    Json json = Json::parse(text, nullptr, false);
+    if (!nestsWithin(json, deepestJson))
+        throw Refusal(pso::ErrorCode::invalidArgument, "Its description nests too deeply.");
     if (json.is_discarded())
         throw Refusal(pso::ErrorCode::invalidArgument, "Its description is malformed.");
     return json;

@@ -22,6 +22,12 @@ inline constexpr std::string_view dynamicStates = "dynamicState.dynamicState";
 /// Says which parts of a pipeline a library holds.
 inline constexpr std::string_view libraryParts = "pNext.1000320002.flags";
 
+// These name other records, or say which stage a module is for. They become components.
+inline constexpr std::string_view layout = "layout";
+inline constexpr std::string_view renderPass = "renderPass";
+inline constexpr std::string_view stage = "stage";
+inline constexpr std::string_view module = "module";
+
 // These are among a pipeline's hints.
 inline constexpr std::string_view flags = "flags";
 inline constexpr std::string_view wideFlags = "pNext.1000470005.flags";

@@ -87,9 +87,9 @@ std::uint32_t libraryParts(const PipelineState& state)
 void DynamicState::markIn(PipelineState& state) const
 {
     for (const Field* field : fields) {
-        pso::Value value = state.get(*field);
-        value.dynamic = value.stored || field->index == 0; // A target or buffer that does not exist is not dynamic.
-        state.set(*field, std::move(value));
+        // A target or buffer that does not exist is not dynamic.
+        if (const pso::Value& value = state.get(*field); value.stored || field->index == 0)
+            state.set(*field, {value.stored, true, value.bits, value.text});
     }
 }
 

@@ -151,7 +151,7 @@ private Q_SLOTS:
         QVERIFY(archive[0].hasStage(Stage::as));
 
         const Scratch scratch;
-        QVERIFY(toList(must(bakeTo(archive, scratch / "it.psoa")).losses).join(' ').contains("application's name"));
+        QVERIFY(toList(must(bakeTo(archive, scratch / "it.psoa")).losses).join(' ').contains("application's identity"));
         must(bakeTo(openFile(scratch / "it.psoa"), scratch / "back.sodb"));
         QVERIFY(diffOf(archive, openFile(scratch / "back.sodb")).empty());
     }

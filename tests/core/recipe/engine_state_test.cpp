@@ -122,6 +122,15 @@ private Q_SLOTS:
                  2);
     }
 
+    void theFrozenRecipeOpens()
+    {
+        const Archive archive = openFile(testData("v1/engine.pso.json"));
+        QCOMPARE(valueOf(archive, "own", "targets.rt0"), "R8G8B8A8_UNORM");
+        QCOMPARE(valueOf(archive, "own", "raster.cull"), "dynamic");
+        QCOMPARE(archive.sourceOf(pipelineOf(archive, "wall"), Slot::ps), "flat.ps.spv");
+        QCOMPARE(namesOf(archive, "material=M_Wall"), QStringList{"wall"});
+    }
+
     void aMistakeIsNamed_data()
     {
         QTest::addColumn<QString>("more");
