@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(psokiln VERSION 0.1.0 DESCRIPTION "Inspector and editor for archives of GPU pipeline state objects" LANGUAGES CXX)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR) # A project above, if it has no version, would take this one.
+    set(own_version VERSION 0.1.0)
+endif()
+project(psokiln ${own_version} DESCRIPTION "Inspector and editor for archives of GPU pipeline state objects" LANGUAGES CXX)
 
 if(MSVC)
     add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:/utf-8;/bigobj;/Zc:preprocessor>")

@@ -4,6 +4,7 @@ option(KILN_WINDOW "Build the window as well as the command line" ON)
 set(KILN_SANITIZE "" CACHE STRING "What to pass to -fsanitize=: address,undefined, or thread")
 option(KILN_UNITY "Compile sources in batches, which is much faster from scratch" ON)
 option(KILN_FUZZ "Build psokiln-fuzz, which needs Clang" OFF)
+set(KILN_WATCH_FOLDERS CONFIGURE_DEPENDS) # Every build then looks for new sources, which a game's has no need to.
 
 # KILN_SAMPLE leads from the programs to the sample, in the build folder and once installed.
 if(WIN32)

@@ -8,7 +8,7 @@ endfunction()
 # Makes the current folder the static library psokiln::NAME. The other arguments are what it links. A subfolder is a
 # part of it, unless that has a CMakeLists.txt of its own.
 function(kiln_library name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+    file(GLOB_RECURSE sources ${KILN_WATCH_FOLDERS} *.cpp *.h)
     file(GLOB other_libraries */CMakeLists.txt */*/CMakeLists.txt)
     foreach(other IN LISTS other_libraries)
         get_filename_component(folder ${other} DIRECTORY)

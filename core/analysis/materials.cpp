@@ -17,11 +17,13 @@ MaterialCounts countByTag(const Archive& archive)
         std::set<ComponentIndex> shaders; // Only those whose code is here.
     };
     std::unordered_map<const Tags*, Users> usersOfList;
+    std::vector<const Tags*> lists;
     for (const Pipeline& pipeline : archive.pipelines()) {
         if (pipeline.tags().empty())
             continue;
         Users& users = usersOfList[pipeline.annotations->sharedTags.get()];
-        ++users.pipelines;
+        if (++users.pipelines == 1)
+            lists.push_back(pipeline.annotations->sharedTags.get());
         if (traits(pipeline.api).hasShaderCode())
             std::ranges::remove_copy(std::span(pipeline.components).first(pso::stageCount),
                                      std::inserter(users.shaders, users.shaders.end()), noComponent);
@@ -32,7 +34,8 @@ MaterialCounts countByTag(const Archive& archive)
     for (const KnownTag& known : archive.knownTags)
         firstCopyOf[known.tag.get()] = firstCopies.try_emplace(*known.tag, known.tag.get()).first->second;
     std::unordered_map<const Tag*, Users> users;
-    for (const auto& [list, its] : usersOfList) {
+    for (const Tags* list : lists) {
+        const Users& its = usersOfList[list];
         for (const auto& tag : *list) {
             Users& all = users[firstCopyOf[tag.get()]];
             all.pipelines += its.pipelines;

@@ -148,7 +148,8 @@ private:
                                                   "engine reads, copies or caches this blob."
                                                 : "";
         if (verdict.expectedBytes.empty())
-            finding.advice = m_archive.files.empty() ? "Put the archive beside the dump, to see what was expected."
+            finding.advice = m_archive.files.empty() ? "To see what was expected, open the archive first, or name it "
+                                                       "before the dump on the command line."
                                                      : "The archive's own copy is damaged too. Repair the archive.";
         finding.patches.clear();
         return finding;

@@ -93,6 +93,20 @@ bool covers(const Check& it, const VulkanLayout& layout, const Resource& resourc
            (plain == combinedImageSampler && fitsCombinedImageSampler(resource.descriptorType));
 }
 
+void checkPushConstants(Check& it, const VulkanLayout& layout, const Reflection& shader, Stage stage)
+{
+    const std::uint32_t first = shader.usedPushConstants[0];
+    const std::uint32_t end = shader.usedPushConstants[1];
+    const auto givesThem = [&](const PushConstants& range) {
+        return (range.stages & vulkanBitOf(stage)) && range.offset <= first &&
+               end <= std::uint64_t{range.offset} + range.size;
+    };
+    if (end > first && std::ranges::none_of(layout.pushConstants, givesThem))
+        it.report("bindings",
+                  "The {} uses bytes {} to {} of the push constants, which the pipeline layout does not give it.",
+                  wordFor(stage), first, end - 1);
+}
+
 void unboundResource(Check& it)
 {
     const auto root = it.api.hasRootSignature ? rootSignatureOf(it) : fail(Code::invalidState, {});
@@ -106,6 +120,8 @@ void unboundResource(Check& it)
                           resource.kindName(), resource.place(),
                           it.api.hasRootSignature ? "root signature" : "pipeline layout");
         }
+        if (shader && layout)
+            checkPushConstants(it, *layout, *shader, stage);
     }
 }
 

@@ -51,23 +51,21 @@ struct Link {
     const Reflection& user;
 
     /// `rest` follows "The pixel shader takes".
-    template <typename... Values> Check::Report complain(fmt::format_string<Values...> rest, Values&&... values) const
+    template <typename... Values> void complain(fmt::format_string<Values...> rest, Values&&... values) const
     {
-        return check.report(pathOf(to), "The {} takes {}", wordFor(to),
-                            fmt::format(rest, std::forward<Values>(values)...));
+        check.report(pathOf(to), "The {} takes {}", wordFor(to), fmt::format(rest, std::forward<Values>(values)...));
     }
-    Check::Report complainOfMissing(const Signal& input) const
+    void complainOfMissing(const Signal& input) const
     {
-        return complain("{}, which the {} does not output.", describe(check, input), wordFor(from));
+        complain("{}, which the {} does not output.", describe(check, input), wordFor(from));
     }
-    Check::Report complainOfType(const Signal& input, const Signal& output) const
+    void complainOfType(const Signal& input, const Signal& output) const
     {
-        return complain("{} as {}, but the {} outputs {}.", describe(check, input), input.typeName(), wordFor(from),
-                        output.typeName());
+        complain("{} as {}, but the {} outputs {}.", describe(check, input), input.typeName(), wordFor(from),
+                 output.typeName());
     }
 };
 
-/// Vulkan gives an undefined value where D3D12 refuses the pipeline.
 void matchLocations(const Link& link)
 {
     for (const Signal& input : link.user.inputs) {
@@ -78,9 +76,9 @@ void matchLocations(const Link& link)
         for (const Signal& each : link.source.outputs)
             written |= each.location == input.location ? each.mask : 0;
         if (input.isUsed && output == link.source.outputs.end())
-            link.complainOfMissing(input).onlyWarnsIf(true);
+            link.complainOfMissing(input);
         else if (input.isUsed && (output->type != input.type || (input.mask & ~written)))
-            link.complainOfType(input, *output).onlyWarnsIf(true);
+            link.complainOfType(input, *output);
     }
 }
 

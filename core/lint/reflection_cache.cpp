@@ -7,9 +7,9 @@ namespace psokiln {
 
 KILN_RECORD(Signal, name, index, location, mask, type, isSystemValue, isUsed, stream, precision, semantic, variable);
 KILN_RECORD(Resource, registers, space, first, count, descriptorType, name, isUsed, isSpecializable);
-KILN_RECORD(Reflection, kind, model, inputs, outputs, patchConstants, resources, pushConstantSize, threadGroup,
-            controlPointsIn, controlPointsOut, domain, primitive, runsPerSample, indexesHeaps, rootSignature,
-            newerFeatures);
+KILN_RECORD(Reflection, kind, model, inputs, outputs, patchConstants, resources, pushConstantSize, usedPushConstants,
+            threadGroup, controlPointsIn, controlPointsOut, domain, primitive, runsPerSample, indexesHeaps,
+            rootSignature, newerFeatures);
 namespace {
 
 constexpr std::string_view cacheName = "reflection";

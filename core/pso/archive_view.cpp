@@ -12,6 +12,8 @@ using namespace layout;
 
 Result<ArchiveView> ArchiveView::open(Bytes file)
 {
+    if (file.empty())
+        return fail(ErrorCode::damagedArchive, "The file is empty.");
     if (file.size() < Header::size || !asText(file).starts_with(magic))
         return fail(ErrorCode::damagedArchive, "The file does not start with a .psoa header.");
     if (!isSealed(file.first(Header::size)))

@@ -61,8 +61,10 @@ Result<SharedBytes> PipelineFactory::bindingsFor(const Recipe& recipe, const Pip
         if (!entry.rootSignature.empty())
             return mistake("SPIR-V pipelines have no root signature. Give \"bindings\", or leave them to reflection.");
         const std::uint32_t arrayCount = entry.arrayCount ? entry.arrayCount : recipe.defaults.arrayCount;
-        if (const auto& given = entry.bindings ? entry.bindings : recipe.defaults.bindings)
+        if (const auto& given = entry.bindings ? entry.bindings : recipe.defaults.bindings) {
+            KILN_CHECK(VulkanLayout::decode(given->component).and_then(&VulkanLayout::check));
             return SharedBytes(given->component);
+        }
         VulkanLayout reflected;
         for (const ShaderSource& shader : entry.shaders) {
             const SharedBytes& code = description.shaders[shader.stage];
@@ -172,45 +174,49 @@ Result<Api> PipelineFactory::loadShaders(const Recipe& recipe, const PipelineEnt
     return *api;
 }
 
-Result<> PipelineFactory::specialize(const Recipe& recipe, const ShaderSource& shader,
-                                     pso::PipelineDescription& description)
+Result<> PipelineFactory::specialize(const Recipe& recipe, const ShaderSource& shader, Bytes earlier,
+                                     pso::PipelineDescription& description) const
 {
+    const SharedBytes& code = description.shaders[shader.stage];
+    KILN_TRY(vulkan::Constants kept, orFail(vulkan::constantsOf(description.state, shader.stage), Code::invalidRecipe));
+    if (shader.constants.empty())
+        return kept.empty() ? Result<>() : checkSameTypes(earlier, code.view(), kept);
     if (traits(description.state.api).code != ShaderCode::spirv)
         return mistake("Only SPIR-V has specialization constants. Use \"defines\".");
-    SharedBytes named = description.shaders[shader.stage];
-    if (const auto source = sourceOf(recipe, shader); source && compiled(keepingNames(*source)))
-        named = compiled(keepingNames(*source))->bytecode;
-    KILN_TRY(vulkan::Constants constants, resolveConstants(named.view(), shader.constants));
-    KILN_TRY(vulkan::Constants imported,
-             orFail(vulkan::constantsOf(description.state, shader.stage), Code::invalidRecipe));
-    constants.merge(imported);
+
+    const auto source = sourceOf(recipe, shader);
+    const CompiledShader* named = source ? compiled(keepingNames(*source)) : nullptr;
+    KILN_TRY(vulkan::Constants constants, resolveConstants((named ? named->bytecode : code).view(), shader.constants));
+    std::erase_if(kept, [&](const auto& it) { return constants.contains(it.first); });
+    KILN_CHECK(checkSameTypes(earlier, code.view(), kept));
+    constants.merge(kept);
     vulkan::setConstants(description.state, shader.stage, constants);
     return {};
 }
 
 Result<> PipelineFactory::finishStages(const Recipe& recipe, const PipelineEntry& entry,
-                                       pso::PipelineDescription& description)
+                                       pso::PipelineDescription& description, const pso::PerStage<SharedBytes>& earlier)
 {
     for (const ShaderSource& shader : entry.shaders) {
         const bool isNamed = !shader.entry.empty() && traits(description.state.api).namesEntryPoints;
         description.state.set(pso::field("stage.#.entry", static_cast<int>(shader.stage)),
                               isNamed ? Value::ofText(shader.entry) : Value());
-        if (!shader.constants.empty())
-            KILN_CHECK(inContext(specialize(recipe, shader, description), shader.file));
+        KILN_CHECK(inContext(specialize(recipe, shader, earlier[shader.stage].view(), description), shader.file));
     }
     return linkStages(recipe, entry, description);
 }
 
 Result<pso::PipelineDescription> PipelineFactory::takeOver(const Recipe& recipe, const PipelineEntry& entry,
-                                                           pso::PipelineDescription imported)
+                                                           const pso::PipelineDescription& imported)
 {
-    KILN_TRY(const Api api, loadShaders(recipe, entry, imported.shaders));
+    pso::PipelineDescription description = imported;
+    KILN_TRY(const Api api, loadShaders(recipe, entry, description.shaders));
     if (api != imported.state.api)
         return mistake(fmt::format(
             "It is a {} pipeline, and these shaders are for {}. The recipe's \"api\" says what HLSL is compiled for.",
             label(imported.state.api), label(api)));
-    KILN_CHECK(finishStages(recipe, entry, imported));
-    return imported;
+    KILN_CHECK(finishStages(recipe, entry, description, imported.shaders));
+    return description;
 }
 
 Result<pso::PipelineDescription> PipelineFactory::describe(const Recipe& recipe, const PipelineEntry& entry)

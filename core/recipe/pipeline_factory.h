@@ -54,15 +54,18 @@ private:
     const Result<Reflection>& reflectionOf(const SharedBytes& spirv, const ShaderSource& shader);
     /// Matches the stages that were compiled from HLSL by their semantics, and then takes those out.
     Result<> linkStages(const Recipe& recipe, const PipelineEntry& entry, pso::PipelineDescription& description);
-    Result<> specialize(const Recipe& recipe, const ShaderSource& shader, pso::PipelineDescription& description);
+    /// `earlier` is the shader that it replaces, if any. That one's constants stay, unless it gives others.
+    Result<> specialize(const Recipe& recipe, const ShaderSource& shader, Bytes earlier,
+                        pso::PipelineDescription& description) const;
     /// Gives the API that they are for.
     Result<Api> loadShaders(const Recipe& recipe, const PipelineEntry& entry, pso::PerStage<SharedBytes>& shaders);
     /// The entry points and constants of the entry's shaders, and how they meet.
-    Result<> finishStages(const Recipe& recipe, const PipelineEntry& entry, pso::PipelineDescription& description);
+    Result<> finishStages(const Recipe& recipe, const PipelineEntry& entry, pso::PipelineDescription& description,
+                          const pso::PerStage<SharedBytes>& earlier = {});
     std::vector<std::string> notesOn(const PipelineEntry& entry, const pso::PipelineDescription& description);
     Result<pso::PipelineDescription> describe(const Recipe& recipe, const PipelineEntry& entry);
     Result<pso::PipelineDescription> takeOver(const Recipe& recipe, const PipelineEntry& entry,
-                                              pso::PipelineDescription imported);
+                                              const pso::PipelineDescription& imported);
 
     mutable std::mutex m_listsMutex; // The window asks for these three while another thread makes pipelines.
     FileVersions m_filesRead;

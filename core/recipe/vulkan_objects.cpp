@@ -9,6 +9,7 @@
 #include <psokiln/pso/pixel_formats.h>
 
 #include <deque>
+#include <set>
 
 namespace psokiln {
 namespace {
@@ -188,13 +189,23 @@ private:
         if (!resolves.empty() && resolves.size() != colors.size())
             node.at("resolves")
                 .refuse("Give one for each of \"colors\", with \"unused\" for those that are not resolved.");
+        const auto& depths = references(depth ? std::vector{*depth} : std::vector<JsonNode>(),
+                                        VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+        std::set<VkSampleCountFlagBits> samples;
+        for (const auto* targets : {&colors, &depths}) {
+            for (const VkAttachmentReference& target : *targets) {
+                if (target.attachment != VK_ATTACHMENT_UNUSED)
+                    samples.insert(m_attachments[target.attachment].samples);
+            }
+        }
+        if (samples.size() > 1)
+            node.refuse("The colour and depth attachments of a subpass must all have the same \"samples\".");
         return {.inputAttachmentCount = countOf(inputs),
                 .pInputAttachments = inputs.data(),
                 .colorAttachmentCount = countOf(colors),
                 .pColorAttachments = colors.data(),
                 .pResolveAttachments = resolves.empty() ? nullptr : resolves.data(),
-                .pDepthStencilAttachment =
-                    depth ? references({*depth}, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL).data() : nullptr,
+                .pDepthStencilAttachment = depth ? depths.data() : nullptr,
                 .preserveAttachmentCount = countOf(preserves),
                 .pPreserveAttachments = preserves.data()};
     }
@@ -215,8 +226,8 @@ private:
         const auto end = [&](const JsonNode& it) {
             return it.json() == "external" ? VK_SUBPASS_EXTERNAL : it.number(countOf(m_subpasses) - 1);
         };
-        node.at("src_stages");
-        node.at("dst_stages");
+        for (const char* required : {"src_stages", "dst_stages"})
+            node.at(required);
         const auto byRegion = node.find("by_region");
         return {end(node.at("src")),
                 end(node.at("dst")),

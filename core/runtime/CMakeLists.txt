@@ -1,7 +1,10 @@
 # Between a pipeline and a graphics API: no Qt. Each is built where its API's headers are.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    set(only_if_linked EXCLUDE_FROM_ALL)
+endif()
 if(Vulkan_INCLUDE_DIR)
-    add_subdirectory(vulkan)
+    add_subdirectory(vulkan ${only_if_linked})
 endif()
 if(WIN32 OR VKD3D_INCLUDE_DIR)
-    add_subdirectory(d3d12)
+    add_subdirectory(d3d12 ${only_if_linked})
 endif()

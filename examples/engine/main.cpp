@@ -58,7 +58,7 @@ public:
 
     /// The pipelines point into `file`, which is the engine's own memory. One that is damaged leaves a dump, which PSO
     /// Kiln opens at the diagnosis.
-    void loadAndDraw(const pso::Blob& file, const std::filesystem::path& dumpPath, const char* picturePath) const
+    void loadAndDraw(const pso::Blob& file, std::filesystem::path path, const char* picturePath) const
     {
         const auto loader =
             must(vulkan::Loader::create({vkGetInstanceProcAddr, *m_gpu.instance, VK_API_VERSION_1_3, m_gpu.physical,
@@ -68,9 +68,11 @@ public:
         const auto load = [&](const char* name, bool hasVariants) {
             const auto& it = stored.emplace_back(must(archive.locate(must(archive.find(name)))));
             const auto pipeline = pso::BorrowingPipeline::deserialize(it.manifest, it.locations, pso::bytecodeTarget);
-            if (!pipeline)
-                must(pso::Dump::of(name, it.manifest, it.locations, pso::bytecodeTarget, pipeline.error())
-                         .save(dumpPath));
+            if (!pipeline) {
+                auto dump = pso::Dump::of(name, it.manifest, it.locations, pso::bytecodeTarget, pipeline.error());
+                dump.archive = path.filename().string();
+                must(dump.save(path.replace_extension(pso::Dump::extension)));
+            }
             return must(
                 loader.load(must(pipeline), {.layout = *m_layout, .renderPass = *m_pass, .hasVariants = hasVariants}));
         };
@@ -202,8 +204,7 @@ try {
         return 2;
     }
     if (std::ifstream file(argv[1], std::ios::binary); file)
-        Renderer().loadAndDraw({std::istreambuf_iterator<char>(file), {}},
-                               std::filesystem::path(argv[1]).replace_extension(pso::Dump::extension), argv[2]);
+        Renderer().loadAndDraw({std::istreambuf_iterator<char>(file), {}}, argv[1], argv[2]);
     else
         Renderer().drawAndSerialize(argv[1], argv[2]);
     return 0;

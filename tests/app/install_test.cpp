@@ -108,11 +108,13 @@ private Q_SLOTS:
                                                            toUtf8(sourceFile(""))));
         const Path build = m_scratch / "game/build";
         QCOMPARE(complaintsOf({"-S", m_scratch / "game", "-B", build, "-G", "Ninja", "-DKILN_UNITY=ON"}), "");
-        const Outcome built = run("cmake", {"--build", build, "--target", "game"});
+        const Outcome built = run("cmake", {"--build", build});
         QVERIFY2(built.exitCode == 0 && built.output.contains("warning: ignoring return value"), built.output);
+        QVERIFY2(!built.output.contains("kiln_vulkan") && !built.output.contains("globbed"), built.output);
 
         const QByteArray cache = toByteArray(contentOf(build / "CMakeCache.txt"));
-        for (const char* intruder : {"Qt6", "BUILD_TESTING", "WARNING_AS_ERROR", "CMAKE_INSTALL_BINDIR"})
+        for (const char* intruder :
+             {"Qt6", "BUILD_TESTING", "WARNING_AS_ERROR", "CMAKE_INSTALL_BINDIR", "PROJECT_VERSION:STATIC=0"})
             QVERIFY2(!cache.contains(intruder), intruder);
         QVERIFY(!run("ninja", {"-C", build, "-t", "targets", "all"}).output.contains("engine-example"));
         QCOMPARE(complaintsOf({"--install", build, "--prefix", m_scratch / "shipped"}), "");

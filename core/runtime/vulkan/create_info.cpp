@@ -1,6 +1,7 @@
 #include "runtime/vulkan/create_info.h"
 
 #include "runtime/vulkan/constants.h"
+#include "runtime/vulkan/render_pass.h"
 
 #include <psokiln/pso/bytecode.h>
 
@@ -31,8 +32,8 @@ bool neverRasterizes(const PipelineState& state, const Situation& situation)
     return situation.has(Situation::geometry) && state.isOn("raster.discard");
 }
 
-/// It gets even the state that Vulkan should ignore: the engine's pass may have targets that the pipeline does not know
-/// of, and validation asks for the samples of one that discards. One that linked libraries is created whole.
+/// The driver is given even the state that Vulkan should ignore. The engine's pass may have targets that the pipeline
+/// does not know of, and the validation layer asks for the samples of a pipeline that discards.
 Situation situationOf(const pso::PipelineDescription& description, std::span<const VkDynamicState> dynamic,
                       bool hasPass)
 {
@@ -106,9 +107,13 @@ FilledInfo::FilledInfo(const Gpu& gpu, SharedObjects& objects, const pso::Pipeli
         compute.stage = m_stages.front();
     } else {
         read(graphics);
+        finishGraphics(situation, options);
+        if (graphics.pMultisampleState)
+            finishSamples(description);
         if (neverRasterizes(state, situation))
             graphics.pViewportState = nullptr;
-        finishGraphics(situation, options);
+        if (graphics.pViewportState)
+            finishViewports(situation);
     }
 }
 
@@ -152,12 +157,22 @@ void FilledInfo::finishGraphics(const Situation& situation, const LoadOptions& o
     m_dynamicInfo.dynamicStateCount = static_cast<std::uint32_t>(m_dynamic.size());
     m_dynamicInfo.pDynamicStates = m_dynamic.data();
     graphics.pDynamicState = &m_dynamicInfo;
-    if (graphics.pMultisampleState && graphics.pMultisampleState->rasterizationSamples == 0) {
-        m_samples = *std::exchange(graphics.pMultisampleState, &m_samples);
-        m_samples.rasterizationSamples = VK_SAMPLE_COUNT_1_BIT; // Even where it is dynamic, it must be a count.
-    }
-    if (!graphics.pViewportState)
+}
+
+/// It needs a count that suits its pass, even where it discards or leaves the count to draw time.
+void FilledInfo::finishSamples(const pso::PipelineDescription& description)
+{
+    if (description.state.get("samples.count").bits != 0)
         return;
+    const std::vector<Subpass> subpasses =
+        description.pass.empty() ? std::vector<Subpass>() : subpassesOf(description.pass.view());
+    m_samples = *std::exchange(graphics.pMultisampleState, &m_samples);
+    m_samples.rasterizationSamples =
+        graphics.subpass < subpasses.size() ? subpasses[graphics.subpass].samples : VK_SAMPLE_COUNT_1_BIT;
+}
+
+void FilledInfo::finishViewports(const Situation& situation)
+{
 
     m_viewports = *std::exchange(graphics.pViewportState, &m_viewports);
     const auto finishList = [&](std::string_view path, std::uint32_t& count, const void* items, VkDynamicState list,

@@ -29,6 +29,8 @@ private:
     void addStage(StateReader& reader, SharedObjects& objects, const pso::PipelineDescription& description,
                   Stage stage);
     void finishGraphics(const Situation& situation, const LoadOptions& options);
+    void finishSamples(const pso::PipelineDescription& description);
+    void finishViewports(const Situation& situation);
 
     const Gpu& m_gpu;
     const std::vector<VkDynamicState> m_dynamic;

@@ -94,6 +94,12 @@ public:
         m_noted.insert_or_assign({&structureOf<Info>(), std::bit_cast<std::uint64_t>(handle)}, std::move(noted));
     }
 
+    void forget(const Structure& kind, auto handle)
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_noted.erase({&kind, std::bit_cast<std::uint64_t>(handle)});
+    }
+
     /// With the samplers and set layouts that it refers to in place.
     template <typename Info> nlohmann::ordered_json jsonOf(const Info& info) const
     {
@@ -223,6 +229,11 @@ void Describer::note(VkShaderModule module, const VkShaderModuleCreateInfo& info
         forEachLink(structureOf<VkShaderModuleCreateInfo>(), &info, {});
         return Noted{codeOf(info)};
     });
+}
+
+void Describer::forget(VkShaderModule module)
+{
+    m_objects->forget(structureOf<VkShaderModuleCreateInfo>(), module);
 }
 
 void Describer::note(VkSampler immutableSampler, const VkSamplerCreateInfo& info)

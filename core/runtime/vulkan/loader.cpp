@@ -97,9 +97,8 @@ public:
         });
     }
 
-    /// The variant's groups must fit the device already.
-    /// Takes out of the others what it lacks, and out of those what `dynamic` will set. Adds the rest of its dynamic
-    /// states to `leftToEngine`.
+    /// Support::fit() must have seen to blend, rasterizer and depth-stencil already. `dynamic` are the states that
+    /// bind() will set, and `leftToEngine` gets those that the pipeline was authored with.
     std::shared_ptr<const FilledInfo> fill(pso::PipelineDescription description, const LoadOptions& options,
                                            VariantStates::Set dynamic, std::vector<VkDynamicState>& leftToEngine)
     {

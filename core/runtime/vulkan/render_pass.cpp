@@ -9,6 +9,25 @@
 namespace psokiln::vulkan {
 namespace {
 
+/// Drivers use these numbers as indexes.
+template <typename Info> void checkSubpassNumbers(const Info& pass)
+{
+    const auto require = [](bool holds) {
+        if (!holds)
+            throw Refusal(pso::ErrorCode::invalidArgument,
+                          "It refers to a subpass, or an input of one, that it lacks.");
+    };
+    for (const auto& dependency : std::span(pass.pDependencies, pass.dependencyCount)) {
+        for (const std::uint32_t end : {dependency.srcSubpass, dependency.dstSubpass})
+            require(end == VK_SUBPASS_EXTERNAL || end < pass.subpassCount);
+    }
+    if (const auto* aspects = findLink<VkRenderPassInputAttachmentAspectCreateInfo>(pass)) {
+        for (const auto& it : std::span(aspects->pAspectReferences, aspects->aspectReferenceCount))
+            require(it.subpass < pass.subpassCount &&
+                    it.inputAttachmentIndex < pass.pSubpasses[it.subpass].inputAttachmentCount);
+    }
+}
+
 template <typename Info> Subpass subpassOf(const Info& pass, const auto& described)
 {
     const auto attachmentOf = [&](const auto& reference) {
@@ -19,6 +38,12 @@ template <typename Info> Subpass subpassOf(const Info& pass, const auto& describ
     std::ranges::for_each(std::span(described.pInputAttachments, described.inputAttachmentCount), attachmentOf);
     if (described.pResolveAttachments)
         std::ranges::for_each(std::span(described.pResolveAttachments, described.colorAttachmentCount), attachmentOf);
+
+    if constexpr (std::same_as<Info, VkRenderPassCreateInfo2>) {
+        const auto* resolving = findLink<VkSubpassDescriptionDepthStencilResolve>(described);
+        if (resolving && resolving->pDepthStencilResolveAttachment)
+            attachmentOf(*resolving->pDepthStencilResolveAttachment);
+    }
 
     Subpass subpass;
     const auto drawTo = [&](const auto& reference) {
@@ -86,6 +111,7 @@ std::vector<Subpass> subpassesOf(PassInfo pass)
             subpasses.push_back(subpassOf(*info, described));
         if (subpasses.empty())
             throw Refusal(pso::ErrorCode::invalidArgument, "It has no subpass.");
+        checkSubpassNumbers(*info);
         return subpasses;
     };
     return std::visit(list, pass);

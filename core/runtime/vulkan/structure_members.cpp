@@ -48,9 +48,10 @@ const pso::Field* Member::fieldAt(int index) const
 
 const std::byte* Member::itemsIn(const void* owner) const
 {
-    const std::byte* items = static_cast<const std::byte*>(owner) + offset;
+    const std::byte* inOwner = static_cast<const std::byte*>(owner) + offset;
+    const std::byte* items = inOwner;
     if (shape == Shape::pointer || shape == Shape::list)
-        std::memcpy(static_cast<void*>(&items), items, sizeof(items));
+        std::memcpy(static_cast<void*>(&items), inOwner, sizeof(void*));
     return items;
 }
 

@@ -16,6 +16,8 @@ void listStages(StructureTable& table)
     LINK(VkPipelineShaderStageRequiredSubgroupSizeCreateInfo, PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         "VK_EXT_subgroup_size_control", VALUE(requiredSubgroupSize));
     LINK(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO, ""); // Its code takes the place of the stage's module.
+    LINK(VkShaderModuleValidationCacheCreateInfoEXT, SHADER_MODULE_VALIDATION_CACHE_CREATE_INFO_EXT, "");
+    table.allow<VkShaderModuleCreateInfo, VkShaderModuleValidationCacheCreateInfoEXT>();
     LINK(VkDebugUtilsObjectNameInfoEXT, DEBUG_UTILS_OBJECT_NAME_INFO_EXT, "");
     LINK(VkPipelineRobustnessCreateInfoEXT, PIPELINE_ROBUSTNESS_CREATE_INFO_EXT, "pipelineRobustness",
         VALUE(storageBuffers), VALUE(vertexInputs), VALUE(uniformBuffers), VALUE(images));
@@ -134,7 +136,7 @@ void listPipelines(StructureTable& table)
     Structure& rendering = LINK(VkPipelineRenderingCreateInfo, PIPELINE_RENDERING_CREATE_INFO, "dynamicRendering",
         VALUE(viewMask).in("views.mask"),
         LIST("colorAttachmentFormats", pColorAttachmentFormats, colorAttachmentCount).in("targets.rt#")
-            .countedBy("targets.count").usedIf(WHERE(it.has(it.output))),
+            .countedBy("targets.count").usedIf(WHERE(it.draws(it.output))),
         VALUE(depthAttachmentFormat).in("targets.depth"), VALUE(stencilAttachmentFormat).in("targets.stencil"));
     rendering.slot = Slot::targets;
     rendering.isUsed = WHERE(!it.hasPass);

@@ -61,6 +61,7 @@ struct Reflection {
     std::vector<Signal> patchConstants; ///< A mesh shader's per-primitive outputs are here too.
     std::vector<Resource> resources;
     std::uint32_t pushConstantSize = 0;
+    std::array<std::uint32_t, 2> usedPushConstants{}; ///< Where the bytes that its code reads start and end.
     std::optional<std::array<std::uint32_t, 3>> threadGroup;
     std::uint32_t controlPointsIn = 0; ///< Known only for a DXBC or DXIL hull or domain shader.
     std::uint32_t controlPointsOut = 0;
@@ -76,7 +77,7 @@ struct Reflection {
     bool hasOutput(std::string_view semanticPrefix) const;
 
     /// Cache keys include this. Raise the version whenever reflecting the same shader gives another result.
-    static constexpr int version = 4;
+    static constexpr int version = 5;
 };
 
 /// `entry` picks among a SPIR-V module's entry points for the stage. Empty: the first.

@@ -54,8 +54,8 @@ Result<Blob> parseConstant(const SpirvModule::Instruction& type, const QString& 
     bool isNumber = false;
     if (type.opcode == SpvOpTypeFloat) {
         const double real = bits == 64 ? text.toDouble(&isNumber) : text.toFloat(&isNumber);
-        if (!isNumber || !std::isfinite(real))
-            return fail(Code::invalidRecipe, "takes a number");
+        if (!isNumber || !std::isfinite(real) || (bits < 32 && std::abs(real) > std::numeric_limits<qfloat16>::max()))
+            return fail(Code::invalidRecipe, "takes a number that fits {} bits", bits);
         return bits == 64   ? lowBytesOf(real)
                : bits == 32 ? lowBytesOf(static_cast<float>(real))
                             : lowBytesOf(qfloat16(static_cast<float>(real)));
@@ -94,6 +94,23 @@ Result<vulkan::Constants> resolveConstants(Bytes spirv, std::span<const Constant
             return fail(Code::invalidRecipe, "The constant {} is given both by name and by id.", found->name);
     }
     return constants;
+}
+
+Result<> checkSameTypes(Bytes earlier, Bytes spirv, const vulkan::Constants& constants)
+{
+    const std::vector<DeclaredConstant> before = constantsIn(SpirvModule(earlier));
+    for (const DeclaredConstant& now : constantsIn(SpirvModule(spirv))) {
+        const auto value = constants.find(now.id);
+        const DeclaredConstant* then = findIn(before, now.id, &DeclaredConstant::id);
+        const std::size_t size = now.type.opcode == SpvOpTypeBool ? sizeof(VkBool32) : now.type[1] / 8;
+        if (value != constants.end() &&
+            (value->second.size() != size || (then && then->type.opcode != now.type.opcode)))
+            return fail(Code::invalidRecipe,
+                        "Its constant {} has another type than the one that the pipeline has a value for. Declare it "
+                        "as the engine's shader does, or give its value under \"constants\".",
+                        now.id);
+    }
+    return {};
 }
 
 SharedBytes withDefaults(Bytes spirv, const vulkan::Constants& constants)

@@ -17,6 +17,9 @@ struct ConstantSetting {
 /// The bytes of each value, in the type that the module gives its constant. An error lists those that it has.
 Result<vulkan::Constants> resolveConstants(Bytes spirv, std::span<const ConstantSetting> settings);
 
+/// Fails if `spirv` would read one of these values, which were meant for `earlier`, as another type.
+Result<> checkSameTypes(Bytes earlier, Bytes spirv, const vulkan::Constants& constants);
+
 /// The module with these values as its integers' defaults, so that reflection finds the lengths that arrays will have.
 SharedBytes withDefaults(Bytes spirv, const vulkan::Constants& constants);
 

@@ -51,6 +51,7 @@ Result<std::set<std::uint32_t>> activeVariables(const CrossCompiler& compiler, B
     };
     add(SPVC_RESOURCE_TYPE_STAGE_INPUT);
     add(SPVC_RESOURCE_TYPE_STAGE_OUTPUT);
+    add(SPVC_RESOURCE_TYPE_PUSH_CONSTANT);
     std::ranges::for_each(resourceKinds, add, &ResourceKind::resource);
     return ids;
 }
@@ -142,6 +143,20 @@ public:
         return static_cast<std::uint32_t>(size);
     }
 
+    std::array<std::uint32_t, 2> usedPushConstants() const
+    {
+        const spvc_buffer_range* members = nullptr;
+        std::size_t count = 0;
+        for (const spvc_reflected_resource& variable : listOf(m_declared, SPVC_RESOURCE_TYPE_PUSH_CONSTANT)) {
+            if (m_active.contains(variable.id))
+                spvc_compiler_get_active_buffer_ranges(m_compiler, variable.id, &members, &count);
+        }
+        if (count == 0)
+            return {};
+        const auto [first, last] = std::ranges::minmax(std::span(members, count), {}, &spvc_buffer_range::offset);
+        return {static_cast<std::uint32_t>(first.offset), static_cast<std::uint32_t>(last.offset + last.range)};
+    }
+
 private:
     std::uint32_t decoration(const spvc_reflected_resource& variable, SpvDecoration which) const
     {
@@ -228,6 +243,7 @@ Result<Reflection> reflectSpirv(Bytes spirv, Stage stage, std::string_view entry
         .outputs = reflector.signals(SPVC_RESOURCE_TYPE_STAGE_OUTPUT, stage == Stage::hs || stage == Stage::ms),
         .resources = reflector.resources(),
         .pushConstantSize = reflector.pushConstantSize(),
+        .usedPushConstants = reflector.usedPushConstants(),
         .newerFeatures = compiler.source().leftOut,
     };
     const auto groupSize = [&](unsigned axis) {

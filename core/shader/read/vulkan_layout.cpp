@@ -8,6 +8,7 @@
 
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <set>
 
 namespace psokiln {
 
@@ -86,6 +87,24 @@ Result<> VulkanLayout::add(const Reflection& shader, std::uint32_t arrayCount)
     }
     if (shader.pushConstantSize > (pushConstants.empty() ? 0 : pushConstants[0].size))
         pushConstants = {{shader.pushConstantSize}};
+    return {};
+}
+
+Result<> VulkanLayout::check() const
+{
+    for (std::set<std::pair<std::uint32_t, std::uint32_t>> taken; const DescriptorBinding& each : bindings) {
+        if (!taken.emplace(each.set, each.binding).second)
+            return fail(Code::invalidRecipe, "Its bindings give set {}, binding {} twice.", each.set, each.binding);
+    }
+    for (std::uint32_t served = 0; const PushConstants& range : pushConstants) {
+        if (range.size == 0 || (range.size | range.offset) % 4 != 0)
+            return fail(Code::invalidRecipe,
+                        "Push constants need a size above 0, and a size and an offset that are multiples of 4.");
+        if (served & range.stages)
+            return fail(Code::invalidRecipe,
+                        "Two ranges of push constants are for one stage. Give each its own \"stages\".");
+        served |= range.stages;
+    }
     return {};
 }
 

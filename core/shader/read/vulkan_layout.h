@@ -74,6 +74,9 @@ struct VulkanLayout {
     Result<> add(const Reflection& shader, std::uint32_t arrayCount);
     const DescriptorBinding* find(std::uint32_t set, std::uint32_t binding) const;
 
+    /// Fails on what Vulkan forbids in any layout.
+    Result<> check() const;
+
     /// The bytes of a bindings component: a pipeline layout as Fossilize's JSON, with its set layouts in place.
     Blob encode() const;
     static Result<VulkanLayout> decode(Bytes bytes);

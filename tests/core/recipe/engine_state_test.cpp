@@ -42,7 +42,7 @@ class EngineStateTest : public QObject {
     static constexpr auto everything =
         R"(, "state": {"targets.subpass": 1}, "dynamic": ["stencil.back.reference", "raster.cull"],
         "bindings": {"descriptors": [{"binding": 0, "type": "combined_image_sampler", "count": 8, "stages": ["ps", "VK_SHADER_STAGE_VERTEX_BIT"], "flags": ["partially_bound", "update_after_bind"]}],
-                     "push_constants": [{"size": 8, "stages": "vs"}, {"offset": 16, "size": 4, "stages": "all_graphics"}]},
+                     "push_constants": [{"size": 8, "stages": "vs"}, {"offset": 16, "size": 4, "stages": "ps"}]},
         "pass": {"attachments": [{"format": "R16G16B16A16_FLOAT", "samples": 4, "store": "dont_care"}, {"format": "D24_UNORM_S8_UINT", "samples": 4, "load": "load"},
                                  {"format": "R16G16B16A16_FLOAT", "final_layout": "VK_IMAGE_LAYOUT_PRESENT_SRC_KHR"}],
                  "subpasses": [{"depth": 1}, {"colors": [0], "resolves": [2], "depth": {"attachment": 1, "layout": "general"}}],
@@ -73,7 +73,7 @@ private Q_SLOTS:
             "bindings": [{"binding": 0, "descriptorType": 1, "descriptorCount": 8, "stageFlags": 17}]})"));
         QCOMPARE(
             layout["pushConstantRanges"],
-            parseJson(R"([{"offset": 0, "size": 8, "stageFlags": 1}, {"offset": 16, "size": 4, "stageFlags": 31}])"));
+            parseJson(R"([{"offset": 0, "size": 8, "stageFlags": 1}, {"offset": 16, "size": 4, "stageFlags": 16}])"));
     }
 
     void theTargetsFollowFromThePass()
@@ -146,6 +146,16 @@ private Q_SLOTS:
                                 << "targets.rt0 follows from the pass";
         QTest::newRow("views") << pass.arg(0) + R"(, "state": {"views.mask": 3})" << ""
                                << "views.mask follows from the pass";
+        QTest::newRow("samples")
+            << R"(, "pass": {"attachments": [{"format": "R8_UNORM", "samples": 4}, {"format": "D16_UNORM"}], "subpasses": [{"colors": [0], "depth": 1}]})"
+            << "" << "must all have the same";
+        QTest::newRow("binding twice")
+            << R"(, "bindings": {"descriptors": [{"binding": 1, "type": "sampler"}, {"binding": 1, "type": "sampler"}]})"
+            << "" << "set 0, binding 1 twice";
+        QTest::newRow("odd range") << R"(, "bindings": {"push_constants": 6})" << "" << "multiples of 4";
+        QTest::newRow("shared range")
+            << R"(, "bindings": {"push_constants": [{"size": 4}, {"size": 4, "stages": "ps"}]})" << ""
+            << "are for one stage";
         QTest::newRow("not dynamic") << R"(, "dynamic": "targets.rt0")" << ""
                                      << "Vulkan cannot set targets.rt0 at draw time.";
         QTest::newRow("both") << R"(, "dynamic": "raster.cull", "state": {"raster.cull": "none"})" << ""
@@ -203,18 +213,48 @@ private Q_SLOTS:
         }
     }
 
+    void aShaderThatDoesNotFitDoesNotBake_data()
+    {
+        QTest::addColumn<QString>("declaration");
+        QTest::addColumn<QString>("named");
+        QTest::newRow("fits") << "layout(push_constant) uniform P { float unread; layout(offset = 16) float x; };"
+                              << "";
+        QTest::newRow("descriptor") << "layout(binding = 3) uniform U { float x; };"
+                                    << "binding 3, which the pipeline layout";
+        QTest::newRow("another stage's range")
+            << "layout(push_constant) uniform P { float x; };" << "bytes 0 to 3 of the push constants";
+        QTest::newRow("past the range") << "layout(push_constant) uniform P { layout(offset = 16) vec2 x; };"
+                                        << "bytes 16 to 23 of the push constants";
+        QTest::newRow("input") << "layout(location = 3) in float x;"
+                               << "location 3, which the vertex shader does not output";
+    }
+
+    void aShaderThatDoesNotFitDoesNotBake()
+    {
+        QFETCH(QString, declaration);
+        QFETCH(QString, named);
+        m_scratch.write("engine.psoa", encoded(openFile(recipeWith(everything, someConstants)), ".psoa"));
+        m_scratch.write(
+            "more.frag",
+            fmt::format("#version 450\n{}\nlayout(location = 0) out vec4 color;\nvoid main() {{ color = vec4(x.x); }}",
+                        declaration.toStdString()));
+        const Outcome baked =
+            cli({"bake", editing("engine.psoa", "it", R"({"ps": "more.frag"})"), "-o", m_scratch / "fit.psoa"});
+        QVERIFY2((baked.exitCode == 0) == named.isEmpty() && baked.errors.contains(named), qPrintable(baked.errors));
+    }
+
     void whatCannotBeTakenOverIsNamed()
     {
-        m_scratch.write("engine.psoa", encoded(openFile(recipeWith(everything)), ".psoa"));
+        m_scratch.write("engine.psoa", encoded(openFile(recipeWith(everything, someConstants)), ".psoa"));
         QVERIFY(errorOf(tryOpen(editing("engine.psoa", "it/wire", R"({"ps": "new.frag"})")))
                     .contains("Change those of \"it\""));
-        m_scratch.write("more.frag", "#version 450\nlayout(binding = 3) uniform U { vec4 tint; };\nlayout(location = "
-                                     "0) out vec4 color;\nvoid main() { color = tint; }");
-        const Outcome unbound =
-            cli({"bake", editing("engine.psoa", "it", R"({"ps": "more.frag"})"), "-o", m_scratch / "no.psoa"});
-        QVERIFY2(unbound.exitCode != 0 &&
-                     unbound.errors.contains("binding 3, which the pipeline layout does not give it"),
-                 qPrintable(unbound.errors));
+        m_scratch.write("real.frag", "#version 450\nlayout(constant_id = 0) const float COUNT = 1;\nlayout(location = "
+                                     "0) out vec4 color;\nvoid main() { color = vec4(COUNT); }");
+        QVERIFY(errorOf(tryOpen(editing("engine.psoa", "it", R"({"ps": "real.frag"})")))
+                    .contains("constant 0 has another type"));
+        QCOMPARE(errorOf(tryOpen(
+                     editing("engine.psoa", "it", R"({"ps": {"file": "real.frag", "constants": {"COUNT": 2}}})"))),
+                 "");
 
         m_scratch.write("d3d.psoa", encoded(openFile(writeDirect3dGame(m_scratch.folder())), ".psoa"));
         QVERIFY(errorOf(tryOpen(editing("d3d.psoa", "textured", R"({"ps": "new.frag"})")))

@@ -200,6 +200,38 @@ private Q_SLOTS:
             .setPMultisampleState(wildPointer<vk::PipelineMultisampleStateCreateInfo>())
             .setPColorBlendState(wildPointer<vk::PipelineColorBlendStateCreateInfo>());
         QVERIFY(engine.described().isOn("raster.discard"));
+        engine.pipeline.renderPass = nullptr;
+        QCOMPARE(engine.described().get("targets.count").bits, 0U);
+    }
+
+    void aPipelineThatDiscardsLoadsWithItsPassesSamples()
+    {
+        EngineInfos engine;
+        engine.attachment.setSamples(vk::SampleCountFlagBits::e4).setFinalLayout(vk::ImageLayout::eGeneral);
+        engine.describer.note(engine.pipeline.renderPass,
+                              vk::RenderPassCreateInfo({}, engine.attachment, engine.subpass));
+        engine.raster.setRasterizerDiscardEnable(true).setLineWidth(1);
+        pso::ArchiveWriter writer;
+        must(writer.add(must(engine.describer.describe("it", engine.pipeline))));
+        const auto archive = must(pso::SharedArchive::open(SharedBytes(writer.encode()), pso::bytecodeTarget));
+        const gpu::Device device;
+        QCOMPARE(must(device.createLoader().createInfo(must(archive.load("it"))))
+                     .graphics()
+                     .pMultisampleState->rasterizationSamples,
+                 VK_SAMPLE_COUNT_4_BIT);
+    }
+
+    void aPassThatPointsOutsideItselfIsRefused()
+    {
+        EngineInfos engine;
+        const vk::InputAttachmentAspectReference aspect(0, 5);
+        const vk::RenderPassInputAttachmentAspectCreateInfo aspects(aspect);
+        const vk::SubpassDependency dependency(0, 7);
+        for (const auto& pass : {vk::RenderPassCreateInfo({}, engine.attachment, engine.subpass, dependency),
+                                 vk::RenderPassCreateInfo({}, engine.attachment, engine.subpass, {}, &aspects)}) {
+            engine.describer.note(engine.pipeline.renderPass, pass);
+            QVERIFY(engine.refusal().endsWith("that it lacks."));
+        }
     }
 
     void aStructureThatIsNotKnownIsNamedWhereverItIs()
@@ -251,7 +283,7 @@ private Q_SLOTS:
         QVERIFY(engine.refusal().endsWith("Its pass has no subpass 1."));
         engine.pipeline.renderPass = handleNumbered<VkRenderPass>(2);
         QVERIFY(engine.refusal().endsWith("Its render pass was never given to Describer::note()."));
-        engine.stage.module = handleNumbered<VkShaderModule>(2);
+        engine.describer.forget(engine.stage.module);
         QVERIFY(engine.refusal().contains("Its vertex shader's module was never"));
     }
 };

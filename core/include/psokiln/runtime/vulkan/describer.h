@@ -24,6 +24,9 @@ public:
     void note(VkRenderPass pass, const VkRenderPassCreateInfo& info);
     void note(VkRenderPass pass, const VkRenderPassCreateInfo2& info);
 
+    /// Lets go of the copy of a module's code, which is otherwise kept until its handle is noted again.
+    void forget(VkShaderModule module);
+
     /// It follows no pointer that Vulkan would ignore. A structure that it does not know is ErrorCode::unsupported.
     [[nodiscard]] pso::Result<pso::NamedPipeline> describe(std::string_view name,
                                                            const VkGraphicsPipelineCreateInfo& info) const;

@@ -85,7 +85,8 @@ private:
 class FilledInfo;
 
 /// For an engine that makes the call itself. It keeps alive all that it points to, and adds no dynamic state.
-/// Copies are cheap. A layout or pass that the loader made is destroyed with the last of them, or by releaseUnused().
+/// Copies are cheap. Keep one for as long as the layout or pass that it names is in use, unless those are the engine's
+/// own.
 class CreateInfo {
 public:
     /// The pipeline's kind says which of these is filled in.
