@@ -13,7 +13,7 @@ namespace {
 QString findProgram(std::span<const std::string> names)
 {
     for (const std::string& name : names) {
-        for (const QStringList& folders : {QStringList{QCoreApplication::applicationDirPath()}, QStringList()}) {
+        for (const QStringList& folders : {QStringList{programFolder()}, QStringList()}) {
             if (QString path = QStandardPaths::findExecutable(QString::fromStdString(name), folders); !path.isEmpty())
                 return path;
         }
@@ -22,6 +22,12 @@ QString findProgram(std::span<const std::string> names)
 }
 
 } // namespace
+
+const QString& programFolder()
+{
+    static const QString folder = QCoreApplication::applicationDirPath();
+    return folder;
+}
 
 Result<Program::Output> Program::run(const std::vector<std::string>& arguments, Bytes input,
                                      const std::vector<std::pair<const char*, const char*>>& environment) const

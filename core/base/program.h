@@ -4,6 +4,10 @@
 
 namespace psokiln {
 
+/// Where this program is. Unlike QCoreApplication::applicationDirPath(), which fills its cache without a lock, any
+/// thread may ask.
+const QString& programFolder();
+
 /// A compiler or disassembler that PSO Kiln can do without.
 struct Program {
     std::vector<std::string> names; ///< The first of these that is beside this program or on PATH is used.

@@ -1,6 +1,7 @@
 #include "base/worker.h"
 
-#include <QCoreApplication>
+#include "base/program.h"
+
 #include <QDeadlineTimer>
 #include <QFile>
 #include <QProcess>
@@ -66,7 +67,7 @@ Result<> Worker::start()
     suppressCrashDialogs();
     m_process = std::make_unique<QProcess>();
     m_process->setProcessEnvironment(m_environment);
-    m_process->start(QCoreApplication::applicationDirPath() + "/psokiln-worker", {});
+    m_process->start(programFolder() + "/psokiln-worker", {});
     if (m_process->waitForStarted())
         return {};
     m_process.reset();

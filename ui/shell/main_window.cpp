@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "base/program.h"
 #include "base/system.h"
 #include "formats/folders.h"
 #include "formats/reading.h"
@@ -287,7 +288,7 @@ void MainWindow::restoreTabs()
 
 void MainWindow::openSample(SampleKind kind)
 {
-    const Path installed = resolvedPath(pathOf(QApplication::applicationDirPath()), KILN_SAMPLE);
+    const Path installed = resolvedPath(pathOf(programFolder()), KILN_SAMPLE);
     if (const auto path = prepareSample(installed, dataFolder() / "emberfall", kind))
         open({*path});
     else
