@@ -151,6 +151,8 @@ private:
             finding.advice = m_archive.files.empty() ? "To see what was expected, open the archive first, or name it "
                                                        "before the dump on the command line."
                                                      : "The archive's own copy is damaged too. Repair the archive.";
+        if (verdict.expectedBytes.empty() && !finding.patches.empty())
+            verdict.expectedBytes = SharedBytes(patched(verdict.suppliedBytes.view(), finding.patches));
         finding.patches.clear();
         return finding;
     }

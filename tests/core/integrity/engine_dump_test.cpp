@@ -77,6 +77,13 @@ private Q_SLOTS:
         QCOMPARE(causesOf(frozen, &m_archive), QStringList{"damaged_byte"});
     }
 
+    void aWrongByteIsWorkedOutWithoutTheArchive()
+    {
+        const Explanation alone = must(explain(dumpOf(withWrongByte(), "panel"), nullptr));
+        const SlotVerdict* wrong = findIf(alone.verdicts, [](const SlotVerdict& it) { return it.finding.has_value(); });
+        QVERIFY(wrong && pso::contentId(wrong->expectedBytes.view()) == wrong->expected.id);
+    }
+
     void explainTakesADumpInEveryPlace()
     {
         const Scratch scratch;
