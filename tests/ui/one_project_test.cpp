@@ -97,6 +97,8 @@ private Q_SLOTS:
         const auto choose = [&](const char* file) {
             user.onDialog([&](QWidget& dialog) {
                 auto& edit = user.find<QLineEdit>("Pixel shader", &dialog);
+                QCOMPARE(edit.placeholderText(), "As imported");
+                QCOMPARE(user.find<QLineEdit>("Mesh shader", &dialog).placeholderText(), "None");
                 edit.clear();
                 user.type(edit, file);
                 WindowDriver::clickButton(dialog, "accept");

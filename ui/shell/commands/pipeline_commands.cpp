@@ -66,6 +66,7 @@ void takeOverStages(DocumentView& view, Tasks& tasks, const std::string& name)
     const EditEntry* edit = findIn(document.recipe().edits, name, &EditEntry::name);
     auto* dialog = new PipelineDialog(document.recipe(), {name, edit ? edit->shaders : std::vector<ShaderSource>()},
                                       PipelineDialog::Purpose::takeOver, &view);
+    dialog->markStagesOf(document.archive()[document.archive().find(name)]);
     // It is tried on another thread first, which compiles the shaders.
     const auto trial = [&document, dialog]() -> EntryWork {
         return [snapshot = document.snapshot(), entry = dialog->entry()](Job&) {

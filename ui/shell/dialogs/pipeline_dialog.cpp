@@ -51,10 +51,7 @@ PipelineDialog::PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpos
     for (const Stage stage : {Stage::vs, Stage::ps, Stage::cs, Stage::hs, Stage::ds, Stage::gs, Stage::as, Stage::ms})
         addStageRow(stage);
     const bool takesOver = purpose == Purpose::takeOver;
-    if (takesOver) {
-        for (const Row& row : m_rows)
-            row.file->setPlaceholderText(tr("As imported"));
-    } else {
+    if (!takesOver) {
         m_rootSignature = addFileRow(tr("Root signature"));
         m_rootSignature->setText(qs(m_given.rootSignature));
         m_rootSignature->setPlaceholderText(tr("For Direct3D 12 shaders that embed none"));
@@ -78,6 +75,12 @@ PipelineDialog::PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpos
     validate();
     offerEntryPoints();
     resize(820, 0);
+}
+
+void PipelineDialog::markStagesOf(const Pipeline& imported)
+{
+    for (const Row& row : m_rows)
+        row.file->setPlaceholderText(imported.hasStage(row.stage) ? tr("As imported") : tr("None"));
 }
 
 QLineEdit* PipelineDialog::addFileRow(const QString& title)

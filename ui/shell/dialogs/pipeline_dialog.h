@@ -22,6 +22,8 @@ public:
     /// The entry's paths are relative to the recipe's folder.
     PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpose purpose, QWidget* parent);
 
+    /// Shows which stages an imported pipeline has, and keeps where no file is given.
+    void markStagesOf(const Pipeline& imported);
     /// Also asks where to save a new project. With the title of an open one, it offers to add to that instead.
     void askForProject(const Path& suggestion, const QString& openProject, HlslRoute itsRoute);
     /// Empty if the pipeline is for the open project.
