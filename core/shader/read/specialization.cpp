@@ -4,6 +4,7 @@
 #include "shader/read/spirv_module.h"
 
 #include <QFloat16>
+#include <QRegularExpression>
 #include <QString>
 
 namespace psokiln {
@@ -64,7 +65,9 @@ Result<Blob> parseConstant(const SpirvModule::Instruction& type, const QString& 
     const std::uint64_t most = UINT64_MAX >> (64 - bits + isSigned);
     const std::int64_t least = isSigned ? -static_cast<std::int64_t>(most) - 1 : 0;
     const int base = text.startsWith("0x") ? 16 : 10;
-    const std::uint64_t whole = text.startsWith('-') ? text.toLongLong(&isNumber) : text.toULongLong(&isNumber, base);
+    const QString digits = QString(text).remove(QRegularExpression(R"(\.0+$)")); // Scripts write 4 as 4.0.
+    const std::uint64_t whole =
+        text.startsWith('-') ? digits.toLongLong(&isNumber) : digits.toULongLong(&isNumber, base);
     if (!isNumber || (text.startsWith('-') ? static_cast<std::int64_t>(whole) < least : whole > most))
         return fail(Code::invalidRecipe, "takes a whole number from {} to {}", least, most);
     return lowBytesOf(whole, bits / 8);

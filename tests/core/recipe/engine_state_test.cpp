@@ -107,6 +107,8 @@ private Q_SLOTS:
         QVERIFY(constantsIn(archive, "it/wire") ==
                 vulkan::Constants({{0, {6, 0, 0, 0}}, {1, {0, 0, 0, 0xbf}}, {7, {1, 0, 0, 0}}}));
         QCOMPARE(jsonIn(archive, Slot::bindings)["setLayouts"][0]["bindings"][0]["descriptorCount"].toInt(), 6);
+        QVERIFY(constantsIn(openFile(recipeWith("", R"(, "constants": {"COUNT": 6.0})")), "it") ==
+                vulkan::Constants({{0, {6, 0, 0, 0}}}));
     }
 
     void itSavesBakesToEitherFormatAndIsCreated()
