@@ -106,7 +106,8 @@ private:
                 text("app_name").empty() ? text("exe") : text("app_name"), versionText(cellOf(row, "app_version")),
                 text("engine_name"), versionText(cellOf(row, "engine_version"))});
             m_annotations = Annotations::of({application.tag()});
-            m_archive.onlyInItsFormat.emplace_back("The application's identity, with its program and engine, stays in the source file.");
+            m_archive.onlyInItsFormat.emplace_back(
+                "The application's identity, with its program and engine, stays in the source file.");
         }
     }
 
