@@ -4,6 +4,7 @@
 #include <psokiln/pso/bytecode.h>
 #include <psokiln/runtime/d3d12/describe.h>
 
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 namespace psokiln::d3d12 {
@@ -18,7 +19,8 @@ struct FieldSetter {
         if constexpr (std::is_pointer_v<T>) {
             state.set(field, pso::Value::ofText(member ? member : ""));
         } else if constexpr (std::is_enum_v<T>) { // Read as bytes, since the headers may lack the value.
-            const auto number = std::bit_cast<std::uint32_t>(member);
+            std::uint32_t number = 0;
+            std::memcpy(&number, &member, sizeof(member));
             const pso::Value value = valueFromApi(field, pso::Api::d3d12, number);
             // Engines leave at zero what is switched off, although most enumerations start at 1.
             state.set(field, number == 0 && field.choices && !field.choices->at(value.bits)
