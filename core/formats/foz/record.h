@@ -97,6 +97,12 @@ struct Frame {
     bool operator==(const Frame&) const = default;
 };
 
+/// What follows the frame of a record, whatever length that frame gives.
+inline Bytes payloadAt(Bytes file, const Place& record)
+{
+    return file.subspan(record.offset + Frame::size, record.size - Frame::size);
+}
+
 /// The offset of the first plausible frame at or after `from`, or the file's size.
 std::uint64_t findFrame(Bytes file, std::uint64_t from);
 

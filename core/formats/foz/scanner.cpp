@@ -1,26 +1,13 @@
 #include "formats/foz/scanner.h"
 
 #include "base/wording.h"
+#include "formats/foz/payload_diagnosis.h"
 
 namespace psokiln::foz {
 namespace {
 
 /// For reserving memory. Few records are smaller, and room that is never touched costs nothing.
 constexpr std::size_t smallRecord = 256;
-
-Finding foreign(const Name& expected, const Name& found, const Place& place)
-{
-    return {Code::foreignComponent,
-            fmt::format("The record of {} holds {} instead.", expected.describe(), found.describe()), place};
-}
-
-Finding swapped(const Name& a, const Name& b, const Place& place)
-{
-    return {Code::swappedComponents,
-            fmt::format("The payloads of {} and {} are sound, but each lies under the other's name.", a.describe(),
-                        b.describe()),
-            place};
-}
 
 class Scanner {
 public:
@@ -53,8 +40,7 @@ public:
         if (m_undecodable > 0 && m_decoded == 0 && m_scan.gaps.empty())
             return notPipelines(
                 "one of Fossilize's side files, such as a whitelist, a replay cache or a list of module identifiers");
-        diagnoseMisplaced();
-        diagnoseMismatched();
+        diagnosePayloads(m_bytes, m_suspects, m_scan, m_log);
         return {};
     }
 
@@ -66,10 +52,6 @@ private:
     };
 
     Place place(std::uint64_t from, std::uint64_t to) const { return {from, to - from, m_file}; }
-    Bytes payloadOf(const Place& record) const
-    {
-        return m_bytes.subspan(record.offset + Frame::size, record.size - Frame::size);
-    }
 
     tl::unexpected<Error> notPipelines(std::string_view what) const
     {
@@ -175,7 +157,7 @@ private:
         record.frame = Frame::read(m_bytes, record.place.offset);
         if (!record.frame.isPlausible())
             return false;
-        const std::uint32_t crc = pso::crc32(payloadOf(record.place));
+        const std::uint32_t crc = pso::crc32(payloadAt(m_bytes, record.place));
         return (record.frame.crc == 0 || record.frame.crc == crc) && takePayload(record, crc, decoding) &&
                !record.hasMendedFrame;
     }
@@ -184,7 +166,7 @@ private:
     bool takePayload(Record& record, std::uint32_t crc, Decoding& decoding) const
     {
         const Frame asWritten = record.frame;
-        const Bytes stored = payloadOf(record.place);
+        const Bytes stored = payloadAt(m_bytes, record.place);
         record.status = asWritten.crc ? Status::good : Status::unchecked;
         record.computedCrc = crc;
         record.frame.storedSize = static_cast<std::uint32_t>(stored.size());
@@ -229,10 +211,10 @@ private:
     bool hasSoundPayload(const Frame& frame, const Place& record)
     {
         if (frame.crc != 0)
-            return pso::crc32(payloadOf(record)) == frame.crc;
+            return pso::crc32(payloadAt(m_bytes, record)) == frame.crc;
         if (frame.isPlausible() && !isKnown(frame.name->tag))
             return record.end() == m_bytes.size() || Frame::read(m_bytes, record.end()).isPlausible();
-        const bool decodes = m_payloads.read(payloadOf(record), frame.decodedSize).has_value();
+        const bool decodes = m_payloads.read(payloadAt(m_bytes, record), frame.decodedSize).has_value();
         m_undecodable += !decodes && frame.isPlausible();
         return decodes;
     }
@@ -256,11 +238,11 @@ private:
         if (frame.crc == 0 || declaredEnd > next ||
             (declaredEnd < next && next - declaredEnd < Frame::size && next < size))
             return lose(frame, place(at, next), m_log.range(place(at, next), frame.name->describe()));
-        m_mismatched.push_back(m_scan.records.size());
+        m_suspects.mismatched.push_back(m_scan.records.size());
         m_scan.records.push_back({.frame = frame,
                                   .place = place(at, declaredEnd),
                                   .status = Status::damaged,
-                                  .computedCrc = pso::crc32(payloadOf(place(at, declaredEnd)))});
+                                  .computedCrc = pso::crc32(payloadAt(m_bytes, place(at, declaredEnd)))});
         return declaredEnd;
     }
 
@@ -275,7 +257,7 @@ private:
     {
         Record record{.frame = asWritten, .place = at};
         const Frame& frame = record.frame;
-        if (takePayload(record, asWritten.crc ? asWritten.crc : pso::crc32(payloadOf(at)), m_decoding)) {
+        if (takePayload(record, asWritten.crc ? asWritten.crc : pso::crc32(payloadAt(m_bytes, at)), m_decoding)) {
             ++m_decoded;
         } else if (frame.name && isKnown(frame.name->tag)) {
             ++m_undecodable;
@@ -291,7 +273,7 @@ private:
 
         if (asWritten.isPlausible() && asWritten.storedSize == frame.storedSize &&
             differingDigits(asWritten.name->key, frame.name->key) > 8)
-            m_misplaced.emplace_back(m_scan.records.size(), *asWritten.name);
+            m_suspects.misplaced.emplace_back(m_scan.records.size(), *asWritten.name);
         else if (record.hasMendedFrame)
             reportFrame(record, asWritten);
         m_scan.records.push_back(std::move(record));
@@ -308,86 +290,6 @@ private:
         m_log[cause].message += asWritten.storedSize != record.frame.storedSize
                                     ? " The record itself is whole, but other readers lose it and everything after it."
                                     : " The record itself is whole, but other readers lose it.";
-    }
-
-    /// Payloads that are sound but lie under another record's name: swapped, or copied over it.
-    void diagnoseMisplaced()
-    {
-        ByName<std::size_t> byOwnName;
-        for (const auto& [index, written] : m_misplaced)
-            byOwnName.emplace(m_scan.records[index].name(), index);
-        for (const auto& [index, written] : m_misplaced) {
-            Record& record = m_scan.records[index];
-            const auto other = byOwnName.find(written);
-            if (other == byOwnName.end()) {
-                const auto cause = m_log.add(foreign(written, record.name(), record.place));
-                record = {.frame = {written, record.frame.storedSize},
-                          .place = record.place,
-                          .status = Status::damaged,
-                          .cause = cause};
-            } else if (other->second > index || m_scan.records[other->second].status == Status::damaged) {
-                Finding finding = swapped(written, record.name(), record.place);
-                for (const Record* each : {&record, &m_scan.records[other->second]}) {
-                    if (each->status != Status::damaged)
-                        finding.patches.push_back({each->place.offset, Frame::size, SharedBytes(each->frame.encode())});
-                }
-                m_log.add(std::move(finding));
-            }
-        }
-    }
-
-    /// Payloads that fail their frame's CRC: another record's, whole, or else damaged.
-    void diagnoseMismatched()
-    {
-        std::unordered_map<std::uint32_t, Record*> byCrc;
-        for (std::size_t i = m_first; i < m_scan.records.size() && !m_mismatched.empty(); ++i)
-            byCrc.emplace(m_scan.records[i].frame.crc, &m_scan.records[i]);
-
-        for (const std::size_t index : m_mismatched) {
-            Record& record = m_scan.records[index];
-            if (record.cause)
-                continue;
-            const auto owner = byCrc.find(*record.computedCrc);
-            const bool isOthers = owner != byCrc.end() && owner->second->place.size == record.place.size &&
-                                  m_payloads.read(payloadOf(record.place), owner->second->frame.decodedSize);
-            record.cause = isOthers ? reportIntruder(record, *owner->second) : diagnose(record.frame, record.place);
-        }
-    }
-
-    DamageLog::Cause reportIntruder(const Record& record, Record& owner)
-    {
-        if (owner.computedCrc != record.frame.crc)
-            return m_log.add(foreign(record.name(), owner.name(), record.place));
-        Finding finding = swapped(record.name(), owner.name(), record.place);
-        for (const auto& [to, from] : {std::pair(record.place, owner.place), std::pair(owner.place, record.place)})
-            finding.patches.push_back(
-                {to.offset + Frame::size, to.size - Frame::size, SharedBytes::copyOf(payloadOf(from))});
-        owner.cause = m_log.add(std::move(finding));
-        return *owner.cause;
-    }
-
-    DamageLog::Cause diagnose(const Frame& frame, const Place& at)
-    {
-        const auto confirm = [&](Bytes trial) {
-            const auto payload = m_payloads.read(trial, frame.decodedSize);
-            return payload && payload->size == frame.decodedSize && payload->tag == frame.name->tag &&
-                   payload->key.value_or(frame.name->key) == frame.name->key;
-        };
-        const auto payload = m_payloads.read(payloadOf(at), frame.decodedSize);
-        const bool provesItself =
-            payload &&
-            (payload->encoding == Frame::deflated ||
-             (payload->link && linkKey(payload->link->application, payload->link->target) == frame.name->key));
-        const auto diagnosis = m_log.diagnose({
-            .place = place(at.offset + Frame::size, at.end()),
-            .expectedCrc = frame.crc,
-            .crcOffset = at.offset + Frame::crcOffset,
-            .what = frame.name->describe(),
-            .confirm = confirm,
-            .trustSecondCheck = provesItself,
-            .record = at,
-        });
-        return diagnosis.cause;
     }
 
     std::uint64_t lose(const Frame& frame, const Place& at, DamageLog::Cause cause)
@@ -456,7 +358,7 @@ private:
     bool looksLikeWreckedRecord(const Place& at)
     {
         const Frame frame = Frame::read(m_bytes, at.offset);
-        return frame.name || frame.storedSize == at.size - Frame::size || m_payloads.read(payloadOf(at), 0);
+        return frame.name || frame.storedSize == at.size - Frame::size || m_payloads.read(payloadAt(m_bytes, at), 0);
     }
 
     const SourceFile& m_source;
@@ -472,8 +374,7 @@ private:
     std::uint64_t m_lastMisled = 0; // Where a record was found that no frame had led to.
     std::size_t m_decoded = 0;
     std::size_t m_undecodable = 0;
-    std::vector<std::pair<std::size_t, Name>> m_misplaced; // With the name that the frame gives.
-    std::vector<std::size_t> m_mismatched;
+    Suspects m_suspects{m_first};
     ByName<bool> m_present; // Filled only once there is damage.
     std::size_t m_indexed = 0;
 };
