@@ -63,8 +63,8 @@ PipelineDialog::PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpos
         takesOver ? tr("Give a file for each stage that you want to take over. The pipeline keeps its other stages, "
                        "and the pass, layout and constants that the engine gave it.")
                   : tr("Give a vertex and a pixel shader, or a compute shader: HLSL or GLSL, or compiled SPIR-V, DXBC "
-                       "or DXIL. The "
-                       "vertex layout and targets follow from the shaders, and can be changed in the inspector."));
+                       "or DXIL. The vertex layout and targets follow from the shaders, and can be changed in the "
+                       "inspector."));
     QPushButton* accept = finishDialog(*this, isNew ? tr("New pipeline") : tr("Shaders"),
                                        column({m_banner, help, m_grid}), isNew ? tr("Create") : tr("Apply"));
     const auto validate = [this, accept, takesOver] {
