@@ -1,11 +1,12 @@
 #include "analysis/cause_text.h"
 
 #include "base/wording.h"
-#include "model/shader_variant.h"
-#include "shader/read/reflection.h"
+#include "query/component_names.h"
 #include "state/state_summary.h"
 
 #include <psokiln/pso/field_text.h>
+
+#include <set>
 
 namespace psokiln {
 namespace {
@@ -22,6 +23,8 @@ constexpr std::string_view targetAdvice =
 constexpr std::string_view actionAdvice =
     "The same things are drawn in passes that differ only in whether they clear, load or store their targets. Give "
     "the cameras that draw them the same background type, and the same depth and opaque texture settings.";
+constexpr std::string_view mirrorAdvice =
+    "The same things are drawn mirrored and not. Avoid negative scales, or mirror the mesh itself.";
 constexpr std::string_view engineAdvice =
     "The engine sets this, not the material. It usually means that the same things are drawn from several cameras or "
     "passes. Show a graphics programmer the values and their pipelines.";
@@ -45,8 +48,8 @@ constexpr std::pair<std::string_view, std::string_view> adviceByAxis[] = {
     {"raster.cull",
      "The same things are drawn with different culling. Avoid mirroring objects with a negative scale, and "
      "make a material always two-sided or never."},
-    {"raster.front_ccw",
-     "The same things are drawn mirrored and not. Avoid negative scales, or mirror the mesh itself."},
+    {"raster.front_ccw", mirrorAdvice},
+    {"extra.appBackface", mirrorAdvice},
     {"raster.depth_bias",
      "Each amount of bias is a pipeline. Agree on one or two amounts for decals, and for shadows."},
     {"raster.slope_bias",
@@ -74,22 +77,6 @@ constexpr std::pair<std::string_view, std::string_view> adviceByAxis[] = {
      "Each set of specialization constants is a pipeline. Move those that change often into a constant buffer."},
 };
 
-/// "TEXCOORD1 R16G16_SFLOAT" for each, in order of that text.
-std::vector<std::string> attributesOf(const PipelineState& state)
-{
-    std::vector<std::string> attributes;
-    for (int i = 0; i < pso::maxVertexInputs && state.get("vertex.attr#.format", i).isFixed(); ++i) {
-        const std::string& semantic = state.get("vertex.attr#.semantic", i).text;
-        attributes.push_back(
-            fmt::format("{} {}",
-                        semantic.empty() ? fmt::format("input {}", state.get("vertex.attr#.location", i).bits)
-                                         : fullSemantic(semantic, state.get("vertex.attr#.index", i).bits),
-                        pso::valueLabel(pso::field("vertex.attr#.format"), state.get("vertex.attr#.format", i))));
-    }
-    std::ranges::sort(attributes);
-    return attributes;
-}
-
 } // namespace
 
 std::string titleOfAxis(std::string_view axis)
@@ -110,25 +97,24 @@ std::vector<ColumnValue> describeValues(const Archive& archive, const Cause& cau
     const auto slot = slotOfGroup(cause.axis);
     const bool isKeyword = cause.axis.starts_with("keyword=");
     const auto column = findColumn(archive, isKeyword ? "name" : slot ? name(*slot) : cause.axis);
+    const ComponentNames components(archive);
     std::vector<ColumnValue> values;
-    std::map<std::string, int> uses;
+    std::set<std::string> texts;
+    std::set<std::string> labels;
     for (const Cause::Value& each : std::span(cause.values).first(std::min(most, cause.values.size()))) {
-        if (isKeyword)
-            values.push_back(each.key == 0 ? ColumnValue{"off", "Off"} : ColumnValue{"on", "On"});
-        else if (each.key == 0 || !column)
-            values.push_back({"absent", "Not used"});
-        else
-            values.push_back(column->valueOf(archive, archive[each.example]));
-        if (slot == Slot::vertexLayout && each.key != 0) { // Against the most common layout.
-            const std::string changes =
-                keywordChanges(attributesOf(archive.state(archive[cause.values.front().example])),
-                               attributesOf(archive.state(archive[each.example])));
-            values.back().label += changes.empty() ? "" : ": " + changes;
+        const Pipeline& example = archive[each.example];
+        ColumnValue value = isKeyword ? (each.key == 0 ? ColumnValue{"off", "Off"} : ColumnValue{"on", "On"})
+                            : each.key == 0 || !column ? ColumnValue{"absent", "Not used"}
+                                                       : column->valueOf(archive, example);
+        if (slot && each.key != 0 && example.components[*slot] != noComponent) {
+            if (std::string own = components.name(example.components[*slot]); own.starts_with(value.label))
+                value.label = std::move(own);
         }
-        if (const int use = ++uses[values.back().label]; use > 1) {
-            values.back().label += fmt::format(" ({})", use);
-            values.back().text = slot ? values.back().label : values.back().text;
-        }
+        if (!labels.insert(value.label).second)
+            value.label += ", as in " + example.name;
+        if (!texts.insert(value.text).second && slot)
+            value.text = value.label;
+        values.push_back(std::move(value));
     }
     return values;
 }

@@ -54,7 +54,7 @@ Result<ShaderView> viewShader(const Archive& archive, const Pipeline& pipeline, 
 {
     const ComponentIndex code = pipeline.components[pso::instructionsSlot(stage)];
     if (const std::string hash = shaderHash(archive, pipeline, code); !traits(pipeline.api).hasShaderCode())
-        return fail(Code::invalidRequest, "A file of {}'s holds no shader code.{}", label(pipeline.api),
+        return fail(Code::invalidRequest, "{} files hold no shader code.{}", label(pipeline.api),
                     hash.empty() ? "" : fmt::format(" {} has the hash {}.", archive.describe(code), hash));
     if (code == noComponent)
         return fail(Code::invalidRequest, "{} has no {}.", pipeline.name, pso::lowerCase(label(stage)));
@@ -107,6 +107,38 @@ Result<std::string> diffShaders(const Result<ShaderView>& from, const ShaderView
 {
     KILN_TRY(const std::string before, from.and_then([](const ShaderView& view) { return view.text; }));
     return to.text.map([&](const std::string& after) { return diffText(before, after); });
+}
+
+std::vector<Stage> stagesWithOtherCode(const Archive& fromArchive, const Pipeline& from, const Archive& toArchive,
+                                       const Pipeline& to)
+{
+    return filtered(pso::allStages, [&](Stage stage) {
+        const ComponentIndex before = fromArchive.bytecodeOf(from, stage);
+        const ComponentIndex after = toArchive.bytecodeOf(to, stage);
+        return traits(from.api).hasShaderCode() && traits(to.api).hasShaderCode() && before != noComponent &&
+               after != noComponent && fromArchive.idOf(before) != toArchive.idOf(after);
+    });
+}
+
+std::string diffStages(const Archive& fromArchive, const Pipeline& from, const Archive& toArchive, const Pipeline& to,
+                       std::span<const Stage> stages, const Job& job)
+{
+    std::string text;
+    for (const Stage stage : stages) {
+        const auto diffAs = [&](ShaderForm form) {
+            return viewShader(toArchive, to, stage, form, {}, job).and_then([&](const ShaderView& after) {
+                return diffShaders(viewShader(fromArchive, from, stage, form, {}, job), after);
+            });
+        };
+        Result<std::string> diff = diffAs(ShaderForm::hlsl);
+        if (!diff || diff->empty())
+            diff = diffAs(ShaderForm::disassembly);
+        text += fmt::format("// {}\n{}\n", label(stage),
+                            !diff           ? diff.error().message
+                            : diff->empty() ? "Its bytes differ, but its listing is the same."
+                                            : *diff);
+    }
+    return text;
 }
 
 } // namespace psokiln

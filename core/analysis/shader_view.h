@@ -30,4 +30,11 @@ Result<ShaderView> viewShader(const Archive& archive, const Pipeline& pipeline, 
 /// A unified diff of their texts.
 Result<std::string> diffShaders(const Result<ShaderView>& from, const ShaderView& to);
 
+/// The stages that both pipelines have bytecode for, and in which that differs.
+std::vector<Stage> stagesWithOtherCode(const Archive& fromArchive, const Pipeline& from, const Archive& toArchive,
+                                       const Pipeline& to);
+/// Their diffs, each under its stage's name: as HLSL where they can be turned into that, and else as disassembly.
+std::string diffStages(const Archive& fromArchive, const Pipeline& from, const Archive& toArchive, const Pipeline& to,
+                       std::span<const Stage> stages, const Job& job);
+
 } // namespace psokiln

@@ -1,7 +1,9 @@
 #include "analysis/sharing.h"
 
 #include "base/parallel.h"
+#include "base/wording.h"
 #include "model/combine.h"
+#include "model/shader_variant.h"
 #include "state/family.h"
 
 #include <set>
@@ -235,43 +237,26 @@ void Sharing::tally(const Pipeline& pipeline, int step)
     m_counts.couldBeVariants = m_fullMembers - std::min(m_fullMembers, m_counts.families);
 }
 
-std::vector<ComponentIndex> greatestComponents(const Sharing& sharing, Sharing::Measure measure, std::size_t most)
+std::string describeCost(const Archive& archive, const Sharing& sharing, const Pipeline& from, const Pipeline& to)
 {
-    std::vector<ComponentIndex> greatest(std::min(sharing.components().size(), most));
-    const auto rank = [&](ComponentIndex each) { return std::pair(~(sharing.*measure)(each), each); };
-    std::ranges::partial_sort_copy(sharing.components(), greatest, {}, rank, rank);
-    return greatest;
-}
-
-std::vector<PipelineIndex> closestBySharedBytes(const Archive& archive, const Sharing& sharing,
-                                                std::span<const PipelineIndex> pipelines, std::size_t most)
-{
-    std::set<ComponentIndex> own;
-    for (const PipelineIndex pipeline : pipelines)
-        archive[pipeline].forEachComponent([&](ComponentIndex component) { own.insert(component); });
-
-    // A component that nearly everything uses tells little apart, so only its first users are tried.
-    constexpr std::size_t mostUsersTried = 1000;
-    std::vector<PipelineIndex> candidates;
-    for (const ComponentIndex component : own) {
-        std::ranges::copy_if(sharing.users(archive, component, mostUsersTried), std::back_inserter(candidates),
-                             [&](PipelineIndex user) { return std::ranges::find(pipelines, user) == pipelines.end(); });
-    }
-    sortUnique(candidates);
-
-    std::vector<std::pair<std::uint64_t, PipelineIndex>> ranked;
-    for (const PipelineIndex candidate : candidates) {
-        std::uint64_t common = 0;
-        archive[candidate].forEachComponent(
-            [&](ComponentIndex each) { common += own.contains(each) ? archive.components[each].size : 0; });
-        if (common > 0)
-            ranked.emplace_back(~common, candidate);
-    }
-    std::ranges::sort(ranked);
-    std::vector<PipelineIndex> closest(std::min(most, ranked.size()));
-    for (std::size_t i = 0; i < closest.size(); ++i)
-        closest[i] = ranked[i].second;
-    return closest;
+    const std::vector<ComponentIndex> held = from.usedComponents();
+    std::uint64_t added = to.overrides == noComponent ? 0 : sharing.sizeOf(to.overrides);
+    std::uint64_t reused = 0;
+    std::size_t shaders = 0;
+    to.forEachComponent([&](ComponentIndex each) {
+        const bool isNew = std::ranges::count(held, each) == 0;
+        (sharing.userCount(each) == 1 ? added : reused) += sharing.sizeOf(each);
+        shaders +=
+            isNew && (archive.components[each].kind == ComponentKind::shader || each == ShaderVariant::componentOf(to));
+    });
+    const bool isDerivable =
+        from.kind == to.kind && to.kind != PipelineKind::rayTracing && slotsNeedingRecompile(from, to).empty();
+    const auto measured = to.measure(MeasureKind::compileTime);
+    return fmt::format("Adds {} and reuses {}. {} {}", byteSize(added), byteSize(reused),
+                       shaders == 0 ? "No shader to compile." : counted(shaders, "shader") + " to compile.",
+                       measured      ? fmt::format("This GPU's driver took {} to create it.", duration(*measured))
+                       : isDerivable ? "The driver makes at most one more pipeline."
+                                     : describeDerivability(from, to));
 }
 
 } // namespace psokiln

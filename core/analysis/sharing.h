@@ -35,8 +35,6 @@ struct PipelineBytes {
 /// Who uses what in one archive, worked out in time linear in its size.
 class Sharing {
 public:
-    using Measure = std::uint32_t (Sharing::*)(ComponentIndex) const; ///< sizeOf or userCount.
-
     static constexpr std::uint32_t noFamily = 0xffff'ffff;
 
     /// Listing takes more time and memory than all the rest. Without it, users() looks at every pipeline.
@@ -61,6 +59,11 @@ public:
 
     /// Faster than asking the archive, for many components.
     std::uint32_t sizeOf(ComponentIndex component) const { return m_sizes[component]; }
+    /// What a copy for each of its users would add.
+    std::uint64_t savedBytes(ComponentIndex it) const
+    {
+        return std::uint64_t{sizeOf(it)} * (std::max(userCount(it), 1U) - 1);
+    }
     std::vector<PipelineIndex> variantsOf(PipelineIndex base) const;
 
     /// Families are numbered in order of their first member. Only graphics pipelines have one.
@@ -95,11 +98,7 @@ private:
     std::uint64_t m_fullMembers = 0; // Full pipelines that belong to a family.
 };
 
-/// The components in use for which `measure` is greatest, greatest first.
-std::vector<ComponentIndex> greatestComponents(const Sharing& sharing, Sharing::Measure measure, std::size_t most);
-
-/// The other pipelines that have the most bytes in common with these, closest first.
-std::vector<PipelineIndex> closestBySharedBytes(const Archive& archive, const Sharing& sharing,
-                                                std::span<const PipelineIndex> pipelines, std::size_t most);
+/// Says what `to` adds in bytes and compiles to an archive that has `from`.
+std::string describeCost(const Archive& archive, const Sharing& sharing, const Pipeline& from, const Pipeline& to);
 
 } // namespace psokiln

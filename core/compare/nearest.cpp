@@ -325,15 +325,15 @@ Result<Coverage> coverageOf(const Archive& shipped, const Archive& capture, Job&
     Coverage coverage;
     KILN_TRY(coverage.closest, findTwins(shipped, capture, job));
     KILN_CHECK(findClosestForTheRest(shipped, capture, coverage, job));
-    std::map<std::pair<std::string, bool>, std::uint64_t> misses;
+    std::map<std::pair<std::string, bool>, std::vector<PipelineIndex>> misses;
     for (PipelineIndex i = 0; i < capture.size(); ++i) {
         const Neighbour& closest = coverage.closest[i];
         coverage.counts[closest.verdict] += 1;
         for (std::string& path : causesOf(closest, capture[i]))
-            ++misses[{std::move(path), closest.verdict == Verdict::needsCompile}];
+            misses[{std::move(path), closest.verdict == Verdict::needsCompile}].push_back(i);
     }
-    for (const auto& [cause, count] : misses)
-        coverage.causes.push_back({cause.first, count, cause.second});
+    for (auto& [cause, pipelines] : misses)
+        coverage.causes.push_back({cause.first, pipelines.size(), cause.second, std::move(pipelines)});
     std::ranges::stable_sort(coverage.causes, std::greater(), &Coverage::Cause::misses);
     return coverage;
 }

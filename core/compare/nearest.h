@@ -26,6 +26,7 @@ struct Coverage {
         std::string path;
         std::uint64_t misses = 0;
         bool needsCompile = false;
+        std::vector<PipelineIndex> pipelines; ///< The misses themselves, in the capture's order.
     };
 
     /// The nearest shipped pipeline to each one of the capture. It has no pipeline where nothing shipped shares a

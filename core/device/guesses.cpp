@@ -155,7 +155,8 @@ private:
                  std::string(shapes[static_cast<std::size_t>(binding.shape)]) + (binding.isArrayed ? "Array" : ""),
              .components = 4,
              .isColor = !named || soundsLikeColor(words) || std::string_view(named) == "checker",
-             .isUsed = !binding.isCompared});
+             .isUsed = !binding.isCompared,
+             .isBlind = !named && !isFirst});
     }
 
     void addConstant(const ShaderConstant& constant)
@@ -166,6 +167,7 @@ private:
                                   : wordsIn(constant.name);
         const auto components = static_cast<int>(constant.rows);
         std::string value;
+        bool isBlind = false;
         if (constant.isMatrix()) {
             // The block that it is in says less: view.projection is no view.
             const QString own = wordsIn(constant.name.substr(constant.name.rfind('.') + 1));
@@ -178,6 +180,7 @@ private:
         } else if (constant.type == NumberType::real) {
             const char* named = valueFor(numberRules, words, components);
             value = named ? named : "1";
+            isBlind = !named;
         } else {
             value = says(words, R"(count|\bnum)") ? "1" : "0";
         }
@@ -188,7 +191,8 @@ private:
              .isWhole = constant.type != NumberType::real,
              .isColor =
                  !constant.isMatrix() && components >= 3 && constant.type == NumberType::real && soundsLikeColor(words),
-             .isUsed = constant.isUsed});
+             .isUsed = constant.isUsed,
+             .isBlind = isBlind});
     }
 
     /// A constant of the vertex stages with this guess. Null if there is none.

@@ -27,6 +27,23 @@ int percentDifferent(const Picture& a, const Picture& b)
     return static_cast<int>((100 * count + a.pixels.size() - 1) / a.pixels.size());
 }
 
+Picture shrunk(const Picture& picture, int side)
+{
+    constexpr int taps = 4; // Along each side of a pixel.
+    Picture small{side, side, std::vector<Picture::Pixel>(static_cast<std::size_t>(side) * side)};
+    for (int i = 0; Picture::Pixel & pixel : small.pixels) {
+        for (std::size_t channel = 0; channel < pixel.size(); ++channel) {
+            int sum = 0;
+            for (int tap = 0; tap < taps * taps; ++tap)
+                sum += picture.at((i % side * taps + tap % taps) * picture.width / (side * taps),
+                                  (i / side * taps + tap / taps) * picture.height / (side * taps))[channel];
+            pixel[channel] = static_cast<std::uint8_t>(sum / (taps * taps));
+        }
+        ++i;
+    }
+    return small;
+}
+
 Picture contactSheet(std::span<const Picture> pictures)
 {
     constexpr int gap = 4;

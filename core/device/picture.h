@@ -18,6 +18,9 @@ struct Picture {
 Picture differenceOf(const Picture& a, const Picture& b);
 /// The percentage of pixels that differ, rounded up.
 int percentDifferent(const Picture& a, const Picture& b);
+/// A square of this side, in which each pixel is the mean of those that it covers.
+Picture shrunk(const Picture& picture, int side);
+
 /// Pictures of one size, left to right and then downwards.
 Picture contactSheet(std::span<const Picture> pictures);
 Result<Blob> encodePng(const Picture& picture);

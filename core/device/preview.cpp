@@ -57,7 +57,7 @@ Conventions conventionsOf(const Subject& subject)
 Result<OwnShaders> shadersOf(const Project& project, const Pipeline& pipeline)
 {
     if (!traits(pipeline.api).hasShaderCode())
-        return fail(Code::invalidRequest, "A file of {}'s holds no shader code.", label(pipeline.api));
+        return fail(Code::invalidRequest, "{} files hold no shader code.", label(pipeline.api));
     OwnShaders shaders{.named = namedShadersOf(project, pipeline)};
     std::vector<Path> sources;
     for (const Stage stage : pso::allStages) {
@@ -108,8 +108,10 @@ void addUnlisted(std::vector<std::string>& texts, std::span<const std::string> m
 
 void addFrame(Preview& preview, std::string caption, Frame frame)
 {
-    if (preview.pictures.empty())
+    if (preview.pictures.empty()) {
         preview.parameters = std::move(frame.parameters);
+        preview.swatches = std::move(frame.swatches);
+    }
     preview.captions.push_back(std::move(caption));
     preview.pictures.push_back(std::move(frame.picture));
     preview.device = std::move(frame.device);
@@ -227,6 +229,7 @@ Result<Frame> PreviewDevice::drawFrame(Shot shot, const Job* job)
     const ContentId ofCrash = pso::contentIdOf(std::array{ofHang, pso::contentId(toBytes(shot.state))});
     ContentId key = m_fatal.contains(ofHang) ? ofHang : ofCrash;
     const bool isResting = !m_fatal.contains(key) && (m_wasReset || GpuResets::ofThisProcess().areTooMany());
+    m_wasResting = m_wasResting || isResting;
     if (!m_fatal.contains(key) && !isResting) {
         const QDeadlineTimer limit(m_timeForShaders);
         Result<Frame> frame = m_worker.ask<Frame>("draw", shot, job, m_timeForShaders);
@@ -259,16 +262,26 @@ Result<Frame> PreviewDevice::drawFrame(Shot shot, const Job* job)
 
 Result<Preview> PreviewDevice::draw(std::span<const Subject> subjects, const View& view, const Job* job)
 {
+    return drawInto({.isComparison = isComparison(subjects)}, subjects, view, job);
+}
+
+Result<Preview> PreviewDevice::drawAlone(const Subject& subject, const View& view, const Job* job)
+{
+    return drawInto({}, {&subject, 1}, view, job);
+}
+
+Result<Preview> PreviewDevice::drawInto(Preview preview, std::span<const Subject> subjects, const View& view,
+                                        const Job* job)
+{
     if (constexpr std::int64_t longestSide = 8192;
         std::int64_t{view.width} * view.height * std::ssize(subjects) > longestSide * longestSide)
         return fail(Code::overLimit,
                     "A contact sheet may have at most {0} by {0} pixels in all. Choose a "
                     "smaller size, or fewer pipelines.",
                     longestSide);
-    Preview preview{.scene = view.scene > Scene::best ? view.scene : mostTellingScene(subjects),
-                    .isComparison = isComparison(subjects)};
+    preview.scene = view.scene > Scene::best ? view.scene : mostTellingScene(subjects);
     m_worker.setEnvironment(withChosenGpu(m_environment));
-    m_wasReset = false;
+    m_wasReset = m_wasResting = false;
     if (view.scene != Scene::own) // So that going back to the shaders tries them again.
         m_fatal.clear();
     for (const Subject& subject : subjects) {
@@ -289,6 +302,7 @@ Result<Preview> PreviewDevice::draw(std::span<const Subject> subjects, const Vie
         preview.drawn.push_back(frame.drawn);
         addFrame(preview, preview.isComparison ? "Variant" : subject.name, std::move(frame));
     }
+    preview.wasResting = m_wasResting;
     if (subjects.size() == 1 && preview.drawn[0] != Drawn::scene)
         noteUnusedSettings(preview, subjects[0].material);
     if (preview.isComparison) {

@@ -17,6 +17,7 @@ struct Subject {
     Material material;
     /// Gives its code and names, or says why it has none that can run. It may compile, so it is put off.
     std::function<Result<OwnShaders>()> shaders;
+    std::string baseName; ///< For a caption. It may be empty.
 };
 
 /// Fails on a pipeline that draws nothing, or whose state is not known.
@@ -34,6 +35,7 @@ struct Preview {
     std::vector<Drawn> drawn;    ///< One for each subject.
     Scene scene = Scene::shapes; ///< For those that are drawn as one.
     bool isComparison = false;
+    bool wasResting = false; ///< Shaders went untried, because others had just reset the GPU.
     std::string device;
     std::vector<Parameter> parameters; ///< The first subject's parameters.
 
@@ -41,6 +43,7 @@ struct Preview {
     std::vector<std::string> notes;
     std::vector<std::string> errors;
     std::vector<std::string> files;
+    std::vector<Swatch> swatches;
     std::vector<std::string> validationMessages;
 
     /// "Drawn with its own shaders."
@@ -60,14 +63,20 @@ public:
     /// Several subjects make a contact sheet.
     Result<Preview> draw(std::span<const Subject> subjects, const View& view, const Job* job = nullptr);
 
+    /// One picture, even of a variant.
+    Result<Preview> drawAlone(const Subject& subject, const View& view, const Job* job);
+    /// True if the last of those reset the GPU.
+    bool wasReset() const { return m_wasReset; }
     const Worker& worker() const { return m_worker; }
 
 private:
+    Result<Preview> drawInto(Preview preview, std::span<const Subject> subjects, const View& view, const Job* job);
     Result<Frame> drawFrame(Shot shot, const Job* job);
 
     QProcessEnvironment m_environment;
     Worker m_worker;
     bool m_wasReset = false; // During this draw().
+    bool m_wasResting = false;
     std::chrono::seconds m_timeForShaders;
     /// Shaders and a material that have hung or crashed the driver, with what happened. They are not tried again.
     std::map<ContentId, std::string> m_fatal;

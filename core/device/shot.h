@@ -37,8 +37,15 @@ struct Parameter {
     bool isWhole = false;
     bool isColor = false;
     bool isUsed = true;
+    bool isBlind = false; ///< Its name gave no clue to its value.
 
     bool operator==(const Parameter&) const = default;
+};
+
+/// A texture in miniature.
+struct Swatch {
+    std::string source; ///< As in its setting.
+    Picture picture;
 };
 
 struct Frame {
@@ -49,6 +56,7 @@ struct Frame {
     std::vector<std::string> errors;   ///< For each mesh or image that could not be used. Its guess took its place.
     std::vector<Parameter> parameters; ///< Only parameters that the shaders use are listed.
     std::vector<std::string> files;    ///< The files that it read, or tried to read.
+    std::vector<Swatch> swatches;
     std::vector<std::string> validationMessages; ///< Empty unless Vulkan's validation layer is on, and objects.
 };
 
@@ -57,9 +65,10 @@ KILN_RECORD(Conventions, frontIsAnticlockwise, reversedZ, testsDepth, needsOcclu
 KILN_RECORD(MaterialSetting, kind, name, source, numbers, option);
 KILN_RECORD(OwnShaders, code, named, hints, material);
 KILN_RECORD(Shot, state, view, conventions, shaders);
-KILN_RECORD(Parameter, guess, typeName, components, isMatrix, isWhole, isColor, isUsed);
+KILN_RECORD(Parameter, guess, typeName, components, isMatrix, isWhole, isColor, isUsed, isBlind);
 KILN_RECORD(Picture, width, height, pixels);
-KILN_RECORD(Frame, picture, device, drawn, notes, errors, parameters, files, validationMessages);
+KILN_RECORD(Swatch, source, picture);
+KILN_RECORD(Frame, picture, device, drawn, notes, errors, parameters, files, swatches, validationMessages);
 
 inline ContentId OwnShaders::id() const
 {

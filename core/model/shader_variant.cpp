@@ -36,6 +36,15 @@ bool ShaderVariant::isIn(const Pipeline& pipeline, Slot slot)
     return slot == slotOfVariants() && componentOf(pipeline) != noComponent;
 }
 
+std::string passLabel(std::string_view pass)
+{
+    const std::size_t dot = pass.find('.');
+    const std::string own = "pass " + std::string(pass.substr(dot + 1));
+    return dot == std::string_view::npos || pass.starts_with("0.")
+               ? own
+               : own + " of subshader " + std::string(pass.substr(0, dot));
+}
+
 std::string keywordChanges(std::span<const std::string> from, std::span<const std::string> to)
 {
     std::vector<std::string> changes;

@@ -22,6 +22,9 @@ struct ShaderVariant {
     static bool isIn(const Pipeline& pipeline, Slot slot);
 };
 
+/// A pass is stored as "SUBSHADER.PASS". "0.2" is "pass 2", and "1.0" is "pass 0 of subshader 1".
+std::string passLabel(std::string_view pass);
+
 /// "+_EMISSION −FOG_LINEAR". Both lists are in order.
 std::string keywordChanges(std::span<const std::string> from, std::span<const std::string> to);
 std::size_t countKeywordChanges(std::span<const std::string> from, std::span<const std::string> to);

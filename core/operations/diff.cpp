@@ -1,6 +1,7 @@
 #include "operations/diff.h"
 
 #include "base/wording.h"
+#include "query/names.h"
 #include "report/fields.h"
 #include "state/family.h"
 
@@ -25,12 +26,12 @@ struct PipelineChange {
 
 /// JSON has a list for each kind of change. The other forms have one table of them all.
 void addChanges(Report& report, const std::vector<std::string>& added, const std::vector<std::string>& removed,
-                std::vector<PipelineChange> changed, bool hasPreviousNames)
+                std::vector<PipelineChange> changed, bool hasPreviousNames, const std::array<LazyNames, 2>& names)
 {
     std::vector<PipelineChange> unpaired;
-    for (const auto& [change, names] : {std::pair("added", &added), std::pair("removed", &removed)}) {
-        report.add(Report::Member{change, *names}, Form::json);
-        for (const std::string& name : *names)
+    for (const auto& [change, stored] : {std::pair("added", &added), std::pair("removed", &removed)}) {
+        report.add(Report::Member{change, *stored}, Form::json);
+        for (const std::string& name : *stored)
             unpaired.push_back({change, name, name});
     }
     report.foundSomething = !unpaired.empty() || !changed.empty();
@@ -41,12 +42,12 @@ void addChanges(Report& report, const std::vector<std::string>& added, const std
     report.add(members.data("fields", [](const PipelineChange& it) { return differencesJson(it.fields); }), Form::json);
 
     std::ranges::move(changed, std::back_inserter(unpaired));
-    const auto heading = [hasPreviousNames](const PipelineChange& it) {
+    const auto heading = [hasPreviousNames, names](const PipelineChange& it) {
         return fmt::format("{} {}{}",
                            it.change == "added"     ? '+'
                            : it.change == "removed" ? '-'
                                                     : '~',
-                           it.name,
+                           names[it.change == "removed" ? 0 : 1](it.name),
                            hasPreviousNames && it.previousName != it.name ? " (was " + it.previousName + ')' : "");
     };
     TableOf all("", std::move(unpaired));
@@ -59,8 +60,11 @@ void addChanges(Report& report, const std::vector<std::string>& added, const std
                forPeople | Form::csv);
 }
 
-Result<Report> diffPipelines(const Archive& archive, const Archive& other, const DiffOptions& options)
+Result<Report> diffPipelines(const Project& first, const Project& second, const DiffOptions& options)
 {
+    const Archive& archive = first.archive();
+    const Archive& other = second.archive();
+    const std::array names{LazyNames(first.sharedArchive()), LazyNames(second.sharedArchive())};
     KILN_TRY(const PipelineIndex fromIndex, archive.require(options.pipelines.front()));
     KILN_TRY(const PipelineIndex toIndex, other.require(options.pipelines.back()));
     const Pipeline& from = archive[fromIndex];
@@ -69,9 +73,10 @@ Result<Report> diffPipelines(const Archive& archive, const Archive& other, const
         return fail(Code::invalidRequest, describeDerivability(from, to));
     const std::vector<FieldPair> fields = diffFields(archive.state(from), other.state(to), options.comparison);
     Report report("Two pipelines compared");
-    report.say("{} -> {}: {}", from.name, to.name,
+    report.say("{} -> {}: {}", names[0](from.name), names[1](to.name),
                fields.empty() ? "no differences" : counted(fields.size(), "difference"));
-    addChanges(report, {}, {}, std::vector<PipelineChange>(!fields.empty(), {"changed", to.name, {}, fields}), false);
+    addChanges(report, {}, {}, std::vector<PipelineChange>(!fields.empty(), {"changed", to.name, {}, fields}), false,
+               names);
     report.say(describeDerivability(from, to));
     report.set("derivable", from.kind == to.kind && from.kind != PipelineKind::rayTracing &&
                                 slotsNeedingRecompile(from, to).empty());
@@ -125,7 +130,8 @@ Result<Report> diffBuilds(const std::shared_ptr<const Archive>& from, const std:
     changed.reserve(found.changed.size());
     for (auto& [before, after, fields] : found.changed)
         changed.push_back({"changed", (*to)[after].name, (*from)[before].name, std::move(fields)});
-    addChanges(report, to->namesOf(found.added), from->namesOf(found.removed), std::move(changed), true);
+    addChanges(report, to->namesOf(found.added), from->namesOf(found.removed), std::move(changed), true,
+               {LazyNames(from), LazyNames(to)});
     report.set("unchanged", found.unchanged);
 
     const auto sentence = [from, to](const Replaced& it) {
@@ -159,7 +165,7 @@ Result<Report> diffBuilds(const std::shared_ptr<const Archive>& from, const std:
 Result<Report> diff(const Project& from, const Project& to, const DiffOptions& options, Job& job)
 {
     if (!options.pipelines.empty())
-        return diffPipelines(from.archive(), to.archive(), options);
+        return diffPipelines(from, to, options);
     KILN_TRY(Report report, from.archive().holdsPipelines() && to.archive().holdsPipelines()
                                 ? diffBuilds(from.sharedArchive(), to.sharedArchive(), options.comparison, job)
                                 : diffCaches(from.archive(), to.archive()));

@@ -6,6 +6,7 @@
 #include "compare/driver_caches.h"
 #include "formats/format.h"
 #include "pso/text.h"
+#include "query/component_names.h"
 #include "report/fields.h"
 #include "report/findings.h"
 
@@ -116,9 +117,11 @@ std::vector<SharedComponent> componentsBySize(const Sharing& sharing)
 
 TableOf<SharedComponent> componentsTable(const Project& project, std::string title, std::vector<SharedComponent> rows)
 {
+    const std::shared_ptr<const Archive>& archive = project.sharedArchive();
     return TableOf("components", std::move(rows))
-        .column("name", std::move(title),
-                [archive = project.sharedArchive()](const SharedComponent& it) { return archive->describe(it.index); })
+        .data("name", [archive](const SharedComponent& it) { return archive->describe(it.index); })
+        .shown(std::move(title), [archive, names = std::make_shared<ComponentNames>(*archive)](
+                                     const SharedComponent& it) { return names->title(it.index); })
         .column("bytes", "Size", &SharedComponent::size, Table::Type::bytes)
         .column("users", "Users", &SharedComponent::users, Table::Type::count);
 }

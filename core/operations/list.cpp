@@ -7,6 +7,7 @@
 #include "query/answerable.h"
 #include "query/column.h"
 #include "query/labels.h"
+#include "query/names.h"
 #include "query/query.h"
 #include "report/fields.h"
 
@@ -57,6 +58,12 @@ void addProperties(PipelineTable& table, const std::shared_ptr<const Archive>& a
         [&](std::string_view key, auto cell) { table.data(std::string(key), Form::json, std::move(cell)); });
 }
 
+/// Naming takes a look at every pipeline, so it waits until a form needs it.
+auto nameForPeople(const std::shared_ptr<const Archive>& archive)
+{
+    return [archive, names = LazyNames(archive)](const Pipeline* it) { return names.get()[archive->find(it->name)]; };
+}
+
 void addUsualColumns(PipelineTable& table, const std::shared_ptr<const Archive>& archive)
 {
     const std::vector<MeasureKind> measures = measuresIn(*archive);
@@ -77,9 +84,10 @@ void addUsualColumns(PipelineTable& table, const std::shared_ptr<const Archive>&
             table.data(std::string(tagKinds[kind].name), Form::csv,
                        [kind](const Pipeline* it) { return tagsOf(*it, kind); });
     }
-    table.shown("", [archive](const Pipeline* it) {
-        const std::string remark = it->isVariant() ? "variant of " + (*archive)[it->base].name : materialLabel(*it);
-        return remark.empty() ? std::string(debugLabel(*archive, *it)) : remark;
+    table.shown("", [archive, name = nameForPeople(archive)](const Pipeline* it) {
+        return it->isVariant()      ? "variant of " + (*archive)[it->base].name
+               : isNamedByHash(*it) ? name(it)
+                                    : materialLabel(*it);
     });
 }
 
@@ -87,6 +95,8 @@ void addChosenColumns(PipelineTable& table, const std::shared_ptr<const Archive>
                       std::span<const Column> columns)
 {
     table.shown("Name", &Pipeline::name).data("name", Form::csv, &Pipeline::name);
+    if (archive->capabilities().hasHashedNames)
+        table.shown("Known as", nameForPeople(archive));
     for (const Column& column : columns) {
         const auto read = [archive, reader = std::make_shared<ColumnReader>(*archive, column)](const Pipeline* it) {
             return (*reader)(*it);
@@ -142,8 +152,8 @@ Result<Report> show(const Project& project, const std::string& name)
     KILN_TRY(const PipelineIndex index, archive.require(name));
     const Pipeline& pipeline = archive[index];
     Report report(pipeline.name);
-    report.say("{}: {} {} pipeline, {}{}", pipeline.name, label(pipeline.api), pso::lowerCase(label(pipeline.kind)),
-               psokiln::name(pipeline.status),
+    report.say("{}: {} {} pipeline, {}{}", LazyNames(project.sharedArchive())(pipeline.name), label(pipeline.api),
+               pso::lowerCase(label(pipeline.kind)), psokiln::name(pipeline.status),
                pipeline.isVariant() ? ", variant of " + archive[pipeline.base].name : "");
     for (const auto& [heading, values] : describeAnnotations(pipeline))
         report.say("{}: {}", heading, values);

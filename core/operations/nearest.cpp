@@ -3,6 +3,7 @@
 #include "base/numbering.h"
 #include "base/wording.h"
 #include "pso/text.h"
+#include "query/names.h"
 #include "report/fields.h"
 
 namespace psokiln::operations {
@@ -39,8 +40,8 @@ Result<Report> neighboursOfOne(const Archive& capture, const Project& shipped, c
     KILN_TRY(const PipelineIndex wanted, capture.require(options.name));
     if (!capture[wanted].isReadable)
         return fail(Code::damagedInput, options.name + " is damaged, so there is nothing to look for.");
-    const auto verdict = [name = nameIn(shipped)](const Neighbour& it) {
-        return fmt::format("{}: {}", name(it),
+    const auto verdict = [name = nameIn(shipped), names = LazyNames(shipped.sharedArchive())](const Neighbour& it) {
+        return fmt::format("{}: {}", names(name(it)),
                            it.verdict == Verdict::covered     ? "has the same effect"
                            : it.verdict == Verdict::derivable ? fmt::format("a variant would cover it, with --set {}",
                                                                             fmt::join(assignmentsOf(it), " --set "))
@@ -76,9 +77,11 @@ Result<Report> neighboursOfAll(const Project& capture, const Project& shipped, J
     report.foundSomething = coverage->counts[Verdict::covered] < coverage->closest.size();
     report.add(
         TableOf("", coverage->misses())
-            .shown("Pipeline", nameOf)
+            .shown("Pipeline",
+                   [=, names = LazyNames(capture.sharedArchive())](PipelineIndex it) { return names(nameOf(it)); })
             .shown("Verdict", [=](PipelineIndex it) { return pso::replaced(name(closestTo(it).verdict), "_", " a "); })
-            .shown("Closest", [=, name = nameIn(shipped)](PipelineIndex it) { return name(closestTo(it)); }));
+            .shown("Closest", [=, name = nameIn(shipped), names = LazyNames(shipped.sharedArchive())](
+                                  PipelineIndex it) { return names(name(closestTo(it))); }));
     report.add(
         TableOf("causes", coverage->causes)
             .shown("Misses", &Cause::misses, Table::Type::count)
@@ -105,9 +108,10 @@ Result<Report> nearest(const Project& capture, const Project& shipped, const Nea
 
 std::string summary(const Coverage& coverage)
 {
-    return fmt::format("Of {}: {} covered, {} derivable, {} a compile.", counted(coverage.closest.size(), "pipeline"),
-                       grouped(coverage.counts[Verdict::covered]), grouped(coverage.counts[Verdict::derivable]),
-                       counted(coverage.counts[Verdict::needsCompile], "needs", "need"));
+    return fmt::format("Of {}: {} covered, {} that a variant would cover, and {} a compile.",
+                       counted(coverage.closest.size(), "pipeline"), grouped(coverage.counts[Verdict::covered]),
+                       grouped(coverage.counts[Verdict::derivable]),
+                       counted(coverage.counts[Verdict::needsCompile], "that needs", "that need"));
 }
 
 } // namespace psokiln::operations

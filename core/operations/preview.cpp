@@ -2,12 +2,16 @@
 
 #include "device/preview.h"
 #include "workspace/exports.h"
+#include "workspace/working_copy.h"
 
 namespace psokiln::operations {
 
 Result<Report> preview(const Project& project, const PreviewOptions& options, Job& job)
 {
-    KILN_TRY(auto subjects, subjectsOf(project, options.pipelines));
+    Project drawable = project;
+    if (!drawable.lender())
+        findLender(drawable, job);
+    KILN_TRY(auto subjects, subjectsOf(drawable, options.pipelines));
     for (const auto& [kind, text] : options.material) {
         KILN_TRY(const MaterialSetting setting, MaterialSetting::parse(kind, text));
         for (Subject& subject : subjects)

@@ -2,6 +2,7 @@
 
 #include "base/wording.h"
 #include "query/annotation_text.h"
+#include "query/names.h"
 #include "query/query.h"
 #include "report/fields.h"
 #include "report/findings.h"
@@ -45,7 +46,9 @@ Result<Replayed> replay(const Project& project, std::string_view where, Job& job
     report.add(findingsTable(created.findings(archive)), forPeople);
     report.add(TableOf("", std::move(slowest))
                    .shown("Time", &Entry::microseconds, Table::Type::microseconds)
-                   .shown("Slowest to create", nameOf));
+                   .shown("Slowest to create", [nameOf, names = LazyNames(project.sharedArchive())](const Entry& it) {
+                       return names(nameOf(it));
+                   }));
     report.say(summary(created));
     report.noteDamage(archive);
     return Replayed{std::move(report), std::move(created)};

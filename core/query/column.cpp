@@ -68,7 +68,7 @@ Slot mainSlot(const Pipeline& pipeline)
 
 std::uint64_t keyOfMainShader(const Pipeline& pipeline)
 {
-    return keyWithSource(pipeline, mainSlot(pipeline));
+    return pipeline.attached.empty() ? keyWithSource(pipeline, mainSlot(pipeline)) : pipeline.attached.front();
 }
 
 Column fieldColumn(const Field& field)
@@ -102,10 +102,7 @@ Column extraColumn(const std::string& path, ComponentKind kind)
 Column summaryColumn(Slot slot)
 {
     const auto valueOf = [slot](const Archive& archive, const Pipeline& pipeline) {
-        PipelineState state(pipeline.kind, pipeline.api);
-        for (const Slot each : {slot, Slot::targets})
-            state.group(each) = archive.group(each, pipeline.components[each]);
-        return plainValue(summarize(state, slot));
+        return plainValue(summaryOf(archive, pipeline, slot));
     };
     return {std::string(name(slot)), std::string(label(slot)), nullptr, keyOfComponents({slot, Slot::targets}),
             valueOf};
@@ -162,6 +159,9 @@ ColumnValue stagesValue(const Archive& /*archive*/, const Pipeline& pipeline)
 
 ColumnValue shaderValue(const Archive& archive, const Pipeline& pipeline)
 {
+    if (!pipeline.attached.empty())
+        return {toString(archive.idOf(pipeline.attached.front())).substr(0, 8),
+                "Ray-tracing shader " + componentName(archive, pipeline.attached.front())};
     const ComponentIndex shader = mainShader(pipeline);
     if (shader == noComponent)
         return {};
@@ -180,7 +180,8 @@ ColumnValue shaderAndPassValue(const Archive& archive, const Pipeline& pipeline)
 {
     const ShaderVariant variant = ShaderVariant::of(archive, pipeline);
     return variant.pass.empty() ? shaderValue(archive, pipeline)
-                                : plainValue(fmt::format("{}, pass {}", variant.shader, variant.pass));
+                                : ColumnValue{fmt::format("{}, pass {}", variant.shader, variant.pass),
+                                              fmt::format("{}, {}", variant.shader, passLabel(variant.pass))};
 }
 
 std::uint64_t familyBits(const Pipeline& pipeline)
@@ -343,12 +344,6 @@ Column passColumn(const Archive& archive)
 Column headingColumn(const Archive& archive)
 {
     return archive.capabilities().hasShaderVariants ? columnNamed("shader_pass") : ownerColumn(archive);
-}
-
-std::string displayName(const Archive& archive, const Pipeline& pipeline)
-{
-    const std::string heading = isNamedByHash(pipeline) ? headingColumn(archive).valueOf(archive, pipeline).label : "";
-    return heading.empty() ? pipeline.name : heading;
 }
 
 Partition::Partition(const Archive& archive, const Column& column, std::span<const PipelineIndex> pipelines)

@@ -59,9 +59,6 @@ Column passColumn(const Archive& archive);
 /// The owner, with its pass where the archive numbers those.
 Column headingColumn(const Archive& archive);
 
-/// Its name, unless that is a hash: then its heading.
-std::string displayName(const Archive& archive, const Pipeline& pipeline);
-
 /// Pipelines by their values in one column.
 struct Partition {
     Partition() = default;

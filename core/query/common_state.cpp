@@ -75,6 +75,28 @@ std::vector<Column> differingColumns(const Archive& archive, std::span<const Pip
     return columns;
 }
 
+std::set<pso::FieldId> fieldsChangedFromBases(const Archive& archive, std::span<const PipelineIndex> pipelines)
+{
+    std::set<pso::FieldId> changed;
+    for (const Slot slot : {Slot::blend, Slot::rasterizer, Slot::depthStencil, Slot::limits}) {
+        const auto inBase = [&](const Pipeline& it) {
+            return (it.isVariant() ? archive[it.base] : it).components[slot];
+        };
+        const auto keyOf = [&](const Pipeline& it) { return std::uint64_t{inBase(it)} << 32 | it.components[slot]; };
+        for (const Pipeline* each : oneOfEach(archive, pipelines, keyOf)) {
+            if (inBase(*each) == each->components[slot])
+                continue;
+            const State own = archive.group(slot, each->components[slot]);
+            const State base = archive.group(slot, inBase(*each));
+            for (const Field* field : pso::fieldsOf(slot)) {
+                if (own.get(*field) != base.get(*field))
+                    changed.insert(field->id);
+            }
+        }
+    }
+    return changed;
+}
+
 std::map<const Field*, std::string> locksOn(const Archive& archive, std::span<const PipelineIndex> pipelines)
 {
     std::map<const Field*, std::string> locks;

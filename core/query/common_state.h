@@ -2,6 +2,8 @@
 
 #include "query/column.h"
 
+#include <set>
+
 /// What several pipelines have in common, worked out once for each distinct group.
 namespace psokiln {
 
@@ -10,6 +12,9 @@ std::vector<std::string> differingPaths(const Archive& archive, std::span<const 
 
 /// The same as columns. A vertex layout that differs in many fields is one, and what follows from keywords is left out.
 std::vector<Column> differingColumns(const Archive& archive, std::span<const PipelineIndex> pipelines);
+
+/// The fields in which any variant among them differs from its base.
+std::set<pso::FieldId> fieldsChangedFromBases(const Archive& archive, std::span<const PipelineIndex> pipelines);
 
 /// The derivable fields that cannot be set in all of them, each with a pipeline that is in the way and the reason.
 std::map<const Field*, std::string> locksOn(const Archive& archive, std::span<const PipelineIndex> pipelines);

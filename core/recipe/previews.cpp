@@ -26,6 +26,12 @@ auto withSetting(const std::vector<std::size_t>& positions, const Recipe& recipe
 
 } // namespace
 
+Material lentMaterialOf(const Project& project, const Pipeline& pipeline)
+{
+    const Pipeline* twin = project.lentTwinOf(pipeline);
+    return twin ? materialOf(*project.lender(), *twin) : Material();
+}
+
 Material materialOf(const Project& project, const Pipeline& pipeline)
 {
     const Recipe& recipe = project.recipe();
@@ -37,6 +43,10 @@ Material materialOf(const Project& project, const Pipeline& pipeline)
             if (!findSetting(material, setting))
                 material.push_back(std::move(setting));
         }
+    }
+    for (MaterialSetting& lent : lentMaterialOf(project, pipeline)) {
+        if (!findSetting(material, lent))
+            material.push_back(std::move(lent));
     }
     return material;
 }

@@ -143,6 +143,19 @@ void Project::continueFrom(const Project& earlier)
     m_archive = m_imported = std::make_shared<Archive>(std::move(imported));
     m_renamedIds = std::make_shared<RenamedIds::element_type>(std::move(renamed));
     m_measures = earlier.m_measures;
+    m_lender = earlier.m_lender;
+}
+
+const Pipeline* Project::lentTwinOf(const Pipeline& pipeline) const
+{
+    const PipelineIndex index = m_lender ? m_lender->archive().find(pipeline.name) : noPipeline;
+    if (index == noPipeline)
+        return pipeline.isVariant() ? lentTwinOf(archive()[pipeline.base]) : nullptr;
+    const Archive& lent = m_lender->archive();
+    const auto isSame = [&](Stage it) {
+        return lent.idOf(lent.bytecodeOf(lent[index], it)) == archive().idOf(archive().bytecodeOf(pipeline, it));
+    };
+    return std::ranges::all_of(pso::allStages, isSame) ? &lent[index] : nullptr;
 }
 
 /// It forgets the names that are gone, so that a later pipeline of such a name is not taken for the renamed one.

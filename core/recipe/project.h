@@ -49,6 +49,11 @@ public:
     /// For imports that have been read again: they get the ids and measures that their pipelines had in `earlier`.
     void continueFrom(const Project& earlier);
 
+    /// For an opened archive: the project that bakes to it, which lends it sources and preview materials.
+    void setLender(std::shared_ptr<const Project> lender) { m_lender = std::move(lender); }
+    const Project* lender() const { return m_lender.get(); }
+    /// The lender's pipeline of the same name, if it still has the same shaders. Null otherwise.
+    const Pipeline* lentTwinOf(const Pipeline& pipeline) const;
     const RenamedIds& renamedIds() const { return m_renamedIds; }
     const Recipe& recipe() const { return *m_recipe; }
     const std::shared_ptr<const Recipe>& sharedRecipe() const { return m_recipe; }
@@ -88,6 +93,7 @@ private:
     void restoreIds(Archive& resolved);
 
     FileVersion m_recipeFile;
+    std::shared_ptr<const Project> m_lender;
     std::vector<Error> m_errors;
     std::vector<std::string> m_unmatchedRemovals;
     std::shared_ptr<const Recipe> m_recipe;

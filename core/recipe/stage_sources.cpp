@@ -23,6 +23,8 @@ pso::PerStage<std::optional<SourceShader>> sourcesByStage(const Project& project
 
 std::vector<Path> sourceFilesOf(const Project& project, const Pipeline& pipeline, Stage stage)
 {
+    if (const Pipeline* twin = project.lentTwinOf(pipeline))
+        return sourceFilesOf(*project.lender(), *twin, stage);
     const auto source = sourcesByStage(project, pipeline)[stage];
     const CompiledShader* compiled = source ? project.factory().compiled(*source) : nullptr;
     if (!compiled)
@@ -34,6 +36,8 @@ std::vector<Path> sourceFilesOf(const Project& project, const Pipeline& pipeline
 
 pso::PerStage<SharedBytes> namedShadersOf(const Project& project, const Pipeline& pipeline)
 {
+    if (const Pipeline* twin = project.lentTwinOf(pipeline))
+        return namedShadersOf(*project.lender(), *twin);
     const auto sources = sourcesByStage(project, pipeline);
     pso::PerStage<SharedBytes> named;
     forEachInParallel(pso::stageCount, [&](std::size_t i) {

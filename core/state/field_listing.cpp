@@ -1,6 +1,7 @@
 #include "state/field_listing.h"
 
 #include "base/wording.h"
+#include "model/shader_variant.h"
 #include "pso/text.h"
 #include "runtime/vulkan/structure_state.h"
 
@@ -45,9 +46,11 @@ std::string ListedField::text() const
 std::string ListedField::label() const
 {
     if (field)
-        return pso::valueLabel(*field, value);
+        return path == "material.pass" && value.isFixed() ? passLabel(value.text) : pso::valueLabel(*field, value);
     if (value.isAbsent())
         return "Absent";
+    if (value.text == "true" || value.text == "false")
+        return value.text == "true" ? "On" : "Off";
     return specializedStage(path) ? wordsInBase64(value.text) : value.text;
 }
 

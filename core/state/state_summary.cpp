@@ -5,6 +5,8 @@
 
 #include <psokiln/pso/field_text.h>
 
+#include <QRegularExpression>
+
 #include <map>
 
 namespace psokiln {
@@ -91,6 +93,19 @@ std::string targetFormats(const PipelineState& state)
     return formats.empty() ? "No targets" : joined(formats, ", ");
 }
 
+/// "stencil.loadOp" is "Stencil load op".
+std::string titleOfExtra(std::string_view path)
+{
+    static const std::map<std::string_view, std::string_view> known{{"appBackface", "Mirrored by a negative scale"},
+                                                                    {"userBackface", "Culling inverted by a script"},
+                                                                    {"invertProjectionMatrix", "Projection flipped"}};
+    static const QRegularExpression gap("[._]|(?<=[a-z])(?=[A-Z])");
+    if (known.contains(path))
+        return std::string(known.at(path));
+    const QString words = QString::fromUtf8(path).split(gap, Qt::SkipEmptyParts).join(' ').toLower();
+    return (words.left(1).toUpper() + words.mid(1)).toStdString();
+}
+
 } // namespace
 
 std::string blendEquation(const PipelineState& state, int target, BlendPart part)
@@ -134,15 +149,21 @@ std::string summarize(const PipelineState& state, Slot slot)
     }
 }
 
+std::string summaryOf(const Archive& archive, const Pipeline& pipeline, Slot slot)
+{
+    PipelineState state(pipeline.kind, pipeline.api);
+    for (const Slot each : {slot, Slot::targets})
+        state.group(each) = archive.group(each, pipeline.components[each]);
+    return summarize(state, slot);
+}
+
 std::string titleOfPath(std::string_view path)
 {
     const Field* field = pso::findField(path);
     if (const auto stage = specializedStage(path))
         return fmt::format("{}: Constants", label(*stage));
-    if (path == "extra.load_actions" || path == "extra.store_actions")
-        return path == "extra.load_actions" ? "Load actions" : "Store actions";
     if (!field)
-        return pso::replaced(pso::replaced(path, "extra.", ""), "keyword=", "Keyword ");
+        return path.starts_with("extra.") ? titleOfExtra(path.substr(6)) : pso::replaced(path, "keyword=", "Keyword ");
     if (field->type == FieldType::component)
         return std::string(label(field->slot));
     return path.starts_with("stage.") ? fmt::format("{}: {}", label(*pso::stageOf(field->slot)), field->label)

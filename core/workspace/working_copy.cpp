@@ -56,6 +56,7 @@ Result<WorkingCopy> WorkingCopy::open(const std::vector<Path>& paths, const Path
         copy.m_project.continueFrom(*earlier);
         KILN_TRY(copy.m_project, copy.m_project.withRecipe(copy.m_project.recipe()));
     }
+    findLender(copy.m_project, job);
     copy.m_paths = paths;
     copy.m_recipeFile = copy.m_project.recipeFile();
     if (const Path output = copy.m_project.defaultOutput(); !output.empty() || !spareOutput.empty())
@@ -392,6 +393,17 @@ void WorkingCopy::noteBaked(const WorkingCopy& baked, const BakeResult& report)
     // The saved recipe now starts from another import, and may make something else.
     if (m_saved && !m_saved->bakesAs(*recipe))
         m_saved.reset();
+}
+
+void findLender(Project& project, Job& job)
+{
+    const std::vector<SourceFile>& files = project.imported().files;
+    const Path path = project.recipeFile().path.empty() && files.size() == 1 ? recipeBakingTo(files[0].path) : Path();
+    if (const auto recipe = path.empty() ? Recipe() : readRecipeFile(path).value_or(Recipe());
+        recipe.pipelines.empty() && recipe.previews.empty())
+        return;
+    if (auto lender = Project::open(std::array{path}, Access::copy, job, {.toleratesErrors = true}))
+        project.setLender(std::make_shared<Project>(std::move(*lender)));
 }
 
 Path recipeBakingTo(const Path& archive)

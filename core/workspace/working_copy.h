@@ -121,6 +121,8 @@ private:
 
 /// A recipe in the folder of an archive that bakes to it. Empty if there is none.
 Path recipeBakingTo(const Path& archive);
+/// If the project is one archive, and such a recipe has sources or previews, that becomes its lender.
+void findLender(Project& project, Job& job);
 
 struct Reloaded {
     WorkingCopy copy;

@@ -34,6 +34,12 @@ bool isSlowToEdit(const Project& project)
 
 } // namespace
 
+Result<SnapshotPtr> openSnapshot(const Path& path, Job& job)
+{
+    KILN_TRY(Project project, Project::open(std::array{path}, Access::copy, job));
+    return share(std::make_unique<Snapshot>(std::move(project)));
+}
+
 /// Only a record of a step. Document::travel() does the undoing, which may fail or take a while.
 class Document::EditCommand : public QUndoCommand {
 public:

@@ -3,12 +3,17 @@
 #include "recipe/recipe_editor.h"
 #include "ui/document/disk_watcher.h"
 #include "ui/document/edit_queue.h"
+#include "ui/document/previewer.h"
 #include "ui/document/selection.h"
+#include "ui/document/thumbnails.h"
 #include "workspace/working_copy.h"
 
 #include <QUndoStack>
 
 namespace psokiln::ui {
+
+/// Reads a file that is only to be looked at. Any thread may call it.
+Result<SnapshotPtr> openSnapshot(const Path& path, Job& job);
 
 /// An open archive or recipe: its working copy, the snapshot that shows it, and its undo stack.
 class Document : public QObject {
@@ -32,6 +37,8 @@ public:
     const Archive& archive() const { return m_snapshot->archive(); }
     const Recipe& recipe() const { return m_snapshot->project.recipe(); }
     Selection& selection() { return m_selection; }
+    Previewer& previewer() { return m_previewer; }
+    Thumbnails& thumbnails() { return m_thumbnails; }
     const QUndoStack& undoStack() const { return m_undoStack; }
 
     /// Null if nothing is selected.
@@ -151,6 +158,8 @@ private:
     DiskWatcher m_watcher;
     QUndoStack m_undoStack;
     EditQueue m_edits{this};
+    Previewer m_previewer{this};
+    Thumbnails m_thumbnails{*this};
 };
 
 } // namespace psokiln::ui

@@ -3,6 +3,7 @@
 #include "base/numbering.h"
 #include "base/parallel.h"
 #include "pso/text.h"
+#include "ui/support/calculation.h"
 
 #include <QtEndian>
 
@@ -87,9 +88,14 @@ std::vector<std::uint32_t> ranksOf(const auto& texts)
 
 } // namespace
 
-std::vector<PipelineIndex> orderByName(const Archive& archive)
+std::vector<PipelineIndex> orderByName(const Archive& archive, const Names& names)
 {
-    return orderOfTexts(archive.size(), [&](PipelineIndex index) -> std::string_view { return archive[index].name; });
+    if (!archive.capabilities().hasHashedNames)
+        return orderOfTexts(archive.size(), [&](PipelineIndex it) -> std::string_view { return archive[it].name; });
+    if (areMany(archive.size())) // Naming them all would take long, so they go by how their names start.
+        return orderOfTexts(archive.size(), [&](PipelineIndex it) { return names.startOf(it); });
+    const std::vector<std::string> all = tabulate(archive.size(), [&](PipelineIndex it) { return names[it]; });
+    return orderOfTexts(all.size(), [&](PipelineIndex it) -> std::string_view { return all[it]; });
 }
 
 std::vector<PipelineIndex> orderByOwnBytes(const Archive& archive, const Sharing& sharing)

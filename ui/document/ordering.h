@@ -1,12 +1,13 @@
 #pragma once
 
 #include "analysis/sharing.h"
+#include "query/names.h"
 
 /// Sorting that stays quick for a million items.
 namespace psokiln::ui {
 
 /// Every pipeline, in order of name, whatever the case of its letters.
-std::vector<PipelineIndex> orderByName(const Archive& archive);
+std::vector<PipelineIndex> orderByName(const Archive& archive, const Names& names);
 
 /// Every pipeline, from the most bytes of its own to the fewest, and then likewise by those that it shares.
 std::vector<PipelineIndex> orderByOwnBytes(const Archive& archive, const Sharing& sharing);

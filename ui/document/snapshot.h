@@ -3,9 +3,12 @@
 #include "analysis/causes.h"
 #include "analysis/sharing.h"
 #include "query/column.h"
+#include "query/names.h"
 #include "recipe/presets.h"
 #include "recipe/project.h"
 #include "ui/document/ordering.h"
+
+#include <QString>
 
 #include <mutex>
 
@@ -14,7 +17,10 @@ namespace psokiln::ui {
 /// A document at one moment. It never changes, so views and background work can hold on to it.
 struct Snapshot {
     explicit Snapshot(Project of)
-        : project(std::move(of)), sharing(project.archive()), presets(Presets(project.recipe()).all())
+        : project(std::move(of)),
+          sharing(project.archive()),
+          presets(Presets(project.recipe()).all()),
+          m_names(std::make_shared<Names>(project.sharedArchive()))
     {
     }
 
@@ -22,17 +28,20 @@ struct Snapshot {
     Snapshot(Project of, const Snapshot& earlier)
         : project(std::move(of)),
           sharing(project.archive(), earlier.archive(), earlier.sharing),
-          presets(Presets(project.recipe()).all())
+          presets(Presets(project.recipe()).all()),
+          m_names(&archive() == &earlier.archive() ? earlier.m_names : std::make_shared<Names>(project.sharedArchive()))
     {
     }
 
     const Archive& archive() const { return project.archive(); }
+    const Names& names() const { return *m_names; }
+    QString nameOf(PipelineIndex pipeline) const { return QString::fromStdString(names()[pipeline]); }
 
     /// Worked out by whichever thread first asks.
     std::span<const PipelineIndex> orderByName() const
     {
         std::call_once(m_sorted, [this] {
-            m_byName = ui::orderByName(archive());
+            m_byName = ui::orderByName(archive(), names());
             m_ranks = ranksIn(m_byName);
         });
         return m_byName;
@@ -72,6 +81,7 @@ struct Snapshot {
     std::vector<Preset> presets;
 
 private:
+    std::shared_ptr<const Names> m_names;
     mutable std::once_flag m_sorted;
     mutable std::vector<PipelineIndex> m_byName;
     mutable std::vector<std::uint32_t> m_ranks;

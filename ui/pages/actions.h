@@ -1,10 +1,15 @@
 #pragma once
 
+#include <functional>
+#include <vector>
+
 class QAction;
 class QMenu;
 class QToolButton;
 
 namespace psokiln::ui {
+
+class Document;
 
 /// The window's commands that pages offer too, as buttons and in context menus. They act on the current document.
 struct Actions {
@@ -27,6 +32,7 @@ struct Actions {
     QMenu* variantFromPreset;
     QMenu* copyState;
     QAction* pasteState;
+    std::function<std::vector<Document*>()> openDocuments; ///< In the order of their tabs.
 };
 
 QToolButton* buttonFor(QAction* action);

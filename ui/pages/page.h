@@ -11,6 +11,9 @@ namespace psokiln::ui {
 /// A pane that follows its document, and does no work while it is hidden.
 class Page : public QWidget {
 public:
+    /// Every page is usable at this width.
+    static constexpr int minimumPageWidth = 420;
+
     explicit Page(Document& document);
 
     /// Asks for a file, and saves what the page shows in the form that its extension names.

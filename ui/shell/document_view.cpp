@@ -2,20 +2,19 @@
 
 #include "base/wording.h"
 #include "ui/document/view_settings.h"
+#include "ui/pages/builds/archive_comparison.h"
+#include "ui/pages/builds/builds_page.h"
 #include "ui/pages/causes/causes_page.h"
-#include "ui/pages/compare/builds_page.h"
-#include "ui/pages/compare/compare_page.h"
 #include "ui/pages/inspector/inspector_pane.h"
 #include "ui/pages/integrity/integrity_page.h"
 #include "ui/pages/list/pipeline_pane.h"
 #include "ui/pages/overview/driver_cache_page.h"
 #include "ui/pages/overview/overview_page.h"
 #include "ui/pages/preview/material_pane.h"
-#include "ui/pages/preview/preview_page.h"
-#include "ui/pages/preview/previewer.h"
 #include "ui/pages/problems/problems_page.h"
 #include "ui/pages/shader/shader_page.h"
 #include "ui/pages/sharing/sharing_page.h"
+#include "ui/pages/variant/variant_page.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
@@ -35,13 +34,15 @@ namespace {
 
 constexpr auto docksKey = "layout/docks";
 
+/// What the settings call each page. These numbers stay when the tabs are put in another order.
+constexpr pso::EnumArray<DocumentView::PageId, int, 7> savedPageNumbers{{0, 5, 2, 3, 1, 4, 6}};
+
 } // namespace
 
 DocumentView::DocumentView(const Document::Opened& opened, const Actions& actions)
     : m_document(std::make_unique<Document>(opened)),
       m_actions(actions),
       m_recipeBeside(opened.recipeBeside),
-      m_previewer(new Previewer(this)),
       m_banner(named(tr("Message"), new Banner)),
       m_frame(new QMainWindow),
       m_pipelines(new PipelinePane(*m_document, actions)),
@@ -54,11 +55,12 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
     m_log->setMaximumBlockCount(longestLog);
     m_log->setPlaceholderText(tr("Each bake, save and message is noted here."));
     m_frame->setWindowFlags(Qt::Widget);
-    m_pages->setMinimumSize(480, 260); // The largest page would otherwise hold every other at its size.
-    m_frame->setCentralWidget(m_pages);
+    m_pages->setMinimumSize(Page::minimumPageWidth,
+                            260); // The largest page would otherwise hold every other at its size.
+    m_frame->setCentralWidget(widgetWith(overlaid(m_pages, {m_banner})));
     m_frame->setContextMenuPolicy(Qt::NoContextMenu);
     addDock(DockId::pipelines, tr("Pipelines"), m_pipelines);
-    setLayout(column({m_banner, {m_frame, 1}}));
+    setLayout(column({m_frame}));
 
     connect(m_document.get(), &Document::failed, this, [this](const Error& error) {
         m_banner->showError(error);
@@ -84,8 +86,6 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
 void DocumentView::addDock(DockId dock, const QString& title, QWidget* content)
 {
     m_docks[dock] = withName(QString("dock%1").arg(static_cast<int>(dock)), new QDockWidget(title, m_frame));
-    // A floating one would stay up beside another document's tab.
-    m_docks[dock]->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
     m_docks[dock]->setWidget(content);
     connect(m_docks[dock]->toggleViewAction(), &QAction::toggled, this, &DocumentView::docksChanged);
 }
@@ -105,17 +105,18 @@ bool DocumentView::buildNextPage()
             showPage(PageId::causes);
             findChild<CausesPage*>()->showAxis(axis);
         });
+        connect(overview, &OverviewPage::materialOpened, this, [this] { showPage(PageId::variant); });
         m_pages->addTab(overview, tr("Overview"));
         return true;
     }
     case PageId::causes: m_pages->addTab(new CausesPage(document, m_actions), tr("Causes")); return true;
     case PageId::sharing: m_pages->addTab(new SharingPage(document, m_actions), tr("Sharing")); return true;
     case PageId::integrity: m_pages->addTab(new IntegrityPage(document, m_actions), tr("Integrity")); return true;
-    case PageId::compare: m_pages->addTab(new ComparePage(document), tr("Compare")); return true;
-    case PageId::preview:
+    case PageId::builds: m_pages->addTab(new BuildsPage(document, m_actions), tr("Builds")); return true;
+    case PageId::variant:
         m_material = new MaterialPane(document);
         m_material->setParent(m_frame); // Until the inspector takes it.
-        m_pages->addTab(new PreviewPage(document, *m_previewer, *m_material), tr("Preview"));
+        m_pages->addTab(new VariantPage(document, *m_material), tr("Variant"));
         return true;
     case PageId::shader: m_pages->addTab(new ShaderPage(document), tr("Shader")); return true;
     }
@@ -128,12 +129,12 @@ bool DocumentView::buildNextPage()
         m_pages->setTabVisible(page, hasPage(static_cast<PageId>(page)));
     if (const QVariantMap saved = savedViewOf(document.paths().front()); !saved.isEmpty()) {
         m_pipelines->restoreState(saved);
-        m_pages->setCurrentIndex(saved["page"].toInt());
+        m_pages->setCurrentIndex(
+            static_cast<int>(std::ranges::find(savedPageNumbers, saved["page"].toInt()) - savedPageNumbers.begin()));
     }
     if (!m_recipeBeside.empty()) {
         m_banner->showMessage(Severity::note,
-                              tr("%1 bakes to this file. Make your edits there: it has the names and sources, and the "
-                                 "next bake starts from it.")
+                              tr("This file is baked from %1. Make your edits there, or the next bake will undo them.")
                                   .arg(qs(fileName(m_recipeBeside))));
         m_banner->offer(tr("Open the recipe"), [this] { Q_EMIT openingWanted(m_recipeBeside); });
     }
@@ -151,7 +152,7 @@ void DocumentView::buildInspector()
     m_inspector->tabBar()->hide();
     addDock(DockId::inspector, tr("Inspector"), m_inspector);
     connect(m_pages, &QTabWidget::currentChanged, m_inspector, [this, besidePreview = 0](int page) mutable {
-        const bool isPreview = page == static_cast<int>(PageId::preview);
+        const bool isPreview = page == static_cast<int>(PageId::variant);
         if (!m_inspector->tabBar()->isHidden())
             besidePreview = m_inspector->currentIndex();
         m_inspector->tabBar()->setVisible(isPreview);
@@ -161,7 +162,7 @@ void DocumentView::buildInspector()
 
 MaterialPane& DocumentView::showMaterial()
 {
-    showPage(PageId::preview);
+    showPage(PageId::variant);
     showDock(DockId::inspector);
     m_inspector->setCurrentWidget(m_material);
     return *m_material;
@@ -185,6 +186,8 @@ std::array<QWidget*, 3> DocumentView::panes() const
 
 void DocumentView::resetDocks()
 {
+    for (QDockWidget* dock : m_docks)
+        dock->setFloating(false);
     m_frame->addDockWidget(Qt::LeftDockWidgetArea, m_docks[DockId::pipelines]);
     m_frame->addDockWidget(Qt::RightDockWidgetArea, m_docks[DockId::inspector]);
     m_frame->addDockWidget(Qt::BottomDockWidgetArea, m_docks[DockId::problems]);
@@ -198,12 +201,14 @@ void DocumentView::resetDocks()
 void DocumentView::sizeDocks()
 {
     m_frame->resizeDocks({m_docks[DockId::pipelines], m_docks[DockId::inspector]},
-                         {width() * 29 / 100, width() * 28 / 100}, Qt::Horizontal);
+                         {width() * 25 / 100, width() * 25 / 100}, Qt::Horizontal);
 }
 
 /// Docks can be sized only once the view has the whole window, which it gets after it is first shown.
 void DocumentView::showEvent(QShowEvent* /*event*/)
 {
+    for (QDockWidget* dock : std::exchange(m_putAway, {}))
+        dock->show();
     if (!holdsPipelines() || std::exchange(m_hasBeenShown, true))
         return;
     m_pipelines->focusList();
@@ -213,6 +218,15 @@ void DocumentView::showEvent(QShowEvent* /*event*/)
     };
     arrange();
     QTimer::singleShot(0, this, arrange);
+}
+
+/// A floating dock is a window of its own, and would stay up beside another document's tab.
+void DocumentView::hideEvent(QHideEvent* /*event*/)
+{
+    for (QDockWidget* dock : m_docks) {
+        if (dock->isFloating() && !dock->isHidden())
+            m_putAway.emplace_back(dock)->hide();
+    }
 }
 
 void DocumentView::log(const QString& text)
@@ -234,7 +248,7 @@ void DocumentView::announceFindings()
     }
     if (const std::vector<Error>& errors = m_document->snapshot()->project.errors(); !errors.empty()) {
         m_banner->showError(inContext<void>(tl::unexpected(errors.front()), "The recipe cannot be baked").error());
-        m_banner->offer(tr("Show what is wrong"), [this] { showPage(PageId::integrity); });
+        m_banner->offer(tr("Show what is wrong"), [this] { showWhatIsWrong(); });
         return;
     }
     const PipelineCounts& counts = m_document->snapshot()->sharing.counts();
@@ -245,7 +259,7 @@ void DocumentView::announceFindings()
         !holdsPipelines() ? ""
                           : tr("%1 of %2 are usable. ").arg(qs(grouped(usable)), qs(counted(counts.total, "pipeline")));
     m_banner->showMessage(Severity::error, left + qs(findings.front().message) + more);
-    m_banner->offer(tr("Show what is wrong"), [this] { showPage(PageId::integrity); });
+    m_banner->offer(tr("Show what is wrong"), [this] { showWhatIsWrong(); });
 }
 
 void DocumentView::saveReport()
@@ -289,37 +303,39 @@ bool DocumentView::isDockOpen(DockId dock) const
     return !m_docks[dock]->isHidden();
 }
 
-ComparePage& DocumentView::showComparePage()
+BuildsPage& DocumentView::showBuildsPage()
 {
-    showPage(PageId::compare);
-    return *findChild<ComparePage*>();
+    showPage(PageId::builds);
+    return *findChild<BuildsPage*>();
 }
 
-void DocumentView::comparePipelines()
+void DocumentView::showWhatIsWrong()
 {
-    showComparePage().showPart(ComparePage::Part::pipelines);
+    m_banner->hide(); // The page says it in full.
+    showPage(PageId::integrity);
+    findChild<IntegrityPage*>()->chooseFinding(0);
 }
 
 MissesPage& DocumentView::showMissesPage()
 {
-    ComparePage& page = showComparePage();
-    page.showPart(ComparePage::Part::loggedMisses);
+    BuildsPage& page = showBuildsPage();
+    page.showPart(BuildsPage::Part::loggedMisses);
     return page.misses();
 }
 
 void DocumentView::compareWithArchive()
 {
-    ComparePage& page = showComparePage();
-    page.showPart(ComparePage::Part::changes);
+    BuildsPage& page = showBuildsPage();
+    page.showPart(BuildsPage::Part::changes);
     page.builds().chooseOther();
 }
 
 void DocumentView::saveLayout() const
 {
     QVariantMap view = m_pipelines->saveState();
-    view["page"] = m_pages->currentIndex();
+    view["page"] = savedPageNumbers[static_cast<PageId>(m_pages->currentIndex())];
     saveViewOf(m_document->paths().front(), view);
-    if (m_hasBeenShown)
+    if (m_hasBeenShown && m_putAway.isEmpty())
         QSettings().setValue(docksKey, m_frame->saveState());
 }
 

@@ -13,18 +13,17 @@ class QTabWidget;
 namespace psokiln::ui {
 
 class Banner;
-class ComparePage;
+class BuildsPage;
 class MaterialPane;
 class MissesPage;
 class PipelinePane;
-class Previewer;
 
 /// One tab of the window: a document's pages, with its list, inspector, problems and log docked around them.
 class DocumentView : public QWidget {
     Q_OBJECT
 
 public:
-    enum class PageId : std::uint8_t { overview, causes, sharing, integrity, compare, preview, shader };
+    enum class PageId : std::uint8_t { overview, variant, sharing, integrity, causes, builds, shader };
     enum class DockId : std::uint8_t { pipelines, inspector, problems, log };
 
     DocumentView(const Document::Opened& opened, const Actions& actions);
@@ -35,7 +34,6 @@ public:
 
     Document& document() { return *m_document; }
     PipelinePane& pipelines() { return *m_pipelines; }
-    Previewer& previewer() { return *m_previewer; }
     Banner& banner() { return *m_banner; }
     /// The list, the pages and the inspector.
     std::array<QWidget*, 3> panes() const;
@@ -47,10 +45,11 @@ public:
     void toggleDock(DockId dock);
     bool isDockOpen(DockId dock) const;
     void resetDocks();
-    void comparePipelines();
+    /// Goes to the first finding, and selects a pipeline that it stops.
+    void showWhatIsWrong();
     void compareWithArchive();
     MissesPage& showMissesPage();
-    /// Also shows the preview.
+    /// Also shows the Variant page, where it is drawn.
     MaterialPane& showMaterial();
 
     void saveLayout() const;
@@ -61,6 +60,7 @@ Q_SIGNALS:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
 
 private:
     void addDock(DockId dock, const QString& title, QWidget* content);
@@ -71,12 +71,11 @@ private:
     void sizeDocks();
     void log(const QString& text);
     void announceFindings();
-    ComparePage& showComparePage();
+    BuildsPage& showBuildsPage();
 
     std::unique_ptr<Document> m_document;
     const Actions& m_actions;
     Path m_recipeBeside;
-    Previewer* m_previewer;
     Banner* m_banner;
     QMainWindow* m_frame;
     PipelinePane* m_pipelines;
@@ -85,6 +84,7 @@ private:
     MaterialPane* m_material = nullptr;
     QPlainTextEdit* m_log;
     pso::EnumArray<DockId, QDockWidget*, 4> m_docks{};
+    QList<QDockWidget*> m_putAway; // The floating docks, while another tab is in front.
     bool m_hasBeenShown = false;
 };
 

@@ -7,7 +7,7 @@
 #include "operations/info.h"
 #include "recipe/new_pipeline.h"
 #include "ui/document/view_settings.h"
-#include "ui/pages/compare/misses_page.h"
+#include "ui/pages/builds/misses_page.h"
 #include "ui/pages/integrity/explain_dialog.h"
 #include "ui/pages/preview/material_pane.h"
 #include "ui/shell/commands/file_commands.h"
@@ -85,12 +85,12 @@ MainWindow::MainWindow()
     m_documents->setMovable(true);
     m_stack->addWidget(m_start);
     m_stack->addWidget(m_documents);
-    setCentralWidget(widgetWith(column(
-        {named(tr("Recovery"), new RecoveryBanner(*this)), m_banner, {row({{m_firstRows, 1}, {m_stack, 3}}), 1}})));
+    setCentralWidget(widgetWith(overlaid(widgetWith(row({{m_firstRows, 1}, {m_stack, 3}})),
+                                         {named(tr("Recovery"), new RecoveryBanner(*this)), m_banner})));
     setWindowIcon(icon("psokiln"));
     setAcceptDrops(true);
     buildStatusBar();
-    resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
+    resizeWithinScreen(*this, {1366, 768});
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
 
     m_start->setRecentFiles(recentFiles());
@@ -304,7 +304,7 @@ void MainWindow::add(DocumentView* view)
     connect(&view->document().undoStack(), &QUndoStack::indexChanged, this, &MainWindow::refresh);
     // Moving a tab hides and shows its docks while the tabs are out of step with their pages.
     connect(view, &DocumentView::docksChanged, this, &MainWindow::refresh, Qt::QueuedConnection);
-    connect(view, &DocumentView::openingWanted, this, [this](const Path& path) { open({path}); });
+    connect(view, &DocumentView::openingWanted, this, [this](const Path& path) { openEach({path}); });
     m_documents->addTab(view, {});
     refresh();
 }

@@ -2,6 +2,7 @@
 
 #include "shader/compile/machine_code.h"
 #include "ui/pages/list/pipeline_pane.h"
+#include "ui/pages/shader/editor.h"
 #include "ui/shell/commands/archive_commands.h"
 #include "ui/shell/commands/file_commands.h"
 #include "ui/shell/commands/gpu_commands.h"
@@ -55,7 +56,8 @@ QString hasOneSelected(Document& document)
 
 QString hasFiles(Document& document)
 {
-    return document.archive().files.empty() ? tr("This recipe imports no archive.") : QString();
+    return document.archive().files.empty() ? tr("This is for an opened archive, or a recipe that imports one.")
+                                            : QString();
 }
 
 bool needsPipelines(const QAction& action)
@@ -88,6 +90,10 @@ Menus::Menus(MainWindow& window) : QObject(&window), m_window(window)
     buildArchiveMenu(bar->addMenu(tr("&Archive")));
     buildHelpMenu(bar->addMenu(tr("&Help")));
     buildToolBar();
+    m_actions.openDocuments = [&window] {
+        return mapped(std::views::iota(0, window.documents().count()),
+                      [&](int i) { return &static_cast<DocumentView*>(window.documents().widget(i))->document(); });
+    };
     for (QMenu* menu : bar->findChildren<QMenu*>())
         menu->setToolTipsVisible(true);
 }
@@ -152,7 +158,7 @@ void Menus::buildFileMenu(QMenu* menu)
     });
     m_open = add(menu, {"open", tr("&Open…")}, QKeySequence::Open,
                  [this] { m_window.openEach(askForFiles(&m_window, tr("Open"), recentFolder(), openFilter())); });
-    add(menu, {"openSet", tr("Open several as one se&t…")}, {},
+    add(menu, {"openSet", tr("Open several files in one &tab…")}, {},
         [this] { m_window.open(askForFiles(&m_window, tr("Open as one set"), recentFolder(), openFilter())); });
     add(menu, {"openFolder", tr("Open a &folder of captures…")}, {}, [this] {
         if (const auto folder = askForFolder(&m_window, tr("Open as one set"), recentFolder()))
@@ -184,6 +190,7 @@ void Menus::buildFileMenu(QMenu* menu)
     m_actions.saveReport->setIconText(tr("Report…"));
     add(menu, {"reload", tr("Re&load")}, QKeySequence::Refresh, always,
         [this](DocumentView& view) { commands::reload(view, m_window.tasks()); });
+    add(menu, {"chooseEditor", tr("Choose the te&xt editor…")}, {}, [this] { chooseEditor(m_window); });
     menu->addSeparator();
     add(menu, {"close", tr("&Close")}, tr("Ctrl+W"), always,
         [this](DocumentView&) { m_window.closeDocument(m_window.documents().currentIndex()); });
@@ -222,8 +229,8 @@ void Menus::buildEditMenu(QMenu* menu)
 
 void Menus::buildViewMenu(QMenu* menu)
 {
-    const QStringList pages{tr("&Overview"), tr("Ca&uses"),  tr("&Sharing"), tr("&Integrity"),
-                            tr("&Compare"),  tr("Pre&view"), tr("S&hader")};
+    const QStringList pages{tr("&Overview"), tr("&Variant"), tr("&Sharing"), tr("&Integrity"),
+                            tr("&Causes"),   tr("B&uilds"),  tr("S&hader")};
     for (int i = 0; i < pages.size(); ++i)
         add(menu, {QString("page%1").arg(i + 1), pages[i]}, tr("Ctrl+%1").arg(i + 1), always,
             [i](DocumentView& view) { view.showPage(static_cast<PageId>(i)); });
@@ -240,10 +247,10 @@ void Menus::buildViewMenu(QMenu* menu)
     add(menu, {"resetDocks", tr("&Reset the layout")}, {}, always, &DocumentView::resetDocks);
     menu->addSeparator();
     const auto addStep = [&](const Caption& text, QKeySequence::StandardKey key, int steps) {
-        return add(
-            menu, text, key,
-            needs([steps](Document& it) { return it.selection().canGo(steps); }, "Nothing else was selected there."),
-            [steps](DocumentView& view) { view.document().selection().go(steps); });
+        return add(menu, text, key,
+                   needs([steps](Document& it) { return it.selection().canGo(steps); },
+                         "There is no other selection to go to."),
+                   [steps](DocumentView& view) { view.document().selection().go(steps); });
     };
     m_back = addStep({"back", tr("&Back")}, QKeySequence::Back, -1);
     m_forward = addStep({"forward", tr("&Forward")}, QKeySequence::Forward, 1);
@@ -270,7 +277,7 @@ void Menus::buildVariantMenu(QMenu* menu)
     m_actions.editShaders = add(menu, {"editShaders", tr("S&haders and defines…")}, {}, commands::whyNoShaderEdit,
                                 [this](DocumentView& view) { commands::editShaders(view, m_window.tasks()); });
     m_actions.editShaders->setIconText(tr("Shaders…"));
-    m_actions.matrix = add(menu, {"matrix", tr("&Matrix…")}, tr("Ctrl+M"), always, commands::addMatrix);
+    m_actions.matrix = add(menu, {"matrix", tr("Variant &matrix…")}, tr("Ctrl+M"), always, commands::addMatrix);
     QMenu* matrices = menu->addMenu(tr("Remove matri&x"));
     m_conditions.emplace_back(matrices->menuAction(), needs([](Document& it) { return !it.recipe().matrices.empty(); },
                                                             "The recipe has no matrix."));
@@ -286,8 +293,8 @@ void Menus::buildVariantMenu(QMenu* menu)
     menu->addSeparator();
     m_actions.rename = add(menu, {"rename", tr("&Rename…")}, tr("F2"), hasOneSelected, commands::rename);
     add(menu, {"note", tr("No&te…")}, {}, hasSelection, commands::editNote);
-    m_actions.compare =
-        add(menu, {"comparePipelines", tr("&Compare")}, {}, hasSelection, &DocumentView::comparePipelines);
+    m_actions.compare = add(menu, {"comparePipelines", tr("&Compare")}, {}, hasSelection,
+                            [](DocumentView& view) { view.showPage(PageId::variant); });
     m_actions.duplicate =
         add(menu, {"duplicate", tr("D&uplicate")}, tr("Ctrl+D"), commands::whyNoVariants, commands::duplicate);
     add(menu, {"changeBase", tr("Change &base…")}, {},
@@ -299,7 +306,7 @@ void Menus::buildVariantMenu(QMenu* menu)
     menu->addSeparator();
     m_actions.fold = add(menu, {"fold", tr("F&old into variants")}, {},
                          needs([](Document& it) { return it.snapshot()->sharing.counts().couldBeVariants > 0; },
-                               "No full pipeline could be a variant of another."),
+                               "No two pipelines differ only in blend, rasterizer or depth state."),
                          commands::fold);
 }
 
@@ -337,19 +344,19 @@ void Menus::buildArchiveMenu(QMenu* menu)
     add(menu, {"compareArchive", tr("Compare &with another archive…")}, {}, always, &DocumentView::compareWithArchive);
     add(menu, {"merge", tr("&Merge with…")}, {}, isIdle,
         [&tasks, open](DocumentView& view) { commands::merge(view, tasks, open); });
-    add(menu, {"prune", tr("Pru&ne…")}, {}, isIdle,
+    add(menu, {"prune", tr("Pru&ne unused parts…")}, {}, isIdle,
         [&tasks, open](DocumentView& view) { commands::prune(view, tasks, open); });
     menu->addSeparator();
     m_actions.repair = add(menu, {"repair", tr("Re&pair…")}, {},
                            needs([](Document& it) { return anyErrors(it.archive().findings); }, "Nothing is damaged."),
                            [&tasks, open](DocumentView& view) { commands::repair(view, tasks, open); });
-    m_actions.openSiblings = add(menu, {"addSiblingFiles", tr("Add &sibling files…")}, {}, hasFiles,
+    m_actions.openSiblings = add(menu, {"addSiblingFiles", tr("Open with the capture's other file&s…")}, {}, hasFiles,
                                  [open](DocumentView& view) { commands::openWithSiblings(view, open); });
-    m_actions.checkFreshness = add(menu, {"checkAgainstRecipe", tr("&Check against recipe…")}, {}, hasFiles,
+    m_actions.checkFreshness = add(menu, {"checkAgainstRecipe", tr("&Check against a recipe…")}, {}, hasFiles,
                                    [&tasks](DocumentView& view) { commands::checkFreshness(view, tasks); });
     menu->addSeparator();
     m_actions.extract = add(menu, {"extract", tr("E&xtract components…")}, {}, hasSelection, commands::extract);
-    m_actions.explain = add(menu, {"explain", tr("&Explain engine's blobs…")}, {}, hasSelection, commands::explain);
+    m_actions.explain = add(menu, {"explain", tr("&Explain a failed load…")}, {}, always, commands::explain);
 }
 
 void Menus::buildHelpMenu(QMenu* menu)

@@ -2,6 +2,7 @@
 
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 #include "ui/widgets/item_view.h"
 
 #include <QLabel>
@@ -14,7 +15,7 @@ OpeningPane::OpeningPane()
 {
     m_list->setSortingEnabled(false);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    setLayout(column({m_title, {m_list, 1}}, 4));
+    setLayout(column({m_title, {m_list, 1}}, spacing::tight));
     hide();
 }
 

@@ -23,17 +23,17 @@ void RecoveryBanner::offerNext()
         return;
     }
     const std::vector<Path> paths = m_waiting.back()->opened();
-    showMessage(
-        Severity::note,
-        tr("PSO Kiln ended with unsaved edits to %1.").arg(paths.empty() ? tr("a file") : qs(fileName(paths.front()))));
+    showMessage(Severity::note, tr("PSO Kiln closed unexpectedly, with unsaved edits to %1.")
+                                    .arg(paths.empty() ? tr("a file") : qs(fileName(paths.front()))));
     offer(tr("Restore the edits"), [this] { restore(); });
 }
 
 void RecoveryBanner::restore()
 {
     // This stays if their files are gone, or have changed too much to take them.
-    showMessage(Severity::warning,
-                tr("The edits are not restored yet. They are a recipe: %1").arg(pathText(m_waiting.back()->path())));
+    showMessage(
+        Severity::warning,
+        tr("The edits have not been restored yet. They are kept in %1").arg(pathText(m_waiting.back()->path())));
     const auto discard = [this] {
         m_waiting.back()->discard();
         m_waiting.pop_back();

@@ -35,8 +35,10 @@ StartPage::StartPage(QAction* create, QAction* open, QAction* sample, QAction* d
     QWidget* middle = widgetWith(column({
         {},
         row({logo, {column({title, plainLabel(tr("Browse, check and edit archives of GPU pipeline state."))}), 1}}),
-        offer(open, "open", tr("A file of Unreal's, Unity's, Fossilize's, Direct3D's or ours. Or drop files here.")),
-        offer(create, "new", tr("A project from your own HLSL or GLSL, with a picture of its material.")),
+        offer(open, "open",
+              tr("A pipeline cache from Unreal, Unity, Fossilize or Direct3D, or a PSO Kiln archive. You can also drop "
+                 "files here.")),
+        offer(create, "new", tr("Start a project from your own HLSL or GLSL shaders, and see them drawn.")),
         offer(sample, "rebake", tr("Emberfall, a small game with materials, variants and compute passes.")),
         offer(damagedSample, "damaged", tr("The same archive with two faults, to try diagnosis and repair.")),
         m_recentBox,

@@ -1,5 +1,10 @@
 #include "ui/support/layouts.h"
 
+#include "ui/support/theme.h"
+
+#include <QGridLayout>
+#include <QScreen>
+
 namespace psokiln::ui {
 namespace {
 
@@ -7,7 +12,7 @@ QBoxLayout* box(QBoxLayout::Direction direction, std::initializer_list<LayoutIte
 {
     auto* layout = new QBoxLayout(direction);
     layout->setContentsMargins(margin, margin, margin, margin);
-    layout->setSpacing(6);
+    layout->setSpacing(spacing::usual);
     for (const LayoutItem& item : items) {
         if (item.widget)
             layout->addWidget(item.widget, item.stretch);
@@ -36,6 +41,24 @@ QWidget* widgetWith(QLayout* layout)
     auto* widget = new QWidget;
     widget->setLayout(layout);
     return widget;
+}
+
+QLayout* overlaid(QWidget* under, std::initializer_list<QWidget*> over)
+{
+    auto* layout = new QGridLayout;
+    layout->setContentsMargins({});
+    layout->addWidget(under, 0, 0);
+    QBoxLayout* stack = column({{}}, spacing::page);
+    for (QWidget* each : over)
+        stack->addWidget(each);
+    layout->addLayout(stack, 0, 0);
+    return layout;
+}
+
+void resizeWithinScreen(QWidget& window, const QSize& wanted)
+{
+    constexpr QSize frame(0, 32); // For its title bar.
+    window.resize(wanted.boundedTo(window.screen()->availableSize() - frame));
 }
 
 QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<LayoutItem> items)

@@ -20,6 +20,10 @@ QBoxLayout* row(std::initializer_list<LayoutItem> items, int margin = 0);
 QBoxLayout* column(std::initializer_list<LayoutItem> items, int margin = 0);
 QWidget* widgetWith(QLayout* layout);
 
+/// Lays `over` on the bottom edge of `under`, so that showing them moves nothing.
+QLayout* overlaid(QWidget* under, std::initializer_list<QWidget*> over);
+/// Gives a window this size, or as much of it as the screen has room for.
+void resizeWithinScreen(QWidget& window, const QSize& wanted);
 /// Each item's stretch is its share of the room.
 QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<LayoutItem> items);
 

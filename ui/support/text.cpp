@@ -1,5 +1,7 @@
 #include "ui/support/text.h"
 
+#include "ui/support/theme.h"
+
 #include <QLabel>
 #include <QRegularExpression>
 
@@ -17,7 +19,7 @@ QString asCaption(QString plain)
 
 QString breakable(const QString& text, const QFontMetrics& metrics, int width)
 {
-    static const QRegularExpression joint(R"((?<=[[:alnum:]])(?=_)|(?<=[a-z])(?=[A-Z])|(?<=[.,:]))");
+    static const QRegularExpression joint(R"((?<=[[:alnum:]])(?=_)|(?<=[a-z])(?=[A-Z])|(?<=[.,:/]))");
     QStringList words = text.split(' ');
     for (QString& word : words) {
         if (metrics.horizontalAdvance(word) > width)
@@ -40,9 +42,21 @@ QLabel* plainLabel(const QString& text)
 QLabel* headingLabel(const QString& text)
 {
     QLabel* label = plainLabel(text);
-    QFont font = label->font();
-    font.setBold(true);
-    label->setFont(font);
+    label->setFont(fontOf(TextStyle::heading));
+    return label;
+}
+
+QLabel* titleLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    label->setFont(fontOf(TextStyle::title));
+    return label;
+}
+
+QLabel* dimLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    label->setForegroundRole(QPalette::PlaceholderText);
     return label;
 }
 

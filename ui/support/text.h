@@ -41,6 +41,9 @@ QString breakable(const QString& text, const QFontMetrics& metrics, int width);
 /// Wraps, and never reads its text as markup.
 QLabel* plainLabel(const QString& text = {});
 QLabel* headingLabel(const QString& text = {});
+/// For the line that opens a page, and answers its question.
+QLabel* titleLabel(const QString& text = {});
+QLabel* dimLabel(const QString& text = {});
 
 /// What a button or a menu item shows, and the object name that stays when that is reworded.
 struct Caption {

@@ -38,7 +38,7 @@ void applyTheme(Theme theme)
     QPalette palette(dark ? window.lighter(125) : window, window);
     palette.setColor(QPalette::Base, base);
     palette.setColor(QPalette::AlternateBase, mixed(base, text, 0.035));
-    palette.setColor(QPalette::Highlight, QColor(0x2f, 0x6f, 0xc0));
+    palette.setColor(QPalette::Highlight, colors::selected);
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::Link, dark ? QColor(0x7d, 0xb4, 0xf5) : QColor(0x1a, 0x5f, 0xb4));
     palette.setColor(QPalette::PlaceholderText, mixed(text, base, dark ? 0.3 : 0.42));
@@ -94,13 +94,29 @@ QColor dimText(const QPalette& palette)
     return palette.color(QPalette::PlaceholderText);
 }
 
+QColor tinted(const QPalette& palette, const QColor& color)
+{
+    return mixed(palette.color(QPalette::Base), color, 0.22);
+}
+
+QFont fontOf(TextStyle style)
+{
+    constexpr pso::EnumArray<TextStyle, double, 4> scales{{0.85, 1, 1, 1.2}};
+    QFont font = QApplication::font();
+    font.setPointSizeF(font.pointSizeF() * scales[style]);
+    font.setBold(style >= TextStyle::heading);
+    return font;
+}
+
+QColor ReuseStep::color(const QPalette& palette) const
+{
+    return mixed(palette.color(QPalette::Base), colors::amount, strength);
+}
+
 std::span<const ReuseStep> reuseSteps()
 {
     static const ReuseStep steps[] = {
-        {0, "0", QColor(0xe9, 0xc9, 0x9b)},          {1, "1", QColor(0xd5, 0xdb, 0xe3)},
-        {2, "2", QColor(0xb3, 0xd1, 0xee)},          {5, "3–5", QColor(0x82, 0xb5, 0xe8)},
-        {10, "6–10", QColor(0x4c, 0x8b, 0xd9)},      {50, "11–50", QColor(0x2c, 0x5f, 0xb0)},
-        {SIZE_MAX, "51+", QColor(0x2b, 0x37, 0x83)},
+        {1, "1", 0.14}, {2, "2", 0.3}, {5, "3–5", 0.46}, {10, "6–10", 0.64}, {50, "11–50", 0.82}, {SIZE_MAX, "51+", 1},
     };
     return steps;
 }

@@ -18,12 +18,14 @@ Banner::Banner() : m_icon(new QLabel), m_text(plainLabel()), m_button(new QPushB
     auto* close = named(tr("Dismiss"), new QToolButton);
     close->setText("✕");
     close->setAutoRaise(true);
-    setLayout(row({m_icon, {m_text, 1}, m_button, close}, 5));
+    setLayout(row({m_icon, {m_text, 1}, m_button, close}, spacing::usual));
     connect(close, &QToolButton::clicked, this, &QWidget::hide);
     connect(m_button, &QPushButton::clicked, this, [this] {
         const auto action = m_action;
         action();
     }); // It may replace itself.
+    m_fading.callOnTimeout(this, &QWidget::hide);
+    setAttribute(Qt::WA_NoMousePropagation);
     hide();
 }
 
@@ -36,11 +38,12 @@ void Banner::showError(const Error& error)
 void Banner::showSuccess(const QString& text)
 {
     present(icon("good"), colors::good, text);
+    m_fading.start(std::chrono::seconds(15));
 }
 
 void Banner::showMessage(Severity severity, const QString& text)
 {
-    constexpr pso::EnumArray<Severity, QColor, 3> tints{{colors::accent, colors::warm, colors::bad}};
+    constexpr pso::EnumArray<Severity, QColor, 3> tints{{colors::neutral, colors::warning, colors::bad}};
     present(iconOf(severity), tints[severity], text);
 }
 
@@ -51,7 +54,9 @@ void Banner::present(const QIcon& icon, const QColor& tint, const QString& text)
     m_text->setText(text.size() > longest ? text.left(longest) + "…" : text);
     m_tint = tint;
     m_button->hide();
+    m_fading.stop();
     show();
+    raise();
     update();
 }
 
@@ -69,7 +74,11 @@ QString Banner::text() const
 
 void Banner::paintEvent(QPaintEvent* /*event*/)
 {
-    QPainter(this).fillRect(rect(), mixed(palette().color(QPalette::Window), m_tint, 0.2));
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(m_tint);
+    painter.setBrush(tinted(palette(), m_tint));
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), spacing::tight, spacing::tight);
 }
 
 } // namespace psokiln::ui

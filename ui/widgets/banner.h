@@ -3,13 +3,14 @@
 #include "model/finding.h"
 
 #include <QFrame>
+#include <QTimer>
 
 class QLabel;
 class QPushButton;
 
 namespace psokiln::ui {
 
-/// A message across the top of a view, which leaves the rest usable.
+/// A message that leaves the rest of a view usable. News of success goes away by itself.
 class Banner : public QFrame {
 public:
     Banner();
@@ -34,6 +35,7 @@ private:
     QPushButton* m_button;
     std::function<void()> m_action;
     QColor m_tint;
+    QTimer m_fading;
 };
 
 } // namespace psokiln::ui

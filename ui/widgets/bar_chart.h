@@ -2,25 +2,20 @@
 
 #include <QWidget>
 
+#include <map>
+
 class QChartView;
 
 namespace psokiln::ui {
 
+/// A histogram: how many things have each number.
 class BarChart : public QWidget {
 public:
-    struct Series {
-        QString name;
-        QColor color;
-        QList<double> values;
-    };
+    BarChart();
 
-    explicit BarChart(Qt::Orientation orientation);
-
-    /// Categories must not come from users' files: Qt Charts reads them as markup.
-    void setBars(const QStringList& categories, const std::vector<Series>& series, const QString& unit);
+    void setCounts(const std::map<std::uint32_t, int>& counts);
 
 private:
-    Qt::Orientation m_orientation;
     QChartView* m_view;
 };
 

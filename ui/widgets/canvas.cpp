@@ -2,12 +2,19 @@
 
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
+#include "ui/widgets/export_file.h"
 
 #include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
 
 namespace psokiln::ui {
+
+Canvas::Canvas()
+{
+    setMouseTracking(true);
+    offerPicture(*this, [this] { return grab().toImage(); });
+}
 
 const Canvas::Area* Canvas::areaAt(const QPointF& point) const
 {
@@ -34,7 +41,8 @@ bool Canvas::event(QEvent* event)
         const Area* area = areaAt(static_cast<QMouseEvent*>(event)->position());
         const std::function<void()> activate = area ? area->activate : nullptr;
         setCursor(activate ? Qt::PointingHandCursor : Qt::ArrowCursor);
-        if (activate && event->type() == QEvent::MouseButtonPress)
+        if (activate && event->type() == QEvent::MouseButtonPress &&
+            static_cast<QMouseEvent*>(event)->button() == Qt::LeftButton)
             activate();
     }
     return QWidget::event(event);
@@ -64,7 +72,7 @@ void Canvas::drawBox(QPainter& painter, const QRectF& box, const QColor& fill, c
 
 void Canvas::drawSelectionMark(QPainter& painter, const QRectF& box) const
 {
-    painter.setPen(QPen(colors::warm, 2.5));
+    painter.setPen(QPen(palette().color(QPalette::Link), 2.5));
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(box.adjusted(1, 1, -1, -1));
 }
@@ -76,7 +84,7 @@ void Canvas::drawLegend(QPainter& painter, const QString& title, const std::vect
     painter.setPen(palette().color(QPalette::WindowText));
     const auto write = [&](const QString& text) {
         painter.drawText(rest, Qt::AlignVCenter, text);
-        rest.setLeft(rest.left() + (text.isEmpty() ? 0 : fontMetrics().horizontalAdvance(text) + 9));
+        rest.setLeft(rest.left() + (text.isEmpty() ? 0 : painter.fontMetrics().horizontalAdvance(text) + 9));
     };
     write(title);
     for (const LegendEntry& entry : entries) {

@@ -4,7 +4,7 @@
 
 namespace psokiln::ui {
 
-/// A widget that paints itself, and has areas that show a tooltip and can be clicked.
+/// A widget that paints itself, and has areas that show a tooltip and can be clicked. Its picture can be copied.
 class Canvas : public QWidget {
 public:
     struct Area {
@@ -13,7 +13,7 @@ public:
         std::function<void()> activate;
     };
 
-    Canvas() { setMouseTracking(true); }
+    Canvas();
 
     /// The areas as they were last painted.
     const std::vector<Area>& areas() const { return m_areas; }

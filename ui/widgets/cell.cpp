@@ -27,23 +27,19 @@ Cell Cell::status(Status status)
     return {.text = wordFor(status), .icon = iconOf(status)};
 }
 
-Cell Cell::pipeline(const Archive& archive, const Pipeline& pipeline)
+Cell Cell::pipeline(const Snapshot& snapshot, PipelineIndex pipeline)
 {
-    const QString name = qs(pipeline.name);
-    const std::string material = materialLabel(pipeline);
-    const QString known = qs(material.empty() ? debugLabel(archive, pipeline) : material);
-    if (isNamedByHash(pipeline) && traits(pipeline.api).namesEndInHash) // The keywords in its name would fill the cell.
-        return {
-            .text = qs(displayName(archive, pipeline)) + ", " + name.section(' ', -1), .style = link, .toolTip = name};
-    return {.text = known.isEmpty() ? name : name + ", " + known, .style = link};
+    const QString name = snapshot.nameOf(pipeline);
+    const QString stored = qs(snapshot.archive()[pipeline].name);
+    return {
+        .text = name, .style = link, .toolTip = name == stored ? name : name + '\n' + tr("Stored as %1").arg(stored)};
 }
 
-Cell Cell::component(const Archive& archive, ComponentIndex component)
+Cell Cell::component(const Snapshot& snapshot, ComponentIndex component)
 {
-    const QString description = qs(archive.describe(component));
-    return {.text = description,
-            .style = link,
-            .toolTip = description + "\nId " + qs(toString(archive.components[component].id))};
+    const QString title = qs(snapshot.names().components().title(component));
+    return {
+        .text = title, .style = link, .toolTip = title + "\nId " + qs(toString(snapshot.archive().idOf(component)))};
 }
 
 std::vector<std::vector<Cell>> Cell::differences(std::span<const FieldPair> pairs)
@@ -51,7 +47,7 @@ std::vector<std::vector<Cell>> Cell::differences(std::span<const FieldPair> pair
     return mapped(pairs, [](const FieldPair& it) -> std::vector<Cell> {
         return {{.text = qs(titleOfPath(it.to.path)), .toolTip = qs(it.to.path)},
                 {qs(it.from.label())},
-                {qs(it.to.label())}};
+                {qs(it.to.label()), changed}};
     });
 }
 
@@ -78,13 +74,18 @@ QVariant Cell::data(int role) const
     case exportRole: return number ? QString::number(*number) : text;
     case Qt::CheckStateRole: return isTicked ? (*isTicked ? Qt::Checked : Qt::Unchecked) : QVariant();
     case barRole: return bar ? *bar : QVariant();
+    case depthRole: return depth;
+    case Qt::BackgroundRole:
+        if (style & (changed | heading))
+            return tinted(QApplication::palette(), style & changed ? colors::changed : colors::neutral);
+        return {};
     case Qt::ForegroundRole:
         if (style & (dim | link))
             return style & dim ? dimText(QApplication::palette()) : QApplication::palette().color(QPalette::Link);
         return {};
     case Qt::FontRole: {
         QFont font;
-        font.setBold(style & bold);
+        font.setBold(style & changed);
         font.setItalic(style & italic);
         return font;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "report/render.h"
 #include "state/field_diff.h"
 #include "ui/document/snapshot.h"
 
@@ -12,11 +13,13 @@ namespace psokiln::ui {
 
 /// What one cell of any table or tree shows.
 struct Cell {
-    enum Style : std::uint8_t { plain = 0, dim = 1, bold = 2, italic = 4, link = 8 };
+    /// `changed` is bold on a tint, and is for a value that differs from its base's or from what it should be.
+    enum Style : std::uint8_t { plain = 0, dim = 1, changed = 2, italic = 4, link = 8, heading = 16 };
     static constexpr int barRole = Qt::UserRole; ///< A share from 0 to 1, drawn behind the text.
 
     static constexpr int exportRole = Qt::UserRole + 1;  ///< The exact number, or else the text in full.
     static constexpr int headingRole = Qt::UserRole + 2; ///< True in a row that only heads others.
+    static constexpr int depthRole = Qt::UserRole + 3;
 
     QString text;
     int style = plain;
@@ -25,12 +28,13 @@ struct Cell {
     std::optional<std::uint64_t> number; ///< Sorts by this, and aligns right.
     std::optional<double> bar;
     std::optional<bool> isTicked; ///< Gives it a check box.
+    int depth = 0;                ///< Indents it, in a table that shows a tree.
 
     static Cell count(std::uint64_t count);
     static Cell bytes(std::uint64_t bytes);
     static Cell status(Status status);
-    static Cell pipeline(const Archive& archive, const Pipeline& pipeline);
-    static Cell component(const Archive& archive, ComponentIndex component);
+    static Cell pipeline(const Snapshot& snapshot, PipelineIndex pipeline);
+    static Cell component(const Snapshot& snapshot, ComponentIndex component);
 
     static Cell value(const ColumnValue& value);
 
@@ -46,9 +50,9 @@ struct Cell {
 class ExportingModel {
 public:
     virtual ~ExportingModel() = default;
-    /// The text of these columns for all that the rows stand for. Without a selection, for every row.
-    virtual std::vector<std::vector<std::string>> exportedRows(const QItemSelection* selection,
-                                                               std::span<const int> columns) const = 0;
+    /// Adds the text of these columns to the row of headings, for all that the selected rows stand for. Without a
+    /// selection, for every row.
+    virtual void exportRows(const QItemSelection* selection, std::span<const int> columns, Rows& rows) const = 0;
 };
 
 /// Sorts `order` by the cell that `cellOf` gives for each of its items.

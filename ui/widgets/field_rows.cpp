@@ -1,6 +1,9 @@
 #include "ui/widgets/field_rows.h"
 
+#include "base/wording.h"
+#include "model/shader_variant.h"
 #include "query/labels.h"
+#include "state/state_summary.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 
@@ -15,7 +18,7 @@ bool isShader(Slot slot)
 Cell labelCell(const ListedField& listed)
 {
     if (!listed.field)
-        return {.text = qs(listed.path).section('.', 1),
+        return {.text = qs(titleOfPath(listed.path)),
                 .toolTip = qs(listed.path) + '\n' + tr("Kept as the file has it.")};
     const Field& field = *listed.field;
     QStringList lines{qs(field.help), "", tr("Path: ") + qs(field.path)};
@@ -27,27 +30,12 @@ Cell labelCell(const ListedField& listed)
             .toolTip = lines.join('\n')};
 }
 
-/// Lists of keywords are long, and mostly alike.
-void showOnlyDifferingWords(Cell& left, Cell& right)
-{
-    const QStringList inLeft = left.text.split(' ');
-    const QStringList inRight = right.text.split(' ');
-    for (Cell* cell : {&left, &right}) {
-        QStringList words = cell->text.split(' ');
-        const qsizetype common =
-            words.removeIf([&](const QString& word) { return inLeft.contains(word) && inRight.contains(word); });
-        if (common > 0)
-            cell->toolTip =
-                std::exchange(cell->text, (words.join(' ') + QObject::tr(" (%1 in both)").arg(common)).trimmed());
-    }
-}
-
 } // namespace
 
 FieldRow& RowList::add(const ListedField& listed)
 {
     const QString group = isShader(listed.slot) ? "group:shaders" : "group:" + qs(name(listed.slot));
-    const QString section = listed.field ? qs(listed.field->section) : tr("Also in the file");
+    const QString section = listed.field ? qs(listed.field->section) : tr("Other stored values");
     if (std::exchange(m_lastGroup, group) != group) {
         m_lastSection.clear();
         m_group(m_rows.emplace_back(FieldRow{group,
@@ -55,7 +43,7 @@ FieldRow& RowList::add(const ListedField& listed)
                                              {{isShader(listed.slot)                  ? tr("Shaders")
                                                : listed.path.starts_with("material.") ? tr("Shader variant")
                                                                                       : qs(label(listed.slot)),
-                                               Cell::bold},
+                                               Cell::heading},
                                               {},
                                               {}},
                                              listed.slot}));
@@ -71,9 +59,9 @@ Cell valueCell(const Archive& archive, const Pipeline& pipeline, const ListedFie
     Cell cell{qs(listed.label())};
     const ComponentIndex component = pipeline.components[listed.slot];
     if (listed.field && listed.field->type == FieldType::component && component != noComponent) {
-        cell = Cell::component(archive, component);
-        cell.toolTip.replace(cell.text, qs(archive.describe(pipeline, listed.slot)));
-        cell.text = qs(componentName(archive, pipeline, listed.slot)).section(':', -1);
+        cell = {.text = qs(componentName(archive, pipeline, listed.slot)),
+                .style = Cell::link,
+                .toolTip = qs(archive.describe(pipeline, listed.slot) + "\nId " + toString(archive.idOf(component)))};
         if (const Status status = archive.components[component].status; !isUsable(status)) {
             cell.icon = iconOf(status);
             cell.text += status == Status::damaged ? tr(" (damaged)") : tr(" (missing)");
@@ -89,25 +77,23 @@ Cell valueCell(const Archive& archive, const Pipeline& pipeline, const ListedFie
     return cell;
 }
 
-std::vector<FieldRow> comparisonRows(const Archive& archive, const Pipeline& from, const Pipeline& to,
-                                     std::span<const FieldPair> pairs, Comparison comparison)
+std::vector<Cell> differenceCells(const Archive& fromArchive, const Pipeline& from, const Archive& toArchive,
+                                  const Pipeline& to, const FieldPair& pair)
 {
-    RowList rows([](FieldRow&) {}, [](FieldRow&, const ListedField&) {});
-    for (const FieldPair& pair : pairs) {
-        FieldRow& row = rows.add(pair.to);
-        row.cells[1] = valueCell(archive, from, pair.from);
-        row.cells[2] = valueCell(archive, to, pair.to);
-        if (pair.to.path == "material.keywords" && pair.differs(comparison))
-            showOnlyDifferingWords(row.cells[1], row.cells[2]);
-        if (!pair.from.hasEffect() && !pair.to.hasEffect())
-            row.cells[0].style = Cell::dim | Cell::italic;
-        if (pair.differs(comparison)) {
-            row.cells[0].text.prepend("≠ ");
-            for (Cell& cell : row.cells)
-                cell.style |= Cell::bold;
-        }
+    std::vector cells{labelCell(pair.to), valueCell(fromArchive, from, pair.from), valueCell(toArchive, to, pair.to)};
+    cells[0].text = qs(titleOfPath(pair.to.path));
+    if (pair.to.path == "material.keywords") { // Lists of keywords are long, and mostly alike.
+        const ShaderVariant before = ShaderVariant::of(fromArchive, from);
+        cells[1].toolTip = std::exchange(cells[1].text, qs(counted(before.keywords.size(), "keyword")));
+        cells[2].toolTip = std::exchange(
+            cells[2].text, qs(keywordChanges(before.keywords, ShaderVariant::of(toArchive, to).keywords)));
+    } else if (isShader(pair.to.slot) && cells[1].text == cells[2].text) {
+        cells[2].text += tr(", with other code");
     }
-    return rows.take();
+    for (Cell& cell : cells)
+        cell.style &= ~Cell::link;
+    cells[2].style |= pair.differs(Comparison::exact) ? Cell::changed : Cell::plain;
+    return cells;
 }
 
 } // namespace psokiln::ui

@@ -28,8 +28,8 @@ private:
 
 Cell valueCell(const Archive& archive, const Pipeline& pipeline, const ListedField& listed);
 
-/// Columns: field, and the value in each pipeline.
-std::vector<FieldRow> comparisonRows(const Archive& archive, const Pipeline& from, const Pipeline& to,
-                                     std::span<const FieldPair> pairs, Comparison comparison);
+/// The field, and its value in each of two pipelines.
+std::vector<Cell> differenceCells(const Archive& fromArchive, const Pipeline& from, const Archive& toArchive,
+                                  const Pipeline& to, const FieldPair& pair);
 
 } // namespace psokiln::ui

@@ -61,7 +61,7 @@ QVariant FieldTreeModel::headerData(int section, Qt::Orientation orientation, in
 
 bool FieldTreeModel::isCheckBox(const QModelIndex& index) const
 {
-    return index.column() == valueColumn && rowAt(index).editable && rowAt(index).field->type == FieldType::boolean;
+    return index.column() == valueColumn() && rowAt(index).editable && rowAt(index).field->type == FieldType::boolean;
 }
 
 QVariant FieldTreeModel::data(const QModelIndex& index, int role) const
@@ -69,9 +69,11 @@ QVariant FieldTreeModel::data(const QModelIndex& index, int role) const
     if (!index.isValid())
         return {};
     const FieldRow& row = rowAt(index);
+    if (role == Qt::BackgroundRole && row.cells[0].style & Cell::heading)
+        return row.cells[0].data(role);
     if (role == Qt::CheckStateRole && isCheckBox(index))
         return row.isMixed ? Qt::PartiallyChecked : row.editable->bits ? Qt::Checked : Qt::Unchecked;
-    if (role == Qt::EditRole && index.column() == valueColumn && row.editable)
+    if (role == Qt::EditRole && index.column() == valueColumn() && row.editable)
         return qs(pso::valueText(*row.field, *row.editable));
     return index.column() < std::ssize(row.cells) ? row.cells[static_cast<std::size_t>(index.column())].data(role)
                                                   : QVariant();
@@ -79,7 +81,7 @@ QVariant FieldTreeModel::data(const QModelIndex& index, int role) const
 
 Qt::ItemFlags FieldTreeModel::flags(const QModelIndex& index) const
 {
-    if (!index.isValid() || index.column() != valueColumn || !rowAt(index).editable)
+    if (!index.isValid() || index.column() != valueColumn() || !rowAt(index).editable)
         return QAbstractItemModel::flags(index);
     return QAbstractItemModel::flags(index) | (isCheckBox(index) ? Qt::ItemIsUserCheckable : Qt::ItemIsEditable);
 }

@@ -25,14 +25,14 @@ class FieldTreeModel : public QAbstractItemModel {
     Q_OBJECT
 
 public:
-    static constexpr int valueColumn = 1;
-
     FieldTreeModel(QStringList headers, QObject* parent) : QAbstractItemModel(parent), m_headers(std::move(headers)) {}
 
     /// Rows come in reading order. If their keys are as before, indexes and open editors survive.
     void setRows(std::vector<FieldRow> rows, Api api);
     void setHeaders(const QStringList& headers);
 
+    /// Where rows can be edited, the last two columns hold the value and its mark.
+    int valueColumn() const { return columnCount() - 2; }
     Api api() const { return m_api; }
     const FieldRow& rowAt(const QModelIndex& index) const { return m_rows[index.internalId() - 1]; }
     QModelIndex indexOf(const QString& key, int column = 0) const;

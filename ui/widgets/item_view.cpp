@@ -1,6 +1,7 @@
 #include "ui/widgets/item_view.h"
 
 #include "report/render.h"
+#include "ui/document/document.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
 #include "ui/widgets/export_file.h"
@@ -38,7 +39,7 @@ Rows rowsOf(const QAbstractItemView& view, RowChoice choice)
         }
     }
     if (const auto* exporting = dynamic_cast<const ExportingModel*>(&model)) {
-        std::ranges::move(exporting->exportedRows(takesAll ? nullptr : &selection, columns), std::back_inserter(rows));
+        exporting->exportRows(takesAll ? nullptr : &selection, columns, rows);
         return rows;
     }
     const auto addChildren = [&](const auto& recurse, const QModelIndex& parent) -> void {
@@ -75,6 +76,11 @@ QHeaderView& headerOf(QTableView& view)
     return *view.horizontalHeader();
 }
 
+int indentOf(const QModelIndex& index)
+{
+    return 2 * spacing::usual * index.data(Cell::depthRole).toInt();
+}
+
 int roomForText(const QModelIndex& index, int width)
 {
     constexpr int margins = 7;
@@ -98,12 +104,28 @@ void exportCsv(QAbstractItemView& view, RowChoice rows)
         exportFile(view, exportTo(*path), csvText(rowsOf(view, rows)));
 }
 
+QIcon thumbnailIcon(Document& document, PipelineIndex pipeline)
+{
+    if (const Status status = document.archive()[pipeline].status; !isUsable(status))
+        return iconOf(status);
+    static const QPixmap blank = [] { // It keeps the text where it is until the picture comes.
+        QPixmap faint(Thumbnail::side, Thumbnail::side);
+        faint.fill(QColor(128, 128, 128, 40));
+        return faint;
+    }();
+    const QPixmap picture = document.thumbnails().pictureOf(pipeline);
+    QIcon icon;
+    for (const QIcon::Mode mode : {QIcon::Normal, QIcon::Selected}) // Selecting would otherwise turn it blue.
+        icon.addPixmap(picture.isNull() ? blank : picture, mode);
+    return icon;
+}
+
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const
 {
     if (const QVariant share = index.data(Cell::barRole); share.isValid()) {
         QRectF bar = option.rect.adjusted(1, 2, -1, -2);
         bar.setWidth(bar.width() * share.toDouble());
-        painter->fillRect(bar, mixed(option.palette.color(QPalette::Base), colors::accent, 0.45));
+        painter->fillRect(bar, mixed(option.palette.color(QPalette::Base), colors::amount, 0.4));
     }
     QStyledItemDelegate::paint(painter, option, index);
 }
@@ -111,6 +133,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
 void CellDelegate::initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const
 {
     QStyledItemDelegate::initStyleOption(option, index);
+    option->rect.adjust(indentOf(index), 0, 0, 0);
     if (option->features.testFlag(QStyleOptionViewItem::WrapText))
         option->text = breakable(option->text, option->fontMetrics, roomForText(index, option->rect.width()));
 }
@@ -230,12 +253,24 @@ void RowView::paintEvent(QPaintEvent* event)
     ItemView::paintEvent(event);
 }
 
+void RowView::showPictures(int side)
+{
+    setIconSize(side > 0 ? QSize(side, side) : QSize());
+    verticalHeader()->setDefaultSectionSize(std::max(side + 2, rowHeightFor(fontMetrics())));
+}
+
+int RowView::roomInCell(const QModelIndex& index, int width) const
+{
+    constexpr int usualIcon = 16;
+    return width - indentOf(index) - (index.column() == 0 ? std::max(iconSize().width() - usualIcon, 0) : 0);
+}
+
 int RowView::heightOfRow(int row) const
 {
-    int height = 0;
+    int height = verticalHeader()->defaultSectionSize();
     for (int column = 0; column < model()->columnCount(); ++column) {
-        if (!isColumnHidden(column))
-            height = std::max(height, heightOfText(model()->index(row, column), columnWidth(column)));
+        if (const QModelIndex index = model()->index(row, column); !isColumnHidden(column))
+            height = std::max(height, heightOfText(index, roomInCell(index, columnWidth(column))));
     }
     return height;
 }

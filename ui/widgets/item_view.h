@@ -17,6 +17,11 @@ void exportCsv(QAbstractItemView& view, RowChoice rows);
 /// The height that a row needs to show a cell whole, in a column of this width.
 int heightOfText(const QModelIndex& index, int width);
 
+class Document;
+
+/// A pipeline's thumbnail, a blank until that is drawn, or the sign of its damage.
+QIcon thumbnailIcon(Document& document, PipelineIndex pipeline);
+
 /// Draws a cell's bar behind its text.
 class CellDelegate : public QStyledItemDelegate {
 public:
@@ -57,10 +62,14 @@ public:
     void fitColumnsToSample(int first, int mostCharacters);
     /// Rows grow to show their text whole, unless there are very many.
     void wrapText();
+    /// Makes room for thumbnails of this size in the first column. 0 goes back to icons.
+    void showPictures(int side);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
     virtual int heightOfRow(int row) const;
+    /// What is left of a width after the cell's indent and thumbnail.
+    int roomInCell(const QModelIndex& index, int width) const;
     QModelIndex moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers) override;
 };
 

@@ -32,6 +32,8 @@ NumberSlider::NumberSlider(const QString& name, Numbers numbers)
       m_box(named(name, new RealSpinBox)),
       m_numbers(numbers)
 {
+    m_slider->setPageStep(numbers == Numbers::whole ? 1 : 100);
+    m_slider->setSingleStep(numbers == Numbers::whole ? 1 : 10);
     if (numbers == Numbers::whole) {
         m_box->setDecimals(0);
         m_box->setSingleStep(1);
@@ -43,6 +45,13 @@ NumberSlider::NumberSlider(const QString& name, Numbers numbers)
     connect(m_box, &QDoubleSpinBox::editingFinished, this, &NumberSlider::finished);
 }
 
+void NumberSlider::hideSlider()
+{
+    m_slider->hide();
+    m_box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    m_box->setMinimumWidth(fontMetrics().horizontalAdvance("0.000"));
+}
+
 void NumberSlider::setValue(double value)
 {
     if (m_slider->isSliderDown()) // In a large document, the values that come back are behind the hand.
@@ -52,8 +61,10 @@ void NumberSlider::setValue(double value)
     m_box->setValue(value);
     if (m_step == 0 || value < m_slider->minimum() * m_step || value > m_slider->maximum() * m_step) {
         const bool isWhole = m_numbers == Numbers::whole;
-        const double reach = std::max(2 * std::abs(m_box->value()), isWhole ? 8.0 : 1.0);
-        m_step = std::max(std::pow(10, std::floor(std::log10(reach)) - 2), isWhole ? 1.0 : 0.0);
+        // A power of ten, so that the handle's place says something about the value.
+        const double reach =
+            std::pow(10, std::ceil(std::log10(std::max(std::abs(m_box->value()), isWhole ? 10.0 : 1.0))));
+        m_step = std::max(reach / 1000, isWhole ? 1.0 : 0.0);
         m_slider->setRange(value < 0 ? -qRound(reach / m_step) : 0, qRound(reach / m_step));
     }
     m_slider->setValue(qRound(m_box->value() / m_step));

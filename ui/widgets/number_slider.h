@@ -26,6 +26,8 @@ public:
 
     NumberSlider(const QString& name, Numbers numbers);
 
+    /// Leaves only the box, for one of several numbers in a line.
+    void hideSlider();
     /// Emits nothing.
     void setValue(double value);
 

@@ -28,6 +28,7 @@ PipelinePicker::PipelinePicker()
     m_completer->setMaxVisibleItems(maxVisibleItems());
     auto* list = static_cast<QListView*>(m_completer->popup());
     list->setUniformItemSizes(true);
+    list->setTextElideMode(Qt::ElideMiddle);
     list->setLayoutMode(QListView::Batched);
     list->setBatchSize(10'000);
 
@@ -54,7 +55,8 @@ void PipelinePicker::setPipeline(PipelineIndex pipeline)
     m_search.abandon();
     m_completer->popup()->hide();
     m_pipeline = pipeline;
-    setEditText(pipeline == noPipeline ? QString() : qs(m_snapshot->archive()[pipeline].name));
+    setEditText(pipeline == noPipeline ? QString() : m_snapshot->nameOf(pipeline));
+    lineEdit()->setCursorPosition(0);
 }
 
 void PipelinePicker::keyPressEvent(QKeyEvent* event)
@@ -68,12 +70,20 @@ void PipelinePicker::keyPressEvent(QKeyEvent* event)
 void PipelinePicker::offerMatches(const QString& part)
 {
     const auto search = [snapshot = m_snapshot, part = part.trimmed().toStdString()] {
-        return Query::ofName(part).run(snapshot->archive());
+        const Archive& archive = snapshot->archive();
+        if (!archive.capabilities().hasHashedNames)
+            return Query::ofName(part).run(archive);
+        const auto holds = [wanted = qs(part)](std::string_view name) {
+            return qs(name).contains(wanted, Qt::CaseInsensitive);
+        };
+        const Names& names = snapshot->names();
+        return indexesWhere(archive.size(), [&](PipelineIndex it) {
+            return holds(archive[it].name) || (areMany(archive.size()) ? holds(names.startOf(it)) : holds(names[it]));
+        });
     };
     m_search.start(m_snapshot->archive().size(), search, [this, part](std::vector<PipelineIndex> matches) {
-        m_matches->setItems(std::move(matches), [snapshot = m_snapshot](PipelineIndex each, int) {
-            return Cell{qs(snapshot->archive()[each].name)};
-        });
+        m_matches->setItems(std::move(matches),
+                            [snapshot = m_snapshot](PipelineIndex each, int) { return Cell{snapshot->nameOf(each)}; });
         if (!hasFocus())
             return;
         m_completer->complete();

@@ -2,6 +2,7 @@
 
 #include "formats/format.h"
 #include "ui/support/layouts.h"
+#include "ui/support/theme.h"
 
 #include <QDialogButtonBox>
 #include <QFileDialog>
@@ -114,7 +115,7 @@ QPushButton* finishDialog(QDialog& dialog, const QString& title, QLayout* conten
     QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     dialog.setWindowTitle(title);
-    dialog.setLayout(column({{content, 1}, buttons}, 10));
+    dialog.setLayout(column({{content, 1}, buttons}, spacing::page));
     accept->setDefault(true); // Only once it is in the dialog, or Enter would cancel.
     return accept;
 }

@@ -160,16 +160,21 @@ Result<vk::ImageView> AssetCache::texture(const MaterialSetting& setting, const 
     const int width = fillsPicture ? view.width : side;
     const int height = fillsPicture ? view.height : side;
     const vk::Format format = formatFor(binding, setting);
-    const auto load = [&](FileVersions& files) -> Result<Image> {
+    const auto load = [&](FileVersions& files) -> Result<Texture> {
+        constexpr int swatchSide = 48;
         KILN_TRY(const Picture picture,
                  setting.isFile() ? loadImage(toPath(setting.source), files) : builtInImage(setting, width, height));
         m_bytesHeld += std::span(picture.pixels).size_bytes();
-        return uploadTexture(m_device, picture, binding, format);
+        return Texture{uploadTexture(m_device, picture, binding, format), shrunk(picture, swatchSide)};
     };
     const std::string key =
         fmt::format("{} {} {} {}x{} {} {}", static_cast<int>(format), static_cast<int>(binding.shape),
                     binding.isArrayed, width, height, fmt::join(setting.numbers, ","), setting.source);
-    return find(m_textures, key, load).map([](const Image& it) { return *it.view; });
+    return find(m_textures, key, load).map([&](const Texture& it) {
+        if (!setting.source.empty() && !findIn(m_swatches, setting.source, &Swatch::source))
+            m_swatches.push_back({setting.source, it.swatch});
+        return *it.image.view;
+    });
 }
 
 vk::Sampler AssetCache::sampler(const ShaderBinding& binding) const

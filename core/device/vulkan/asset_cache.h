@@ -19,6 +19,8 @@ public:
     void dropOutdated();
     /// Gives the files that were needed since the last call.
     std::vector<std::string> takeFiles();
+    /// The same for the textures, in miniature.
+    std::vector<Swatch> takeSwatches() { return std::exchange(m_swatches, {}); }
 
     Result<const Mesh*> mesh(const MaterialSetting& setting, const Shot& shot);
     Result<vk::ImageView> texture(const MaterialSetting& setting, const ShaderBinding& binding, const View& view);
@@ -30,6 +32,11 @@ private:
         FileVersions files;
     };
 
+    struct Texture {
+        Image image;
+        Picture swatch;
+    };
+
     /// `load` is given the list to add its files to.
     template <typename T>
     const Result<T>& find(std::map<std::string, Entry<T>>& entries, const std::string& key, const auto& load);
@@ -39,10 +46,11 @@ private:
     vk::UniqueSampler m_nearest;
     vk::UniqueSampler m_comparing;
     std::map<std::string, Entry<Mesh>> m_meshes;
-    std::map<std::string, Entry<Image>> m_textures;
+    std::map<std::string, Entry<Texture>> m_textures;
     Mesh m_screen;
     std::uint64_t m_bytesHeld = 0;
     std::set<std::string> m_files;
+    std::vector<Swatch> m_swatches;
 };
 
 } // namespace psokiln::gpu

@@ -2,6 +2,7 @@
 
 #include "base/lists.h"
 #include "device/guesses.h"
+#include "device/value_search.h"
 #include "device/vulkan/drawable_state.h"
 #include "device/vulkan/material_draw.h"
 #include "device/vulkan/scene_painter.h"
@@ -56,6 +57,7 @@ public:
         else
             drawScene(shot, frame);
         frame.files = m_assets.takeFiles();
+        frame.swatches = m_assets.takeSwatches();
         frame.validationMessages = m_device.takeMessages();
         return frame;
     }
@@ -65,6 +67,7 @@ private:
         ShaderProgram shaders;
         std::vector<Parameter> parameters;
         std::optional<bool> hasYUp;
+        bool isSearched = false;
     };
 
     Result<Program>& programFor(const Shot& shot, Vertices vertices)
@@ -74,6 +77,31 @@ private:
             std::vector<Parameter> parameters = guessParameters(shaders, shot.shaders->hints, shot.conventions);
             KILN_TRY(auto program, ShaderProgram::create(m_device, m_loader, std::move(shaders), shot.state));
             return Program{std::move(program), std::move(parameters)};
+        });
+    }
+
+    /// The search sees neither the pipeline's state nor its material, so a base and its variants get the same values.
+    void searchOnce(Program& program, const Shot& shot)
+    {
+        const ShaderSet& shaders = program.shaders.shaders;
+        const bool hasSource = !std::ranges::all_of(shot.shaders->named, &SharedBytes::empty);
+        if (std::exchange(program.isSearched, true) || hasSource || !shaders.writesColor)
+            return;
+        constexpr int side = 24;
+        Shot trial{shot.state, {.width = side, .height = side}, {.testsDepth = true}, OwnShaders()};
+        PipelineState state = PipelineState::defaults(PipelineKind::graphics, Api::vulkan, 1);
+        state.set(pso::field("raster.cull"), pso::parseValue(pso::field("raster.cull"), "none", Api::vulkan).value());
+        const bool isSrgb = holdsLinearLight(shot.state);
+        const Framebuffer target(m_device, {{side, side}, vk::SampleCountFlagBits::e1, isSrgb});
+        searchForValues(program.parameters, shaders, shot.shaders->id(), [&](std::span<const Parameter> parameters) {
+            const vulkan::Pipeline pipeline = program.shaders.pipelines.get(state, target);
+            const MaterialDraw draw(m_device, shaders, pipeline, parameters, trial, isSrgb, m_assets);
+            runCommands(m_device, [&](vk::CommandBuffer commands) {
+                target.begin(commands, 1);
+                draw.record(commands, pipeline);
+                target.end(commands, Channel::color);
+            });
+            return target.picture(Channel::color);
         });
     }
 
@@ -200,6 +228,7 @@ private:
     void drawOwn(Program& program, Shot shot, Frame& frame)
     {
         const ShaderSet& shaders = program.shaders.shaders;
+        searchOnce(program, shot);
         shot.view.scene = Scene::own;
         if (!shaders.writesColor && shot.view.channel == Channel::color) {
             shot.view.channel = Channel::depth;

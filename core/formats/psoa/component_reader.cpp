@@ -10,11 +10,6 @@ namespace {
 
 using namespace layout;
 
-std::string describe(const ComponentRow& row)
-{
-    return fmt::format("{} {}", pso::lowerCase(label(row.kind)), toString(row.id).substr(0, 8));
-}
-
 /// The row's component, if `padded` is that followed by zeros. It may lie in `inflated`.
 std::optional<Bytes> contentOf(const ComponentRow& row, Bytes padded, Blob& inflated)
 {
@@ -113,6 +108,18 @@ private:
                 addComponent(*m_rows[i], contents[i], m_result.rows[i]);
         }
         return {};
+    }
+
+    /// By the name of its source, if the file has a sound record of that.
+    std::string describe(const ComponentRow& row) const
+    {
+        Blob inflated;
+        const auto& origin = row.provenance < m_rows.size() ? m_rows[row.provenance] : std::nullopt;
+        const auto record = origin && origin->kind == ComponentKind::provenance && m_file.holds(placeOf(*origin))
+                                ? contentOf(*origin, m_file.slice(placeOf(*origin)).view(), inflated)
+                                : std::nullopt;
+        return fmt::format("{} {}", pso::lowerCase(label(row.kind)),
+                           record ? std::string(pso::ByteReader(*record).text()) : toString(row.id).substr(0, 8));
     }
 
     Place placeOf(const ComponentRow& row) const

@@ -6,7 +6,6 @@
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
-#include "ui/widgets/bar_chart.h"
 #include "ui/widgets/item_view.h"
 
 #include <QAbstractItemView>
@@ -76,25 +75,24 @@ struct CausesPage::Detail {
 CausesPage::CausesPage(Document& document, const Actions& actions)
     : Page(document),
       m_levels{named(tr("Shader or material"), new QComboBox), named(tr("Pass"), new QComboBox)},
-      m_exact(withName("exactCauses", new QCheckBox(tr("Count ignored fields too")))),
-      m_summary(named(tr("Causes summary"), headingLabel())),
-      m_causes(named(tr("Causes"),
-                     new TableView({tr("Cause"), tr("Values"), tr("Saves"), tr("Time saved")}, {0, 9, 15, 15}))),
+      m_exact(withName("exactCauses", new QCheckBox(tr("Ignored fields too")))),
+      m_summary(named(tr("Causes summary"), titleLabel())),
+      m_causes(named(tr("Causes"), new TableView({tr("Cause"), tr("Values"), tr("Pipelines saved"), tr("Time saved")},
+                                                 {0, 9, 20, 15}))),
       m_advice(named(tr("Advice"), plainLabel())),
-      m_values(named(tr("Cause values"), new TableView({tr("Value"), tr("Pipelines")}, {0, 11}))),
-      m_chart(named(tr("Saving chart"), new BarChart(Qt::Vertical)))
+      m_values(named(tr("Cause values"), new TableView({tr("Its values"), tr("Pipelines")}, {0, 15})))
 {
     m_exact->setToolTip(asToolTip(tr("Tell pipelines apart by every stored value, even one that has no effect.")));
     m_causes->wrapText();
     m_values->wrapText();
     m_causes->hideColumn(timeColumn);
-    setLayout(column({row({{m_levels[0], 3}, {m_levels[1], 2}}),
-                      m_summary,
+    setLayout(column({m_summary,
+                      row({{m_levels[0], 3}, {m_levels[1], 2}}),
                       {m_causes, 5},
                       m_advice,
-                      {row({{m_values, 1}, {m_chart, 1}}), 4},
+                      {m_values, 4},
                       row({m_exact, {}, buttonFor(actions.tryOnGpu), buttonFor(actions.saveReport)})},
-                     8));
+                     spacing::page));
 
     for (std::size_t i = 0; i < m_levels.size(); ++i) {
         m_levels[i]->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -165,7 +163,7 @@ void CausesPage::present(const std::shared_ptr<const Ranked>& ranked)
         box.view()->setMinimumWidth(std::min(box.view()->sizeHintForColumn(0) + 30, window()->width()));
     }
     m_causes->setPlaceholder(
-        tr("No two of these pipelines differ in just one thing, so no single cut would merge any."));
+        tr("No two of these pipelines differ in just one thing, so no single change would reduce their number."));
     m_causes->table().setItems(countUpTo(ranked->causes.size()), [this, ranked](std::size_t index, int column) -> Cell {
         const Cause& cause = *ranked->causes[index];
         if (column == 0)
@@ -214,25 +212,12 @@ void CausesPage::presentDetail(const Cause* cause, Detail detail)
     QString now = qs(counted(total, "distinct pipeline"));
     QString saving = qs(describeSaving(detail.jointSaving, total));
     if (const auto& time = m_ranked->ranking.microseconds) {
-        now += tr(", which took %1 to compile").arg(qs(duration(*time)));
+        now += tr(" in %1").arg(qs(duration(*time)));
         saving += tr(", and %1 of %2").arg(qs(duration(detail.jointMicroseconds)), qs(duration(*time)));
     }
-    m_summary->setText(
-        m_ticked.empty()
-            ? tr("%1. Tick causes to see what cutting them together would save.").arg(now)
-            : tr("Cutting the %1 would save %2.").arg(qs(counted(m_ticked.size(), "ticked cause")), saving));
+    m_summary->setText(m_ticked.empty() ? tr("%1: tick what you could cut").arg(now)
+                                        : tr("Cutting these saves %1").arg(saving));
 
-    QStringList bars{tr("Now")};
-    BarChart::Series left{tr("Pipelines"), colors::accent, {static_cast<double>(total)}};
-    if (cause) {
-        bars.append(tr("This cut"));
-        left.values.append(static_cast<double>(total - cause->saves));
-    }
-    if (!m_ticked.empty()) {
-        bars.append(tr("All ticked"));
-        left.values.append(static_cast<double>(total - detail.jointSaving));
-    }
-    m_chart->setBars(bars, {left}, {});
     const std::size_t count = detail.values.size();
     m_values->table().setItems(
         countUpTo(count), [keep = m_ranked, cause, values = std::move(detail.values)](std::size_t index, int column) {

@@ -11,7 +11,6 @@ class QLabel;
 
 namespace psokiln::ui {
 
-class BarChart;
 class TableView;
 
 /// What multiplies the pipelines of the archive, of one shader or material, or of one of its passes.
@@ -46,7 +45,6 @@ private:
     TableView* m_causes;
     QLabel* m_advice;
     TableView* m_values;
-    BarChart* m_chart;
     Scope m_scope;
     std::string m_axis;
     std::set<std::string> m_ticked;

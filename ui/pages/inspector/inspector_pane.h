@@ -10,9 +10,9 @@ class QLabel;
 namespace psokiln::ui {
 
 class Banner;
-class FieldTreeView;
+class FieldEditor;
 
-/// Every field of the selection, and the one place to edit them.
+/// Every field of the selection, to read and to edit.
 class InspectorPane : public Page {
 public:
     InspectorPane(Document& document, const Actions& actions);
@@ -24,11 +24,6 @@ private:
     void describe(const Pipeline& pipeline);
     void showRows();
     void showProblems();
-    void handleClick(const QModelIndex& index);
-    /// One undo step for the whole selection, which is refused whole.
-    void editEach(const QString& text, std::function<Result<>(RecipeEditor&, const std::string& name)> edit,
-                  std::string mergeKey = {});
-    void setField(const Field* field, const QString& value);
 
     QLabel* m_title;
     QLabel* m_summary;
@@ -37,11 +32,10 @@ private:
     Banner* m_problem;
     QCheckBox* m_overridesOnly;
     QToolButton* m_editShaders;
-    FieldTreeView* m_fields;
+    FieldEditor* m_fields;
     std::optional<Inspection> m_inspection;
-    std::pair<std::string, std::size_t>
-        m_shown;       // The first name and the size of the selection that an editor belongs to.
-    int m_gesture = 0; // Counts opened editors, so that each is one undo step.
+    // The first name and the size of the selection that an open editor belongs to.
+    std::pair<std::string, std::size_t> m_shown;
 };
 
 } // namespace psokiln::ui

@@ -20,13 +20,7 @@ namespace {
 QString usersText(const Snapshot& snapshot, ComponentIndex component)
 {
     const std::size_t users = snapshot.sharing.userCount(component);
-    return users == 1 ? tr("only here") : tr("shared by %1").arg(qs(grouped(users)));
-}
-
-/// The same, where there is less room.
-QString timesUsed(const Snapshot& snapshot, ComponentIndex component)
-{
-    return qs(" × " + grouped(snapshot.sharing.userCount(component)));
+    return users == 1 ? tr("not shared") : tr("shared by %1").arg(qs(grouped(users)));
 }
 
 /// A section starts closed if its switch leaves all of it without effect, and a target shows its equation.
@@ -73,7 +67,7 @@ std::vector<FieldRow> withProblems(std::vector<FieldRow> rows, const SharedFindi
 void offerReset(FieldRow& row, const QString& toolTip)
 {
     row.canReset = true;
-    row.cells[2] = {.icon = icon("reset"), .toolTip = toolTip};
+    row.cells.back() = {.icon = icon("reset"), .toolTip = toolTip};
 }
 
 class InspectorRows {
@@ -82,8 +76,7 @@ public:
         : m_it(inspection),
           m_archive(inspection.snapshot->archive()),
           m_pipeline(m_archive[inspection.current]),
-          m_state(m_archive.state(m_pipeline)),
-          m_base(m_pipeline.isVariant() ? m_archive.state(m_archive[m_pipeline.base]) : m_state)
+          m_state(m_archive.state(m_pipeline))
     {
     }
 
@@ -91,8 +84,9 @@ public:
     {
         std::vector<ListedField> fields = listFields(m_state);
         if (choice == FieldChoice::overrides)
-            std::erase_if(fields,
-                          [&](const ListedField& it) { return !it.field || !m_it.overridden.contains(it.field->id); });
+            std::erase_if(fields, [&](const ListedField& it) {
+                return !it.field || !(m_it.overridden.contains(it.field->id) || m_it.changed.contains(it.field->id));
+            });
         else if (m_it.count == 1)
             addWhatIsNoField();
         // A shader variant stands for the shaders, which come first.
@@ -126,20 +120,22 @@ private:
 
     void addWhatIsNoField()
     {
-        const auto annotations = describeAnnotations(m_pipeline);
+        auto annotations = describeAnnotations(m_pipeline);
+        if (isNamedByHash(m_pipeline))
+            annotations.emplace(annotations.begin(), "Key", m_pipeline.name.substr(m_pipeline.name.rfind(' ') + 1));
         if (!annotations.empty())
-            m_rows.append({"group:recorded", 0, {{tr("Recorded with"), Cell::bold}}});
+            m_rows.append({"group:recorded", 0, {{tr("As recorded"), Cell::heading}}});
         for (const auto& [heading, values] : annotations)
             m_rows.append({"recorded:" + qs(heading),
                            1,
                            {{qs(heading)}, {.text = qs(values).section('/', -1), .toolTip = qs(values)}}});
         if (!m_pipeline.attached.empty())
-            m_rows.append({"group:attached", 0, {{tr("Shaders"), Cell::bold}}});
+            m_rows.append({"group:attached", 0, {{tr("Shaders"), Cell::heading}}});
         for (const ComponentIndex shader : m_pipeline.attached)
             m_rows.append(
                 {.key = QString("attached:%1").arg(shader),
                  .depth = 1,
-                 .cells = {Cell::component(m_archive, shader), {usersText(*m_it.snapshot, shader), Cell::link}},
+                 .cells = {Cell::component(*m_it.snapshot, shader), {usersText(*m_it.snapshot, shader), Cell::link}},
                  .component = shader});
     }
 
@@ -155,7 +151,9 @@ private:
             offerReset(heading, tr("Reset this group"));
         else if (!isDerivable &&
                  !std::ranges::any_of(pso::fieldsOf(heading.slot), [&](const Field* it) { return isOwnChoice(*it); }))
-            heading.cells[2] = {.icon = icon("lock"), .toolTip = tr("Changing this would need a recompile.")};
+            heading.cells[2] = {
+                .icon = icon("lock"),
+                .toolTip = tr("A variant cannot change this, because the shaders would have to be compiled again.")};
         if (isMixed(heading.slot)) {
             heading.cells[1] = {tr("Mixed"), Cell::italic};
             return;
@@ -164,10 +162,10 @@ private:
         if (heading.component == noComponent)
             return;
         const QString presets = qs(presetNames(m_it.snapshot->presets, m_state, heading.slot));
-        const QString users = usersText(*m_it.snapshot, heading.component);
-        heading.cells[1] = {.text = presets.isEmpty() ? users : presets + timesUsed(*m_it.snapshot, heading.component),
+        heading.cells[1] = {.text = usersText(*m_it.snapshot, heading.component),
                             .style = Cell::link,
-                            .toolTip = (presets + '\n' + users).trimmed()};
+                            .toolTip = Cell::component(*m_it.snapshot, heading.component).text +
+                                       (presets.isEmpty() ? "" : '\n' + tr("Matches the preset %1").arg(presets))};
     }
 
     void addField(const ListedField& listed)
@@ -179,11 +177,10 @@ private:
             value = {tr("Mixed"),
                      Cell::italic,
                      {},
-                     tr("The selected pipelines differ here. The Compare page lists their values.")};
+                     tr("The selected pipelines differ here. The Variant page lists their values.")};
         } else if (listed.field && listed.field->type == FieldType::component) {
             row.component = m_pipeline.components[listed.slot];
-            value.text += timesUsed(*m_it.snapshot, row.component);
-            value.toolTip += '\n' + usersText(*m_it.snapshot, row.component);
+            value.text += ", " + usersText(*m_it.snapshot, row.component);
         } else if (listed.path == "material.keywords") { // One a row, so that none is cut off.
             const auto keywords = pso::split(listed.value.text, ' ');
             value = {qs(grouped(keywords.size()))};
@@ -193,36 +190,15 @@ private:
                     {.key = "keyword:" + qs(keyword), .depth = depth, .cells = {{qs(keyword)}}, .spansColumns = true});
             return;
         }
-        if (listed.field && pso::isDerivable(m_pipeline.kind, listed.slot))
-            offerEditing(row, listed);
-        else if (listed.field && isOwnChoice(*listed.field))
-            row.editable = listed.value;
-    }
-
-    void offerEditing(FieldRow& row, const ListedField& listed) const
-    {
-        Cell& value = row.cells[1];
-        if (const auto lock = m_it.locks.find(listed.field); lock != m_it.locks.end()) {
-            value.style |= Cell::dim;
-            value.toolTip = value.text + '\n' + qs(lock->second);
-            row.cells[2] = {.icon = icon("lock"), .toolTip = qs(lock->second)};
-            return;
-        }
-        row.editable = listed.value;
-        if (!m_it.overridden.contains(listed.field->id))
-            return;
-        value.style = (value.style & Cell::italic) | Cell::bold;
-        offerReset(row, m_it.count == 1 && m_pipeline.isVariant()
-                            ? tr("Take the base's value again: %1")
-                                  .arg(qs(pso::valueLabel(*listed.field, m_base.get(*listed.field))))
-                            : tr("Undo this setting"));
+        m_it.offerEditing(row, listed);
+        if (listed.field && m_it.changed.contains(listed.field->id))
+            value.style |= Cell::changed;
     }
 
     const Inspection& m_it;
     const Archive& m_archive;
     const Pipeline& m_pipeline;
     PipelineState m_state;
-    PipelineState m_base;
     RowList m_rows{[this](FieldRow& heading) { decorateGroup(heading); },
                    [this](FieldRow& heading, const ListedField& first) {
                        summarise(heading, first, m_state);
@@ -243,8 +219,29 @@ Inspection::Inspection(SnapshotPtr of, std::span<const PipelineIndex> pipelines)
     const Archive& archive = snapshot->archive();
     std::ranges::move(differingPaths(archive, pipelines), std::inserter(mixed, mixed.end()));
     overridden = ownFields(snapshot->project, pipelines);
+    changed = fieldsChangedFromBases(archive, pipelines);
     if (archive[current].status != Status::damaged)
         problems = Linter(snapshot->project.shaders()).check(archive, current);
+}
+
+void Inspection::offerEditing(FieldRow& row, const ListedField& listed) const
+{
+    const Pipeline& pipeline = snapshot->archive()[current];
+    if (!listed.field || !pso::isDerivable(pipeline.kind, listed.slot)) {
+        if (listed.field && areAuthored && isAuthored(*listed.field))
+            row.editable = listed.value;
+        return;
+    }
+    if (const auto lock = locks.find(listed.field); lock != locks.end()) {
+        Cell& value = row.cells.end()[-2];
+        value.style |= Cell::dim;
+        value.toolTip = value.text + '\n' + qs(lock->second);
+        row.cells.back() = {.icon = icon("lock"), .toolTip = qs(lock->second)};
+        return;
+    }
+    row.editable = listed.value;
+    if (overridden.contains(listed.field->id))
+        offerReset(row, pipeline.isVariant() ? tr("Take the base's value again") : tr("Remove this setting"));
 }
 
 std::vector<FieldRow> inspectorRows(const Inspection& inspection, FieldChoice choice)

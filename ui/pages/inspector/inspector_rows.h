@@ -11,12 +11,16 @@ namespace psokiln::ui {
 struct Inspection {
     Inspection(SnapshotPtr of, std::span<const PipelineIndex> pipelines);
 
+    /// Lets the row's value be edited and reset, or says why it is locked. The value and its mark are the last cells.
+    void offerEditing(FieldRow& row, const ListedField& listed) const;
+
     SnapshotPtr snapshot;
     PipelineIndex current;
     std::size_t count;
     bool areAuthored; ///< The recipe makes all of them from shader files.
     std::set<std::string> mixed;
     std::set<pso::FieldId> overridden; ///< The fields that any of them overrides.
+    std::set<pso::FieldId> changed;    ///< Those in which any of them differs from its base.
     std::map<const Field*, std::string> locks;
     SharedFindings problems; ///< What lint finds in the current pipeline.
 };

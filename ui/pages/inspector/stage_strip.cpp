@@ -41,7 +41,9 @@ void StageStrip::draw(QPainter& painter)
             addArea(box, tr("%1: not used").arg(qs(label(stage))));
         } else {
             const bool isSound = isUsable(archive.components[shader].status);
-            drawBox(painter, box, isSound ? palette().color(QPalette::Highlight) : colors::bad,
+            drawBox(painter, box,
+                    isSound ? mixed(palette().color(QPalette::Window), palette().color(QPalette::Text), 0.65)
+                            : colors::bad,
                     qs(name(stage)).toUpper() + (isSound ? "" : " ✕"));
             addArea(box,
                     qs(archive.describe(*pipeline, pso::instructionsSlot(stage)) + ", " +

@@ -22,7 +22,7 @@ ExplainDialog::ExplainDialog(const std::string& pipeline, Explanation explanatio
       m_fields(new TableView({tr("Field"), tr("Expected"), tr("Supplied")}, {0, 0, 0})),
       m_bytes(new HexView)
 {
-    setWindowTitle(tr("The engine's blobs for %1").arg(qs(pipeline)));
+    setWindowTitle(tr("What the engine passed for %1").arg(qs(pipeline)));
     auto* verdicts =
         named(tr("Slots"), new TableView({tr("Slot"), tr("Expected"), tr("Supplied"), tr("Verdict")}, {0, 25, 25, 30}));
     verdicts->table().setItems(countUpTo(m_explanation.verdicts.size()), [this](std::size_t index, int column) -> Cell {
@@ -30,23 +30,23 @@ ExplainDialog::ExplainDialog(const std::string& pipeline, Explanation explanatio
         if (column < 3)
             return {column == 0 ? qs(label(verdict.slot))
                                 : qs(operations::describe(column == 1 ? verdict.expected : verdict.supplied))};
-        return verdict.finding ? Cell{qs(info(m_explanation.findings[*verdict.finding].code).title), Cell::bold,
+        return verdict.finding ? Cell{qs(info(m_explanation.findings[*verdict.finding].code).title), Cell::plain,
                                       iconOf(Status::damaged)}
                                : Cell::status(Status::good);
     });
     QString outcome = m_explanation.deserializeError.empty()
-                          ? tr("Deserializing succeeds.")
-                          : tr("Deserializing fails. ") + qs(m_explanation.deserializeError);
+                          ? tr("The pipeline would load.")
+                          : tr("The pipeline does not load. ") + qs(m_explanation.deserializeError);
     if (!m_explanation.findings.empty() &&
         !std::ranges::count(m_explanation.verdicts, std::size_t{0}, &SlotVerdict::finding)) // About the manifest alone.
         outcome += ' ' + qs(m_explanation.findings[0].message) + ' ' + qs(m_explanation.findings[0].nextStep());
     m_diff->addWidget(m_bytes);
     m_diff->addWidget(m_fields);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    setLayout(column({headingLabel(outcome), {verdicts, 1}, m_diagnosis, {m_diff, 1}, buttons}, 10));
+    setLayout(column({headingLabel(outcome), {verdicts, 1}, m_diagnosis, {m_diff, 1}, buttons}, spacing::page));
     verdicts->setVisible(!m_explanation.verdicts.empty());
     m_diff->setVisible(!m_explanation.verdicts.empty());
-    resize(860, m_explanation.verdicts.empty() ? 160 : 640);
+    resizeWithinScreen(*this, {860, m_explanation.verdicts.empty() ? 160 : 640});
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(verdicts, &TableView::chosen, this, &ExplainDialog::showVerdict);
@@ -64,7 +64,7 @@ void ExplainDialog::showVerdict(std::size_t index)
     const SlotVerdict& verdict = m_explanation.verdicts[index];
     const Finding* finding = verdict.finding ? &m_explanation.findings[*verdict.finding] : nullptr;
     m_diagnosis->setText(finding ? qs(finding->message) + '\n' + tr("Next: ") + qs(finding->nextStep())
-                                 : tr("This blob is exactly what was serialized."));
+                                 : tr("The engine passed exactly what was baked."));
     m_diff->setCurrentWidget(verdict.fields.empty() ? static_cast<QWidget*>(m_bytes) : m_fields);
     m_fields->table().setRows(Cell::differences(verdict.fields));
 

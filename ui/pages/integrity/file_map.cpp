@@ -18,11 +18,19 @@ struct KindLook {
 };
 
 const KindLook kindLooks[] = {
-    {"Structure", QColor(0x6b, 0x72, 0x7d)}, {"Pipelines", QColor(0x4f, 0xb0, 0x8b)}, {"Shaders", colors::accent},
-    {"State", QColor(0x9d, 0x7f, 0xd1)},     {"Other", QColor(0xb9, 0xbf, 0xc8)},     {"Damage", colors::bad},
+    {"Structure", QColor(0x6b, 0x72, 0x7d)}, {"Pipelines", QColor(0xb0, 0x7f, 0xb5)},
+    {"Shaders", QColor(0x7a, 0x6c, 0xc4)},   {"State", QColor(0xbf, 0xb3, 0xe8)},
+    {"Other", QColor(0xb9, 0xbf, 0xc8)},     {"Damage", colors::bad},
 };
 
 } // namespace
+
+QString nameOfRegion(const Snapshot& snapshot, const Region& region)
+{
+    if (region.component != noComponent)
+        return qs(snapshot.names().components().title(region.component));
+    return qs(region.what) + (region.pipeline == noPipeline ? "" : tr(" of %1").arg(snapshot.nameOf(region.pipeline)));
+}
 
 FileMap::FileMap()
 {
@@ -63,20 +71,19 @@ std::vector<QRectF> FileMap::rectsOf(const Place& place, double leastWidth) cons
 
 void FileMap::draw(QPainter& painter)
 {
-    if (!m_snapshot || m_file >= m_snapshot->archive().files.size()) {
-        drawPlaceholder(painter,
-                        tr("A recipe has no bytes of its own. Rebake it, and open the archive to see its map."));
+    if (!m_snapshot || m_file >= m_snapshot->archive().files.size())
         return;
-    }
     const Archive& archive = m_snapshot->archive();
     // Whatever lies under each pixel, so the cost does not grow with the number of regions.
     bool alternate = false;
     for (const Region* region = regionAt(archive, m_file, 0); region; alternate = !alternate) {
-        const QString toolTip = qs(describe(archive, *region) + '\n' + byteSize(region->place.size) + " from offset " +
-                                   std::to_string(region->place.offset));
+        const auto toolTip = [snapshot = m_snapshot, region] {
+            return nameOfRegion(*snapshot, *region) +
+                   qs(fmt::format("\n{} from offset {}", byteSize(region->place.size), region->place.offset));
+        };
         for (const QRectF& rect : rectsOf(region->place, 1)) {
             painter.fillRect(rect, kindLooks[static_cast<int>(region->kind)].color.lighter(alternate ? 113 : 100));
-            addArea(rect, toolTip, [this, offset = region->place.offset] { Q_EMIT offsetChosen(offset); });
+            addArea({rect, toolTip, [this, offset = region->place.offset] { Q_EMIT offsetChosen(offset); }});
         }
         region =
             regionAt(archive, m_file,

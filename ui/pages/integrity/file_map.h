@@ -5,6 +5,8 @@
 
 namespace psokiln::ui {
 
+QString nameOfRegion(const Snapshot& snapshot, const Region& region);
+
 /// A whole file as lines of colour, read like text. Every byte belongs to something.
 class FileMap : public Canvas {
     Q_OBJECT

@@ -104,7 +104,7 @@ void HexView::paintRow(QPainter& painter, std::uint64_t start, int y) const
         const auto right = rightByte(offset);
         const bool isHighlighted = offset >= m_highlight.offset && offset < m_highlight.end();
         const QColor fill = right != byte   ? colors::bad
-                            : isHighlighted ? mixed(palette().color(QPalette::Base), colors::accent, 0.3)
+                            : isHighlighted ? mixed(palette().color(QPalette::Base), colors::selected, 0.3)
                                             : QColor();
         write(cell(offsetColumns + 3 * i, y, 3), hex(byte), fill);
         write(cell(textColumn + i, y, 1), byte >= ' ' && byte < 0x7f ? QChar(byte) : QChar(u'·'), fill);

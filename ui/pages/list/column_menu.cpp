@@ -32,7 +32,7 @@ void addColumnChoices(QMenu& menu, const SnapshotPtr& snapshot, const std::funct
             parent = field->section.empty() || isOfStage ? parent : submenu(parent, qs(field->section));
             title = field->section.empty() || isOfStage ? titleOfPath(name) : field->label;
         } else if (name.starts_with("extra.")) {
-            parent = submenu(parent, tr("Also in the file"));
+            parent = submenu(parent, tr("Other stored values"));
             title = titleOfPath(name);
         } else {
             title = findColumn(snapshot->archive(), name).value().title;

@@ -15,9 +15,10 @@ ListLayout ListLayout::suitedTo(const Archive& archive)
     ListLayout layout{.grouping = hasHashes ? headingColumn(archive) : findColumn(archive, "base").value()};
     if (anyErrors(archive.findings))
         layout.columns.push_back(findColumn(archive, "status").value());
-    if (layout.grouping->name == "shader_pass") // Lists of keywords need all the room.
-        return layout;
-    for (const char* name : {"bind_count", "blend", "raster.cull", "depth_stencil", "stages"}) {
+    // Names that stand in for hashes say the state themselves, and need the room.
+    const std::vector names = hasHashes ? std::vector{"bind_count"}
+                                        : std::vector{"bind_count", "blend", "raster.cull", "depth_stencil", "stages"};
+    for (const char* name : names) {
         Column column = findColumn(archive, name).value();
         const auto isFixed = [](const ColumnValue& it) {
             return !it.label.empty() && it.label != "Dynamic" && it.text != "dynamic";
@@ -37,7 +38,8 @@ QVariantMap ListLayout::saved() const
     return {{"columns", names},
             {"grouping", grouping ? qs(grouping->name) : QString()},
             {"sorting", sorting ? qs(sorting->name) : QString()},
-            {"descending", isDescending}};
+            {"descending", isDescending},
+            {"pictures", hasPictures}};
 }
 
 ListLayout ListLayout::restored(const Archive& archive, const QVariantMap& saved)
@@ -48,8 +50,11 @@ ListLayout ListLayout::restored(const Archive& archive, const QVariantMap& saved
         auto column = findColumn(archive, name.toStdString());
         return column ? std::optional(std::move(*column)) : std::nullopt;
     };
-    ListLayout layout{
-        {}, named(saved["grouping"].toString()), named(saved["sorting"].toString()), saved["descending"].toBool()};
+    ListLayout layout{{},
+                      named(saved["grouping"].toString()),
+                      named(saved["sorting"].toString()),
+                      saved["descending"].toBool(),
+                      saved["pictures"].toBool()};
     for (const QString& name : saved["columns"].toStringList()) {
         if (auto column = named(name))
             layout.columns.push_back(std::move(*column));

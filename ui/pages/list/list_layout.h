@@ -13,6 +13,7 @@ struct ListLayout {
     std::optional<Column> grouping;
     std::optional<Column> sorting;
     bool isDescending = false;
+    bool hasPictures = false;
 
     /// What tells the archive's pipelines apart, judged by a sample of them.
     static ListLayout suitedTo(const Archive& archive);

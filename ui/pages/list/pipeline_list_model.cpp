@@ -3,6 +3,7 @@
 #include "base/wording.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
+#include "ui/widgets/item_view.h"
 
 #include <QItemSelection>
 
@@ -12,7 +13,6 @@ void PipelineListModel::setListing(PipelineListing listing)
 {
     beginResetModel();
     m_cells.clear();
-    m_distinctions.clear();
     m_isUnbaked = {}; // It was for the earlier listing's archive.
     m_listing = std::move(listing);
     endResetModel();
@@ -45,13 +45,6 @@ const Column* PipelineListModel::columnAt(const QModelIndex& index) const
     return row.group != PipelineRows::noGroup && row.depth == 0 ? &*layout.grouping : nullptr;
 }
 
-const Distinctions& PipelineListModel::distinctionsOf(std::uint32_t group) const
-{
-    if (!m_distinctions.contains(group))
-        m_distinctions.insert(group, new Distinctions(archive(), m_listing.groups.members[group]));
-    return *m_distinctions[group];
-}
-
 QString PipelineListModel::titleOfGroup(const PipelineRows::Row& row) const
 {
     const Column& grouping = *m_listing.request.layout.grouping;
@@ -59,37 +52,29 @@ QString PipelineListModel::titleOfGroup(const PipelineRows::Row& row) const
     if (label.isEmpty())
         return tr("%1: none").arg(qs(grouping.title));
     if (grouping.name == "family") {
-        const Pipeline& first = archive()[row.pipeline];
-        return tr("Like %1").arg(
-            qs(isNamedByHash(first) ? headingColumn(archive()).valueOf(archive(), first).label : first.name));
+        return tr("Family of %1").arg(qs(names().startOf(row.pipeline)));
     }
     return grouping.field || grouping.name.starts_with("extra.") ? qs(grouping.title) + ": " + label : label;
 }
 
-/// Under its base, "rock/wet" needs only "wet". A hash is the last resort.
+/// A row leaves out the start of its name where its base or its heading has just said that.
 QString PipelineListModel::shortName(const PipelineRows::Row& row) const
 {
-    const Pipeline& pipeline = archive()[row.pipeline];
-    if (row.group == PipelineRows::noGroup && row.depth > 0 &&
-        pipeline.name.starts_with(archive()[pipeline.base].name + '/'))
-        return qs(pipeline.name.substr(archive()[pipeline.base].name.size() + 1));
-    if (!pipeline.isReadable)
-        return qs(pipeline.name);
-    if (pipeline.isVariant() && isNamedByHash(archive()[pipeline.base]) &&
-        pipeline.name.starts_with(archive()[pipeline.base].name + '/'))
-        return shortName({pipeline.base, row.group, 0, row.depth}) +
-               qs(pipeline.name.substr(archive()[pipeline.base].name.size()));
-    if (!isNamedByHash(pipeline) || row.group == PipelineRows::noGroup)
-        return qs(pipeline.name);
-    return row.depth == 0 ? titleOfGroup(row) : qs(distinctionsOf(row.group).nameOf(pipeline));
+    const QString name = qs(names()[row.pipeline]);
+    if (row.depth == 0)
+        return name;
+    if (row.group == PipelineRows::noGroup)
+        return archive()[row.pipeline].isVariant() ? qs(names().besideKin(row.pipeline)) : name;
+    const QString start = titleOfGroup(row) + qs(Names::separator);
+    return name.mid(name.startsWith(start) ? start.size() : 0);
 }
 
 Cell PipelineListModel::nameCell(const PipelineRows::Row& row) const
 {
     if (row.isHeading)
-        return {QString("%1 (%2)").arg(titleOfGroup(row), qs(grouped(row.children))), Cell::bold};
+        return {QString("%1 (%2)").arg(titleOfGroup(row), qs(grouped(row.children))), Cell::heading};
     const Pipeline& pipeline = archive()[row.pipeline];
-    Cell cell{.text = shortName(row), .toolTip = qs(pipeline.name)};
+    Cell cell{.text = shortName(row), .toolTip = Cell::pipeline(*m_listing.request.snapshot, row.pipeline).toolTip};
     if (!isUsable(pipeline.status))
         cell.icon = iconOf(pipeline.status);
     if (m_isUnbaked && m_isUnbaked(pipeline)) {
@@ -131,8 +116,7 @@ std::vector<PipelineIndex> PipelineListModel::pipelinesIn(const QItemSelection& 
     return pipelines;
 }
 
-std::vector<std::vector<std::string>> PipelineListModel::exportedRows(const QItemSelection* selection,
-                                                                      std::span<const int> columns) const
+void PipelineListModel::exportRows(const QItemSelection* selection, std::span<const int> columns, Rows& rows) const
 {
     std::vector<PipelineIndex> pipelines;
     if (selection) {
@@ -147,11 +131,10 @@ std::vector<std::vector<std::string>> PipelineListModel::exportedRows(const QIte
                 pipelines.push_back(row.pipeline);
         }
     }
-    std::vector<std::vector<std::string>> rows;
     for (const PipelineIndex each : pipelines) {
         std::ranges::transform(columns, std::back_inserter(rows.emplace_back()), [&](int column) {
             return column == nameColumn
-                       ? archive()[each].name
+                       ? names()[each]
                        : valueCell(archive()[each],
                                    m_listing.request.layout.columns[static_cast<std::size_t>(column - 1)])
                              .data(Cell::exportRole)
@@ -159,7 +142,12 @@ std::vector<std::vector<std::string>> PipelineListModel::exportedRows(const QIte
                              .toStdString();
         });
     }
-    return rows;
+    // The stored name is what an engine's log and the command line go by.
+    if (archive().capabilities().hasHashedNames) {
+        rows.front().push_back(tr("Stored name").toStdString());
+        for (std::size_t i = 0; i < pipelines.size(); ++i)
+            rows[i + 1].push_back(archive()[pipelines[i]].name);
+    }
 }
 
 QVariant PipelineListModel::data(const QModelIndex& index, int role) const
@@ -170,12 +158,16 @@ QVariant PipelineListModel::data(const QModelIndex& index, int role) const
     if (role == Cell::headingRole)
         return row.isHeading;
     if (role == detailRole) {
-        const QStringList keywords =
-            qsList(row.isHeading ? distinctionsOf(row.group).usualKeywords() : std::span<const std::string>());
-        return keywords.isEmpty() ? QString() : tr("Usual keywords: ") + keywords.join(' ');
+        const QStringList keywords = qsList(row.isHeading && titleOfGroup(row) == qs(names().startOf(row.pipeline))
+                                                ? names().usualKeywords(row.pipeline)
+                                                : std::span<const std::string>());
+        return keywords.isEmpty() ? QString() : tr("Most of these have: ") + keywords.join(' ');
     }
     if (role == Cell::exportRole && index.column() == nameColumn)
         return qs(archive()[row.pipeline].name);
+    if (role == Qt::DecorationRole && index.column() == nameColumn && !row.isHeading &&
+        m_listing.request.layout.hasPictures && m_listing.request.snapshot == m_document.snapshot())
+        return thumbnailIcon(m_document, row.pipeline);
     const std::pair place(index.row(), index.column());
     if (!m_cells.contains(place))
         m_cells.insert(place, new Cell(index.column() == nameColumn ? nameCell(row)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "query/distinctions.h"
+#include "ui/document/document.h"
 #include "ui/pages/list/pipeline_listing.h"
 #include "ui/widgets/cell.h"
 
@@ -14,9 +15,9 @@ class PipelineListModel : public QAbstractTableModel, public ExportingModel {
 public:
     static constexpr int nameColumn = 0;
     /// A heading gives what its rows have in common, which they then leave out.
-    static constexpr int detailRole = Cell::headingRole + 1;
+    static constexpr int detailRole = Cell::depthRole + 1;
 
-    using QAbstractTableModel::QAbstractTableModel;
+    PipelineListModel(Document& document, QObject* parent) : QAbstractTableModel(parent), m_document(document) {}
 
     void setListing(PipelineListing listing);
     const PipelineListing& listing() const { return m_listing; }
@@ -30,8 +31,7 @@ public:
 
     /// A heading stands for its rows, unless they can be picked one by one beside it.
     std::vector<PipelineIndex> pipelinesIn(const QItemSelection& selection) const;
-    std::vector<std::vector<std::string>> exportedRows(const QItemSelection* selection,
-                                                       std::span<const int> columns) const override;
+    void exportRows(const QItemSelection* selection, std::span<const int> columns, Rows& rows) const override;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -40,17 +40,17 @@ public:
 
 private:
     const Archive& archive() const { return m_listing.request.snapshot->archive(); }
-    const Distinctions& distinctionsOf(std::uint32_t group) const;
+    const Names& names() const { return m_listing.request.snapshot->names(); }
     QString titleOfGroup(const PipelineRows::Row& row) const;
     QString shortName(const PipelineRows::Row& row) const;
     Cell nameCell(const PipelineRows::Row& row) const;
     Cell valueCell(const Pipeline& pipeline, const Column& column) const;
 
+    Document& m_document;
     PipelineListing m_listing;
     std::function<bool(const Pipeline&)> m_isUnbaked;
     // Each takes decoding state, and a view asks often.
     mutable QCache<std::pair<int, int>, Cell> m_cells{4000};
-    mutable QCache<std::uint32_t, Distinctions> m_distinctions{200};
 };
 
 } // namespace psokiln::ui

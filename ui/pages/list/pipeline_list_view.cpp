@@ -67,7 +67,7 @@ void PipelineListView::fitNameColumn()
 {
     const int others = horizontalHeader()->length() - columnWidth(PipelineListModel::nameColumn);
     setColumnWidth(PipelineListModel::nameColumn,
-                   std::max(viewport()->width() - others, 19 * fontMetrics().horizontalAdvance('0')));
+                   std::max(viewport()->width() - others, 17 * fontMetrics().horizontalAdvance('0')));
 }
 
 void PipelineListView::resizeEvent(QResizeEvent* event)
@@ -76,19 +76,12 @@ void PipelineListView::resizeEvent(QResizeEvent* event)
     fitNameColumn();
 }
 
-QFont PipelineListView::detailFont() const
-{
-    QFont small = font();
-    small.setPointSizeF(small.pointSizeF() * 0.8);
-    return small;
-}
-
 int PipelineListView::heightOfDetail(int row) const
 {
     const QString detail = m_model->index(row, 0).data(PipelineListModel::detailRole).toString();
     if (detail.isEmpty() || !m_model->isOpen(row) || areMany(static_cast<std::size_t>(m_model->rowCount())))
         return 0;
-    return QFontMetrics(detailFont())
+    return QFontMetrics(fontOf(TextStyle::caption))
                .boundingRect(0, 0, viewport()->width() - 2 * indentation, 0, Qt::TextWordWrap, detail)
                .height() +
            2;
@@ -98,7 +91,9 @@ int PipelineListView::heightOfRow(int row) const
 {
     const PipelineRows::Row& shown = m_model->rowAt(row);
     const int width = shown.isHeading ? viewport()->width() : columnWidth(PipelineListModel::nameColumn);
-    const int name = heightOfText(m_model->index(row, 0), width - (shown.depth + 1) * indentation);
+    const int name =
+        heightOfText(m_model->index(row, 0), (shown.isHeading ? width : roomInCell(m_model->index(row, 0), width)) -
+                                                 (shown.depth + 1) * indentation);
     return shown.isHeading ? name + heightOfDetail(row) : std::max(name, RowView::heightOfRow(row));
 }
 
@@ -117,10 +112,10 @@ void PipelineListView::paintEvent(QPaintEvent* event)
         option.rect = {0, rowViewportPosition(row), viewport()->width(), rowHeight(row)};
         option.state.setFlag(QStyle::State_Selected,
                              selectionModel()->isSelected(index) || (hasFocus() && currentIndex().row() == row));
-        painter.fillRect(option.rect, palette().alternateBase());
+        painter.fillRect(option.rect, index.data(Qt::BackgroundRole).value<QColor>());
         const int detail = heightOfDetail(row);
         option.rect.setHeight(option.rect.height() - detail);
-        painter.setFont(detailFont());
+        painter.setFont(fontOf(TextStyle::caption));
         painter.setPen(dimText(palette()));
         painter.drawText(QRect(indentation + 3, option.rect.bottom(), viewport()->width() - 2 * indentation, detail),
                          Qt::TextWordWrap,

@@ -27,7 +27,6 @@ protected:
 
 private:
     void fitNameColumn();
-    QFont detailFont() const;
     int heightOfDetail(int row) const;
 
     PipelineListModel* m_model;

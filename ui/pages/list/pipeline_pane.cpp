@@ -7,6 +7,7 @@
 #include "ui/pages/list/search_box.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 
 #include <QHeaderView>
 #include <QLabel>
@@ -47,7 +48,8 @@ PipelinePane::PipelinePane(Document& document, const Actions& actions)
       m_search(named(tr("Search"), new SearchBox(document))),
       m_searchNote(named(tr("Search result"), plainLabel())),
       m_grouping(menuButton({"groupBy", {}}, [this](QMenu& menu) { fillGroupingMenu(menu); })),
-      m_model(new PipelineListModel(this)),
+      m_pictures(withName("pictures", new QToolButton)),
+      m_model(new PipelineListModel(document, this)),
       m_view(named(tr("Pipelines"), new PipelineListView(m_model))),
       m_layout(ListLayout::suitedTo(document.archive()))
 {
@@ -64,7 +66,20 @@ PipelinePane::PipelinePane(Document& document, const Actions& actions)
     fold->setText("±");
     fold->setToolTip(fold->accessibleName());
     connect(fold, &QToolButton::clicked, this, &PipelinePane::toggleAll);
-    setLayout(column({m_search, m_searchNote, {m_view, 1}, row({fold, {m_grouping, 1}, columns})}, 4));
+    m_pictures->setText(tr("Pictures"));
+    m_pictures->setToolTip(tr("Show a picture of each pipeline"));
+    m_pictures->setCheckable(true);
+    connect(m_pictures, &QToolButton::clicked, this, [this](bool isOn) {
+        m_layout.hasPictures = isOn;
+        relist();
+    });
+    connect(&document.thumbnails(), &Thumbnails::changed, this, [this] {
+        if (m_layout.hasPictures)
+            m_view->viewport()->update();
+    });
+    setLayout(
+        column({row({{m_search, 1}, m_pictures}), {m_view, 1}, m_searchNote, row({fold, {m_grouping, 1}, columns})},
+               spacing::tight));
 
     QHeaderView* header = m_view->horizontalHeader();
     for (QWidget* widget : std::initializer_list<QWidget*>{m_view, header})
@@ -73,7 +88,7 @@ PipelinePane::PipelinePane(Document& document, const Actions& actions)
     connect(header, &QWidget::customContextMenuRequested, this, &PipelinePane::showHeaderMenu);
     connect(header, &QHeaderView::sortIndicatorChanged, this, &PipelinePane::sortBy);
     connect(m_search, &QLineEdit::textChanged, this, &PipelinePane::showArchive);
-    connect(m_search, &QLineEdit::returnPressed, this, [this] {
+    connect(m_search, &SearchBox::left, this, [this] {
         m_view->setFocus();
         if (!m_view->selectionModel()->hasSelection())
             m_view->selectRow(m_model->rowCount() > 0 && m_model->rowAt(0).isHeading ? 1 : 0);
@@ -115,7 +130,7 @@ void PipelinePane::showCellMenu(const QPoint& point)
                 withName(caption.name, menu.addAction(caption.text.arg(what), this, [this, more = qs(word->spelled())] {
                     setQuery((m_search->text().trimmed() + ' ' + more).trimmed());
                 }));
-                word->path.insert(0, "!");
+                word->path.insert(word->path.begin(), '!');
             }
             menu.addSeparator();
         }
@@ -288,7 +303,9 @@ void PipelinePane::markUnbaked()
 void PipelinePane::showLayout(const ListLayout& before)
 {
     const ListLayout& layout = m_model->listing().request.layout;
-    m_grouping->setText(layout.grouping ? tr("Grouped by %1").arg(asCaption(qs(layout.grouping->title)))
+    m_pictures->setChecked(layout.hasPictures);
+    m_view->showPictures(layout.hasPictures ? 3 * fontMetrics().height() : 0);
+    m_grouping->setText(layout.grouping ? tr("Group: %1").arg(asCaption(qs(layout.grouping->title)))
                                         : tr("Not grouped"));
     if (!std::ranges::equal(layout.columns, before.columns, {}, &Column::name, &Column::name) || layout.columns.empty())
         m_view->fitColumns(std::exchange(m_savedWidths, {}));

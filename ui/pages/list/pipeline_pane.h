@@ -5,12 +5,12 @@
 #include "ui/pages/page.h"
 
 class QLabel;
-class QLineEdit;
 class QPushButton;
 
 namespace psokiln::ui {
 
 class PipelineListView;
+class SearchBox;
 
 /// The table of pipelines, with its search, columns and grouping.
 class PipelinePane : public Page {
@@ -52,9 +52,10 @@ private:
     bool isCurrent() const { return m_model->listing().request.snapshot == m_document.snapshot(); }
     void takeSelectionFromView();
 
-    QLineEdit* m_search;
+    SearchBox* m_search;
     QLabel* m_searchNote;
     QPushButton* m_grouping;
+    QToolButton* m_pictures;
     PipelineListModel* m_model;
     PipelineListView* m_view;
     ListLayout m_layout;

@@ -12,9 +12,9 @@ namespace psokiln::ui {
 
 SearchBox::SearchBox(Document& document) : m_document(document), m_offers(new QStringListModel(this))
 {
-    setPlaceholderText(tr("Search: any text, or cull=none"));
+    setPlaceholderText(tr("Search, or try cull=none"));
     setClearButtonEnabled(true);
-    setToolTip(asToolTip(tr("Words that must all hold:") +
+    setToolTip(asToolTip(tr("A pipeline is listed if it matches every word. For example:") +
                          "\nrock\ncull=none\ndepth.func!=less\nraster.depth_bias>0\n"
                          "status=damaged\nkeyword=_NORMALMAP\nmaterial=/Game/Rocks\nbind_count<2"));
     auto* offers = new QCompleter(m_offers, this);
@@ -38,9 +38,11 @@ void SearchBox::keyPressEvent(QKeyEvent* event)
         event->ignore();
         return;
     }
-    if (isEnter) {
+    if (isEnter || (event->key() == Qt::Key_Down && !popup->isVisible())) {
         m_completing.abandon();
         popup->hide();
+        Q_EMIT left();
+        return;
     }
     QLineEdit::keyPressEvent(event);
 }

@@ -11,8 +11,14 @@ namespace psokiln::ui {
 
 /// Takes a query, and completes its fields and values from the document.
 class SearchBox : public QLineEdit {
+    Q_OBJECT
+
 public:
     explicit SearchBox(Document& document);
+
+Q_SIGNALS:
+    /// The user is done, and wants the list: Enter was pressed, or Down with no completions to go through.
+    void left();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

@@ -4,6 +4,7 @@
 #include "operations/info.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 #include "ui/widgets/item_view.h"
 #include "ui/widgets/prompts.h"
 
@@ -14,7 +15,7 @@ namespace psokiln::ui {
 
 DriverCachePage::DriverCachePage(Document& document)
     : Page(document),
-      m_heading(named(tr("Cache kind"), headingLabel())),
+      m_heading(named(tr("Cache kind"), titleLabel())),
       m_facts(named(tr("Cache facts"), new TableView({tr("Property"), tr("Value")}, {26, 0}))),
       m_verdict(named(tr("Cache verdict"), plainLabel()))
 {
@@ -29,7 +30,7 @@ DriverCachePage::DriverCachePage(Document& document)
                 {m_facts, 1},
                 row({withGpu, withFile, {}}),
                 {m_verdict, 1}},
-               8));
+               spacing::page));
 
     connect(withGpu, &QPushButton::clicked, this, [this] {
         compare([](const Archive& archive, Job& job) {
@@ -61,7 +62,7 @@ void DriverCachePage::showArchive()
     for (const NamedCache& cache : caches) {
         kinds.append(qs(cache.description));
         if (caches.size() > 1)
-            rows.push_back({Cell{tr("File"), Cell::bold}, Cell{qs(cache.name), Cell::bold}});
+            rows.push_back({Cell{tr("File"), Cell::heading}, Cell{qs(cache.name), Cell::heading}});
         for (const auto& [label, value] : describe(cache.facts))
             rows.push_back({Cell{qs(label)}, Cell{qs(value)}});
     }

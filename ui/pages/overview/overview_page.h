@@ -1,18 +1,16 @@
 #pragma once
 
 #include "ui/pages/page.h"
-#include "ui/widgets/cell.h"
 
 class QLabel;
-class QTabWidget;
 
 namespace psokiln::ui {
 
-class BarChart;
-class MaterialTables;
+class GalleryView;
 class TableView;
 
-/// Health, totals, the top causes, and what makes the archive big.
+/// A line of health, and then the materials as pictures. Where nothing can be drawn: the largest groups of pipelines,
+/// and the top causes of their number.
 class OverviewPage : public Page {
     Q_OBJECT
 
@@ -22,38 +20,29 @@ public:
 Q_SIGNALS:
     void queryChosen(const QString& query);
     void causeChosen(const std::string& axis);
+    void materialOpened();
 
 protected:
     PageReport report() const override;
     void showArchive() override;
+    void showSelection() override;
 
 private:
-    struct Tile {
-        QLabel* figure;
-        QLabel* caption;
-    };
-
-    QWidget* addTile(const QString& name);
-    void showTotals();
+    void showHealth();
+    void showTables();
     void showCauses();
-    void showBytesByKind();
-    void showReuse(QList<double> counts);
-    void showOccupancy(const std::map<std::uint32_t, int>& byWaves);
-    void showTop(TableView& table, std::vector<ComponentIndex> top, Cell (*show)(std::uint64_t),
-                 Sharing::Measure measure);
 
-    std::vector<Tile> m_tiles;
+    QLabel* m_icon;
+    QLabel* m_health;
+    QLabel* m_totals;
     QLabel* m_contents;
+    GalleryView* m_gallery;
     TableView* m_causes;
+    QWidget* m_tables;
+    QWidget* m_groups = nullptr;
     std::vector<std::string> m_axes;
     Calculation m_ranking{this};
-    BarChart* m_bytes;
-    BarChart* m_reuse;
-    BarChart* m_occupancy;
-    TableView* m_largest;
-    TableView* m_mostShared;
-    QTabWidget* m_sizes;
-    MaterialTables* m_materials = nullptr;
+    Calculation m_grouping{this};
 };
 
 } // namespace psokiln::ui

@@ -6,6 +6,7 @@
 #include "ui/pages/preview/parameter_row.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 
 #include <QEvent>
 #include <QLabel>
@@ -24,8 +25,9 @@ MaterialPane::MaterialPane(Document& document)
     buildRows();
 }
 
-void MaterialPane::setParameters(const std::vector<Parameter>& parameters)
+void MaterialPane::setParameters(const std::vector<Parameter>& parameters, const std::vector<Swatch>& swatches)
 {
+    m_swatches = swatches;
     // In the order that an artist reaches for them.
     std::vector<Parameter> sorted = parameters;
     std::ranges::stable_sort(sorted, {}, [](const Parameter& it) {
@@ -33,10 +35,9 @@ void MaterialPane::setParameters(const std::vector<Parameter>& parameters)
         const bool isSupplied = it.guess.kind == ParameterKind::constant && !it.guess.source.empty();
         return isSupplied ? 3 : ranks[static_cast<std::size_t>(it.guess.kind)];
     });
-    if (std::exchange(m_parameters, sorted) != sorted) {
+    if (std::exchange(m_parameters, sorted) != sorted)
         buildRows();
-        showSelection();
-    }
+    showSelection();
     m_parametersOf = selection().names(1);
     placeWaitingFiles();
 }
@@ -45,7 +46,7 @@ void MaterialPane::buildRows()
 {
     constexpr std::size_t mostRows = 120;
     m_rows.clear();
-    auto* rows = column({}, 6);
+    auto* rows = column({}, spacing::tight);
     for (QString lastHeading;
          const Parameter& parameter : std::span(m_parameters).first(std::min(m_parameters.size(), mostRows))) {
         const ParameterKind kind = parameter.guess.kind;
@@ -55,7 +56,7 @@ void MaterialPane::buildRows()
                                 : parameter.guess.source.empty()  ? tr("Constants")
                                                                   : tr("Camera, light and time");
         if (std::exchange(lastHeading, heading) != heading) {
-            rows->addSpacing(4);
+            rows->addSpacing(spacing::tight);
             rows->addWidget(headingLabel(heading));
         }
         auto* editor = m_rows.emplace_back(new ParameterRow(parameter));
@@ -70,13 +71,12 @@ void MaterialPane::buildRows()
             ++m_gesture;
         });
     }
-    QLabel* help = plainLabel(
+    QLabel* help = dimLabel(
         m_parameters.empty()
             ? tr("Where a pipeline is drawn with its own shaders, their mesh, textures and constants are set here.")
         : m_parameters.size() > mostRows ? tr("%1 more can be set in the recipe.").arg(m_parameters.size() - mostRows)
-                                         : tr("Drop a glTF mesh, or a PNG or JPEG image, on its slot. All is kept in "
-                                              "the recipe, and never reaches the archive."));
-    help->setForegroundRole(QPalette::PlaceholderText);
+                                         : tr("Drop a glTF mesh, or a PNG or JPEG image, on its row. These settings "
+                                              "are only for previews: they are saved in the recipe, and never baked."));
     rows->addWidget(help);
     rows->addStretch();
     if (QWidget* old = m_scroll->takeWidget())
@@ -100,9 +100,13 @@ void MaterialPane::showSelection()
     m_reach->setVisible(pipeline && pipeline->isVariant());
     if (pipeline && pipeline->isVariant())
         m_reach->setText(tr("This material is shared with the base, %1. A change here shows on that too.")
-                             .arg(qs(m_document.archive()[pipeline->base].name)));
-    for (std::size_t i = 0; i < m_rows.size(); ++i)
-        m_rows[i]->showSetting(findSetting(material, m_parameters[i].guess));
+                             .arg(m_document.snapshot()->nameOf(pipeline->base)));
+    const Material lent = pipeline ? lentMaterialOf(project(), *pipeline) : Material();
+    for (std::size_t i = 0; i < m_rows.size(); ++i) {
+        const MaterialSetting* chosen = findSetting(material, m_parameters[i].guess);
+        m_rows[i]->showSetting(chosen ? *chosen : m_parameters[i].guess, chosen && !std::ranges::count(lent, *chosen),
+                               m_swatches);
+    }
 }
 
 void MaterialPane::change(const MaterialSetting& setting,

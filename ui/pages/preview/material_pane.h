@@ -15,7 +15,7 @@ class MaterialPane : public Page {
 public:
     explicit MaterialPane(Document& document);
 
-    void setParameters(const std::vector<Parameter>& parameters);
+    void setParameters(const std::vector<Parameter>& parameters, const std::vector<Swatch>& swatches);
     /// Meshes and images, each for the slot that suits it. They wait for the selection's parameters.
     void takeFiles(std::span<const Path> files);
 
@@ -32,6 +32,7 @@ private:
     QLabel* m_reach;
     QScrollArea* m_scroll;
     std::vector<Parameter> m_parameters;
+    std::vector<Swatch> m_swatches;
     std::vector<ParameterRow*> m_rows;                      // One row for each of the first parameters.
     std::optional<std::vector<std::string>> m_parametersOf; // The pipeline that was current when they came.
     std::vector<Path> m_waitingFiles;

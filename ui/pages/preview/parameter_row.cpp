@@ -1,5 +1,6 @@
 #include "ui/pages/preview/parameter_row.h"
 
+#include "ui/document/previewer.h"
 #include "ui/support/layouts.h"
 #include "ui/support/theme.h"
 #include "ui/widgets/number_slider.h"
@@ -53,24 +54,26 @@ ParameterRow::ParameterRow(Parameter parameter)
       m_option(named(titleOf(m_parameter.guess) + tr(" option"), new QComboBox)),
       m_swatch(named(titleOf(m_parameter.guess) + tr(" colour"), new QToolButton)),
       m_reset(named(titleOf(m_parameter.guess) + tr(" reset"), new QToolButton)),
-      m_numbers(widgetWith(column({})))
+      m_numbers(widgetWith(row({})))
 {
     const QString title = titleOf(m_parameter.guess);
     const int digit = fontMetrics().horizontalAdvance('0');
     setObjectName(title + tr(" slot"));
     setAcceptDrops(true);
-    m_name->setText(breakable(title, fontMetrics(), 11 * digit));
+    m_name->setText(breakable(title, fontMetrics(), 9 * digit));
     m_name->setToolTip(asToolTip((qs(m_parameter.typeName) + ' ' + title).trimmed()));
-    m_source->setFixedWidth(21 * digit);
-    m_swatch->setToolTip(tr("Choose a colour"));
+    m_source->setFixedWidth(16 * digit);
+    m_swatch->setAutoRaise(true);
+    m_swatch->setIconSize(QSize(2, 2) * fontMetrics().height() *
+                          (m_parameter.guess.kind == ParameterKind::texture ? 1 : 0.6));
     m_reset->setIcon(icon("reset"));
     m_reset->setAutoRaise(true);
-    m_reset->setToolTip(tr("Take the guess again"));
+    m_reset->setToolTip(tr("Go back to the value that PSO Kiln guessed"));
     if (m_parameter.isMatrix) {
-        m_option->addItem(tr("As the shader multiplies"));
+        m_option->addItem(tr("Not transposed"));
         m_option->addItem(tr("Transposed"), qs(transposedOption));
     } else {
-        m_option->addItem(m_parameter.isColor ? tr("Colour (sRGB)") : tr("Data (linear), going by its name"));
+        m_option->addItem(m_parameter.isColor ? tr("Colour (sRGB)") : tr("Data (linear)"));
         m_option->addItem(tr("Always sRGB"), qs(srgbOption));
         m_option->addItem(tr("Always linear"), qs(linearOption));
     }
@@ -81,10 +84,11 @@ ParameterRow::ParameterRow(Parameter parameter)
         auto* slider = m_sliders.emplace_back(
             new NumberSlider((title + ' ' + letter).trimmed(),
                              m_parameter.isWhole ? NumberSlider::Numbers::whole : NumberSlider::Numbers::real));
-        auto* label = new QLabel(letter);
-        label->setFixedWidth(3 * digit);
-        label->setAlignment(Qt::AlignCenter);
-        static_cast<QBoxLayout*>(m_numbers->layout())->addLayout(row({label, {slider, 1}}));
+        if (!letter.isEmpty()) {
+            slider->hideSlider();
+            m_numbers->layout()->addWidget(new QLabel(letter));
+        }
+        static_cast<QBoxLayout*>(m_numbers->layout())->addWidget(slider, 1);
         connect(slider, &NumberSlider::finished, this, &ParameterRow::finished);
         connect(slider, &NumberSlider::valueChanged, this, [this, i](double value) {
             std::vector<double> all = numbers();
@@ -92,13 +96,13 @@ ParameterRow::ParameterRow(Parameter parameter)
             Q_EMIT changed({m_shown.kind, m_shown.name, {}, all});
         });
     }
-    m_numbers->layout()->setSpacing(1);
+    m_numbers->layout()->setSpacing(spacing::tight);
     auto* lines = column({row({{m_name, 1}, m_swatch, m_source, m_reset}), m_option, m_numbers});
-    lines->setSpacing(2);
+    lines->setSpacing(0);
     setLayout(lines);
 
     connect(m_source, &QComboBox::activated, this, &ParameterRow::chooseSource);
-    connect(m_swatch, &QToolButton::clicked, this, &ParameterRow::chooseColor);
+    connect(m_swatch, &QToolButton::clicked, this, [this] { m_shown.source.empty() ? chooseColor() : browse(); });
     connect(m_reset, &QToolButton::clicked, this, &ParameterRow::resetWanted);
     connect(m_option, &QComboBox::activated, this, [this] {
         Q_EMIT changed(
@@ -133,16 +137,16 @@ void ParameterRow::listSources()
     m_source->setToolTip(asToolTip(m_shown.isFile() ? qs(m_shown.source) : m_source->currentText()));
 }
 
-void ParameterRow::showSetting(const MaterialSetting* chosen)
+void ParameterRow::showSetting(const MaterialSetting& setting, bool isChosen, std::span<const Swatch> swatches)
 {
-    const MaterialSetting before = std::exchange(m_shown, chosen ? *chosen : m_parameter.guess);
+    const MaterialSetting before = std::exchange(m_shown, setting);
     if (before.source != m_shown.source || m_source->count() == 0)
         listSources();
     QFont weight = font();
-    weight.setBold(chosen != nullptr);
+    weight.setBold(isChosen);
     m_name->setFont(weight);
-    m_reset->setEnabled(chosen != nullptr);
-    m_option->setVisible(m_parameter.isMatrix ? chosen && !m_shown.source.empty()
+    m_reset->setEnabled(isChosen);
+    m_option->setVisible(m_parameter.isMatrix ? isChosen && !m_shown.source.empty()
                                               : m_shown.kind == ParameterKind::texture && m_shown.isFile());
     m_option->setCurrentIndex(std::max(m_option->findData(qs(m_shown.option)), 0));
 
@@ -150,10 +154,14 @@ void ParameterRow::showSetting(const MaterialSetting* chosen)
     for (std::size_t i = 0; i < values.size(); ++i)
         m_sliders[i]->setValue(values[i]);
     m_numbers->setVisible(m_shown.source.empty() && !values.empty());
-    m_swatch->setVisible(m_shown.source.empty() && values.size() >= 3 &&
-                         (m_parameter.isColor || m_shown.kind == ParameterKind::texture));
-    QPixmap swatch(32, 32);
-    swatch.fill(colorOf(std::span(values).first(std::min<std::size_t>(values.size(), 3))));
+    m_swatch->setVisible(m_shown.kind == ParameterKind::texture ||
+                         (m_shown.source.empty() && values.size() >= 3 && m_parameter.isColor));
+    m_swatch->setToolTip(m_shown.source.empty() ? tr("Choose a colour") : tr("Choose an image"));
+    QPixmap swatch(m_swatch->iconSize());
+    swatch.fill(m_shown.source.empty() ? colorOf(std::span(values).first(std::min<std::size_t>(values.size(), 3)))
+                                       : Qt::transparent);
+    if (const Swatch* texture = findIn(swatches, m_shown.source, &Swatch::source))
+        swatch = QPixmap::fromImage(imageOf(texture->picture));
     m_swatch->setIcon(swatch);
 }
 
@@ -167,11 +175,14 @@ void ParameterRow::chooseSource()
 {
     const QString chosen = m_source->currentData().toString();
     m_source->setCurrentIndex(m_source->findData(qs(m_shown.source))); // The document says what it becomes.
-    if (chosen != browseItem) {
-        if (chosen != qs(m_shown.source))
-            takeSource(chosen.toStdString());
-        return;
-    }
+    if (chosen == browseItem)
+        browse();
+    else if (chosen != qs(m_shown.source))
+        takeSource(chosen.toStdString());
+}
+
+void ParameterRow::browse()
+{
     const QPointer<ParameterRow> alive(this); // A new picture may bring other rows while the dialog is open.
     const auto file =
         askForFile(window(), titleOf(m_shown), m_shown.isFile() ? toPath(m_shown.source).parent_path() : Path(),

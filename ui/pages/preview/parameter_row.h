@@ -19,8 +19,8 @@ class ParameterRow : public QWidget {
 public:
     explicit ParameterRow(Parameter parameter);
 
-    /// Null for its guess. Emits nothing.
-    void showSetting(const MaterialSetting* chosen);
+    /// `isChosen` is true for a setting of the user's, which can be reset. Emits nothing.
+    void showSetting(const MaterialSetting& setting, bool isChosen, std::span<const Swatch> swatches);
 
 Q_SIGNALS:
     void changed(const psokiln::MaterialSetting& setting);
@@ -35,6 +35,7 @@ protected:
 private:
     void listSources();
     void chooseSource();
+    void browse();
     void chooseColor();
     /// Changes the source, as a gesture of its own.
     void takeSource(const std::string& source);

@@ -1,6 +1,8 @@
 #include "ui/pages/preview/picture_grid.h"
 
+#include "ui/document/previewer.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -10,7 +12,7 @@
 namespace psokiln::ui {
 namespace {
 
-constexpr int gap = 6;
+constexpr int gap = spacing::usual;
 constexpr double zoomStep = 1.2;
 
 } // namespace
@@ -25,14 +27,13 @@ void PictureGrid::setPreview(const Preview& preview)
 {
     setMessage({});
     for (const Picture& picture : preview.pictures)
-        m_images.append(
-            QImage(picture.pixels.front().data(), picture.width, picture.height, QImage::Format_RGBX8888).copy());
+        m_images.append(imageOf(picture));
     m_captions = qsList(preview.captions);
     m_isComparison = preview.isComparison;
     const bool isMixed = std::ranges::count(preview.drawn, preview.drawn[0]) < std::ssize(preview.drawn);
     for (qsizetype i = 0; i < std::ssize(preview.drawn) && isMixed; ++i) {
         if (const Drawn drawn = preview.drawn[static_cast<std::size_t>(i)]; drawn != Drawn::ownShaders)
-            m_captions[i] += drawn == Drawn::scene ? tr(" (scene)") : tr(" (PS)");
+            m_captions[i] += drawn == Drawn::scene ? tr(" (stand-in scene)") : tr(" (pixel shader only)");
     }
 }
 
@@ -79,19 +80,21 @@ void PictureGrid::draw(QPainter& painter)
     const int cells = m_isComparison ? cellsForPair() : static_cast<int>(m_images.size());
     const auto [columns, size] = gridFor(cells);
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    painter.setFont(fontOf(TextStyle::caption));
     for (int i = 0; i < cells; ++i) {
         const QRect picture(
             {i % columns * (size.width() + gap), i / columns * (size.height() + fontMetrics().height())}, size);
         const QRect cell = picture.adjusted(0, 0, 0, fontMetrics().height());
         const int shown = m_isComparison && m_pairing == Pairing::difference ? 2 : i;
-        const QString caption =
-            m_isComparison && shown == 1 ? tr("Variant: %1").arg(m_captions[2].toLower()) : m_captions[shown];
+        const QString caption = m_isComparison && shown == 1
+                                    ? QString("%1 (%2)").arg(m_captions[1], m_captions[2].toLower())
+                                    : m_captions[shown];
         painter.drawImage(picture, m_images[shown]);
         if (m_isComparison && m_pairing == Pairing::wipe)
             drawWipe(painter, picture);
         else
             painter.drawText(cell, Qt::AlignHCenter | Qt::AlignBottom,
-                             fontMetrics().elidedText(caption, Qt::ElideLeft, cell.width()));
+                             painter.fontMetrics().elidedText(caption, Qt::ElideLeft, cell.width()));
         addArea(cell, caption + '\n' + tr("Drag to orbit, and scroll to zoom."));
     }
     if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange))
@@ -101,8 +104,10 @@ void PictureGrid::draw(QPainter& painter)
 void PictureGrid::drawWipe(QPainter& painter, const QRect& picture)
 {
     const QRect cell = picture.adjusted(0, 0, 0, fontMetrics().height());
-    painter.drawText(cell, Qt::AlignLeft | Qt::AlignBottom, m_captions[0]);
-    painter.drawText(cell, Qt::AlignRight | Qt::AlignBottom, m_captions[1]);
+    for (const auto& [side, caption] :
+         {std::pair(Qt::AlignLeft, m_captions[0]), std::pair(Qt::AlignRight, m_captions[1])})
+        painter.drawText(cell, side | Qt::AlignBottom,
+                         painter.fontMetrics().elidedText(caption, Qt::ElideLeft, cell.width() / 2 - gap));
     const int edge = qRound(m_wipe * picture.width());
     painter.save();
     painter.setClipRect(picture.adjusted(edge, 0, 0, 0));

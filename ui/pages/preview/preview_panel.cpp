@@ -1,8 +1,10 @@
 #include "ui/pages/preview/preview_panel.h"
 
+#include "base/wording.h"
 #include "ui/pages/preview/picture_grid.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 #include "ui/widgets/banner.h"
 
 #include <QCheckBox>
@@ -26,7 +28,7 @@ bool usesTime(std::span<const Parameter> parameters, const Material& material)
 
 } // namespace
 
-PreviewPanel::PreviewPanel(Previewer& previewer, QWidget* extra)
+PreviewPanel::PreviewPanel(Previewer& previewer)
     : m_previewer(previewer),
       m_scene(addChoices(tr("Scene"), sceneChoices)),
       m_backdrop(addChoices(tr("Backdrop"), backdropChoices)),
@@ -36,7 +38,7 @@ PreviewPanel::PreviewPanel(Previewer& previewer, QWidget* extra)
       m_play(withName("play", new QCheckBox(tr("Play")))),
       m_error(named(tr("Preview error"), new Banner)),
       m_pictures(named(tr("Preview"), new PictureGrid)),
-      m_notes(named(tr("Preview notes"), plainLabel()))
+      m_notes(named(tr("Preview notes"), dimLabel()))
 {
     m_zoom->setRange(qRound(100 * leastZoom), qRound(100 * mostZoom));
     m_zoom->setValue(100);
@@ -44,13 +46,13 @@ PreviewPanel::PreviewPanel(Previewer& previewer, QWidget* extra)
     m_zoom->setSuffix(" %");
     m_zoom->setToolTip(tr("Zoom"));
     m_zoom->setKeyboardTracking(false);
-    m_play->setToolTip(tr("Let time run, for a shader that asks for it"));
-    m_notes->setForegroundRole(QPalette::PlaceholderText);
+    m_play->setToolTip(tr("Animate the shader, which reads the time"));
+    m_notes->setFont(fontOf(TextStyle::caption));
+
     m_frames.setInterval(33);
-    auto* controls = row({m_scene, m_backdrop, m_channel, {}});
-    if (extra)
-        controls->addWidget(extra);
-    setLayout(column({controls, m_error, {m_pictures, 1}, row({m_zoom, m_pairing, m_play, {}}), m_notes}));
+    setLayout(column({{overlaid(m_pictures, {m_error}), 1},
+                      row({m_scene, m_backdrop, m_channel, m_zoom, m_pairing, m_play, {}}),
+                      m_notes}));
 
     connect(m_zoom, &QSpinBox::valueChanged, this, &PreviewPanel::request);
     connect(m_pictures, &PictureGrid::resized, this, &PreviewPanel::request);
@@ -79,6 +81,7 @@ QComboBox* PreviewPanel::addChoices(const QString& name, std::span<const ViewCho
 {
     auto* box = named(name, new QComboBox);
     box->setToolTip(name);
+    box->setMinimumWidth(fontMetrics().horizontalAdvance("0000000"));
     for (const ViewChoice& choice : choices)
         box->addItem(tr(choice.label));
     connect(box, &QComboBox::activated, this, &PreviewPanel::request);
@@ -127,20 +130,29 @@ void PreviewPanel::request()
 
     for (const FileVersion& file : m_assetFiles.all()) // Before they are read, so that a change meanwhile shows.
         m_assetFiles.replace(FileVersion::current(file.path, file.kind));
-    m_previewer.draw(this, fitting, m_view, [this, shown = fitting.size()](Result<Preview> preview) {
-        m_isDrawing = false;
-        if (preview && shown < m_subjects.size())
-            preview->notes.insert(preview->notes.begin(), tr("Only the first %1 fit here.").arg(shown).toStdString());
-        if (!m_subjects.empty())
-            present(preview);
-        if (m_isStale)
-            request();
-    });
+    const auto draw = [fitting, view = m_view](PreviewDevice& device, Job& job) {
+        return device.draw(fitting, view, &job);
+    };
+    m_previewer.run(
+        this, draw,
+        [this, shown = fitting.size(), base = fitting[0].baseName, own = fitting[0].name](Result<Preview> preview) {
+            if (preview && preview->isComparison && !base.empty())
+                preview->captions = {base, own, preview->captions[2]};
+            m_isDrawing = false;
+            if (preview && shown < m_subjects.size())
+                preview->notes.insert(preview->notes.begin(),
+                                      tr("Only the first %1 fit here.").arg(shown).toStdString());
+            if (!m_subjects.empty())
+                present(preview);
+            if (m_isStale)
+                request();
+        });
 }
 
 void PreviewPanel::present(const Result<Preview>& preview)
 {
-    Q_EMIT parametersFound(preview ? preview->parameters : std::vector<Parameter>());
+    Q_EMIT materialFound(preview ? preview->parameters : std::vector<Parameter>(),
+                         preview ? preview->swatches : std::vector<Swatch>());
     m_play->setVisible(preview && usesTime(preview->parameters, m_subjects[0].material));
     m_play->setChecked(m_play->isChecked() && !m_play->isHidden());
     if (preview && !preview->errors.empty())
@@ -156,10 +168,12 @@ void PreviewPanel::present(const Result<Preview>& preview)
     }
     m_pictures->setPreview(*preview);
 
-    constexpr int mostNotes = 3;
     const QStringList notes = QStringList(qs(preview->describe())) + qsList(preview->notes);
+    constexpr int mostNotes = 2;
     m_notes->setText(notes.mid(0, mostNotes).join(' ') +
-                     (notes.size() > mostNotes ? tr(" Point here for %1 more.").arg(notes.size() - mostNotes) : ""));
+                     (notes.size() > mostNotes
+                          ? tr(" Point here for %1.").arg(qs(counted(notes.size() - mostNotes, "more note")))
+                          : ""));
     m_notes->setToolTip(asToolTip(notes.join('\n') + '\n' + tr("Device: %1").arg(qs(preview->device))));
 
     const FileVersions known = std::exchange(m_assetFiles, {});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/document/disk_watcher.h"
-#include "ui/pages/preview/previewer.h"
+#include "ui/document/previewer.h"
 
 #include <QElapsedTimer>
 #include <QWidget>
@@ -21,8 +21,7 @@ class PreviewPanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// `extra` joins the row of controls.
-    explicit PreviewPanel(Previewer& previewer, QWidget* extra = nullptr);
+    explicit PreviewPanel(Previewer& previewer);
 
     void setSubjects(Result<std::vector<Subject>> subjects);
 
@@ -31,8 +30,8 @@ public:
     void request();
 
 Q_SIGNALS:
-    /// Gives the first subject's parameters, or none if no shader was drawn.
-    void parametersFound(const std::vector<psokiln::Parameter>& parameters);
+    /// Gives the first subject's parameters and textures, or none if no shader was drawn.
+    void materialFound(const std::vector<psokiln::Parameter>& parameters, const std::vector<psokiln::Swatch>& swatches);
 
 protected:
     void hideEvent(QHideEvent* event) override;

@@ -15,9 +15,9 @@ namespace psokiln::ui {
 
 namespace {
 
-Cell cellOfPipeline(const Archive& archive, const std::string& name)
+Cell cellOfPipeline(const Snapshot& snapshot, const std::string& name)
 {
-    return Cell::pipeline(archive, archive[archive.find(name)]);
+    return Cell::pipeline(snapshot, snapshot.archive().find(name));
 }
 
 } // namespace
@@ -44,7 +44,7 @@ struct ProblemsPage::Listing {
 ProblemsPage::ProblemsPage(Document& document)
     : Page(document),
       m_summary(named(tr("Problem count"), headingLabel())),
-      m_table(named(tr("Problems"), new TableView({tr("Level"), tr("Pipelines"), tr("Problem")}, {12, 24, 0}))),
+      m_table(named(tr("Problems"), new TableView({tr("Severity"), tr("Pipelines"), tr("Problem")}, {12, 24, 0}))),
       m_pipelines(named(tr("Affected pipelines"), new TableView({tr("Pipelines with this problem")}, {0}))),
       m_detail(named(tr("Problem detail"), plainLabel())),
       m_fix(withName("fix", new QPushButton(tr("Fix")))),
@@ -52,7 +52,8 @@ ProblemsPage::ProblemsPage(Document& document)
 {
     auto* save = withName("saveProblems", new QPushButton(tr("Save report…")));
     setLayout(column(
-        {row({{m_summary, 1}, {m_detail, 3}, m_fix, m_fixAll, save}), {row({{m_table, 3}, {m_pipelines, 1}}), 1}}, 4));
+        {row({{m_summary, 1}, {m_detail, 3}, m_fix, m_fixAll, save}), {row({{m_table, 3}, {m_pipelines, 1}}), 1}},
+        spacing::tight));
     const auto selectAffected = [this](std::size_t place) {
         selection().selectPipeline(m_document.archive().find(m_listing->problems[m_current].pipelines[place]));
     };
@@ -108,7 +109,7 @@ void ProblemsPage::list(const std::shared_ptr<const Listing>& listing)
             return {.text = wordFor(problem.severity()),
                     .icon = iconOf(problem.severity()),
                     .toolTip = qs(problem.codeName())};
-        return column == 1 ? cellOfPipeline(snapshot->archive(), problem.pipelines.front()) : Cell{qs(problem.message)};
+        return column == 1 ? cellOfPipeline(*snapshot, problem.pipelines.front()) : Cell{qs(problem.message)};
     };
     const auto ranks = [listing, snapshot](std::size_t index, int column) {
         const Finding& problem = listing->problems[index];
@@ -134,7 +135,7 @@ void ProblemsPage::showProblem(std::size_t index)
     m_pipelines->table().setItems(
         countUpTo(isShared ? problem->pipelines.size() : 0),
         [snapshot = m_document.snapshot(), listing = m_listing, index](std::size_t place, int) {
-            return cellOfPipeline(snapshot->archive(), listing->problems[index].pipelines[place]);
+            return cellOfPipeline(*snapshot, listing->problems[index].pipelines[place]);
         });
     m_detail->setText(!problem ? QString()
                                : qs((problem->rule->field ? problem->rule->field->fullLabel() + ". " : "") +

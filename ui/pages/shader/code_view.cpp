@@ -26,17 +26,18 @@ public:
 protected:
     void highlightBlock(const QString& text) override
     {
+        constexpr QColor blue(0x4c, 0x8b, 0xd9);
         constexpr QColor purple(0x9d, 0x7f, 0xd1);
         static const HighlightRule rules[] = {
-            {QRegularExpression(R"(\b(0x[0-9a-fA-F]+|\d+(\.\d+)?(e[-+]?\d+)?[fu]?)\b)"), colors::warm},
+            {QRegularExpression(R"(\b(0x[0-9a-fA-F]+|\d+(\.\d+)?(e[-+]?\d+)?[fu]?)\b)"), colors::amount},
             {QRegularExpression(
                  R"(\b(void|bool|(float|half|u?int|[iub]?vec|mat)\d?(x\d)?|i\d+|struct|static|const|in|out|)"
                  R"(inout|uniform|layout|cbuffer|register|return|if|else|for|while|switch|case|break|)"
                  R"(discard|define|declare|call|true|false|(RW)?(Texture(\dD|Cube)\w*|\w*Buffer)|)"
                  R"(Sampler\w*State|sampler(\dD|Cube)\w*)\b)"),
-             colors::accent},
+             blue},
             {QRegularExpression(R"(\b(SV|gl)_\w+|^\s*#\s*\w+)"), purple},
-            {QRegularExpression(R"(\bOp[A-Z]\w*|\b(dcl|[sv]|buffer|image|ds|exp)_\w+)"), colors::accent, true},
+            {QRegularExpression(R"(\bOp[A-Z]\w*|\b(dcl|[sv]|buffer|image|ds|exp)_\w+)"), blue, true},
             {QRegularExpression(R"([%@][\w.]+)"), purple, true},
             {QRegularExpression(R"(//.*)"), colors::neutral},
             {QRegularExpression(R"((^|\s);.*|^@@.*)"), colors::neutral, true},

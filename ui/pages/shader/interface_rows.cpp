@@ -46,7 +46,7 @@ private:
     void addHeading(const QString& title, bool hasRows)
     {
         if (hasRows)
-            m_rows.push_back({title, 0, {{title, Cell::bold}}});
+            m_rows.push_back({title, 0, {{title, Cell::heading}}});
     }
 
     void add(int depth, const QString& name, const QString& type, const QString& place, bool isUsed)

@@ -1,5 +1,6 @@
 #include "ui/pages/shader/shader_page.h"
 
+#include "analysis/machine_stats.h"
 #include "recipe/stage_sources.h"
 #include "report/render.h"
 #include "shader/compile/machine_code.h"
@@ -9,6 +10,8 @@
 #include "ui/pages/shader/source_view.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
+#include "ui/widgets/bar_chart.h"
 #include "ui/widgets/export_file.h"
 #include "ui/widgets/field_tree_view.h"
 #include "ui/widgets/pipeline_picker.h"
@@ -39,15 +42,19 @@ ShaderPage::ShaderPage(Document& document)
       m_other(named(tr("Diff with"), new PipelinePicker)),
       m_tabs(named(tr("Shader details"), new QTabWidget)),
       m_source(new SourceView),
-      m_interface(named(tr("Interface"), new FieldTreeView({tr("Name"), tr("Type"), tr("Place")}, {0, 16, 24}))),
+      m_interface(named(tr("Interface"), new FieldTreeView({tr("Name"), tr("Type"), tr("Location")}, {0, 16, 24}))),
       m_facts(named(tr("Shader facts"), new CodeView(CodeView::Content::prose))),
       m_code(named(tr("Code"), new CodeView(CodeView::Content::listing))),
       m_status(named(tr("Code status"), plainLabel())),
       m_export(withName("export", new QPushButton(tr("Export…")))),
-      m_all(named(tr("All shaders"), new ShaderTable))
+      m_all(named(tr("All shaders"), new ShaderTable)),
+      m_occupancy(named(tr("Occupancy"), new BarChart)),
+      m_waves(widgetWith(
+          column({headingLabel(tr("Shaders by how many waves run at once (more is better)")), {m_occupancy, 1}})))
 {
     m_form->addItems({tr("Disassembly"), tr("HLSL"), tr("GLSL"), tr("Machine code")});
-    m_target->addItem(tr("As stored"));
+    m_target->addItem(document.archive().target == pso::bytecodeTarget ? tr("No GPU")
+                                                                       : tr("The GPU that it is baked for"));
     for (const MachineTarget& target : machineTargets)
         m_target->addItem(qs(target.label), qs(target.name));
     m_stage->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -55,11 +62,13 @@ ShaderPage::ShaderPage(Document& document)
     QLabel* costStatus = named(tr("Cost status"), plainLabel());
     m_tabs->addTab(m_source, tr("Source"));
     m_tabs->addTab(m_facts, tr("Summary"));
-    m_tabs->addTab(m_interface, tr("Interface"));
+    m_tabs->addTab(m_interface, tr("Inputs and outputs"));
     m_tabs->addTab(buildCodeTab(), tr("Compiled code"));
-    m_tabs->addTab(widgetWith(column({{m_all, 1}, costStatus}, 4)), tr("All shaders"));
+    m_waves->hide();
+    m_tabs->addTab(widgetWith(column({{m_all, 2}, costStatus, {m_waves, 1}}, spacing::tight)), tr("All shaders"));
     m_target->setCurrentIndex(std::max(m_target->findData(qs(document.recipe().target)), 0));
-    setLayout(column({row({m_stage, new QLabel(tr("Costs for")), m_target, {}}), {m_tabs, 1}}, 8));
+    setLayout(
+        column({row({m_stage, new QLabel(tr("Count registers for")), m_target, {}}), {m_tabs, 1}}, spacing::page));
 
     for (QComboBox* box : {m_stage, m_form, m_target})
         connect(box, &QComboBox::activated, this, &ShaderPage::load);
@@ -83,7 +92,7 @@ ShaderPage::ShaderPage(Document& document)
 QWidget* ShaderPage::buildCodeTab()
 {
     auto* search = named(tr("Find in code"), new QLineEdit);
-    search->setPlaceholderText(tr("Find; Enter for the next"));
+    search->setPlaceholderText(tr("Find in the code"));
     const auto find = [this, search](CodeView::From from) {
         m_status->setText(tr("Not found."));
         m_status->setVisible(!search->text().isEmpty() && !m_code->findNext(search->text(), from));
@@ -91,14 +100,20 @@ QWidget* ShaderPage::buildCodeTab()
     connect(search, &QLineEdit::textEdited, this, [find] { find(CodeView::From::selectionStart); });
     connect(search, &QLineEdit::returnPressed, this, [find] { find(CodeView::From::selectionEnd); });
 
-    m_other->lineEdit()->setPlaceholderText(tr("Diff with a pipeline"));
+    m_other->lineEdit()->setPlaceholderText(tr("Compare with a pipeline"));
     m_other->lineEdit()->setClearButtonEnabled(true);
-    return widgetWith(column({row({m_form, {m_other, 1}, {search, 1}, m_export}), m_status, {m_code, 1}}, 4));
+    return widgetWith(
+        column({row({m_form, {m_other, 1}, {search, 1}, m_export}), m_status, {m_code, 1}}, spacing::tight));
 }
 
 void ShaderPage::showArchive()
 {
     m_other->setSnapshot(m_document.snapshot());
+    const auto count = [shown = project()] { return countByOccupancy(shown.archive()); };
+    m_calculation.start(m_document.archive().size(), count, [this](const std::map<std::uint32_t, int>& byWaves) {
+        m_occupancy->setCounts(byWaves);
+        m_waves->setVisible(!byWaves.empty());
+    });
     m_all->showShaders(m_document.snapshot(),
                        findMachineTarget(m_target->currentData().toString().toStdString()).value_or(nullptr));
 }

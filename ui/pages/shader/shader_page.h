@@ -10,6 +10,7 @@ class QTabWidget;
 
 namespace psokiln::ui {
 
+class BarChart;
 class CodeView;
 class FieldTreeView;
 class PipelinePicker;
@@ -46,6 +47,8 @@ private:
     QLabel* m_status;
     QPushButton* m_export;
     ShaderTable* m_all;
+    BarChart* m_occupancy;
+    QWidget* m_waves;
     Calculation m_loading{this};
 };
 

@@ -69,7 +69,7 @@ struct ShaderTable::Rows {
     Cell cellOf(std::size_t row, int column) const
     {
         if (column == shaderColumn)
-            return {qs(snapshot->archive().describe(shaderOf(row))).section(' ', 1), Cell::link};
+            return {qs(snapshot->names().components().name(shaderOf(row))), Cell::link};
         if (column == stageColumn)
             return {qs(name(stages[row].stage)).toUpper()};
         if (column >= vgprsColumn && !measured.empty() && measured[row].progress == Progress::waiting)
@@ -115,7 +115,7 @@ void ShaderTable::showShaders(SnapshotPtr snapshot, const MachineTarget* target)
     for (int column = vgprsColumn; column <= wavesColumn; ++column)
         setColumnHidden(column, !hasCosts);
     setColumnHidden(usersColumn, hasCosts); // The names need the room.
-    Q_EMIT statusChanged(hasCosts ? QString() : tr("Choose a GPU under \"Costs for\" to see each shader's registers."));
+    Q_EMIT statusChanged(hasCosts ? QString() : tr("Choose a GPU above to see each shader's registers."));
     table().awaitItems();
     m_listing.start(
         m_snapshot->archive().size(), [shown = m_snapshot] { return distinctStages(shown->archive()); },
@@ -154,7 +154,8 @@ void ShaderTable::measure()
         if (horizontalHeader()->sortIndicatorSection() >= vgprsColumn &&
             horizontalHeader()->sortIndicatorSection() <= wavesColumn)
             table().sort(horizontalHeader()->sortIndicatorSection(), horizontalHeader()->sortIndicatorOrder());
-        Q_EMIT statusChanged(done ? tr("By Mesa's compiler, which is not a console's.") : qs(done.error().message));
+        Q_EMIT statusChanged(done ? tr("These counts come from Mesa's compiler. A console's compiler may give others.")
+                                  : qs(done.error().message));
     });
 }
 

@@ -1,12 +1,15 @@
 #include "ui/pages/shader/source_view.h"
 
 #include "ui/pages/shader/code_view.h"
+#include "ui/pages/shader/editor.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
+#include "ui/support/theme.h"
 #include "ui/widgets/banner.h"
 
 #include <QComboBox>
 #include <QLabel>
+#include <QPushButton>
 #include <QRegularExpression>
 #include <QScrollBar>
 #include <QTextBlock>
@@ -19,9 +22,12 @@ SourceView::SourceView()
       m_text(named(tr("Source"), new CodeView(CodeView::Content::source)))
 {
     m_files->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    QLabel* help = plainLabel(tr("Save it in any editor, and this follows."));
-    help->setForegroundRole(QPalette::PlaceholderText);
-    setLayout(column({row({m_files, {help, 1}}), m_error, {m_text, 1}}, 4));
+    auto* edit = withName("openInEditor", new QPushButton(tr("Open in editor")));
+    edit->setToolTip(tr("Open this file at the cursor's line. When you save it, PSO Kiln compiles it again."));
+    setLayout(column({row({m_files, {}, edit}), {m_text, 1}, m_error}, spacing::tight));
+    connect(edit, &QPushButton::clicked, this, [this] {
+        openInEditor(*this, pathOf(m_files->currentData().toString()), m_text->textCursor().blockNumber() + 1);
+    });
     connect(m_files, &QComboBox::activated, this, &SourceView::showCurrentFile);
 }
 

@@ -2,17 +2,16 @@
 
 #include "ui/pages/actions.h"
 #include "ui/pages/page.h"
+#include "ui/pages/sharing/lane_chart.h"
 
+class QComboBox;
 class QLabel;
-class QTabWidget;
 
 namespace psokiln::ui {
 
-class SharingDiagram;
 class TableView;
-class Treemap;
 
-/// Who uses what.
+/// What is stored once, who uses it, and what that saves.
 class SharingPage : public Page {
 public:
     SharingPage(Document& document, const Actions& actions);
@@ -23,16 +22,21 @@ protected:
     void showSelection() override;
 
 private:
-    void listPipelines(TableView& table, std::size_t count, std::function<std::vector<PipelineIndex>()> list) const;
+    void lightUp();
+    void listComponents();
+    void listUsers();
 
     QLabel* m_summary;
-    Treemap* m_treemap;
-    SharingDiagram* m_diagram;
-    QTabWidget* m_details;
+    QLabel* m_folding;
+    QWidget* m_foldOffer;
+    LaneChart* m_chart;
+    QComboBox* m_scope;
+    TableView* m_components;
     QLabel* m_usersTitle;
     TableView* m_users;
-    TableView* m_bytes;
+    LaneChart::Lanes m_lanes;
     std::optional<ComponentIndex> m_listed; // The component whose users are showing.
+    Calculation m_lighting{this};
 };
 
 } // namespace psokiln::ui

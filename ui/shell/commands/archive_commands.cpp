@@ -14,7 +14,7 @@ using operations::Proposal;
 
 void offer(DocumentView& view, Tasks& tasks, const OpenFiles& open, const Proposal& proposal, std::string_view ending)
 {
-    if (ask(&view, tr("The result would be a new file."), inBrief(proposal.report), {{"write", tr("Write…")}}))
+    if (ask(&view, tr("Write the result as a new file?"), inBrief(proposal.report), {{"write", tr("Write…")}}))
         writeProposal(view, tasks, proposal, view.document().pathBeside(ending), open);
 }
 

@@ -64,7 +64,7 @@ private:
     bool goesOnWithoutReload(const DiskChanges& changes, const Error& error)
     {
         if (mayRebakeWithoutReload(changes, error))
-            return ask(&m_view, tr("What has changed on disk cannot be taken in."), qs(error.message),
+            return ask(&m_view, tr("The files that changed on disk cannot be reloaded."), qs(error.message),
                        {{"rebakeWhatTheWindowShows", tr("Rebake what the window shows")}})
                 .has_value();
         Q_EMIT m_view.document().failed(error);
@@ -111,12 +111,13 @@ private:
             return;
         }
         const QString offer = error.affected.empty()
-                                  ? tr("Rebake what is whole")
+                                  ? tr("Rebake the undamaged pipelines")
                                   : tr("Leave out %1").arg(qs(counted(error.affected.size(), "pipeline")));
-        const auto answer = ask(&m_view, tr("A rebake never gives damaged bytes a fresh CRC."), qs(error.message),
-                                {{"showWhatIsWrong", tr("Show what is wrong")}, {"leaveOut", offer}});
+        const auto answer =
+            ask(&m_view, tr("Damaged data cannot be rebaked, because a new CRC would hide the damage."),
+                qs(error.message), {{"showWhatIsWrong", tr("Show what is wrong")}, {"leaveOut", offer}});
         if (answer == 0)
-            m_view.showPage(DocumentView::PageId::integrity);
+            m_view.showWhatIsWrong();
         if (answer != 1)
             return;
         // The damaged file may still be repairable, so it is replaced only if the user names it.

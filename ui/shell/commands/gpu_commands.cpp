@@ -34,7 +34,7 @@ void chooseGpu(QWidget& window, Tasks& tasks)
             ask(&window, tr("No GPU can be used."), qs(gpus.error().message), {{"close", tr("Close")}});
             return;
         }
-        const QStringList choices = QStringList(tr("The fastest kind that there is")) + qsList(*gpus);
+        const QStringList choices = QStringList(tr("Choose automatically")) + qsList(*gpus);
         const auto current = std::max<qsizetype>(choices.indexOf(QSettings().value(gpuKey).toString()), 0);
         bool accepted = false;
         const QString chosen = QInputDialog::getItem(&window, tr("Choose the GPU"), tr("Preview and try pipelines on:"),
@@ -45,6 +45,8 @@ void chooseGpu(QWidget& window, Tasks& tasks)
         restoreGpuChoice();
         for (PreviewPanel* panel : window.findChildren<PreviewPanel*>())
             panel->request();
+        for (Document* document : window.findChildren<Document*>())
+            document->thumbnails().refresh();
     });
 }
 
@@ -69,7 +71,7 @@ void tryOnThisGpu(DocumentView& view, Tasks& tasks)
         Q_EMIT document.succeeded(summary, qs(renderText(replayed->report)).trimmed());
         if (created->failures() > 0) {
             view.banner().showMessage(Severity::error, summary);
-            view.banner().offer(tr("Show what failed"), [&view] { view.showPage(DocumentView::PageId::integrity); });
+            view.banner().offer(tr("Show what failed"), [&view] { view.showWhatIsWrong(); });
         }
     });
 }

@@ -63,13 +63,22 @@ void extract(DocumentView& view)
 void explain(DocumentView& view)
 {
     Document& document = view.document();
-    const auto folder =
-        askForFolder(&view, tr("The blobs that the engine passed for %1").arg(qs(document.currentPipeline()->name)),
-                     folderOf(document));
-    if (!folder)
+    const auto file = askForFile(&view, tr("An engine's dump, or any one of the component files that it passed"),
+                                 folderOf(document), tr("All files (*);;Dumps (*.psodump)"));
+    if (!file)
         return;
+    if (isDumpPath(*file)) {
+        Q_EMIT view.openingWanted(*file);
+        return;
+    }
+    if (!document.currentPipeline()) {
+        Q_EMIT document.failed(
+            {Code::invalidRequest, "Select the pipeline that these components are meant for, and try again."});
+        return;
+    }
     const std::string name = document.currentPipeline()->name;
-    if (auto explained = operations::explain(document.snapshot()->project, {name, *folder}); document.check(explained))
+    if (auto explained = operations::explain(document.snapshot()->project, {name, file->parent_path()});
+        document.check(explained))
         ExplainDialog(name, std::move(explained->explanation), &view).exec();
 }
 

@@ -101,7 +101,7 @@ void showFailure(DocumentView& view, Tasks& tasks, const Error& error, const QSt
         view.document().setCompileErrors(messages);
         view.banner().showMessage(
             Severity::error,
-            tr("%1:%2 does not compile: %3. This view keeps the last good state.")
+            tr("%1:%2 does not compile: %3. The window still shows the last version that compiled.")
                 .arg(qs(fileName(messages[0].file)), QString::number(messages[0].line), qs(messages[0].text)));
         view.banner().offer(tr("Show the source"), [&view] { view.showPage(DocumentView::PageId::shader); });
         return;

@@ -4,7 +4,7 @@
 #include "formats/reading.h"
 #include "query/common_state.h"
 #include "recipe/derive.h"
-#include "ui/pages/compare/misses_page.h"
+#include "ui/pages/builds/misses_page.h"
 #include "ui/pages/list/pipeline_pane.h"
 #include "ui/shell/dialogs/matrix_dialog.h"
 #include "ui/shell/dialogs/variant_dialogs.h"
@@ -114,7 +114,8 @@ void newVariants(DocumentView& view, std::span<const Preset> presets)
         presetOf->resize(bases.size(), i);
     }
     if (bases.empty()) {
-        Q_EMIT document.succeeded(tr("Each of these is like that already, or has a variant that is."));
+        Q_EMIT document.succeeded(
+            tr("No variant was added: each of these pipelines has that state already, or has a variant with it."));
         return;
     }
     const auto addOne = [chosen, presetOf](RecipeEditor& editor, const Pipeline& base) {
@@ -209,7 +210,8 @@ void rebase(DocumentView& view)
                  tr("Change base"));
     if (dialog.exec() != QDialog::Accepted)
         return;
-    const std::string base = picker->currentText().toStdString();
+    const std::string base = picker->pipeline() == noPipeline ? picker->currentText().toStdString()
+                                                              : document.archive()[picker->pipeline()].name;
     editSelection(view, tr("Change base"), [=](RecipeEditor& editor, const Pipeline& variant) {
         return editor.rebase(variant.name, base).map([&] { return variant.name; });
     });
@@ -288,8 +290,8 @@ void paste(DocumentView& view)
 void addMatrix(DocumentView& view)
 {
     Document& document = view.document();
-    MatrixDialog dialog(document.snapshot(), document.selection().names(), view.pipelines().query(), view.previewer(),
-                        &view);
+    MatrixDialog dialog(document.snapshot(), document.selection().names(), view.pipelines().query(),
+                        document.previewer(), &view);
     if (dialog.exec() != QDialog::Accepted)
         return;
     const auto add = [matrix = dialog.matrix()](RecipeEditor& editor) {
@@ -320,11 +322,10 @@ void fold(DocumentView& view)
     };
     const auto report = [&document, folded](const Archive&) {
         const PipelineCounts& counts = document.snapshot()->sharing.counts();
-        Q_EMIT document.succeeded(tr("Folded %1: there are now %2 and %3. The resolved state of all %4 was compared, "
-                                     "and is unchanged byte for byte.")
-                                      .arg(qs(counted(*folded, "pipeline")),
-                                           qs(counted(counts.total - counts.variants, "base")),
-                                           qs(counted(counts.variants, "variant")), qs(grouped(counts.total))));
+        Q_EMIT document.succeeded(
+            tr("Turned %1 into variants: there are now %2 and %3. All %4 were checked, and none has changed.")
+                .arg(qs(counted(*folded, "pipeline")), qs(counted(counts.total - counts.variants, "base")),
+                     qs(counted(counts.variants, "variant")), qs(grouped(counts.total))));
     };
     document.edit({.text = tr("Fold into variants"), .apply = apply, .onDone = report});
 }

@@ -1,6 +1,7 @@
 #include "ui/shell/dialogs/manual_window.h"
 
 #include "ui/support/layouts.h"
+#include "ui/support/theme.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QDialog>
@@ -51,8 +52,8 @@ void showManual(QWidget* parent)
     auto* window = new QDialog(parent);
     window->setAttribute(Qt::WA_DeleteOnClose);
     window->setWindowTitle(QObject::tr("PSO Kiln manual"));
-    window->setLayout(column({row({back, {}}), {browser, 1}}, 8));
-    window->resize(880, 700);
+    window->setLayout(column({row({back, {}}), {browser, 1}}, spacing::page));
+    resizeWithinScreen(*window, {880, 700});
     window->show();
 }
 

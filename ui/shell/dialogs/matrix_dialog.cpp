@@ -21,7 +21,7 @@ MatrixDialog::MatrixDialog(SnapshotPtr snapshot, std::vector<std::string> select
     : QDialog(parent),
       m_snapshot(std::move(snapshot)),
       m_selected(std::move(selected)),
-      m_useQuery(named(tr("Use query"), new QRadioButton(tr("Every full pipeline that matches")))),
+      m_useQuery(named(tr("Use query"), new QRadioButton(tr("Every base that matches")))),
       m_query(named(tr("Base query"), new QLineEdit(query))),
       m_pattern(named(tr("Name pattern"), new QLineEdit)),
       m_summary(named(tr("Matrix summary"), headingLabel())),
@@ -32,7 +32,7 @@ MatrixDialog::MatrixDialog(SnapshotPtr snapshot, std::vector<std::string> select
     auto* useSelection = new QRadioButton(tr("The selection: %1").arg(qs(counted(m_selected.size(), "pipeline"))));
     useSelection->setEnabled(!m_selected.empty());
     (m_selected.empty() || (m_selected.size() == 1 && !query.isEmpty()) ? m_useQuery : useSelection)->setChecked(true);
-    m_query->setPlaceholderText(tr("A query. New matches get their variants on the next bake."));
+    m_query->setPlaceholderText(tr("A search, such as cull=back"));
 
     const auto isBias = [](const Preset& preset) { return findSetting(preset.state, "raster.depth_bias") != nullptr; };
     auto* axes = row({
@@ -42,15 +42,13 @@ MatrixDialog::MatrixDialog(SnapshotPtr snapshot, std::vector<std::string> select
         addAxis("depth", tr("Depth and stencil"),
                 [](const Preset& it) { return it.slot() == Slot::depthStencil || it.slot() == Slot::limits; }),
     });
-    auto* content = column({headingLabel(tr("Bases")),
-                            useSelection,
-                            row({m_useQuery, {m_query, 1}}),
+    auto* content = column({row({headingLabel(tr("Bases")), useSelection, m_useQuery, {m_query, 1}}),
                             {axes, 1},
-                            row({new QLabel(tr("Names")), {m_pattern, 1}}),
+                            row({new QLabel(tr("Name the variants")), {m_pattern, 1}}),
                             m_summary,
                             {row({{m_names, 2}, {m_sheet, 5}}), 2}});
     m_accept = finishDialog(*this, tr("Variant matrix"), content, tr("Add matrix"));
-    resize(1000, 700);
+    resizeWithinScreen(*this, {1000, 700});
 
     connect(m_useQuery, &QRadioButton::toggled, this, &MatrixDialog::updatePlan);
     connect(m_pattern, &QLineEdit::textEdited, this, &MatrixDialog::updatePlan);
@@ -65,13 +63,14 @@ QLayout* MatrixDialog::addAxis(const QString& name, const QString& title,
                                const std::function<bool(const Preset&)>& belongs)
 {
     auto* list = named(title, new QListWidget);
+    list->setMinimumHeight(3 * fontMetrics().height());
     const auto add = [list](const QString& text, std::string_view value, const QString& help) {
         auto* item = new QListWidgetItem(text, list);
         item->setData(Qt::UserRole, qs(value));
         item->setToolTip(asToolTip(help));
         item->setCheckState(Qt::Unchecked);
     };
-    add(tr("As the base"), unchangedAxisValue, tr("Leaves this as each base has it."));
+    add(tr("Unchanged"), unchangedAxisValue, tr("Leaves this as each base has it."));
     for (const Preset& preset : m_snapshot->presets) {
         if (belongs(preset))
             add(qs(preset.label), preset.name, qs(preset.help));

@@ -74,7 +74,7 @@ PipelineDialog::PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpos
         connect(edit, &QLineEdit::textChanged, this, validate);
     validate();
     offerEntryPoints();
-    resize(820, 0);
+    resizeWithinScreen(*this, {820, 0});
 }
 
 void PipelineDialog::markStagesOf(const Pipeline& imported)
@@ -180,7 +180,7 @@ void PipelineDialog::askForProject(const Path& suggestion, const QString& openPr
     const auto choose = [this](int route) {
         m_paths.hlsl.route = static_cast<HlslRoute>(route);
         m_rows[0].file->setPlaceholderText(
-            m_paths.hlsl.route == HlslRoute::dxcToDxil ? QString() : tr("If there is none, a plain one is written"));
+            m_paths.hlsl.route == HlslRoute::dxcToDxil ? QString() : tr("Leave empty to have a simple one written"));
     };
     choose(compiler->currentIndex());
     connect(compiler, &QComboBox::currentIndexChanged, this, choose);

@@ -1,0 +1,43 @@
+#include "ui/pages/builds/builds_page.h"
+
+#include "formats/format.h"
+#include "ui/pages/builds/archive_comparison.h"
+#include "ui/pages/builds/misses_page.h"
+#include "ui/support/layouts.h"
+#include "ui/support/theme.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace psokiln::ui {
+
+BuildsPage::BuildsPage(Document& document, const Actions& actions)
+    : m_parts(named(tr("Comparisons"), new QTabBar)),
+      m_builds(new ArchiveComparison(document, actions)),
+      m_misses(new MissesPage(document))
+{
+    auto* stack = new QStackedWidget;
+    stack->addWidget(m_builds);
+    stack->addWidget(m_misses);
+    for (const QString& caption : {tr("Changes"), tr("Patch size"), tr("Cache misses"), tr("Misses in a log")})
+        m_parts->addTab(caption);
+    m_parts->setTabVisible(static_cast<int>(Part::loggedMisses), usualFormatOf(document.archive()).missesIn != nullptr);
+    m_parts->setExpanding(false);
+    setLayout(column({row({m_parts}, spacing::tight), {stack, 1}}));
+    layout()->setSpacing(0);
+
+    connect(m_parts, &QTabBar::currentChanged, this, [this, stack](int index) {
+        const bool isOfLog = static_cast<Part>(index) == Part::loggedMisses;
+        if (!isOfLog)
+            m_builds->showPart(static_cast<ArchiveComparison::Part>(index));
+        stack->setCurrentIndex(isOfLog ? 1 : 0);
+    });
+}
+
+void BuildsPage::showPart(Part part)
+{
+    m_parts->setTabVisible(static_cast<int>(part), true);
+    m_parts->setCurrentIndex(static_cast<int>(part));
+}
+
+} // namespace psokiln::ui
