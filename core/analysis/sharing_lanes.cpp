@@ -27,14 +27,24 @@ std::vector<SharingLane> lanesOf(const Archive& archive, const Sharing& sharing)
     }
 
     std::vector<SharingLane> lanes = mapped(pso::allStages, [](Stage it) { return SharingLane{label(it)}; });
-    for (const ComponentKind kind : allComponentKinds) {
-        const bool isVariant = kind == ComponentKind::metadata && archive.capabilities().hasShaderVariants;
-        lanes.push_back({kind == ComponentKind::shader ? "Other shaders" : isVariant ? "Shader variant" : label(kind)});
-    }
+    pso::PerKind<std::size_t> laneOfKind{};
+    const auto addLane = [&](std::string_view title, std::initializer_list<ComponentKind> kinds) {
+        for (const ComponentKind kind : kinds)
+            laneOfKind[kind] = lanes.size();
+        lanes.push_back({title});
+    };
+    using enum ComponentKind;
+    addLane("Other shaders", {shader});
+    addLane("Shader variant", {metadata});
+    for (const ComponentKind kind : {blend, rasterizer, depthStencil, vertexLayout, targets, bindings})
+        addLane(label(kind), {kind});
+    addLane("Other state", {limits, options, hints, pass, overrides, provenance});
+    if (!archive.capabilities().hasShaderVariants)
+        laneOfKind[metadata] = laneOfKind[options];
+
     for (const ComponentIndex each : sharing.components()) {
         SharingLane& lane =
-            lanes[stageOf[each] ? static_cast<std::size_t>(*stageOf[each])
-                                : pso::stageCount + static_cast<std::size_t>(archive.components[each].kind)];
+            lanes[stageOf[each] ? static_cast<std::size_t>(*stageOf[each]) : laneOfKind[archive.components[each].kind]];
         lane.components.push_back(each);
         lane.savedBytes += sharing.savedBytes(each);
     }

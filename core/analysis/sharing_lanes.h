@@ -4,7 +4,7 @@
 
 namespace psokiln {
 
-/// The components of one kind, or the shaders of one stage.
+/// The shaders of one stage, or the components of one kind. The kinds that artists never set share a lane.
 struct SharingLane {
     std::string_view label;
     std::vector<ComponentIndex> components; ///< The most used first.

@@ -295,7 +295,7 @@ std::vector<const Parameter*> slotsFor(std::span<const Parameter> parameters, st
             const char* use = valueFor(textureRules, wordsIn(fileName(files[i])));
             const auto slot = std::ranges::find_if(parameters, [&](const Parameter& it) {
                 return it.guess.kind == kindOfAsset(fileName(files[i])) && !std::ranges::count(chosen, &it) &&
-                       (!mustSuit || it.guess.source == (use ? use : "checker"));
+                       (!mustSuit || it.guess.source.ends_with(use ? use : "checker"));
             });
             if (!chosen[i] && slot != parameters.end())
                 chosen[i] = &*slot;

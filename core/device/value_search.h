@@ -4,7 +4,7 @@
 
 namespace psokiln {
 
-/// Draws the shaders small and opaque, on black, with each parameter at its guess.
+/// Draws the shaders small, and alpha-blended on black, with each parameter at its guess.
 using TrialDraw = std::function<Picture(std::span<const Parameter>)>;
 
 /// Where the guesses give a picture that is burnt out or black, tries other values for the parameters whose names gave

@@ -134,8 +134,9 @@ std::string ComponentNames::name(ComponentIndex component) const
 std::string ComponentNames::title(ComponentIndex component) const
 {
     const Component& it = m_archive.components[component];
+    const auto isSummarized = [&](Slot slot) { return pso::kindOf(slot) == it.kind; };
     const bool saysItsKind =
-        isState(it) && std::ranges::none_of(summarizedSlots, [&](Slot slot) { return pso::kindOf(slot) == it.kind; });
+        isState(it) ? std::ranges::none_of(summarizedSlots, isSummarized) : m_archive.provenance(component).has_value();
     return saysItsKind ? name(component)
                        : fmt::format("{}{} {}", label(it.kind), isState(it) ? ":" : "", name(component));
 }

@@ -36,7 +36,7 @@ std::size_t Distinctions::distanceOf(const Pipeline& pipeline) const
            static_cast<std::size_t>(std::ranges::count_if(pso::allSlots, isUnusual));
 }
 
-std::string Distinctions::nameOf(const Pipeline& pipeline, const ComponentNames& components) const
+std::string Distinctions::nameOf(const Pipeline& pipeline, const ComponentNames& components, Detail detail) const
 {
     const auto usualIn = [&](Slot slot) { return m_choices[slot].front().component; };
     const auto isUnusual = [&](Slot slot) { return pipeline.components[slot] != usualIn(slot); };
@@ -52,6 +52,8 @@ std::string Distinctions::nameOf(const Pipeline& pipeline, const ComponentNames&
         const bool followsShaders = slot == Slot::bindings || pso::kindOf(slot) == ComponentKind::metadata;
         if (!isUnusual(slot) || slot == Slot::hints || (slot == Slot::pass && isUnusual(Slot::targets)) ||
             (followsShaders && (hasOtherShader || !variant.shader.empty())))
+            continue;
+        if (slot == Slot::vertexLayout && detail == Detail::brief && (isUnusual(Slot::vs) || !parts[1].empty()))
             continue;
         if (slot != Slot::blend || pipeline.components[slot] == noComponent)
             parts.push_back(components.departure(pipeline, slot, usualIn(slot)));

@@ -11,6 +11,9 @@ public:
     /// A large group is judged by its first members.
     static constexpr std::size_t mostJudged = 256;
 
+    /// A brief name leaves out the vertex layout where the vertex shader or the keywords say enough.
+    enum class Detail : std::uint8_t { brief, full };
+
     /// The archive must outlive this.
     Distinctions(const Archive& archive, std::span<const PipelineIndex> members);
 
@@ -19,7 +22,7 @@ public:
     /// How many keywords and slots set it apart.
     std::size_t distanceOf(const Pipeline& pipeline) const;
     /// What it is, and then what sets it apart: "Opaque, +_EMISSION, Cull: None".
-    std::string nameOf(const Pipeline& pipeline, const ComponentNames& components) const;
+    std::string nameOf(const Pipeline& pipeline, const ComponentNames& components, Detail detail) const;
 
 private:
     struct Choice {

@@ -54,7 +54,10 @@ const Names::Group& Names::groupOf(PipelineIndex pipeline) const
         Group group{std::make_unique<Distinctions>(*m_archive, members)};
         std::set<std::string> taken;
         for (const PipelineIndex each : members.first(std::min(members.size(), Distinctions::mostJudged))) {
-            const std::string name = group.distinctions->nameOf((*m_archive)[each], m_components);
+            std::string name =
+                group.distinctions->nameOf((*m_archive)[each], m_components, Distinctions::Detail::brief);
+            if (taken.contains(name))
+                name = group.distinctions->nameOf((*m_archive)[each], m_components, Distinctions::Detail::full);
             group.names.push_back(taken.insert(name).second ? name : withKey(name, (*m_archive)[each]));
         }
         return group;
@@ -75,10 +78,11 @@ std::string Names::operator[](PipelineIndex index) const
     const std::span<const PipelineIndex> members = m_groups.members[m_groupOf[index]];
     const auto place = static_cast<std::size_t>(std::ranges::lower_bound(members, index) - members.begin());
     const std::string& heading = m_groups.values[m_groupOf[index]].label;
-    return fmt::format("{}{}{}", heading.empty() ? "No shader" : heading, separator,
-                       place < group.names.size()
-                           ? group.names[place]
-                           : withKey(group.distinctions->nameOf(pipeline, m_components), pipeline));
+    return fmt::format(
+        "{}{}{}", heading.empty() ? "No shader" : heading, separator,
+        place < group.names.size()
+            ? group.names[place]
+            : withKey(group.distinctions->nameOf(pipeline, m_components, Distinctions::Detail::brief), pipeline));
 }
 
 std::string Names::besideKin(PipelineIndex index) const

@@ -33,11 +33,9 @@ constexpr BuiltIn builtInInputs[] = {
     {"to_light", "Direction to the light"},
 };
 
-constexpr BuiltIn builtInTextures[] = {{"checker", "Checker"},
-                                       {"white", "White"},
-                                       {"grey", "Grey"},
-                                       {"black", "Black"},
-                                       {"flat_normal", "Flat normal map"}};
+constexpr BuiltIn builtInTextures[] = {{"checker", "Checker"}, {"dim_checker", "Dim checker"},
+                                       {"white", "White"},     {"grey", "Grey"},
+                                       {"black", "Black"},     {"flat_normal", "Flat normal map"}};
 
 constexpr BuiltIn builtInConstants[] = {
     {"identity", "Identity", true},

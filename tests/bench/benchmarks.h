@@ -51,6 +51,7 @@ std::filesystem::path writeManyVariants(const test::Scratch& scratch, int count)
 void faultCampaign();
 void diagnosisGrowth();
 void previewLatency();
+void galleryFilling();
 void previewCoverage();
 void engineSide();
 void loadingOnGpu();

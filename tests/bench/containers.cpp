@@ -43,7 +43,9 @@ void ownContainers()
         std::ranges::sort(order, {}, [&](PipelineIndex i) -> const std::string& { return archive[i].name; });
     };
     compare("Sorting by name: `orderByName`, against `std::sort`", sortNames,
-            [&] { order = ui::orderByName(archive); });
+            [&, names = std::make_shared<Names>(std::make_shared<Archive>(archive))] {
+                order = ui::orderByName(archive, *names);
+            });
 
     const auto shaderOf = [&](PipelineIndex i) -> std::uint64_t { return archive[i].components[Slot::ps]; };
     const auto sortKeys = [&] {

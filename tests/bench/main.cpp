@@ -44,6 +44,7 @@ try {
         {"editing", windowOnRecipe},
         {"containers", ownContainers},
         {"preview", previewLatency},
+        {"gallery", galleryFilling},
 #endif
     };
     for (const auto& [name, run] : benchmarks) {

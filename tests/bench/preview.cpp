@@ -49,7 +49,7 @@ void previewLatency()
 
     WindowDriver user;
     user.open(scratch.write("rock.pso.json", formatRecipe(recipe)));
-    const double first = untilDrawn(user, 1, [&](int) { user.showPage(PageId::preview); });
+    const double first = untilDrawn(user, 1, [&](int) { user.showPage(PageId::variant); });
     const double orbit =
         untilDrawn(user, 15, [&](int) { QTest::keyClick(&user.find<QWidget>("Preview"), Qt::Key_Left); });
     const double slider = untilDrawn(user, 9, [&](int turn) {

@@ -52,7 +52,7 @@ public:
         measure(
             "Then until all is checked and listed", [] {},
             [&] { return !m_user.window().tasks().isBusy() && list().model()->rowCount() >= count; });
-        measure("Then the top causes, and sorting ahead", [] {});
+        measure("Then the gallery, and sorting ahead", [] {});
     }
 
     void useTheList(const char* partOfNames)
@@ -77,18 +77,19 @@ public:
             Q_EMIT menu.aboutToShow();
             measure(fmt::format("Group by {}", by), [&] { menu.findChild<QAction*>(by)->trigger(); });
         }
+        measure("Show pictures", [&] { WindowDriver::clickButton(m_user.window(), "pictures"); });
         measure("Select all", press("Ctrl+Shift+A"));
     }
 
     void visitPages(const char* partOfNames)
     {
-        measure("Show the causes", press("Ctrl+2"));
-        measure("Show the treemap", press("Ctrl+3"));
+        measure("Show the causes", press("Ctrl+5"));
+        measure("Show the sharing", press("Ctrl+3"));
         measure("Select one", [&] { selectRow(0); });
-        measure("Sort by shared bytes", sort("Bytes by pipeline", 2));
+        measure("Sort by unshared bytes", sort("Users", 1));
         measure("Show every CRC", press("Ctrl+4"));
         measure("Sort the components", sort("Component CRCs", 0));
-        measure("Compare two", press("Ctrl+5"));
+        measure("Show a variant", press("Ctrl+2"));
         auto& picker = m_user.find<QComboBox>("Compare from");
         measure("Look for a name to compare", [&] { m_user.type(picker, QString(partOfNames).right(2)); });
         picker.findChild<QCompleter*>()->popup()->hide();
@@ -98,7 +99,7 @@ public:
 
     void editAndRebake()
     {
-        measure("Show the preview", press("Ctrl+6"));
+        measure("Show the preview", press("Ctrl+2"));
         measure("Add a variant", [&] { ui::commands::newVariants(view(), {&preset("x-ray"), 1}); });
         measure("Undo that", [&] { m_user.document().undo(); });
         measure("Redo it", [&] { m_user.document().redo(); });
@@ -119,7 +120,7 @@ public:
         m_user.waitUntilIdle();
         m_user.waitForPanes();
         selectRow(5000);
-        measure("Show the preview", press("Ctrl+6"));
+        measure("Show the preview", press("Ctrl+2"));
         measure("Apply a preset", [&] { ui::commands::applyPreset(view(), preset("wireframe")); });
         measure("Add a variant", [&] { ui::commands::newVariants(view(), {&preset("x-ray"), 1}); });
         measure("Undo that", [&] { m_user.document().undo(); });

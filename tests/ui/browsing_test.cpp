@@ -24,8 +24,7 @@ private Q_SLOTS:
         WindowDriver user;
         WindowDriver::clickButton(user.window(), "openSample");
         user.waitUntilIdle();
-        QCOMPARE(user.text("Pipeline count"), "61 pipelines");
-        QVERIFY(user.text("Health").contains("All good"));
+        QCOMPARE(user.text("Health"), "61 pipelines, ready to bake");
 
         user.press(QKeySequence("Ctrl+W"));
         auto& recent = user.find<QListWidget>("Recent files");
@@ -72,7 +71,7 @@ private Q_SLOTS:
         user.open(testData("v1/small.psoa"));
         user.select("panel/glow");
         auto& inspector = user.find<QAbstractItemView>("Inspector");
-        QCOMPARE(user.rowOf(inspector, "Blend", 1).data(), "Additive × 2");
+        QCOMPARE(user.rowOf(inspector, "Blend", 1).data(), "shared by 2");
         user.click(inspector, user.rowOf(inspector, "Blend", 1));
         auto& users = user.find<QAbstractItemView>("Users");
         QVERIFY(users.isVisible());
@@ -84,53 +83,23 @@ private Q_SLOTS:
         QCOMPARE(user.text("Inspected pipeline"), "panel/glow");
     }
 
-    void theTreemapZoomsAndItsTilesAreInProportion()
-    {
-        WindowDriver user;
-        user.open(testData("v1/small.psoa"));
-        user.showPage(PageId::sharing);
-        auto& treemap = static_cast<ui::Canvas&>(user.find<QWidget>("Treemap"));
-        const auto tileOf = [&](const QString& name) {
-            treemap.repaint();
-            const auto found = std::ranges::find_if(treemap.areas(),
-                                                    [&](const auto& area) { return area.toolTip().startsWith(name); });
-            return found == treemap.areas().end() ? QRectF() : found->rect;
-        };
-        const auto clickOn = [&](const QString& name) {
-            QTest::mouseClick(&treemap, Qt::LeftButton, {}, tileOf(name).topLeft().toPoint() + QPoint(6, 6));
-        };
-        clickOn("Shader\n");
-        clickOn("panel\n");
-        QVERIFY(tileOf("count").isNull());
-        const auto bytesOf = [](const char* file) { return double(contentOf(testData("v1") / file).size()); };
-        const QRectF vertex = tileOf("sprite.vs.spv");
-        const QRectF pixel = tileOf("flat.ps.spv");
-        QCOMPARE(vertex.width() * vertex.height() / (pixel.width() * pixel.height()),
-                 bytesOf("sprite.vs.spv") / bytesOf("flat.ps.spv"));
-        clickOn("Zoom out to Shader");
-        clickOn("count.cs.spv");
-        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Users")), (QStringList{"count", "count/slow"}));
-    }
-
     void anyTwoPipelinesCompare()
     {
         WindowDriver user;
         user.open(sample("emberfall.psoa"));
-        user.showPage(PageId::compare);
+        user.showPage(PageId::variant);
         auto& list = user.find<QAbstractItemView>("Pipelines");
         user.select("opaque/rock");
         user.click(list, user.rowOf(list, "opaque/roof"), Qt::ControlModifier);
-        QCOMPARE(user.text("Comparison verdict"),
-                 "1 difference. Either can be derived from the other, with no recompile.");
-        WindowDriver::clickButton(user.window(), "onlyDifferences");
-        QVERIFY(WindowDriver::leaves(user.find<QAbstractItemView>("Comparison")).size() > 50);
+        QVERIFY(user.text("Variant cost").contains("No shader to compile"));
+        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Comparison")), QStringList{"Cull"});
     }
 
     void aPickerListsEveryPipelineAndTakesAClickOrAWholeName()
     {
         WindowDriver user;
         user.open(sample("emberfall.psoa"));
-        user.showPage(PageId::compare);
+        user.showPage(PageId::variant);
         user.select("opaque/rock");
         auto& picker = user.find<QComboBox>("Compare from");
         const QAbstractItemModel& fields = *user.find<QAbstractItemView>("Comparison").model();
@@ -138,7 +107,6 @@ private Q_SLOTS:
         auto* all = qobject_cast<QAbstractItemView*>(QApplication::activePopupWidget());
         QVERIFY(all);
         QCOMPARE(all->model()->rowCount(), int(user.archive().size()));
-        QCOMPARE(all->currentIndex().data(), picker.currentText());
         user.click(*all, user.rowOf(*all, "opaque/prop"));
         QCOMPARE(fields.headerData(1, Qt::Horizontal), "opaque/prop");
 

@@ -1,3 +1,4 @@
+#include "pso/text.h"
 #include "recipe/derive.h"
 #include "support/test_main.h"
 #include "support/unreal_files.h"
@@ -6,6 +7,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QTabBar>
 
 using namespace psokiln;
@@ -29,11 +31,54 @@ private Q_SLOTS:
         user.pickFile(scratch.write("capture.psoa", m_later));
         user.chooseMenu({"compareArchive"});
         QTRY_VERIFY(user.text("Builds summary").startsWith("0 added, 1 removed, 0 changed"));
-        user.find<QTabBar>("Comparisons").setCurrentIndex(3);
-        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Causes of misses")), QStringList{"Fill"});
+        user.find<QTabBar>("Comparisons").setCurrentIndex(2);
+        WindowDriver::clickButton(user.window(), "swapBuilds");
+        QCOMPARE(user.text("Compared builds"), "Shipped: small.psoa (this tab)\nNeeded by: capture.psoa");
+        QTRY_COMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Causes of misses")),
+                     (QStringList{"Any cause", "Fill"}));
         QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Nearest")).front(), "panel");
         WindowDriver::clickButton(user.window(), "addVariant");
-        QTRY_COMPARE(user.text("Builds summary"), "Of 7 pipelines: 7 covered, 0 derivable, 0 need a compile.");
+        QTRY_COMPARE(user.text("Builds summary"),
+                     "Of 7 pipelines: 7 covered, 0 that a variant would cover, and 0 that need a compile.");
+    }
+
+    void whatAnOpenTabLacksIsAddedAndMissedAndACauseFiltersIt()
+    {
+        const Scratch scratch;
+        const Project later =
+            must(deriveVariants(openProject(m_small), {.base = "panel", .presets = {"wireframe", "x-ray"}})).project;
+        WindowDriver user;
+        user.open(m_small);
+        user.open(scratch.write("later.psoa", encoded(later.archive(), ".psoa")));
+        user.showPage(PageId::builds);
+        auto& tabs = user.find<QAbstractItemView>("Open tabs");
+        user.click(tabs, user.rowOf(tabs, "small.psoa"));
+        QTRY_VERIFY(user.text("Builds summary").startsWith("2 added"));
+
+        user.find<QTabBar>("Comparisons").setCurrentIndex(2);
+        const auto& misses = user.find<QAbstractItemView>("Misses");
+        QCOMPARE(WindowDriver::leaves(misses).size(), 2);
+        auto& causes = user.find<QAbstractItemView>("Causes of misses");
+        user.click(causes, user.rowOf(causes, "Fill"));
+        QCOMPARE(WindowDriver::leaves(misses), QStringList{"panel/wireframe"});
+        user.click(causes, user.rowOf(causes, "Any cause"));
+        QCOMPARE(WindowDriver::leaves(misses).size(), 2);
+    }
+
+    void aChangedShaderShowsItsCode()
+    {
+        const Scratch scratch;
+        scratch.copyFolder(sample(""));
+        const std::string source(pso::asText(contentOf(scratch / "shaders/surface.hlsl")));
+        scratch.write("shaders/surface.hlsl", pso::replaced(source, "(0.6 + pulse)", "(0.75 + pulse)"));
+        WindowDriver user;
+        user.open(scratch / "emberfall.pso.json");
+        user.pickFile(sample("emberfall.psoa"));
+        user.chooseMenu({"compareArchive"});
+        QTRY_COMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Changed fields"), 2),
+                     QStringList{"surface.hlsl:emissive, with other code"});
+        QTRY_VERIFY(
+            user.find<QPlainTextEdit>("Changed code").toPlainText().contains(QRegularExpression(R"(\n\+.*0\.75)")));
     }
 
     void mergesAndPrunesIntoNewFiles()
@@ -88,7 +133,7 @@ private Q_SLOTS:
         QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Changed groups")), QStringList{"flat.ps.spv"});
         WindowDriver::clickButton(user.window(), "swapBuilds");
         QTRY_COMPARE(WindowDriver::leaves(changes), QStringList{"Added"});
-        QCOMPARE(user.text("Compared builds"), "From small.psoa to later.psoa");
+        QCOMPARE(user.text("Compared builds"), "Earlier: small.psoa (this tab)\nLater: later.psoa");
     }
 
     void aPastedOrDroppedLogNamesItsMisses()

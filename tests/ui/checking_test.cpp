@@ -19,7 +19,7 @@ private Q_SLOTS:
         WindowDriver user;
         user.open(testData("v1/small.psoa"));
         user.select("panel/glow");
-        user.showPage(PageId::preview);
+        user.showPage(PageId::variant);
         auto& pictures = user.find<ui::PictureGrid>("Preview");
         QTRY_COMPARE_WITH_TIMEOUT(pictures.images().size(), 3, 15'000);
         QVERIFY(user.text("Preview notes").startsWith("Drawn with the pipeline's own"));
@@ -55,7 +55,7 @@ private Q_SLOTS:
         QTRY_COMPARE(WindowDriver::leaves(table, 2).count(message), 1);
         user.click(table, table.model()->index(WindowDriver::leaves(table, 2).indexOf(message), 2));
         auto& affected = user.find<QAbstractItemView>("Affected pipelines");
-        user.click(affected, user.rowOf(affected, "000000000000000c"));
+        user.click(affected, affected.model()->index(2, 0));
         QCOMPARE(user.document().currentPipeline()->name, "000000000000000c");
         WindowDriver::clickButton(user.window(), "fix");
         QTRY_COMPARE(namesOf(user.archive(), "depth.write=false").size(), 3);

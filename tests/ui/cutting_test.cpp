@@ -58,7 +58,7 @@ private Q_SLOTS:
         auto& causes = user.find<QAbstractItemView>("Causes");
         for (const char* cause : {"Cull", "Pixel shader"})
             user.click(causes, user.rowOf(causes, cause));
-        QCOMPARE(user.text("Causes summary"), "Cutting the 2 ticked causes would save 3 of 5 (60 %).");
+        QCOMPARE(user.text("Causes summary"), "Cutting these saves 3 of 5 (60 %)");
 
         QTest::keyClicks(&user.find<QComboBox>("Shader or material"), "M_Rock");
         QCOMPARE(WindowDriver::leaves(causes), QStringList{"Cull"});
@@ -81,16 +81,17 @@ private Q_SLOTS:
         user.open(m_cache);
         auto& list = user.find<QAbstractItemView>("Pipelines");
         QCOMPARE(WindowDriver::leaves(list).first(4),
-                 (QStringList{"M_Rock (2)", "Most common", "Cull: None", "FBloomCS"}));
-        QCOMPARE(headersOf(list), (QStringList{"Pipeline", "Bind count", "Cull"}));
+                 (QStringList{"M_Rock (2)", "Opaque", "Opaque, Cull: None", "FBloomCS · Compute"}));
+        QCOMPARE(headersOf(list), (QStringList{"Pipeline", "Bind count"}));
         user.click(list, list.model()->index(0, 0));
         QCOMPARE(user.text("Inspected pipeline"), "2 pipelines selected");
         QTest::keySequence(&list, QKeySequence::Copy);
         QCOMPARE(QApplication::clipboard()->text().count('\n'), 3);
+        QVERIFY(QApplication::clipboard()->text().startsWith("Pipeline\tBind count\tStored name\nM_Rock · Opaque\t"));
         user.type(user.find<QLineEdit>("Search"), "!cull=none");
-        QCOMPARE(WindowDriver::leaves(list).count("FBloomCS"), 1);
+        QCOMPARE(WindowDriver::leaves(list).count("FBloomCS · Compute"), 1);
         user.type(user.find<QLineEdit>("Search"), unrealHashText(4).c_str());
-        QCOMPARE(WindowDriver::leaves(list), QStringList{"FBloomCS"});
+        QCOMPARE(WindowDriver::leaves(list), QStringList{"FBloomCS · Compute"});
     }
 
     void anyFieldIsAColumnAFilterAndASort()
@@ -151,7 +152,7 @@ private Q_SLOTS:
         user.open(m_cache);
         user.type(user.find<QLineEdit>("Search"), "kind=graphics");
         user.press(QKeySequence("Ctrl+Shift+A"));
-        user.showPage(PageId::compare);
+        user.showPage(PageId::variant);
         const auto& table = user.find<QAbstractItemView>("Differences among the selected");
         QCOMPARE(headersOf(table), (QStringList{"Pipeline", "Pixel shader", "Cull"}));
         QCOMPARE(WindowDriver::leaves(table, 2).count("Back"), 3);

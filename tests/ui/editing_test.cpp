@@ -28,17 +28,17 @@ private Q_SLOTS:
         user.press(QKeySequence::New);
         user.chooseValue("raster.cull", "None");
 
-        user.showPage(PageId::compare);
+        user.showPage(PageId::variant);
         const auto& comparison = user.find<QAbstractItemView>("Comparison");
         const auto differences = [&] {
             return WindowDriver::leaves(comparison, 0) + WindowDriver::leaves(comparison, 1) +
                    WindowDriver::leaves(comparison, 2);
         };
-        QCOMPARE(differences(), (QStringList{"≠ Cull", "Back", "None"}));
+        QCOMPARE(differences(), (QStringList{"Cull", "Back", "None"}));
         user.press(QKeySequence::Undo);
         QCOMPARE(differences(), QStringList());
         user.press(QKeySequence("Ctrl+Y"));
-        QCOMPARE(differences(), (QStringList{"≠ Cull", "Back", "None"}));
+        QCOMPARE(differences(), (QStringList{"Cull", "Back", "None"}));
         QVERIFY(user.window().isWindowModified());
 
         user.answer("rebake");

@@ -24,7 +24,7 @@ private Q_SLOTS:
 
         WindowDriver::clickButton(user.window(), "offer");
         QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Findings")), QStringList{"One damaged byte"});
-        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Taken down")), QStringList{"435f6037afe129bd"});
+        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Affected")), QStringList{"435f6037afe129bd"});
         const std::uint64_t shown = static_cast<ui::HexView&>(user.find<QWidget>("Bytes")).firstVisibleOffset();
         QVERIFY(shown <= 154492);
         QVERIFY(shown > 154492 - 64);
@@ -69,6 +69,50 @@ private Q_SLOTS:
         QCOMPARE(namesOf(openFile(scratch / "rest.psoa")), usable);
     }
 
+    void showingWhatIsWrongNamesTheShaderAndSelectsAVictim()
+    {
+        WindowDriver user;
+        user.chooseMenu({"openDamagedSample"});
+        QVERIFY2(user.message().contains("shader surface.hlsl:glass"), qPrintable(user.message()));
+        WindowDriver::clickButton(user.window(), "offer");
+        QCOMPARE(user.text("Inspected pipeline"), "glass/window");
+
+        user.pickFile(user.document().paths().front().parent_path() / "lava-stale.psodump");
+        QString title;
+        user.onDialog([&](QWidget& dialog) {
+            title = dialog.windowTitle();
+            WindowDriver::clickButton(dialog, "close");
+        });
+        user.chooseMenu({"explain"});
+        QTRY_COMPARE(title, "What the engine passed for opaque/lava");
+    }
+
+    void aRecipeShowsItsRealOutput()
+    {
+        const Scratch scratch;
+        scratch.copyFolder(testData("v1"));
+        Recipe recipe = must(readRecipeFile(scratch / "small.pso.json"));
+        recipe.output = "out.psoa";
+        WindowDriver user;
+        user.open(scratch.write("small.pso.json", formatRecipe(recipe)));
+        user.showPage(PageId::integrity);
+        QVERIFY(user.text("Integrity verdict").startsWith("There is no file to check yet"));
+
+        user.press(QKeySequence("Ctrl+B"));
+        QTRY_COMPARE(user.text("Integrity verdict"), "Every CRC in out.psoa holds");
+        const auto& components = user.find<QAbstractItemView>("Component CRCs");
+        QCOMPARE(WindowDriver::leaves(components, 1).count("Good"), components.model()->rowCount());
+        user.press(QKeySequence::New);
+        QTRY_COMPARE(user.text("Integrity verdict"), "Every CRC in out.psoa holds, but it needs a rebake");
+
+        const Archive baked = openFile(scratch / "out.psoa");
+        Blob bytes = contentOf(scratch / "out.psoa");
+        bytes[baked.components[pipelineOf(baked, "count").components[Slot::cs]].place->offset + 9] ^= 1;
+        scratch.write("out.psoa", bytes);
+        QTRY_COMPARE(user.text("Integrity verdict"), "1 error found");
+        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Affected")), (QStringList{"count", "count/slow"}));
+    }
+
     void clickingTheMapNamesTheBytes()
     {
         WindowDriver user;
@@ -105,7 +149,7 @@ private Q_SLOTS:
         user.chooseMenu({"extract"});
         std::filesystem::rename(scratch / "ps.bin", scratch / "gs.bin");
 
-        user.pickFile(scratch.folder());
+        user.pickFile(scratch / "vs.bin");
         QString diagnosis;
         user.onDialog([&](QWidget& dialog) {
             diagnosis = user.text("Diagnosis", &dialog);

@@ -50,7 +50,7 @@ private Q_SLOTS:
         user.press(QKeySequence::New);
         user.press(QKeySequence("Ctrl+3"));
         user.waitForPanes();
-        QCOMPARE(user.find<QTableView>("Bytes by pipeline").model()->rowCount(), count + 1);
+        QCOMPARE(user.find<QTableView>("Users").model()->rowCount(), count + 1);
         user.press(QKeySequence("Ctrl+4"));
         user.press(QKeySequence::Undo);
         user.waitForPanes();
@@ -64,7 +64,7 @@ private Q_SLOTS:
         user.open(m_path);
         user.waitForPanes();
         user.select("level0/material0/pass0");
-        user.showPage(PageId::compare);
+        user.showPage(PageId::variant);
         auto& picker = user.find<QComboBox>("Compare from");
         user.type(picker, "MATERIAL5999/");
         user.waitForPanes();

@@ -195,7 +195,7 @@ private Q_SLOTS:
         const auto workers = [] { return childrenOf(QCoreApplication::applicationPid()).size(); };
         WindowDriver user;
         user.open(m_small);
-        user.showPage(PageId::preview);
+        user.showPage(PageId::variant);
         QTRY_VERIFY_WITH_TIMEOUT(workers() > 0, 60'000);
         user.press(QKeySequence("Ctrl+W"));
         QTRY_COMPARE_WITH_TIMEOUT(workers(), 0U, 60'000);

@@ -67,7 +67,7 @@ private Q_SLOTS:
             if (archive.find(name) == noPipeline)
                 archive.add({name});
         }
-        QCOMPARE(orderByName(archive),
+        QCOMPARE(orderByName(archive, Names(std::make_shared<Archive>(archive))),
                  sortedBy(archive.size(), [&](PipelineIndex each) { return pso::lowerCase(archive[each].name); }));
     }
 
@@ -89,7 +89,7 @@ private Q_SLOTS:
     void rowsPutVariantsUnderTheirBasesInAnyOrder()
     {
         const Sharing sharing(m_archive);
-        std::vector<PipelineIndex> shown = orderByName(m_archive);
+        std::vector<PipelineIndex> shown = orderByName(m_archive, Names(std::make_shared<Archive>(m_archive)));
         std::ranges::shuffle(shown, std::mt19937(1));
         const PipelineRows rows = PipelineRows::underBases(m_archive, shown, {});
         QCOMPARE(rows.rows().size(), shown.size());

@@ -119,7 +119,7 @@ private Q_SLOTS:
         scratch.copyFolder(testData("preview"));
         WindowDriver user;
         user.open(scratch / "game.pso.json");
-        user.showPage(PageId::preview);
+        user.showPage(PageId::variant);
         QTRY_COMPARE_WITH_TIMEOUT(middleOf(user), "4 2 1", patience);
         rewrite(scratch, "lava.hlsl", "* tint * glow", "* tint.bgra * glow");
         QTRY_COMPARE_WITH_TIMEOUT(middleOf(user), "1 2 4", patience);
@@ -165,7 +165,7 @@ private Q_SLOTS:
         WindowDriver user;
         user.open(testData("preview/game.pso.json"));
         user.select("lava/glow");
-        user.showPage(PageId::preview);
+        user.showPage(PageId::variant);
         auto& grid = user.find<ui::PictureGrid>("Preview");
         QTRY_COMPARE_WITH_TIMEOUT(grid.images().size(), 3, patience);
         QTest::keyClicks(&user.find<QComboBox>("Base and variant"), "W");

@@ -31,14 +31,18 @@ private Q_SLOTS:
                                                         {PageId::causes, "Cull"},
                                                         {PageId::sharing, "flat.ps.spv"},
                                                         {PageId::integrity, "Nothing is wrong"},
-                                                        {PageId::compare, "raster.cull: back -&gt; none"},
-                                                        {PageId::preview, "data:image/png"},
+                                                        {PageId::variant, "raster.cull: back -&gt; none"},
+
                                                         {PageId::shader, "OpEntryPoint"}};
         for (const auto& [page, expected] : pages) {
             user.showPage(page);
             user.waitForPanes();
             QVERIFY2(savedBy(std::to_string(static_cast<int>(page)) + ".html", fromMenu).contains(expected), expected);
         }
+        user.select("panel");
+        user.showPage(PageId::variant);
+        QVERIFY(savedBy("picture.html", fromMenu).contains("data:image/png"));
+
         user.chooseMenu({"problemsDock"});
         QCOMPARE(savedBy("problems.csv", [&] { WindowDriver::clickButton(user.window(), "saveProblems"); }),
                  cli({"lint", testData("v1/mistakes.pso.json"), "--csv"}).output);

@@ -201,7 +201,7 @@ void DocumentView::resetDocks()
 void DocumentView::sizeDocks()
 {
     m_frame->resizeDocks({m_docks[DockId::pipelines], m_docks[DockId::inspector]},
-                         {width() * 25 / 100, width() * 25 / 100}, Qt::Horizontal);
+                         {width() * 24 / 100, width() * 27 / 100}, Qt::Horizontal);
 }
 
 /// Docks can be sized only once the view has the whole window, which it gets after it is first shown.

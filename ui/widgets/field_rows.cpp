@@ -81,7 +81,9 @@ std::vector<Cell> differenceCells(const Archive& fromArchive, const Pipeline& fr
                                   const Pipeline& to, const FieldPair& pair)
 {
     std::vector cells{labelCell(pair.to), valueCell(fromArchive, from, pair.from), valueCell(toArchive, to, pair.to)};
-    cells[0].text = qs(titleOfPath(pair.to.path));
+    // Most pipelines have one target, and its number would only take room.
+    cells[0].text = qs(pair.to.field && pair.to.path.starts_with("blend.rt0.") ? std::string(pair.to.field->label)
+                                                                               : titleOfPath(pair.to.path));
     if (pair.to.path == "material.keywords") { // Lists of keywords are long, and mostly alike.
         const ShaderVariant before = ShaderVariant::of(fromArchive, from);
         cells[1].toolTip = std::exchange(cells[1].text, qs(counted(before.keywords.size(), "keyword")));

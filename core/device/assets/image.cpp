@@ -36,8 +36,10 @@ Result<Picture> loadImage(const Path& path, FileVersions& read)
 
 Picture builtInImage(const MaterialSetting& setting, int width, int height)
 {
-    const std::map<std::string_view, Picture::Pixel> plain{
-        {"grey", {128, 128, 128, 255}}, {"black", {0, 0, 0, 255}}, {"flat_normal", {128, 128, 255, 255}}};
+    const std::map<std::string_view, Picture::Pixel> plain{{"dim_checker", {150, 140, 128, 255}},
+                                                           {"grey", {128, 128, 128, 255}},
+                                                           {"black", {0, 0, 0, 255}},
+                                                           {"flat_normal", {128, 128, 255, 255}}};
     Picture::Pixel color =
         plain.contains(setting.source) ? plain.at(setting.source) : Picture::Pixel{255, 255, 255, 255};
     for (std::size_t i = 0; i < (setting.numbers.size() == 1 ? 3 : 4) && setting.source.empty(); ++i)
@@ -45,9 +47,10 @@ Picture builtInImage(const MaterialSetting& setting, int width, int height)
 
     constexpr int cells = 8;
     Picture picture{width, height, std::vector(static_cast<std::size_t>(width) * height, color)};
-    for (int i = 0; i < width * height && setting.source == "checker"; ++i) {
+    for (int i = 0; i < width * height && setting.source.ends_with("checker"); ++i) {
         if ((i % width * cells / width + i / width * cells / height) % 2 == 1)
-            picture.pixels[static_cast<std::size_t>(i)] = {200, 200, 200, 255};
+            picture.pixels[static_cast<std::size_t>(i)] =
+                setting.source == "checker" ? Picture::Pixel{200, 200, 200, 255} : Picture::Pixel{85, 92, 104, 255};
     }
     return picture;
 }

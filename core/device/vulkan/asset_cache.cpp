@@ -155,7 +155,7 @@ Result<vk::ImageView> AssetCache::texture(const MaterialSetting& setting, const 
                                           const View& view)
 {
     // What is fetched by texel is mostly fetched at the pixel's own place.
-    const int side = setting.source == "checker" ? 256 : 1;
+    const int side = setting.source.ends_with("checker") ? 256 : 1;
     const bool fillsPicture = binding.isFetched && !setting.isFile();
     const int width = fillsPicture ? view.width : side;
     const int height = fillsPicture ? view.height : side;

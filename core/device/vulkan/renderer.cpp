@@ -90,7 +90,11 @@ private:
         constexpr int side = 24;
         Shot trial{shot.state, {.width = side, .height = side}, {.testsDepth = true}, OwnShaders()};
         PipelineState state = PipelineState::defaults(PipelineKind::graphics, Api::vulkan, 1);
-        state.set(pso::field("raster.cull"), pso::parseValue(pso::field("raster.cull"), "none", Api::vulkan).value());
+        for (const auto& [path, value] : {std::pair("raster.cull", "none"),
+                                          {"depth.func", "less_equal"},
+                                          {"blend.rt0.enable", "true"},
+                                          {"blend.rt0.src", "src_alpha"}})
+            state.set(pso::field(path), pso::parseValue(pso::field(path), value, Api::vulkan).value());
         const bool isSrgb = holdsLinearLight(shot.state);
         const Framebuffer target(m_device, {{side, side}, vk::SampleCountFlagBits::e1, isSrgb});
         searchForValues(program.parameters, shaders, shot.shaders->id(), [&](std::span<const Parameter> parameters) {

@@ -3,7 +3,7 @@
 #include "compare/nearest.h"
 #include "model/combine.h"
 #include "pso/text.h"
-#include "query/distinctions.h"
+#include "query/names.h"
 #include "query/query.h"
 #include "query/search.h"
 #include "support/capture.h"
@@ -222,16 +222,27 @@ private Q_SLOTS:
         QCOMPARE(toList(completeSearch(small, "cull=no", 9)), QStringList{"cull=none"});
     }
 
-    void aRowIsNamedByWhatSetsItApart()
+    void aPipelineIsNamedByWhatItIsAndWhatSetsItApart()
     {
-        const Archive archive = archiveWith({{{"material.keywords", "A B"}, {"raster.cull", "back"}},
-                                             {{"material.keywords", "A B"}, {"raster.cull", "none"}},
-                                             {{"material.keywords", "A C"}, {"raster.cull", "back"}}});
-        const Distinctions distinctions(archive, countUpTo(3));
-        QCOMPARE(toList(distinctions.usualKeywords()), (QStringList{"A", "B"}));
-        QCOMPARE(distinctions.nameOf(archive[0]), "Most common");
-        QCOMPARE(distinctions.nameOf(archive[1]), "Cull: None");
-        QCOMPARE(distinctions.nameOf(archive[2]), "+C −B");
+        const Names names(
+            std::make_shared<Archive>(archiveWith({{{"material.keywords", "A B"}, {"raster.cull", "back"}},
+                                                   {{"material.keywords", "A B"}, {"raster.cull", "none"}},
+                                                   {{"material.keywords", "A C"}, {"raster.cull", "back"}}})));
+        QCOMPARE(toList(names.usualKeywords(0)), (QStringList{"A", "B"}));
+        QCOMPARE(names.besideKin(0), "Opaque");
+        QCOMPARE(names.besideKin(1), "Opaque, Cull: None");
+        QCOMPARE(names.besideKin(2), "Opaque, +C −B");
+        QVERIFY(names[0].ends_with(", pass 0 · Opaque"));
+    }
+
+    void valuesWithOneSummarySayWhatDiffers()
+    {
+        const Archive archive = archiveWith({{{"blend.rt0.write_mask", "rgb"}},
+                                             {{"blend.rt0.write_mask", "rgba"}},
+                                             {{"blend.rt0.write_mask", "rgba"}, {"raster.cull", "front"}}});
+        const ComponentNames names(archive);
+        QCOMPARE(names.title(archive[1].components[Slot::blend]), "Blend: Opaque");
+        QCOMPARE(names.name(archive[0].components[Slot::blend]), "Opaque (Target 0: Channels written: RGB)");
     }
 
     void qualityLevelsPairByShaderAndPass()

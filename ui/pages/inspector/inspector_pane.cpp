@@ -28,7 +28,7 @@ InspectorPane::InspectorPane(Document& document, const Actions& actions)
       m_overridesOnly(withName("overridesOnly", new QCheckBox(tr("Overrides only")))),
       m_editShaders(buttonFor(actions.editShaders)),
       m_fields(named(tr("Inspector"), new FieldEditor(document, [this] { return selection().pipelines(); },
-                                                      {tr("Field"), tr("Value"), ""}, {18, 0, 3})))
+                                                      {tr("Field"), tr("Value"), ""}, {19, 0, 3})))
 {
     m_base->setTextFormat(Qt::RichText);
     m_base->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);

@@ -52,7 +52,7 @@ public:
         const QRect caption = tile.adjusted(0, square.height() + 1, 0, spacing::tight);
         QString name = breakable(qs(item.name), metrics, caption.width());
         if (!caption.contains(metrics.boundingRect(caption, Qt::TextWordWrap, name)))
-            name = metrics.elidedText(qs(item.name), Qt::ElideLeft, caption.width());
+            name = metrics.elidedText(qs(item.name), Qt::ElideMiddle, caption.width());
         painter->setPen(option.palette.color(isSelected ? QPalette::HighlightedText : QPalette::Text));
         painter->drawText(caption, Qt::AlignHCenter | Qt::TextWordWrap, name);
     }

@@ -161,10 +161,10 @@ void OverviewPage::showHealth()
         if (count > 0)
             parts.push_back(fmt::format("{} {}", grouped(count), kind));
     }
-    m_totals->setText(
-        qs(fmt::format("{}{}. {} stored; sharing saves {} %.", parts.empty() ? "Empty" : joined(parts, ", "),
-                       counts.variants > 0 ? std::string("; ") + counted(counts.variants, "is a variant", "are variants") : "",
-                       byteSize(totals.bytes), totals.percentSaved())));
+    m_totals->setText(qs(fmt::format(
+        "{}{}. {} stored; sharing saves {} %.", parts.empty() ? "Empty" : joined(parts, ", "),
+        counts.variants > 0 ? std::string("; ") + counted(counts.variants, "is a variant", "are variants") : "",
+        byteSize(totals.bytes), totals.percentSaved())));
 }
 
 void OverviewPage::showTables()

@@ -42,7 +42,7 @@ int LaneChart::heightFor(int rowHeight) const
 
 QSize LaneChart::sizeHint() const
 {
-    return {0, heightFor(fontMetrics().height() * 2)};
+    return {0, heightFor(fontMetrics().height() * 7 / 4)};
 }
 
 QSize LaneChart::minimumSizeHint() const
@@ -58,11 +58,13 @@ void LaneChart::drawBlock(QPainter& painter, std::size_t lane, std::size_t first
     const std::uint32_t users = sharing.userCount(component);
     const std::uint32_t fewest = sharing.userCount(shown.components[end - 1]);
     const bool isOne = end - first == 1;
-    const QString each = users == fewest ? qs(grouped(users)) : qs(fmt::format("{}–{}", grouped(fewest), grouped(users)));
+    const QString each =
+        users == fewest ? qs(grouped(users)) : qs(fmt::format("{}–{}", grouped(fewest), grouped(users)));
     const auto words = [=, this](bool isBrief) {
-        if (!isOne)
-            return (isBrief ? tr("%1 used by %2") : tr("%1 components, each used by %2"))
-                .arg(qs(grouped(end - first)), each);
+        if (!isOne) {
+            const QString count = qs(isBrief ? grouped(end - first) : counted(end - first, "component"));
+            return users == 1 ? tr("%1 unshared").arg(count) : tr("%1 used by %2 each").arg(count, each);
+        }
         const ComponentNames& names = m_snapshot->names().components();
         return isBrief ? qs(names.name(component))
                        : tr("%1\n%2, used by %3")
@@ -90,13 +92,17 @@ void LaneChart::drawBlock(QPainter& painter, std::size_t lane, std::size_t first
     if (const int room = static_cast<int>(inside.width()) - 2 * spacing::tight; room > 2 * fontMetrics().height()) {
         const QString count = isOne ? " × " + each : QString();
         const QString name = words(true);
-        const bool hasRoomForCount = fontMetrics().horizontalAdvance(name.left(6) + count) < room;
+        const bool hasRoomForCount = fontMetrics().horizontalAdvance(name.left(isOne ? 6 : name.size()) + count) < room;
         painter.setPen(textColorOn(fill));
-        painter.drawText(
-            inside, Qt::AlignCenter,
-            hasRoomForCount
-                ? fontMetrics().elidedText(name, Qt::ElideMiddle, room - fontMetrics().horizontalAdvance(count)) + count
-                : count.trimmed());
+        painter.drawText(inside, Qt::AlignCenter,
+                         hasRoomForCount ? fontMetrics().elidedText(name,
+                                                                    m_snapshot->archive().components[component].kind ==
+                                                                            ComponentKind::shader
+                                                                        ? Qt::ElideLeft
+                                                                        : Qt::ElideRight,
+                                                                    room - fontMetrics().horizontalAdvance(count)) +
+                                               count
+                                         : count.trimmed());
     }
 }
 

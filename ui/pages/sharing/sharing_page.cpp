@@ -27,21 +27,21 @@ SharingPage::SharingPage(Document& document, const Actions& actions)
       m_chart(named(tr("Sharing chart"), new LaneChart)),
       m_scope(named(tr("Components to list"), new QComboBox)),
       m_components(named(tr("Shared components"),
-                         new TableView({tr("Stored once"), tr("Size"), tr("Users"), tr("Saves")}, {0, 9, 7, 10},
+                         new TableView({tr("Stored once"), tr("Size"), tr("Users"), tr("Saves")}, {0, 8, 6, 9},
                                        tr("Select a pipeline to list what it is made of.")))),
       m_usersTitle(named(tr("Users title"), new QLabel)),
-      m_users(named(tr("Users"), new TableView({tr("Pipeline"), tr("Own bytes")}, {0, 9}, tr("No pipeline uses it."))))
+      m_users(named(tr("Users"), new TableView({tr("Pipeline"), tr("Unshared")}, {0, 8}, tr("No pipeline uses it."))))
 {
     m_scope->addItems({tr("What the selected pipeline uses"), tr("All components")});
     m_scope->setMaxVisibleItems(24);
     m_scope->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_usersTitle->setFixedHeight(m_scope->sizeHint().height());
     m_usersTitle->setMinimumWidth(1);
-    m_components->setTextElideMode(Qt::ElideMiddle);
-    m_users->setTextElideMode(Qt::ElideMiddle);
+    m_components->wrapText();
+    m_users->wrapText();
     setLayout(column({m_summary,
                       m_chart,
-                      {row({{column({m_scope, m_components}), 3}, {column({m_usersTitle, m_users}), 2}}), 1},
+                      {row({{column({m_scope, m_components}), 5}, {column({m_usersTitle, m_users}), 3}}), 1},
                       m_foldOffer},
                      spacing::page));
 

@@ -19,6 +19,7 @@
 #include "ui/widgets/pipeline_picker.h"
 
 #include <QCheckBox>
+#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QSplitter>
@@ -26,7 +27,7 @@
 namespace psokiln::ui {
 namespace {
 
-/// A field that a variant sets to its base's value is listed too, since it can be reset.
+/// A field that a variant sets to its base's value is listed too, after the rest, since it can be reset.
 std::vector<FieldRow> differenceRows(const Inspection& inspection, PipelineIndex other, Comparison comparison)
 {
     const Archive& archive = inspection.snapshot->archive();
@@ -42,6 +43,7 @@ std::vector<FieldRow> differenceRows(const Inspection& inspection, PipelineIndex
         row.cells.emplace_back();
         inspection.offerEditing(row, pair.to);
     }
+    std::ranges::stable_partition(rows, [](const FieldRow& it) { return it.cells[2].style & Cell::changed; });
     return rows;
 }
 
@@ -59,15 +61,16 @@ VariantPage::VariantPage(Document& document, MaterialPane& material)
       m_table(named(tr("Differences among the selected"), new SelectionTable(document))),
       m_wholeFamily(withName("wholeFamily", new QCheckBox(tr("Draw the whole family")))),
       m_exact(withName("exact", new QCheckBox(tr("Ignored fields too")))),
-      m_details(widgetWith(row({{m_family, 7}, {m_differences, 13}, {m_table, 1}})))
+      m_details(widgetWith(row({{m_family, 6}, {m_differences, 14}, {m_table, 1}})))
 {
     m_picker->lineEdit()->setPlaceholderText(tr("Compare with another pipeline"));
     m_picker->lineEdit()->setClearButtonEnabled(true);
     m_exact->setToolTip(asToolTip(tr("Also list the stored values that have no effect in either pipeline.")));
     m_differences->setRootIsDecorated(false);
+    m_differences->header()->setTextElideMode(Qt::ElideMiddle);
     setLayout(column({m_title,
                       m_cost,
-                      {splitter(Qt::Vertical, {{m_preview, 57}, {m_details, 43}}), 1},
+                      {splitter(Qt::Vertical, {{m_preview, 55}, {m_details, 45}}), 1},
                       row({m_wholeFamily, {m_picker, 1}, m_exact})},
                      spacing::page));
 
@@ -195,8 +198,9 @@ void VariantPage::showDifferences()
         return;
     }
     const bool isBase = archive[m_to].base == m_from;
-    m_differences->fields().setHeaders(
-        {tr("Field"), isBase ? tr("Base") : tr("The other"), isBase ? tr("Variant") : tr("This one"), ""});
+    const Names& names = m_document.snapshot()->names();
+    m_differences->fields().setHeaders({tr("Field"), isBase ? tr("Base") : qs(names.besideKin(m_from)),
+                                        isBase ? tr("Variant") : qs(names.besideKin(m_to)), ""});
     m_differences->setPlaceholder(isBase ? tr("It has the same effect as its base. Change a field in the inspector.")
                                          : tr("They have the same effect."));
     const Comparison comparison = m_exact->isChecked() ? Comparison::exact : Comparison::effect;
