@@ -241,22 +241,21 @@ std::string describeCost(const Archive& archive, const Sharing& sharing, const P
 {
     const std::vector<ComponentIndex> held = from.usedComponents();
     std::uint64_t added = to.overrides == noComponent ? 0 : sharing.sizeOf(to.overrides);
-    std::uint64_t reused = 0;
     std::size_t shaders = 0;
     to.forEachComponent([&](ComponentIndex each) {
         const bool isNew = std::ranges::count(held, each) == 0;
-        (sharing.userCount(each) == 1 ? added : reused) += sharing.sizeOf(each);
+        added += sharing.userCount(each) == 1 ? sharing.sizeOf(each) : 0;
         shaders +=
             isNew && (archive.components[each].kind == ComponentKind::shader || each == ShaderVariant::componentOf(to));
     });
     const bool isDerivable =
         from.kind == to.kind && to.kind != PipelineKind::rayTracing && slotsNeedingRecompile(from, to).empty();
     const auto measured = to.measure(MeasureKind::compileTime);
-    return fmt::format("Adds {} and reuses {}. {} {}", byteSize(added), byteSize(reused),
-                       shaders == 0 ? "No shader to compile." : counted(shaders, "shader") + " to compile.",
-                       measured      ? fmt::format("This GPU's driver took {} to create it.", duration(*measured))
-                       : isDerivable ? "The driver makes at most one more pipeline."
-                                     : describeDerivability(from, to));
+    const std::string compiles = measured ? fmt::format("took this GPU's driver {} to compile", duration(*measured))
+                                 : isDerivable ? "needs at most one more compile by the driver"
+                                               : "needs its own compile by the driver";
+    return fmt::format("Costs {} and {}; {}.", byteSize(added),
+                       shaders == 0 ? "no new shader" : counted(shaders, "other shader"), compiles);
 }
 
 } // namespace psokiln

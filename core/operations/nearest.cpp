@@ -108,10 +108,11 @@ Result<Report> nearest(const Project& capture, const Project& shipped, const Nea
 
 std::string summary(const Coverage& coverage)
 {
-    return fmt::format("Of {}: {} covered, {} that a variant would cover, and {} a compile.",
-                       counted(coverage.closest.size(), "pipeline"), grouped(coverage.counts[Verdict::covered]),
-                       grouped(coverage.counts[Verdict::derivable]),
-                       counted(coverage.counts[Verdict::needsCompile], "that needs", "that need"));
+    const std::uint64_t derivable = coverage.counts[Verdict::derivable];
+    return fmt::format("Of {}: {} covered, {}{} a compile.", counted(coverage.closest.size(), "pipeline"),
+                       grouped(coverage.counts[Verdict::covered]),
+                       derivable > 0 ? counted(derivable, "needs", "need") + " only a variant, " : "",
+                       counted(coverage.counts[Verdict::needsCompile], "needs", "need"));
 }
 
 } // namespace psokiln::operations

@@ -170,10 +170,9 @@ ColumnValue shaderValue(const Archive& archive, const Pipeline& pipeline)
     const Slot slot = mainSlot(pipeline);
     if (const std::string source = archive.sourceOf(pipeline, slot); !source.empty())
         return plainValue(source);
-    // Unrelated shaders can have one debug name.
     const std::string id = toString(archive.components[shader].id).substr(0, 8);
-    const std::string_view name = debugNameOf(archive, shader);
-    return {id, name.empty() ? fmt::format("{} {}", label(slot), id) : fmt::format("{} ({})", name, id)};
+    const std::string name = componentName(archive, shader);
+    return {id, name == id ? fmt::format("{} {}", label(slot), id) : name};
 }
 
 ColumnValue shaderAndPassValue(const Archive& archive, const Pipeline& pipeline)

@@ -55,10 +55,13 @@ std::string Distinctions::nameOf(const Pipeline& pipeline, const ComponentNames&
             continue;
         if (slot == Slot::vertexLayout && detail == Detail::brief && (isUnusual(Slot::vs) || !parts[1].empty()))
             continue;
-        if (slot != Slot::blend || pipeline.components[slot] == noComponent)
-            parts.push_back(components.departure(pipeline, slot, usualIn(slot)));
-        else if (const std::string own = components.name(pipeline.components[slot]); own.starts_with(blending))
+        if (slot != Slot::blend || pipeline.components[slot] == noComponent) {
+            const std::string& departure = components.departure(pipeline, slot, usualIn(slot));
+            parts.push_back(departure.empty() && detail == Detail::full ? components.title(pipeline.components[slot])
+                                                                        : departure);
+        } else if (const std::string own = components.name(pipeline.components[slot]); own.starts_with(blending)) {
             parts.front() = own;
+        }
     }
     std::erase(parts, "");
     return joined(parts, ", ");

@@ -11,7 +11,7 @@ public:
     /// A large group is judged by its first members.
     static constexpr std::size_t mostJudged = 256;
 
-    /// A brief name leaves out the vertex layout where the vertex shader or the keywords say enough.
+    /// A brief name leaves out what has no effect, and the vertex layout where the shader or the keywords say enough.
     enum class Detail : std::uint8_t { brief, full };
 
     /// The archive must outlive this.

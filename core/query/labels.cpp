@@ -2,6 +2,8 @@
 
 #include "shader/read/reflection.h"
 
+#include <fmt/format.h>
+
 namespace psokiln {
 
 ComponentIndex mainShader(const Pipeline& pipeline)
@@ -39,7 +41,8 @@ std::string componentName(const Archive& archive, ComponentIndex component)
     if (const auto origin = archive.provenance(component))
         return origin->source;
     const std::string_view name = debugNameOf(archive, component);
-    return name.empty() ? toString(archive.components[component].id).substr(0, 8) : std::string(name);
+    const std::string id = toString(archive.components[component].id).substr(0, 8);
+    return name.empty() ? id : fmt::format("{} ({})", name, id); // Unrelated shaders can have one debug name.
 }
 
 std::string componentName(const Archive& archive, const Pipeline& pipeline, Slot slot)

@@ -1,15 +1,25 @@
 #include "query/names.h"
 
 #include "base/wording.h"
+#include "model/shader_variant.h"
 
 #include <set>
 
 namespace psokiln {
 namespace {
 
-bool needsName(const Pipeline& pipeline)
+bool isNamedAfterBase(const Archive& archive, const Pipeline& pipeline)
 {
-    return isNamedByHash(pipeline) && pipeline.isReadable;
+    return pipeline.isVariant() && pipeline.name.starts_with(archive[pipeline.base].name + '/');
+}
+
+/// A pipeline that has been folded into a variant still has the name that it was recorded with.
+bool needsName(const Archive& archive, const Pipeline& pipeline)
+{
+    const bool isFolded = pipeline.isVariant() && traits(pipeline.api).namesEndInHash &&
+                          !isNamedAfterBase(archive, pipeline) &&
+                          pipeline.name.starts_with(ShaderVariant::of(archive, pipeline).shader);
+    return pipeline.isReadable && (isNamedByHash(pipeline) || isFolded);
 }
 
 /// The heading, or else the shader: not every pipeline of a game has a material.
@@ -37,9 +47,9 @@ Names::Names(std::shared_ptr<const Archive> archive) : m_archive(std::move(archi
 {
     if (!m_archive->capabilities().hasHashedNames)
         return;
-    m_groups =
-        Partition(*m_archive, ownerOrShader(*m_archive),
-                  indexesWhere(m_archive->size(), [this](PipelineIndex i) { return needsName((*m_archive)[i]); }));
+    m_groups = Partition(
+        *m_archive, ownerOrShader(*m_archive),
+        indexesWhere(m_archive->size(), [this](PipelineIndex i) { return needsName(*m_archive, (*m_archive)[i]); }));
     m_groupOf.resize(m_archive->size());
     for (std::uint32_t group = 0; group < m_groups.members.size(); ++group) {
         for (const PipelineIndex member : m_groups.members[group])
@@ -67,12 +77,9 @@ const Names::Group& Names::groupOf(PipelineIndex pipeline) const
 std::string Names::operator[](PipelineIndex index) const
 {
     const Pipeline& pipeline = (*m_archive)[index];
-    if (pipeline.isVariant()) { // It is mostly named after its base.
-        const std::string& base = (*m_archive)[pipeline.base].name;
-        return pipeline.name.starts_with(base + '/') ? (*this)[pipeline.base] + pipeline.name.substr(base.size())
-                                                     : pipeline.name;
-    }
-    if (!needsName(pipeline))
+    if (isNamedAfterBase(*m_archive, pipeline))
+        return (*this)[pipeline.base] + pipeline.name.substr((*m_archive)[pipeline.base].name.size());
+    if (!needsName(*m_archive, pipeline))
         return pipeline.name;
     const Group& group = groupOf(index);
     const std::span<const PipelineIndex> members = m_groups.members[m_groupOf[index]];
@@ -88,23 +95,23 @@ std::string Names::operator[](PipelineIndex index) const
 std::string Names::besideKin(PipelineIndex index) const
 {
     const Pipeline& pipeline = (*m_archive)[index];
-    if (pipeline.isVariant()) {
-        const std::string start = (*m_archive)[pipeline.base].name + '/';
-        return pipeline.name.substr(pipeline.name.starts_with(start) ? start.size() : 0);
-    }
+    if (isNamedAfterBase(*m_archive, pipeline))
+        return pipeline.name.substr((*m_archive)[pipeline.base].name.size() + 1);
     const std::string name = (*this)[index];
-    return needsName(pipeline) ? name.substr(name.find(separator, startOf(index).size()) + separator.size()) : name;
+    return needsName(*m_archive, pipeline) ? name.substr(name.find(separator, startOf(index).size()) + separator.size())
+                                           : name;
 }
 
 std::string_view Names::startOf(PipelineIndex pipeline) const
 {
-    return needsName((*m_archive)[pipeline]) ? m_groups.values[m_groupOf[pipeline]].label : (*m_archive)[pipeline].name;
+    return needsName(*m_archive, (*m_archive)[pipeline]) ? m_groups.values[m_groupOf[pipeline]].label
+                                                         : (*m_archive)[pipeline].name;
 }
 
 std::span<const std::string> Names::usualKeywords(PipelineIndex pipeline) const
 {
-    return needsName((*m_archive)[pipeline]) ? groupOf(pipeline).distinctions->usualKeywords()
-                                             : std::span<const std::string>();
+    return needsName(*m_archive, (*m_archive)[pipeline]) ? groupOf(pipeline).distinctions->usualKeywords()
+                                                         : std::span<const std::string>();
 }
 
 const Names& LazyNames::get() const

@@ -164,6 +164,8 @@ std::string titleOfPath(std::string_view path)
         return fmt::format("{}: Constants", label(*stage));
     if (!field)
         return path.starts_with("extra.") ? titleOfExtra(path.substr(6)) : pso::replaced(path, "keyword=", "Keyword ");
+    if (field->slot == Slot::targets && field->type == FieldType::format)
+        return field->fullLabel() + " format";
     if (field->type == FieldType::component)
         return std::string(label(field->slot));
     return path.starts_with("stage.") ? fmt::format("{}: {}", label(*pso::stageOf(field->slot)), field->label)

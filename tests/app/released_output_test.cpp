@@ -79,9 +79,13 @@ private Q_SLOTS:
 
     void staysTheSame_data()
     {
+        // Messages now call a shader by its source, as the changelog says.
+        constexpr auto releasedName = "shader b99bf085";
+        constexpr auto presentName = "shader count.cs.spv";
         QTest::addColumn<QJsonObject>("released");
         for (const std::string_view line : pso::split(pso::asText(m_lines), '\n')) {
-            const QJsonObject released = parseJson(QByteArrayView(line).toByteArray()).toObject();
+            const QJsonObject released =
+                parseJson(QByteArrayView(line).toByteArray().replace(releasedName, presentName)).toObject();
             QTest::newRow(qPrintable(released["command"].toString())) << released;
         }
     }

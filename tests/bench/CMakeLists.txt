@@ -1,8 +1,8 @@
 add_executable(psokiln-bench main.cpp diagnosis.cpp preview_coverage.cpp engine.cpp command_costs.cpp commands.cpp
-    gallery.cpp growth.cpp loading.cpp recipes.cpp unreal.cpp)
+    growth.cpp loading.cpp recipes.cpp unreal.cpp)
 target_link_libraries(psokiln-bench PRIVATE psokiln::testing psokiln::gpu ZLIB::ZLIB)
 if(KILN_WINDOW)
-    target_sources(psokiln-bench PRIVATE containers.cpp preview.cpp window.cpp)
+    target_sources(psokiln-bench PRIVATE containers.cpp gallery.cpp preview.cpp window.cpp)
     target_link_libraries(psokiln-bench PRIVATE window_driver)
     target_compile_definitions(psokiln-bench PRIVATE KILN_WINDOW)
 endif()

@@ -1,3 +1,4 @@
+#include "support/capture.h"
 #include "support/test_main.h"
 #include "ui/document/view_settings.h"
 #include "ui/support/theme.h"
@@ -5,6 +6,7 @@
 #include "ui/widgets/cell.h"
 #include "window_driver.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QDockWidget>
@@ -52,7 +54,7 @@ private Q_SLOTS:
         user.select("count");
         user.click(gallery, gallery.model()->index(0, 0));
         QCOMPARE(user.text("Inspected pipeline"), "panel");
-        user.chooseFromContextMenu(gallery, gallery.model()->index(0, 0), "copyPicture");
+        gallery.findChild<QAction*>("copyPicture")->trigger();
         QCOMPARE(QApplication::clipboard()->image(), before);
         user.chooseValue("raster.fill", "Wireframe");
         QTRY_VERIFY_WITH_TIMEOUT(picture() != before, 30'000);
@@ -78,7 +80,7 @@ private Q_SLOTS:
         user.showPage(PageId::variant);
         auto& family = user.find<QAbstractItemView>("Family");
         QCOMPARE(WindowDriver::leaves(family), (QStringList{"panel", "glow", "back", "two-sided"}));
-        QVERIFY(user.text("Variant cost").contains("No shader to compile"));
+        QVERIFY(user.text("Variant cost").contains("no new shader"));
 
         auto& diff = user.find<QAbstractItemView>("Comparison");
         QVERIFY(isBold(user.rowOf(diff, "Cull", 2)));
@@ -87,10 +89,13 @@ private Q_SLOTS:
         user.click(*choices, user.rowOf(*choices, "Front"));
         QCOMPARE(namesOf(user.archive(), "raster.cull=front").count("panel/two-sided"), 1);
         user.click(diff, user.rowOf(diff, "Cull", 3));
-        QCOMPARE(WindowDriver::leaves(diff), QStringList());
+        QCOMPARE(user.rowOf(diff, "Cull", 2).data(), "Back"); // The row stays where it was.
+        QVERIFY(!isBold(user.rowOf(diff, "Cull", 2)));
 
         user.click(family, user.rowOf(family, "glow"));
         QCOMPARE(user.text("Inspected pipeline"), "panel/glow");
+        user.click(diff, user.rowOf(diff, "Blending", 2));
+        QVERIFY(!namesOf(user.archive(), "blend.rt0.enable=true").contains("panel/glow"));
     }
 
     void boldMeansThatAValueDiffersFromTheBase()
@@ -115,9 +120,9 @@ private Q_SLOTS:
         user.select("panel");
         user.showPage(PageId::sharing);
         auto& chart = static_cast<ui::Canvas&>(user.find<QWidget>("Sharing chart"));
-        const QRectF back = areaOf(chart, "Rasterizer: Cull back");
+        const QRectF back = areaOf(chart, "Rasterizer: Cull back\n");
         const QRectF none = areaOf(chart, "Rasterizer: Cull none");
-        QCOMPARE(back.width() / none.width(), 2.0);
+        QCOMPARE(areaOf(chart, "Blend: Opaque").width() / none.width(), 2.0);
 
         const auto isLit = [&](const QRectF& block) {
             return chart.grab().toImage().pixelColor(int(block.left()) + 4, int(block.center().y())) ==
@@ -129,6 +134,22 @@ private Q_SLOTS:
         QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Users")), QStringList{"panel/two-sided"});
         QVERIFY(isLit(none));
         QVERIFY(!isLit(back));
+    }
+
+    void foldingACaptureKeepsItsNames()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.open(scratch.write(
+            "game.foz",
+            Capture().addCreatable(0xa).addCreatable(0xb, R"({"rasterizationState": {"cullMode": 1}})").bytes()));
+        const auto names = [&] {
+            return QStringList{user.document().snapshot()->nameOf(0), user.document().snapshot()->nameOf(1)};
+        };
+        const QStringList before = names();
+        user.chooseMenu({"fold"});
+        QVERIFY(user.archive()[1].isVariant());
+        QCOMPARE(names(), before);
     }
 
     void aBannerMovesNothing()

@@ -91,7 +91,7 @@ private Q_SLOTS:
         auto& list = user.find<QAbstractItemView>("Pipelines");
         user.select("opaque/rock");
         user.click(list, user.rowOf(list, "opaque/roof"), Qt::ControlModifier);
-        QVERIFY(user.text("Variant cost").contains("No shader to compile"));
+        QVERIFY(user.text("Variant cost").contains("no new shader"));
         QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Comparison")), QStringList{"Cull"});
     }
 

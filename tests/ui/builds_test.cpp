@@ -38,15 +38,15 @@ private Q_SLOTS:
                      (QStringList{"Any cause", "Fill"}));
         QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Nearest")).front(), "panel");
         WindowDriver::clickButton(user.window(), "addVariant");
-        QTRY_COMPARE(user.text("Builds summary"),
-                     "Of 7 pipelines: 7 covered, 0 that a variant would cover, and 0 that need a compile.");
+        QTRY_COMPARE(user.text("Builds summary"), "Of 7 pipelines: 7 covered, 0 need a compile.");
     }
 
     void whatAnOpenTabLacksIsAddedAndMissedAndACauseFiltersIt()
     {
         const Scratch scratch;
-        const Project later =
-            must(deriveVariants(openProject(m_small), {.base = "panel", .presets = {"wireframe", "x-ray"}})).project;
+        const Project later = must(deriveVariants(openProject(scratch.write("a.psoa", m_later)),
+                                                  {.base = "panel", .presets = {"multiply"}}))
+                                  .project;
         WindowDriver user;
         user.open(m_small);
         user.open(scratch.write("later.psoa", encoded(later.archive(), ".psoa")));

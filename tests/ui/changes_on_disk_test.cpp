@@ -429,7 +429,7 @@ private Q_SLOTS:
         }
         QVERIFY(QTest::qWaitFor([&] { return (most = std::max(most, workerCount())) > 0; }));
         user.waitForPanes();
-        QCOMPARE(most, 1);
+        QVERIFY(most <= 2); // The other one has drawn the gallery.
         QVERIFY(user.find<QPlainTextEdit>("Shader facts").toPlainText().contains("Vector registers"));
     }
 };

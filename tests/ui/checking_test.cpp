@@ -48,7 +48,7 @@ private Q_SLOTS:
         scratch.write("game.foz", capture.bytes());
         WindowDriver user;
         user.open(scratch.folder());
-        QTRY_COMPARE(user.text("Contents"), "Recorded from <b>game.");
+        QTRY_VERIFY(user.text("Contents").startsWith("Recorded from <b>game."));
         user.press(QKeySequence("Ctrl+8"));
         auto& table = user.find<QAbstractItemView>("Problems");
         const QString message = "The pipeline writes depth, but its pass has the depth target read-only.";

@@ -99,11 +99,11 @@ private Q_SLOTS:
         QVERIFY(user.text("Integrity verdict").startsWith("There is no file to check yet"));
 
         user.press(QKeySequence("Ctrl+B"));
-        QTRY_COMPARE(user.text("Integrity verdict"), "Every CRC in out.psoa holds");
+        QTRY_COMPARE(user.text("Integrity verdict"), "Every CRC in out.psoa matches");
         const auto& components = user.find<QAbstractItemView>("Component CRCs");
         QCOMPARE(WindowDriver::leaves(components, 1).count("Good"), components.model()->rowCount());
         user.press(QKeySequence::New);
-        QTRY_COMPARE(user.text("Integrity verdict"), "Every CRC in out.psoa holds, but it needs a rebake");
+        QTRY_COMPARE(user.text("Integrity verdict"), "Every CRC in out.psoa matches, but it needs a rebake");
 
         const Archive baked = openFile(scratch / "out.psoa");
         Blob bytes = contentOf(scratch / "out.psoa");

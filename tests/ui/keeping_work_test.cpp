@@ -121,7 +121,7 @@ private Q_SLOTS:
         WindowDriver::clickButton(user.window(), "offer");
         user.waitUntilIdle();
         QVERIFY(user.message().contains("small.psoa"));
-        const QString copy = static_cast<ui::Banner&>(user.find<QFrame>("Recovery")).text().section("recipe: ", 1);
+        const QString copy = static_cast<ui::Banner&>(user.find<QFrame>("Recovery")).text().section("kept in ", 1);
         QVERIFY(pso::asText(contentOf(pathOf(copy))).find("panel/variant") != std::string::npos);
     }
 
@@ -205,7 +205,7 @@ private Q_SLOTS:
         WindowDriver user;
         user.open(scratch.write("large.psoa", encoded(generateArchive(24'000), ".psoa")));
         user.showPage(PageId::sharing);
-        auto& bytes = user.find<QTableView>("Bytes by pipeline");
+        auto& bytes = user.find<QTableView>("Users");
         bytes.sortByColumn(0, Qt::DescendingOrder);
         QTRY_COMPARE(bytes.model()->index(23'999, 0).data().toString(), "level0/material0/pass0");
         QCOMPARE(bytes.currentIndex().row(), 23'999);

@@ -78,8 +78,8 @@ private Q_SLOTS:
         WindowDriver::clickButton(user.window(), "offer");
         QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Findings")),
                  QStringList{"This GPU cannot create it"});
-        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Taken down")),
-                 QStringList{"000000000000000b, flatColor"});
+        QCOMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Affected")),
+                 QStringList{user.document().snapshot()->nameOf(user.archive().find("000000000000000b"))});
     }
 
     void aBakeForThisGpuOpensWithItsCache()

@@ -60,7 +60,9 @@ private Q_SLOTS:
         });
         user.open(scratch / "lava.hlsl");
         QCOMPARE(user.document().title(), "lava.pso.json");
-        QTRY_COMPARE_WITH_TIMEOUT(user.text("Preview notes"), "Drawn with the pipeline's own shaders.", patience);
+        QTRY_COMPARE_WITH_TIMEOUT(
+            user.text("Preview notes"),
+            "Drawn with the pipeline's own shaders. The mesh, textures and colours are stand-ins.", patience);
         user.press(QKeySequence("Ctrl+B"));
 
         WindowDriver::drop(user.find<QWidget>("albedoMap slot"), scratch / "orange.jpg");
@@ -192,7 +194,7 @@ private Q_SLOTS:
         auto& tabs = user.find<QTabWidget>("Shader details");
         QTest::mouseClick(tabs.tabBar(), Qt::LeftButton, {}, tabs.tabBar()->tabRect(tabs.count() - 1).center());
         QTest::keyClick(&user.find<QComboBox>("Target"), Qt::Key_Down);
-        QTRY_VERIFY_WITH_TIMEOUT(user.text("Cost status").startsWith("By Mesa"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(user.text("Cost status").contains("Mesa's compiler"), patience);
         const QStringList registers = WindowDriver::leaves(user.find<QAbstractItemView>("All shaders"), 4);
         QVERIFY(!registers.isEmpty());
         QVERIFY(std::ranges::all_of(registers, [](const QString& it) { return it.toInt() > 0; }));

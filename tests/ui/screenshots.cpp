@@ -17,20 +17,19 @@ try {
         QTest::qWait(2000); // For the preview, and for what pages work out in the background.
         user.window().grab().save(pathText(sourceFile("docs/images") / name));
     };
-    user.open(sample("emberfall.psoa"));
+    user.open(sample("emberfall.pso.json"));
+    QTest::qWait(4000); // For the whole gallery.
+    save("overview.png");
     user.showPage(PageId::sharing);
     save("sharing.png");
     user.showPage(PageId::causes);
     save("causes.png");
-
-    user.open(sample("emberfall.pso.json"));
     user.select("opaque/lava");
     user.window().currentView()->showMaterial();
     save("material.png");
-    user.select("opaque/wisp/ghost");
     user.find<QTabWidget>("Inspector tabs").setCurrentIndex(0);
+    user.select("opaque/wisp/ghost");
     save("variant.png");
-    user.window().documents().setCurrentIndex(0);
 
     const Scratch scratch;
     const Project sources = openProject(sample("emberfall.pso.json"));
@@ -41,12 +40,14 @@ try {
     user.pickFile(scratch.write("last-week.psoa", encoded(must(sources.withRecipe(earlier)).archive(), ".psoa")));
     user.chooseMenu({"compareArchive"});
     QTest::qWait(500);
+    auto& groups = user.find<QAbstractItemView>("Changed groups");
+    user.click(groups, user.rowOf(groups, "surface.hlsl:triplanar"));
     auto& changes = user.find<QAbstractItemView>("Changes");
     user.click(changes, changes.model()->index(0, 0));
     save("builds.png");
 
     user.chooseMenu({"openDamagedSample"});
-    user.showPage(PageId::integrity);
+    WindowDriver::clickButton(user.window(), "offer");
     save("integrity.png");
     return 0;
 } catch (const std::exception& error) {

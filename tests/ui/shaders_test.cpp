@@ -90,9 +90,8 @@ private Q_SLOTS:
         user.chooseMenu({"amd-gfx8"});
         QCOMPARE(user.archive().target, "amd-gfx8");
         QVERIFY(!pipelineOf(user.archive(), "panel/variant").isVariant());
-        const auto& sizes = user.find<QTabWidget>("Sizes");
-        QVERIFY(sizes.isTabVisible(sizes.indexOf(&user.find<QWidget>("Occupancy"))));
         user.showPage(PageId::shader);
+        QVERIFY(!user.find<QWidget>("Occupancy").parentWidget()->isHidden());
         QVERIFY(WindowDriver::leaves(user.find<QAbstractItemView>("All shaders"), 4).front().toInt() > 0);
     }
 };

@@ -142,27 +142,26 @@ bool DocumentView::buildNextPage()
     return false;
 }
 
-/// The material has a tab beside the state only while the preview shows what it does.
+/// The material is edited only while the Variant page shows what that does.
 void DocumentView::buildInspector()
 {
     m_inspector = named(tr("Inspector tabs"), new QTabWidget);
     m_inspector->setDocumentMode(true);
     m_inspector->addTab(new InspectorPane(*m_document, m_actions), tr("State"));
     m_inspector->addTab(m_material, tr("Material"));
-    m_inspector->tabBar()->hide();
     addDock(DockId::inspector, tr("Inspector"), m_inspector);
-    connect(m_pages, &QTabWidget::currentChanged, m_inspector, [this, besidePreview = 0](int page) mutable {
-        const bool isPreview = page == static_cast<int>(PageId::variant);
-        if (!m_inspector->tabBar()->isHidden())
-            besidePreview = m_inspector->currentIndex();
-        m_inspector->tabBar()->setVisible(isPreview);
-        m_inspector->setCurrentIndex(isPreview ? besidePreview : 0);
+    connect(m_inspector, &QTabWidget::currentChanged, m_pages, [this] {
+        if (m_inspector->currentWidget() == m_material)
+            showPage(PageId::variant);
+    });
+    connect(m_pages, &QTabWidget::currentChanged, m_inspector, [this](int page) {
+        if (page != static_cast<int>(PageId::variant))
+            m_inspector->setCurrentIndex(0);
     });
 }
 
 MaterialPane& DocumentView::showMaterial()
 {
-    showPage(PageId::variant);
     showDock(DockId::inspector);
     m_inspector->setCurrentWidget(m_material);
     return *m_material;
@@ -176,6 +175,8 @@ DocumentView::~DocumentView()
             dock->toggleViewAction()->disconnect(this);
     }
     m_pages->disconnect();
+    if (m_inspector)
+        m_inspector->disconnect();
     delete m_frame; // The panes refer to the document, so they go first.
 }
 

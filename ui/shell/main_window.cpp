@@ -83,6 +83,7 @@ MainWindow::MainWindow()
     m_documents->setDocumentMode(true);
     m_documents->setTabsClosable(true);
     m_documents->setMovable(true);
+    m_documents->setElideMode(Qt::ElideMiddle); // Scrolling would move the tabs under the pointer.
     m_stack->addWidget(m_start);
     m_stack->addWidget(m_documents);
     setCentralWidget(widgetWith(overlaid(widgetWith(row({{m_firstRows, 1}, {m_stack, 3}})),

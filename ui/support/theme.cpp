@@ -8,7 +8,7 @@
 namespace psokiln::ui {
 namespace {
 
-/// Fusion outlines a check box in a shade of the background, which vanishes in a dark theme.
+/// Fusion outlines check boxes and radio buttons in a shade of the background, which vanishes in a dark theme.
 class KilnStyle : public QProxyStyle {
 public:
     KilnStyle() : QProxyStyle("Fusion") {}
@@ -17,12 +17,14 @@ public:
                        const QWidget* widget) const override
     {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (element != PE_IndicatorCheckBox)
+        if (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton)
             return;
         painter->save();
         painter->setPen(mixed(option->palette.color(QPalette::Text), option->palette.color(QPalette::Base), 0.55));
         painter->setBrush(Qt::NoBrush);
-        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->setRenderHint(QPainter::Antialiasing);
+        const double radius = element == PE_IndicatorRadioButton ? option->rect.width() / 2.0 : 0;
+        painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
         painter->restore();
     }
 };
@@ -116,7 +118,7 @@ QColor ReuseStep::color(const QPalette& palette) const
 std::span<const ReuseStep> reuseSteps()
 {
     static const ReuseStep steps[] = {
-        {1, "1", 0.14}, {2, "2", 0.3}, {5, "3–5", 0.46}, {10, "6–10", 0.64}, {50, "11–50", 0.82}, {SIZE_MAX, "51+", 1},
+        {1, "1", 0.2}, {2, "2", 0.35}, {5, "3–5", 0.5}, {10, "6–10", 0.66}, {50, "11–50", 0.82}, {SIZE_MAX, "51+", 1},
     };
     return steps;
 }

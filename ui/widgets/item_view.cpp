@@ -244,6 +244,14 @@ void RowView::fitColumnsToSample(int first, int mostCharacters)
     }
 }
 
+/// Rows grow as they come into sight, and would push a row at the bottom out again. So one from afar goes to the top.
+void RowView::scrollTo(const QModelIndex& index, ScrollHint hint)
+{
+    const int lastInSight = rowAt(viewport()->height() - 1);
+    const bool isFarBelow = wordWrap() && lastInSight >= 0 && index.row() > lastInSight + 1;
+    QTableView::scrollTo(index, hint == EnsureVisible && isFarBelow ? PositionAtTop : hint);
+}
+
 /// Only the rows in sight are measured, as they come into it.
 void RowView::paintEvent(QPaintEvent* event)
 {

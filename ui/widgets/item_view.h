@@ -58,6 +58,7 @@ public:
     RowView();
 
     void setModel(QAbstractItemModel* model) override;
+    void scrollTo(const QModelIndex& index, ScrollHint hint = EnsureVisible) override;
     /// Fits the columns from `first` on.
     void fitColumnsToSample(int first, int mostCharacters);
     /// Rows grow to show their text whole, unless there are very many.

@@ -179,7 +179,13 @@ private Q_SLOTS:
     {
         const Scratch scratch;
         const Project baked = openProject(scratch.write("game.psoa", encoded(m_game.archive(), ".psoa")));
-        const Preview shown = preview(baked, "kinds", {constant("set1.binding0.offset0=0.2,0.6,1")});
+        Material material{mesh("sphere")};
+        for (const Parameter& each : preview(baked, "kinds", {}).parameters) {
+            if (each.isBlind)
+                assign(material, {each.guess.kind, each.guess.name, {}, {1}});
+        }
+        assign(material, constant("set1.binding0.offset0=0.2,0.6,1"));
+        const Preview shown = preview(baked, "kinds", material);
         QCOMPARE(shown.drawn[0], Drawn::ownShaders);
         EXPECT_PIXEL(shown.pictures[0], QPoint(20, 20), (Color{0.2, 0.6, 1}));
         EXPECT_PIXEL(shown.pictures[0], QPoint(55, 0), greyBackdrop);
@@ -266,7 +272,7 @@ private Q_SLOTS:
         const Project unity = openProject(testData("v1/small.graphicsstate"));
         const Preview shown = preview(unity, unity.archive()[0].name);
         QVERIFY(shown.describe().starts_with("Drawn as a built-in scene"));
-        QCOMPARE(shown.notes.at(0), "A file of Unity's holds no shader code.");
+        QCOMPARE(shown.notes.at(0), "Unity files hold no shader code.");
     }
 
     void theSampleDrawsWithItsOwnShaders()
@@ -302,8 +308,10 @@ private Q_SLOTS:
             .pipelines = {{.name = "it",
                            .shaders = {{Stage::vs, "VertexShader.cso"}, {Stage::ps, "PixelShader_Colors.cso"}},
                            .state = settings("targets.rt0=R8G8B8A8_UNORM")}}};
-        const Preview shown = preview(openProject(scratch.write("sdl.pso.json", formatRecipe(recipe))), "it",
-                                      {must(MaterialSetting::parse(ParameterKind::input, "ps.COLOR0=0.2,0.6,1"))});
+        const Preview shown =
+            preview(openProject(scratch.write("sdl.pso.json", formatRecipe(recipe))), "it",
+                    {mesh("sphere"), must(MaterialSetting::parse(ParameterKind::input, "ps.COLOR0=0.2,0.6,1")),
+                     constant("binding0.offset0[]=1")});
         QCOMPARE(shown.drawn[0], Drawn::ownPixelShader);
         EXPECT_PIXEL(shown.pictures[0], QPoint(0, 0), (Color{0.2, 0.6, 1}));
     }

@@ -40,7 +40,7 @@ private Q_SLOTS:
         }
         const Picture character = draw(alone, "opaque/character");
         QVERIFY(std::set(character.pixels.begin(), character.pixels.end()).size() > 200);
-        QVERIFY(percentDifferent(character, draw(alone, "opaque/character/fading")) > 20);
+        QVERIFY(percentDifferent(draw(alone, "opaque/rock"), draw(alone, "opaque/rock/decal")) > 20);
     }
 
     void anArchiveBesideItsRecipeLooksLikeTheRecipe()

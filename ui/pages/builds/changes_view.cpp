@@ -14,7 +14,7 @@ ChangesView::ChangesView(Document& document)
                                                          {0, 8, 7}, tr("No pipeline differs.")))),
       m_pairs(named(tr("Changes"), new TableView({tr("Change"), tr("Pipeline")}, {11, 0}))),
       m_fields(named(tr("Changed fields"), new TableView({tr("Field"), tr("Earlier"), tr("Later")}, {0, 0, 0},
-                                                         tr("Select a changed pipeline to see its fields.")))),
+                                                         tr("They have the same effect.")))),
       m_code(named(tr("Changed code"), new ShaderDiff))
 {
     for (TableView* table : {m_groups, m_pairs, m_fields})
@@ -81,6 +81,7 @@ void ChangesView::showFields(const DiffGroup::Pair& pair)
     m_fields->table().setRows(mapped(fields, [&](const FieldPair& it) {
         return differenceCells(earlier, earlier[pair.from], later, later[pair.to], it);
     }));
+    m_fields->setVisible(isPaired);
     m_code->compare(m_comparison, pair);
 }
 

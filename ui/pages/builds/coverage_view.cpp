@@ -28,9 +28,10 @@ CoverageView::CoverageView(Document& document)
                                                  tr("Every pipeline is covered.")))),
       m_nearest(named(tr("Nearest"), new TableView({tr("Closest shipped pipeline"), tr("What differs")}, {0, 0},
                                                    tr("Select a missed pipeline to see the closest ones.")))),
-      m_causes(named(tr("Causes of misses"), new TableView({tr("Cause"), tr("Misses")}, {0, 15}, tr("No misses.")))),
+      m_causes(named(tr("Causes of misses"),
+                     new TableView({tr("Cause (a miss can have several)"), tr("Misses")}, {0, 15}, tr("No misses.")))),
       m_addVariant(withName("addVariant", new QPushButton(tr("Add this variant")))),
-      m_addAll(withName("addAll", new QPushButton(tr("Add a variant for each that it covers"))))
+      m_addAll(withName("addAll", new QPushButton(tr("Add all that variants can cover"))))
 {
     for (TableView* table : {m_misses, m_nearest, m_causes})
         table->wrapText();

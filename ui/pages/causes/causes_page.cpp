@@ -75,7 +75,7 @@ struct CausesPage::Detail {
 CausesPage::CausesPage(Document& document, const Actions& actions)
     : Page(document),
       m_levels{named(tr("Shader or material"), new QComboBox), named(tr("Pass"), new QComboBox)},
-      m_exact(withName("exactCauses", new QCheckBox(tr("Ignored fields too")))),
+      m_exact(withName("exactCauses", new QCheckBox(tr("Count fields with no effect too")))),
       m_summary(named(tr("Causes summary"), titleLabel())),
       m_causes(named(tr("Causes"), new TableView({tr("Cause"), tr("Values"), tr("Pipelines saved"), tr("Time saved")},
                                                  {0, 9, 20, 15}))),
@@ -212,7 +212,7 @@ void CausesPage::presentDetail(const Cause* cause, Detail detail)
     QString now = qs(counted(total, "distinct pipeline"));
     QString saving = qs(describeSaving(detail.jointSaving, total));
     if (const auto& time = m_ranked->ranking.microseconds) {
-        now += tr(" in %1").arg(qs(duration(*time)));
+        now += tr(", %1 to compile").arg(qs(duration(*time)));
         saving += tr(", and %1 of %2").arg(qs(duration(detail.jointMicroseconds)), qs(duration(*time)));
     }
     m_summary->setText(m_ticked.empty() ? tr("%1: tick what you could cut").arg(now)

@@ -37,6 +37,8 @@ void FieldEditor::clear()
 
 void FieldEditor::handleClick(const QModelIndex& index)
 {
+    if (!index.isValid()) // The click ticked a box, and the edit has brought other rows.
+        return;
     const FieldRow row = fields().rowAt(index);
     if (index.column() == fields().valueColumn() + 1 && row.canReset) {
         editEach(tr("Reset %1").arg(row.cells[0].text), [own = row.field, slot = row.slot](RecipeEditor& editor,

@@ -92,12 +92,12 @@ void InspectorPane::describe(const Pipeline& pipeline)
     m_title->setText(shortened(m_document.snapshot()->nameOf(selection().current())));
     m_title->setToolTip(asToolTip(Cell::pipeline(*m_document.snapshot(), selection().current()).toolTip));
     constexpr pso::EnumArray<Status, const char*, statusCount> conditions{
-        {"sound", "no CRC to check", "incomplete", "damaged"}};
+        {"intact", "no CRC to check", "incomplete", "damaged"}};
     QStringList lines{
         tr("%1 %2 pipeline, %3")
             .arg(qs(label(pipeline.api)), qs(label(pipeline.kind)).toLower(), tr(conditions[pipeline.status]))};
     if (const std::size_t variants = m_document.snapshot()->sharing.variantsOf(selection().current()).size())
-        lines.append(tr("Edits reach its %1.").arg(qs(counted(variants, "variant"))));
+        lines.append(tr("Its %1 will inherit edits.").arg(qs(counted(variants, "variant"))));
     if (const std::string note = noteOf(m_document.recipe(), pipeline.name); !note.empty())
         lines.append(qs(note).left(300));
     m_summary->setText(lines.join('\n'));
@@ -140,8 +140,9 @@ void InspectorPane::showProblems()
     const Finding& finding = *m_inspection->problems.front();
     const BrokenRule& worst = *finding.rule;
     const std::size_t others = m_inspection->problems.size() - 1;
-    m_problem->showMessage(worst.severity, qs(finding.message + ' ' + worst.describeFix()).trimmed() +
-                                               (others > 0 ? tr(" (%1 more marked below)").arg(others) : ""));
+    m_problem->showMessage(worst.severity,
+                           qs(finding.message + ' ' + worst.describeFix()).trimmed() +
+                               (others > 0 ? tr(" (%1 more are marked in the fields.)").arg(others) : ""));
     if (worst.field && worst.field->path == "vertex.count" && m_inspection->areAuthored && m_inspection->count == 1)
         m_problem->offer(tr("Add the missing input…"),
                          [this] { m_editShaders->click(); }); // Applying the shaders extends the layout.

@@ -180,8 +180,7 @@ private:
                      tr("The selected pipelines differ here. The Variant page lists their values.")};
         } else if (listed.field && listed.field->type == FieldType::component) {
             row.component = m_pipeline.components[listed.slot];
-            value.text += qs("\u00a0×\u00a0" + grouped(m_it.snapshot->sharing.userCount(row.component)));
-            value.toolTip += '\n' + usersText(*m_it.snapshot, row.component);
+            value.text += '\n' + usersText(*m_it.snapshot, row.component);
         } else if (listed.path == "material.keywords") { // One a row, so that none is cut off.
             const auto keywords = pso::split(listed.value.text, ' ');
             value = {qs(grouped(keywords.size()))};

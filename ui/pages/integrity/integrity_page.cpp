@@ -28,7 +28,7 @@ enum Tab : std::uint8_t { bytesTab, affectedTab, componentsTab, pipelinesTab };
 /// Hidden if engines have left no dumps.
 QWidget* dumpOffer(Document& document)
 {
-    auto* button = withName("showDump", new QPushButton(tr("Show the diagnosis")));
+    auto* button = withName("showDump", new QPushButton(tr("Open a dump")));
     auto* menu = new QMenu(button);
     for (const Path& path : document.dumps()) {
         withName(qs(fileName(path)), menu->addAction(asCaption(qs(fileName(path))), button, [&document, button, path] {
@@ -37,7 +37,7 @@ QWidget* dumpOffer(Document& document)
         }));
     }
     button->setMenu(menu);
-    const QString text = tr("An engine failed to load a pipeline from this archive, and left %1 beside it.");
+    const QString text = tr("Apart from this check, an engine has left %1 of pipelines that it failed to load.");
     QWidget* offer = widgetWith(row({{plainLabel(text.arg(qs(counted(document.dumps().size(), "dump")))), 1}, button}));
     if (document.dumps().empty())
         offer->hide();
@@ -196,7 +196,7 @@ void IntegrityPage::showVerdict()
         const QString unbaked = m_document.needsRebake() ? tr(", but it needs a rebake") : QString();
         if (m_shown.snapshot->sharing.counts().byStatus[Status::unchecked] > 0)
             return {Status::unchecked, tr("%1 reads well, and has no CRC for some or all of its pipelines").arg(file)};
-        return {Status::good, tr("Every CRC in %1 holds").arg(file) + unbaked};
+        return {Status::good, tr("Every CRC in %1 matches").arg(file) + unbaked};
     }();
     m_icon->setPixmap(iconOf(status).pixmap(m_verdict->fontMetrics().height()));
     m_verdict->setText(words);

@@ -56,7 +56,7 @@ PipelineListView::PipelineListView(PipelineListModel* model) : m_model(model)
 
 void PipelineListView::fitColumns(const QVariantList& widths)
 {
-    fitColumnsToSample(1, 12);
+    fitColumnsToSample(1, 13);
     for (int column = 1; column <= widths.size() && column < m_model->columnCount(); ++column)
         setColumnWidth(column, widths[column - 1].toInt());
     fitNameColumn();
@@ -67,7 +67,8 @@ void PipelineListView::fitNameColumn()
 {
     const int others = horizontalHeader()->length() - columnWidth(PipelineListModel::nameColumn);
     setColumnWidth(PipelineListModel::nameColumn,
-                   std::max(viewport()->width() - others, 17 * fontMetrics().horizontalAdvance('0')));
+                   std::max(viewport()->width() - others,
+                            17 * fontMetrics().horizontalAdvance('0') + std::max(iconSize().width(), 0)));
 }
 
 void PipelineListView::resizeEvent(QResizeEvent* event)

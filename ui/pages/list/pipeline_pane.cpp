@@ -307,7 +307,8 @@ void PipelinePane::showLayout(const ListLayout& before)
     m_view->showPictures(layout.hasPictures ? 3 * fontMetrics().height() : 0);
     m_grouping->setText(layout.grouping ? tr("Group: %1").arg(asCaption(qs(layout.grouping->title)))
                                         : tr("Not grouped"));
-    if (!std::ranges::equal(layout.columns, before.columns, {}, &Column::name, &Column::name) || layout.columns.empty())
+    if (!std::ranges::equal(layout.columns, before.columns, {}, &Column::name, &Column::name) ||
+        layout.columns.empty() || layout.hasPictures != before.hasPictures)
         m_view->fitColumns(std::exchange(m_savedWidths, {}));
     const auto sorted =
         layout.sorting ? std::ranges::find(layout.columns, layout.sorting->name, &Column::name) : layout.columns.end();

@@ -29,7 +29,7 @@ QString describeContents(const Archive& archive)
     for (const pso::DriverCache& cache : archive.driverCaches)
         lines.append(tr("Baked for %1, with %2.").arg(qs(cache.driver.describeGpu()), qs(cache.driver.version)));
     if (const std::vector<Unused> unused = unusedIn(archive); !unused.empty())
-        lines.append(tr("No pipeline uses %1. Archive › Prune writes a copy without them.").arg(qs(describe(unused))));
+        lines.append(tr("Unused: %1. Archive › Prune writes a copy without that.").arg(qs(describe(unused))));
     for (const Finding& finding : archive.findings) {
         if (std::ranges::count(
                 std::array{Code::shaderNames, Code::foreignKeys, Code::staleEntry, Code::skippedFile, Code::staleCache},
@@ -54,13 +54,13 @@ std::pair<Status, std::string> healthOf(const Snapshot& snapshot)
         return {Status::unchecked,
                 fmt::format("{}, all readable; {} no CRC to check", all,
                             unchecked == counts.total ? "the file has" : counted(unchecked, "has", "have"))};
-    return {Status::good, all + (snapshot.archive().files.empty() ? ", ready to bake" : ", all sound")};
+    return {Status::good, all + (snapshot.archive().files.empty() ? ", ready to bake" : ", all intact")};
 }
 
 /// The shaders or materials that have the most pipelines. A click selects those.
 TableView* largestGroups(Selection& selection, const std::shared_ptr<const Partition>& groups)
 {
-    auto* view = named(tr("Largest groups"), new TableView({tr("Shaders with the most pipelines"), tr("Pipelines")},
+    auto* view = named(tr("Largest groups"), new TableView({tr("Largest groups, by main shader"), tr("Pipelines")},
                                                            {0, 24}, tr("This archive has no pipelines.")));
     const std::vector<std::uint32_t> order = groups->members.longestFirst();
     const std::size_t most = order.empty() ? 0 : groups->members[order.front()].size();
@@ -126,6 +126,8 @@ void OverviewPage::showArchive()
     };
     m_calculation.start(m_document.archive().size(), work, [this](std::pair<Gallery, QString> found) {
         auto& [gallery, contents] = found;
+        if (gallery.total > 0 && project().recipe().previews.empty() && !project().lender())
+            contents += '\n' + tr("The file holds no meshes, textures or colours, so the pictures use stand-ins.");
         if (gallery.total > gallery.items.size())
             contents +=
                 '\n' + tr("These are the first %1 of %2 materials. The list can show a picture of every pipeline.")
@@ -155,6 +157,9 @@ void OverviewPage::showHealth()
 
     const PipelineCounts& counts = snapshot.sharing.counts();
     const SharingTotals& totals = snapshot.sharing.totals();
+    std::uint64_t onDisk = 0;
+    for (const SourceFile& file : snapshot.archive().files)
+        onDisk += file.bytes.size();
     std::vector<std::string> parts;
     for (const auto& [count, kind] :
          {std::pair(counts.graphics, "graphics"), {counts.compute, "compute"}, {counts.rayTracing, "ray tracing"}}) {
@@ -162,9 +167,9 @@ void OverviewPage::showHealth()
             parts.push_back(fmt::format("{} {}", grouped(count), kind));
     }
     m_totals->setText(qs(fmt::format(
-        "{}{}. {} stored; sharing saves {} %.", parts.empty() ? "Empty" : joined(parts, ", "),
+        "{}{}. {}Sharing saves {} %.", parts.empty() ? "Empty" : joined(parts, ", "),
         counts.variants > 0 ? std::string("; ") + counted(counts.variants, "is a variant", "are variants") : "",
-        byteSize(totals.bytes), totals.percentSaved())));
+        onDisk > 0 ? byteSize(onDisk) + " on disk. " : "", totals.percentSaved())));
 }
 
 void OverviewPage::showTables()

@@ -62,7 +62,7 @@ ParameterRow::ParameterRow(Parameter parameter)
     setAcceptDrops(true);
     m_name->setText(breakable(title, fontMetrics(), 9 * digit));
     m_name->setToolTip(asToolTip((qs(m_parameter.typeName) + ' ' + title).trimmed()));
-    m_source->setFixedWidth(16 * digit);
+    m_source->setFixedWidth(18 * digit);
     m_swatch->setAutoRaise(true);
     m_swatch->setIconSize(QSize(2, 2) * fontMetrics().height() *
                           (m_parameter.guess.kind == ParameterKind::texture ? 1 : 0.6));

@@ -95,7 +95,7 @@ void PictureGrid::draw(QPainter& painter)
         else
             painter.drawText(cell, Qt::AlignHCenter | Qt::AlignBottom,
                              painter.fontMetrics().elidedText(caption, Qt::ElideLeft, cell.width()));
-        addArea(cell, caption + '\n' + tr("Drag to orbit, and scroll to zoom."));
+        addArea(cell, caption + '\n' + tr("Drag to orbit, scroll to zoom, and right-click to copy or save."));
     }
     if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange))
         drawSelectionMark(painter, rect());

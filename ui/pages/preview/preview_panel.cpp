@@ -168,7 +168,10 @@ void PreviewPanel::present(const Result<Preview>& preview)
     }
     m_pictures->setPreview(*preview);
 
-    const QStringList notes = QStringList(qs(preview->describe())) + qsList(preview->notes);
+    const bool isStandIn = m_subjects[0].material.empty() && preview->drawn[0] != Drawn::scene;
+    const QStringList notes =
+        QStringList(qs(preview->describe()) + (isStandIn ? tr(" The mesh, textures and colours are stand-ins.") : "")) +
+        qsList(preview->notes);
     constexpr int mostNotes = 2;
     m_notes->setText(notes.mid(0, mostNotes).join(' ') +
                      (notes.size() > mostNotes

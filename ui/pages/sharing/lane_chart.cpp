@@ -90,19 +90,18 @@ void LaneChart::drawBlock(QPainter& painter, std::size_t lane, std::size_t first
             drawSelectionMark(painter, inside);
     }
     if (const int room = static_cast<int>(inside.width()) - 2 * spacing::tight; room > 2 * fontMetrics().height()) {
-        const QString count = isOne ? " × " + each : QString();
+        const QString count = isOne ? " (" + each + ')' : QString();
         const QString name = words(true);
         const bool hasRoomForCount = fontMetrics().horizontalAdvance(name.left(isOne ? 6 : name.size()) + count) < room;
         painter.setPen(textColorOn(fill));
         painter.drawText(inside, Qt::AlignCenter,
-                         hasRoomForCount ? fontMetrics().elidedText(name,
-                                                                    m_snapshot->archive().components[component].kind ==
-                                                                            ComponentKind::shader
-                                                                        ? Qt::ElideLeft
-                                                                        : Qt::ElideRight,
-                                                                    room - fontMetrics().horizontalAdvance(count)) +
-                                               count
-                                         : count.trimmed());
+                         hasRoomForCount
+                             ? fontMetrics().elidedText(
+                                   name, m_snapshot->archive().provenance(component) ? Qt::ElideLeft : Qt::ElideRight,
+                                   room - fontMetrics().horizontalAdvance(count)) +
+                                   count
+                         : isOne ? each
+                                 : QString());
     }
 }
 
@@ -147,7 +146,7 @@ void LaneChart::draw(QPainter& painter)
     QRectF line(0, 0, width(), legendHeight());
     painter.setPen(dimText(palette()));
     painter.drawText(line.adjusted(nameWidth, 0, 0, 0), Qt::AlignVCenter,
-                     tr("A block is stored once. Its width is its users."));
+                     tr("Each block is stored once. Wider ones have more users."));
     drawFigures(line, tr("Stored"), tr("Saves"));
     line.setHeight((height() - 2.0 * legendHeight()) / static_cast<double>(m_lanes->size()));
     line.moveTop(legendHeight());

@@ -22,6 +22,7 @@ enum ComponentScope : std::uint8_t { ofSelection, ofArchive, firstLane };
 SharingPage::SharingPage(Document& document, const Actions& actions)
     : Page(document),
       m_summary(named(tr("Sharing summary"), titleLabel())),
+      m_sizes(named(tr("Sharing sizes"), dimLabel())),
       m_folding(named(tr("Folding"), dimLabel())),
       m_foldOffer(widgetWith(row({{m_folding, 1}, buttonFor(actions.fold)}))),
       m_chart(named(tr("Sharing chart"), new LaneChart)),
@@ -37,9 +38,11 @@ SharingPage::SharingPage(Document& document, const Actions& actions)
     m_scope->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_usersTitle->setFixedHeight(m_scope->sizeHint().height());
     m_usersTitle->setMinimumWidth(1);
+    m_summary->setWordWrap(false);
+    m_summary->setMinimumWidth(0);
     m_components->wrapText();
-    m_users->wrapText();
-    setLayout(column({m_summary,
+    m_users->setTextElideMode(Qt::ElideMiddle);
+    setLayout(column({row({m_summary, {m_sizes, 1}}),
                       m_chart,
                       {row({{column({m_scope, m_components}), 5}, {column({m_usersTitle, m_users}), 3}}), 1},
                       m_foldOffer},
@@ -65,8 +68,9 @@ void SharingPage::showArchive()
 {
     const SnapshotPtr shown = m_document.snapshot();
     const SharingTotals& totals = shown->sharing.totals();
-    m_summary->setText(qs(fmt::format("Sharing saves {} %: {} stored, in place of {}", totals.percentSaved(),
-                                      byteSize(totals.bytes), byteSize(totals.unsharedBytes))));
+    m_summary->setText(tr("Sharing saves %1 %").arg(totals.percentSaved()));
+    m_sizes->setText(tr("Decoded, the components take %1, in place of %2.")
+                         .arg(qs(byteSize(totals.bytes)), qs(byteSize(totals.unsharedBytes))));
     const std::uint64_t foldable = shown->sharing.counts().couldBeVariants;
     m_folding->setText(tr("%1 from others only in blend, rasterizer or depth state.")
                            .arg(qs(counted(foldable, "pipeline differs", "pipelines differ"))));

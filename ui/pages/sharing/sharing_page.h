@@ -27,6 +27,7 @@ private:
     void listUsers();
 
     QLabel* m_summary;
+    QLabel* m_sizes;
     QLabel* m_folding;
     QWidget* m_foldOffer;
     LaneChart* m_chart;

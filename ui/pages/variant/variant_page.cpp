@@ -27,8 +27,10 @@
 namespace psokiln::ui {
 namespace {
 
-/// A field that a variant sets to its base's value is listed too, after the rest, since it can be reset.
-std::vector<FieldRow> differenceRows(const Inspection& inspection, PipelineIndex other, Comparison comparison)
+/// A field that a variant sets to its base's value is listed too, after the rest, since it can be reset. Those that
+/// are `listed` already keep their places, so that no row moves while it is edited.
+std::vector<FieldRow> differenceRows(const Inspection& inspection, PipelineIndex other, Comparison comparison,
+                                     const QStringList& listed)
 {
     const Archive& archive = inspection.snapshot->archive();
     const Pipeline& from = archive[other];
@@ -36,14 +38,18 @@ std::vector<FieldRow> differenceRows(const Inspection& inspection, PipelineIndex
     std::vector<FieldRow> rows;
     for (const FieldPair& pair : pairFields(archive.state(from), archive.state(to))) {
         const Field* field = pair.to.field;
-        if (!pair.differs(comparison) && !(to.base == other && field && inspection.overridden.contains(field->id)))
+        if (!pair.differs(comparison) && !listed.contains(qs(pair.to.path)) &&
+            !(to.base == other && field && inspection.overridden.contains(field->id)))
             continue;
         FieldRow& row = rows.emplace_back(
             FieldRow{qs(pair.to.path), 0, differenceCells(archive, from, archive, to, pair), pair.to.slot, field});
         row.cells.emplace_back();
         inspection.offerEditing(row, pair.to);
     }
-    std::ranges::stable_partition(rows, [](const FieldRow& it) { return it.cells[2].style & Cell::changed; });
+    std::ranges::stable_sort(rows, {}, [&](const FieldRow& it) {
+        return listed.contains(it.key) ? listed.indexOf(it.key)
+                                       : listed.size() + (it.cells[2].style & Cell::changed ? 0 : 1);
+    });
     return rows;
 }
 
@@ -60,7 +66,7 @@ VariantPage::VariantPage(Document& document, MaterialPane& material)
                                                             {tr("Field"), "", "", ""}, {0, 0, 0, 3}))),
       m_table(named(tr("Differences among the selected"), new SelectionTable(document))),
       m_wholeFamily(withName("wholeFamily", new QCheckBox(tr("Draw the whole family")))),
-      m_exact(withName("exact", new QCheckBox(tr("Ignored fields too")))),
+      m_exact(withName("exact", new QCheckBox(tr("Fields with no effect too")))),
       m_details(widgetWith(row({{m_family, 6}, {m_differences, 14}, {m_table, 1}})))
 {
     m_picker->lineEdit()->setPlaceholderText(tr("Compare with another pipeline"));
@@ -145,6 +151,7 @@ void VariantPage::showSelection()
     if (const auto id = m_to == noPipeline ? std::nullopt : std::optional(m_document.archive()[m_to].id());
         std::exchange(m_shown, id) != id) {
         m_differences->clear();
+        m_listed.clear();
         if (id && m_document.archive()[m_to].isVariant())
             m_picked.reset();
     }
@@ -181,8 +188,9 @@ void VariantPage::showWords()
     m_title->setText(m_title->fontMetrics().elidedText(snapshot.nameOf(m_to), Qt::ElideMiddle, 2 * minimumPageWidth));
     const PipelineBytes bytes = snapshot.sharing.bytes(archive, m_to);
     if (m_from == noPipeline)
-        m_cost->setText(
-            tr("Has %1 to itself, and shares %2.").arg(qs(byteSize(bytes.exclusive)), qs(byteSize(bytes.shared))));
+        m_cost->setText(tr("It is made of %1, of which other pipelines share %2.")
+                            .arg(qs(byteSize(bytes.exclusive + bytes.shared)),
+                                 bytes.exclusive == 0 ? tr("all") : qs(byteSize(bytes.shared))));
     else if (archive[m_from].isReadable && archive[m_to].isReadable)
         m_cost->setText(qs(describeCost(archive, snapshot.sharing, archive[m_from], archive[m_to])));
     else
@@ -204,9 +212,14 @@ void VariantPage::showDifferences()
     m_differences->setPlaceholder(isBase ? tr("It has the same effect as its base. Change a field in the inspector.")
                                          : tr("They have the same effect."));
     const Comparison comparison = m_exact->isChecked() ? Comparison::exact : Comparison::effect;
-    m_differences->present(m_document.snapshot(),
-                           differenceRows(Inspection(m_document.snapshot(), {&m_to, 1}), m_from, comparison),
-                           archive[m_to].api);
+    if (const std::tuple shown(archive[m_from].id(), archive[m_to].id(), comparison);
+        std::exchange(m_compared, shown) != shown)
+        m_listed.clear();
+    std::vector<FieldRow> rows =
+        differenceRows(Inspection(m_document.snapshot(), {&m_to, 1}), m_from, comparison, m_listed);
+    m_listed.clear();
+    std::ranges::transform(rows, std::back_inserter(m_listed), &FieldRow::key);
+    m_differences->present(m_document.snapshot(), std::move(rows), archive[m_to].api);
 }
 
 std::vector<PipelineIndex> VariantPage::drawnPipelines() const
@@ -228,7 +241,7 @@ void VariantPage::showPictures()
         // Two that differ only in state are drawn as base and variant, which can be wiped and subtracted.
         if (drawn == std::vector{m_from, m_to} && subjects->size() == 2 &&
             slotsNeedingRecompile(archive[m_from], archive[m_to]).empty() &&
-            subjects->front().material == subjects->back().material) {
+            (archive[m_to].base == m_from || subjects->front().material == subjects->back().material)) {
             subjects->back().base = subjects->front().state;
             subjects->back().baseName = subjects->front().name;
             subjects->erase(subjects->begin());

@@ -44,6 +44,8 @@ private:
     QWidget* m_details;
     PipelineIndex m_from = noPipeline; // What the other is compared with, if anything.
     PipelineIndex m_to = noPipeline;
+    std::tuple<PipelineId, PipelineId, Comparison> m_compared;
+    QStringList m_listed; // The paths that are showing for those.
     std::optional<PipelineId> m_picked;
     std::optional<PipelineId> m_shown; // The pipeline that an open editor belongs to.
 };

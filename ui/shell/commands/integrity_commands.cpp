@@ -25,7 +25,7 @@ void proposeRepair(DocumentView& view, Tasks& tasks, const SourceFile& file, con
         if (proposal->report.foundSomething)
             buttons.push_back({"useAGoodCopy", tr("Use a good copy or recipe…")});
         const auto answer =
-            ask(&view, tr("A repair of %1 would do this. The file itself stays as it is.").arg(qs(file.name())),
+            ask(&view, tr("Write a repaired copy of %1? The original stays as it is.").arg(qs(file.name())),
                 inBrief(proposal->report), buttons);
         const Path folder = file.path.parent_path();
         if (answer == 0)

@@ -299,7 +299,7 @@ void addMatrix(DocumentView& view)
         return Result<>();
     };
     const auto report = [&document](const Archive& before) {
-        Q_EMIT document.succeeded(tr("The matrix added %1. The recipe keeps it as one rule.")
+        Q_EMIT document.succeeded(tr("The matrix added %1. Variant › Remove matrix takes them all away again.")
                                       .arg(qs(counted(document.archive().size() - before.size(), "variant"))));
     };
     document.edit({.text = tr("Add matrix"), .apply = add, .onDone = report, .mayAddMany = true});

@@ -120,7 +120,7 @@ void MatrixDialog::updatePlan()
     m_sheet->setSubjects(plan ? subjectsOf(plan->extended, plan->ofFirstBase)
                               : fail(Code::invalidRequest, "The first base's new variants are drawn here."));
     if (!plan) {
-        m_summary->setText(qs(plan.error().message));
+        m_summary->setText(matrix().axes.empty() ? tr("Tick the states to combine.") : qs(plan.error().message));
         return;
     }
     const MatrixExpansion& expansion = plan->expansion;
