@@ -64,13 +64,4 @@ const Region* regionAt(const Archive& archive, std::uint32_t file, std::uint64_t
     return found == regions.end() ? nullptr : &*found;
 }
 
-std::string describe(const Archive& archive, const Region& region)
-{
-    if (region.component != noComponent)
-        return archive.describe(region.component);
-    if (region.pipeline != noPipeline)
-        return fmt::format("{} of {}", region.what, archive[region.pipeline].name);
-    return std::string(region.what);
-}
-
 } // namespace psokiln

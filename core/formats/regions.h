@@ -13,7 +13,4 @@ std::span<const Region> regionsOf(const Archive& archive, std::uint32_t file);
 /// Null past the end of the file.
 const Region* regionAt(const Archive& archive, std::uint32_t file, std::uint64_t offset);
 
-/// "Pipeline row of rock/opaque".
-std::string describe(const Archive& archive, const Region& region);
-
 } // namespace psokiln

@@ -4,6 +4,8 @@
 #include "model/shader_variant.h"
 #include "query/labels.h"
 #include "shader/read/reflection.h"
+#include "shader/read/root_signature.h"
+#include "shader/read/vulkan_layout.h"
 #include "state/field_diff.h"
 #include "state/state_summary.h"
 
@@ -79,6 +81,18 @@ std::string whatSetsApart(const LoneGroup& own, const LoneGroup& usual)
     return (hasEffect ? "" : "ignored ") + listed(mapped(fields, asSetting), 1);
 }
 
+/// Empty unless it is a readable layout or root signature.
+std::string sizeOfBindings(const Component& component)
+{
+    if (component.kind != ComponentKind::bindings || !isUsable(component.status))
+        return {};
+    const SharedBytes bytes = component.bytes();
+    if (const auto signature = RootSignature::decode(bytes.view()))
+        return counted(signature->parameters.size(), "root parameter");
+    const auto layout = VulkanLayout::decode(bytes.view());
+    return layout ? counted(layout->bindings.size(), "descriptor") : "";
+}
+
 std::string shortId(const Component& component)
 {
     return toString(component.id).substr(0, 8);
@@ -124,6 +138,8 @@ ComponentNames::Named ComponentNames::nameAll(ComponentKind kind) const
 std::string ComponentNames::name(ComponentIndex component) const
 {
     const Component& it = m_archive.components[component];
+    if (const std::string size = sizeOfBindings(it); !size.empty())
+        return fmt::format("{} ({})", size, componentName(m_archive, component));
     if (!isState(it))
         return componentName(m_archive, component);
     const Named& named = m_byKind.get(static_cast<ContentId>(it.kind), [&] { return nameAll(it.kind); });
@@ -138,7 +154,8 @@ std::string ComponentNames::title(ComponentIndex component) const
     const bool saysItsKind =
         isState(it) ? std::ranges::none_of(summarizedSlots, isSummarized) : m_archive.provenance(component).has_value();
     return saysItsKind ? name(component)
-                       : fmt::format("{}{} {}", label(it.kind), isState(it) ? ":" : "", name(component));
+                       : fmt::format("{}{} {}", label(it.kind),
+                                     isState(it) || it.kind == ComponentKind::bindings ? ":" : "", name(component));
 }
 
 const std::string& ComponentNames::departure(const Pipeline& pipeline, Slot slot, ComponentIndex usual) const

@@ -3,8 +3,6 @@
 #include "base/wording.h"
 #include "model/shader_variant.h"
 
-#include <set>
-
 namespace psokiln {
 namespace {
 
@@ -62,13 +60,17 @@ const Names::Group& Names::groupOf(PipelineIndex pipeline) const
     return m_named.get(ContentId{m_groupOf[pipeline]}, [&] {
         const std::span<const PipelineIndex> members = m_groups.members[m_groupOf[pipeline]];
         Group group{std::make_unique<Distinctions>(*m_archive, members)};
-        std::set<std::string> taken;
-        for (const PipelineIndex each : members.first(std::min(members.size(), Distinctions::mostJudged))) {
-            std::string name =
-                group.distinctions->nameOf((*m_archive)[each], m_components, Distinctions::Detail::brief);
-            if (taken.contains(name))
-                name = group.distinctions->nameOf((*m_archive)[each], m_components, Distinctions::Detail::full);
-            group.names.push_back(taken.insert(name).second ? name : withKey(name, (*m_archive)[each]));
+        const auto nameOf = [&](PipelineIndex each, Distinctions::Detail detail) {
+            return group.distinctions->nameOf((*m_archive)[each], m_components, detail);
+        };
+        const std::vector<std::string> brief =
+            mapped(members.first(std::min(members.size(), Distinctions::mostJudged)),
+                   [&](PipelineIndex it) { return nameOf(it, Distinctions::Detail::brief); });
+        for (std::size_t i = 0; i < brief.size(); ++i) {
+            const std::string name =
+                std::ranges::count(brief, brief[i]) == 1 ? brief[i] : nameOf(members[i], Distinctions::Detail::full);
+            group.names.push_back(std::ranges::count(group.names, name) == 0 ? name
+                                                                             : withKey(name, (*m_archive)[members[i]]));
         }
         return group;
     });

@@ -311,6 +311,8 @@ Result<Reloaded> WorkingCopy::reload(std::optional<Side> winner, const Path& ign
 
     KILN_TRY(next.m_project, Project::ofImports(*next.m_onDisk, Access::copy, job));
     next.m_project.continueFrom(m_project);
+    if (m_project.lender())
+        findLender(next.m_project, job);
     next.m_replacedImport.reset();
     next.m_written = {};
     const UnsavedEdits edits = unsavedEdits();

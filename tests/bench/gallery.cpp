@@ -58,7 +58,7 @@ void galleryFilling()
         fmt::print("| {} | {:.0f} |\n", what, 1000 * seconds);
     fmt::print("\n");
     printGoals({{"The gallery, over the contact sheet", fresh / sheet, 1.5},
-                {"The cached gallery, over the contact sheet", cached / sheet, 0.15}});
+                {"The cached gallery, over the contact sheet", cached / sheet, 0.1}});
 }
 
 } // namespace psokiln::bench

@@ -84,7 +84,7 @@ void previewLatency()
     const QSize size = user.find<ui::PictureGrid>("Preview").images()[0].size();
     fmt::print("The sample's rock at {} by {}, in the window.\n\n| Until the picture has changed | ms |\n|---|--:|\n",
                size.width(), size.height());
-    for (const auto& [what, milliseconds] : {std::pair{"The first picture, with starting the worker", first},
+    for (const auto& [what, milliseconds] : {std::pair{"The first picture, after its thumbnail", first},
                                              {"An orbit step", orbit},
                                              {"A slider", slider},
                                              {"A new state", state},

@@ -71,6 +71,9 @@ public:
         measure("Query a name", search(partOfNames));
         measure("Clear the query", search(""));
         measure("Sort by name", sort("Pipelines", 0));
+        QMenu& columns = *m_user.find<QPushButton>("columns").menu();
+        Q_EMIT columns.aboutToShow();
+        measure("Add a column", [&] { columns.findChild<QAction*>("depth.func")->trigger(); });
         measure("Sort by the first column", sort("Pipelines", 1));
         for (const char* by : {"family", "shader", "raster.cull", "base"}) {
             QMenu& menu = *m_user.find<QPushButton>("groupBy").menu();

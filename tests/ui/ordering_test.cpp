@@ -81,8 +81,10 @@ private Q_SLOTS:
                          const PipelineBytes bytes = sharing.bytes(archive, each);
                          return std::pair(~bytes.exclusive, ~bytes.shared);
                      }));
-            QVERIFY(
-                ranksAgree(ranksByDescription(archive), [&](ComponentIndex each) { return archive.describe(each); }));
+            QVERIFY(ranksAgree(ranksByTitle(archive, ComponentNames(archive)),
+                               [titles = std::make_shared<ComponentNames>(archive)](ComponentIndex each) {
+                                   return titles->title(each);
+                               }));
         }
     }
 

@@ -109,9 +109,9 @@ std::vector<PipelineIndex> orderByOwnBytes(const Archive& archive, const Sharing
     return order;
 }
 
-std::vector<std::uint32_t> ranksByDescription(const Archive& archive)
+std::vector<std::uint32_t> ranksByTitle(const Archive& archive, const ComponentNames& names)
 {
-    return ranksOf(tabulate(archive.components.size(), [&](ComponentIndex each) { return archive.describe(each); }));
+    return ranksOf(tabulate(archive.components.size(), [&](ComponentIndex each) { return names.title(each); }));
 }
 
 std::vector<std::uint32_t> ranksIn(std::span<const PipelineIndex> order)

@@ -15,8 +15,8 @@ std::vector<PipelineIndex> orderByOwnBytes(const Archive& archive, const Sharing
 /// Gives each pipeline's position in `order`.
 std::vector<std::uint32_t> ranksIn(std::span<const PipelineIndex> order);
 
-/// Where each component stands in order of Archive::describe(). Those that are described alike share a rank.
-std::vector<std::uint32_t> ranksByDescription(const Archive& archive);
+/// Where each component stands in order of its title. Those with one title share a rank.
+std::vector<std::uint32_t> ranksByTitle(const Archive& archive, const ComponentNames& names);
 /// A stable sort, in linear time. `keys` has one for each item, in their order.
 void sortByKeys(std::vector<std::uint32_t>& items, std::vector<std::uint64_t> keys);
 

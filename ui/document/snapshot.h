@@ -54,9 +54,9 @@ struct Snapshot {
         return m_ranks;
     }
 
-    std::span<const std::uint32_t> ranksByDescription() const
+    std::span<const std::uint32_t> ranksByTitle() const
     {
-        std::call_once(m_described, [this] { m_componentRanks = ui::ranksByDescription(archive()); });
+        std::call_once(m_described, [this] { m_componentRanks = ui::ranksByTitle(archive(), names().components()); });
         return m_componentRanks;
     }
 

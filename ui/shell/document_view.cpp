@@ -56,7 +56,8 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
     m_log->setPlaceholderText(tr("Each bake, save and message is noted here."));
     m_frame->setWindowFlags(Qt::Widget);
     m_pages->setMinimumSize(Page::minimumPageWidth,
-                            260); // The largest page would otherwise hold every other at its size.
+                            260);          // The largest page would otherwise hold every other at its size.
+    m_pages->setElideMode(Qt::ElideRight); // No page is ever out of reach.
     m_frame->setCentralWidget(widgetWith(overlaid(m_pages, {m_banner})));
     m_frame->setContextMenuPolicy(Qt::NoContextMenu);
     addDock(DockId::pipelines, tr("Pipelines"), m_pipelines);

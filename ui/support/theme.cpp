@@ -13,6 +13,12 @@ class KilnStyle : public QProxyStyle {
 public:
     KilnStyle() : QProxyStyle("Fusion") {}
 
+    /// Narrower tabs let every page's fit a small window.
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
+    {
+        return metric == PM_TabBarTabHSpace ? 2 * spacing::usual : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override
     {

@@ -2,6 +2,7 @@
 
 #include "base/wording.h"
 #include "model/shader_variant.h"
+#include "query/component_names.h"
 #include "query/labels.h"
 #include "state/state_summary.h"
 #include "ui/support/text.h"
@@ -59,7 +60,8 @@ Cell valueCell(const Archive& archive, const Pipeline& pipeline, const ListedFie
     Cell cell{qs(listed.label())};
     const ComponentIndex component = pipeline.components[listed.slot];
     if (listed.field && listed.field->type == FieldType::component && component != noComponent) {
-        cell = {.text = qs(componentName(archive, pipeline, listed.slot)),
+        cell = {.text = qs(listed.slot == Slot::bindings ? ComponentNames(archive).name(component)
+                                                         : componentName(archive, pipeline, listed.slot)),
                 .style = Cell::link,
                 .toolTip = qs(archive.describe(pipeline, listed.slot) + "\nId " + toString(archive.idOf(component)))};
         if (const Status status = archive.components[component].status; !isUsable(status)) {

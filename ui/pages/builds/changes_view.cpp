@@ -56,8 +56,6 @@ void ChangesView::showGroup(std::size_t index)
             return {isPaired ? tr("Changed") : pair.from == noPipeline ? tr("Added") : tr("Removed")};
         Cell cell =
             pair.to == noPipeline ? Cell::pipeline(*it->earlier, pair.from) : Cell::pipeline(*it->later, pair.to);
-        if (const QString start = qs(group->title) + qs(Names::separator); cell.text.startsWith(start))
-            cell.text.remove(0, start.size());
         if (isPaired)
             cell.text += " — " + qs(describeChange(it->earlier->archive(), it->later->archive(), pair));
         cell.style = Cell::plain;

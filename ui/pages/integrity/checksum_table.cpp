@@ -65,7 +65,7 @@ void ChecksumTable::listComponents(const SnapshotPtr& snapshot)
     const auto ranks = [snapshot](ComponentIndex index, int column) {
         const Component& component = snapshot->archive().components[index];
         if (column < 2)
-            return column == 0 ? snapshot->ranksByDescription()[index] : static_cast<std::uint32_t>(component.status);
+            return column == 0 ? snapshot->ranksByTitle()[index] : static_cast<std::uint32_t>(component.status);
         return crcIn(component.checksum, column);
     };
     table().listItems(snapshot->sharing.components().size(), list, cells, ranks);

@@ -265,7 +265,7 @@ void IntegrityPage::showFinding(std::size_t index)
 
 void IntegrityPage::chooseFinding(std::size_t index)
 {
-    if (index >= m_found->size())
+    if (!m_found || index >= m_found->size())
         return;
     showFinding(index);
     if (const TableModel& affected = m_affected->table(); affected.rowCount() > 0)

@@ -13,8 +13,10 @@ ListLayout ListLayout::suitedTo(const Archive& archive)
         sample.push_back(i);
     const bool hasHashes = archive.capabilities().hasHashedNames;
     ListLayout layout{.grouping = hasHashes ? headingColumn(archive) : findColumn(archive, "base").value()};
-    if (anyErrors(archive.findings))
+    if (anyErrors(archive.findings)) {
         layout.columns.push_back(findColumn(archive, "status").value());
+        return layout;
+    }
     // Names that stand in for hashes say the state themselves, and need the room.
     const std::vector names = hasHashes ? std::vector{"bind_count"}
                                         : std::vector{"bind_count", "blend", "raster.cull", "depth_stencil", "stages"};

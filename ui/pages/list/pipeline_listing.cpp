@@ -90,6 +90,11 @@ PipelineListing PipelineListing::of(Request request)
     } else {
         listing.rows = PipelineRows::flat(archive, shown);
     }
+    // Names are worked out when first asked for, and this spares the first painting that.
+    constexpr std::size_t screenful = 60;
+    const auto rows = listing.rows.rows();
+    for (const PipelineRows::Row& row : rows.first(std::min(rows.size(), screenful)))
+        snapshot.names()[row.pipeline];
     return listing;
 }
 

@@ -53,7 +53,7 @@ struct ShaderTable::Rows {
     {
         const Archive& archive = snapshot->archive();
         switch (column) {
-        case shaderColumn: return snapshot->ranksByDescription()[shaderOf(row)];
+        case shaderColumn: return snapshot->ranksByTitle()[shaderOf(row)];
         case stageColumn: return static_cast<std::uint32_t>(stages[row].stage);
         case sizeColumn: return snapshot->sharing.sizeOf(shaderOf(row));
         case usersColumn: return snapshot->sharing.userCount(shaderOf(row));

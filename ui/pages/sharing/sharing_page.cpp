@@ -134,7 +134,7 @@ void SharingPage::listComponents()
     const SnapshotPtr snapshot = m_document.snapshot();
     const auto figure = [snapshot](ComponentIndex it, int column) -> std::uint64_t {
         const Sharing& sharing = snapshot->sharing;
-        return column == 0   ? snapshot->ranksByDescription()[it]
+        return column == 0   ? snapshot->ranksByTitle()[it]
                : column == 1 ? sharing.sizeOf(it)
                : column == 2 ? sharing.userCount(it)
                              : sharing.savedBytes(it);

@@ -55,8 +55,8 @@ void FamilyView::showFamilyOf(PipelineIndex pipeline)
         showItem(pipeline);
         return;
     }
-    m_members.clear();
     table().awaitItems();
+    m_members.clear();
     const auto list = [snapshot, pipeline] {
         return pipeline == noPipeline ? std::vector<PipelineIndex>() : familyOf(*snapshot, pipeline);
     };
