@@ -55,16 +55,16 @@ void Thumbnails::work()
     if (m_isWorking)
         return;
     const std::vector<PipelineIndex> wanted = std::exchange(m_wanted, {});
-    auto unknown = filtered(wanted, [this](PipelineIndex it) { return entryOf(it).need == Entry::Need::lookUp; });
+    const auto unknown = filtered(wanted, [this](PipelineIndex it) { return entryOf(it).need == Entry::Need::lookUp; });
     if (!unknown.empty())
-        fetch(std::move(unknown), Entry::Need::lookUp);
+        fetch(unknown, Entry::Need::lookUp);
     else if (!wanted.empty())
         fetch({wanted.front()}, Entry::Need::drawing);
     else
         Q_EMIT changed();
 }
 
-void Thumbnails::fetch(std::vector<PipelineIndex> pipelines, Entry::Need need)
+void Thumbnails::fetch(const std::vector<PipelineIndex>& pipelines, Entry::Need need)
 {
     using Found = std::vector<std::optional<Thumbnail>>;
     const auto find = [=, cache = m_cache, shown = m_document.snapshot()](PreviewDevice& device,

@@ -41,7 +41,7 @@ private:
 
     Entry& entryOf(PipelineIndex pipeline);
     void work();
-    void fetch(std::vector<PipelineIndex> pipelines, Entry::Need need);
+    void fetch(const std::vector<PipelineIndex>& pipelines, Entry::Need need);
     void take(Entry& entry, const Thumbnail& thumbnail);
 
     Document& m_document;

@@ -8,7 +8,6 @@
 namespace psokiln::ui {
 namespace {
 
-/// Fusion outlines check boxes and radio buttons in a shade of the background, which vanishes in a dark theme.
 class KilnStyle : public QProxyStyle {
 public:
     KilnStyle() : QProxyStyle("Fusion") {}
@@ -19,6 +18,21 @@ public:
         return metric == PM_TabBarTabHSpace ? 2 * spacing::usual : QProxyStyle::pixelMetric(metric, option, widget);
     }
 
+    /// Fusion cuts a long column heading off with no sign that it goes on.
+    void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override
+    {
+        const auto* header = qstyleoption_cast<const QStyleOptionHeader*>(option);
+        if (element != CE_HeaderLabel || !header) {
+            QProxyStyle::drawControl(element, option, painter, widget);
+            return;
+        }
+        QStyleOptionHeader elided = *header;
+        elided.text = painter->fontMetrics().elidedText(header->text, Qt::ElideRight, header->rect.width());
+        QProxyStyle::drawControl(element, &elided, painter, widget);
+    }
+
+    /// Fusion outlines check boxes and radio buttons in a shade of the background, which vanishes in a dark theme.
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override
     {

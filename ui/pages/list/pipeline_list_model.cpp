@@ -60,7 +60,7 @@ QString PipelineListModel::titleOfGroup(const PipelineRows::Row& row) const
 /// A row leaves out the start of its name where its base or its heading has just said that.
 QString PipelineListModel::shortName(const PipelineRows::Row& row) const
 {
-    const QString name = qs(names()[row.pipeline]);
+    QString name = qs(names()[row.pipeline]);
     if (row.depth == 0)
         return name;
     if (row.group == PipelineRows::noGroup)

@@ -9,6 +9,7 @@
 
 #include <QComboBox>
 #include <QLabel>
+#include <QSplitter>
 #include <QToolButton>
 
 namespace psokiln::ui {
@@ -41,10 +42,12 @@ SharingPage::SharingPage(Document& document, const Actions& actions)
     m_summary->setWordWrap(false);
     m_summary->setMinimumWidth(0);
     m_components->wrapText();
-    m_users->setTextElideMode(Qt::ElideMiddle);
+    m_users->wrapText();
     setLayout(column({row({m_summary, {m_sizes, 1}}),
                       m_chart,
-                      {row({{column({m_scope, m_components}), 5}, {column({m_usersTitle, m_users}), 3}}), 1},
+                      {splitter(Qt::Horizontal, {{widgetWith(column({m_scope, m_components})), 11},
+                                                 {widgetWith(column({m_usersTitle, m_users})), 9}}),
+                       1},
                       m_foldOffer},
                      spacing::page));
 

@@ -19,7 +19,6 @@
 #include "ui/widgets/pipeline_picker.h"
 
 #include <QCheckBox>
-#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QSplitter>
@@ -73,7 +72,6 @@ VariantPage::VariantPage(Document& document, MaterialPane& material)
     m_picker->lineEdit()->setClearButtonEnabled(true);
     m_exact->setToolTip(asToolTip(tr("Also list the stored values that have no effect in either pipeline.")));
     m_differences->setRootIsDecorated(false);
-    m_differences->header()->setTextElideMode(Qt::ElideMiddle);
     setLayout(column({m_title,
                       m_cost,
                       {splitter(Qt::Vertical, {{m_preview, 55}, {m_details, 45}}), 1},
