@@ -264,6 +264,8 @@ void RowView::paintEvent(QPaintEvent* event)
 void RowView::showPictures(int side)
 {
     setIconSize(side > 0 ? QSize(side, side) : QSize());
+    // The header would announce each row's new height singly, and a new icon size lays them all out anyway.
+    const QSignalBlocker quiet(verticalHeader());
     verticalHeader()->setDefaultSectionSize(std::max(side + 2, rowHeightFor(fontMetrics())));
 }
 
