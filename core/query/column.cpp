@@ -364,9 +364,10 @@ Partition::Partition(const Archive& archive, const Column& column, std::span<con
             values.push_back(std::move(all[each]));
         ranks[each] = static_cast<std::uint32_t>(values.size() - 1);
     }
-    for (std::uint32_t& number : keys.numbers)
+    numbers = std::move(keys.numbers);
+    for (std::uint32_t& number : numbers)
         number = ranks[number];
-    members = Buckets(pipelines, keys.numbers, values.size());
+    members = Buckets(pipelines, numbers, values.size());
 }
 
 void sortByColumn(const Archive& archive, const Column& column, bool isDescending,

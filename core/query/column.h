@@ -64,8 +64,9 @@ struct Partition {
     Partition() = default;
     Partition(const Archive& archive, const Column& column, std::span<const PipelineIndex> pipelines);
 
-    std::vector<ColumnValue> values; ///< Ascending, with "no value" last.
-    Buckets members;                 ///< The pipelines that have each value.
+    std::vector<ColumnValue> values;    ///< Ascending, with "no value" last.
+    Buckets members;                    ///< The pipelines that have each value.
+    std::vector<std::uint32_t> numbers; ///< Which of the values each of the given pipelines has.
 };
 
 /// Pipelines with one value keep their order.

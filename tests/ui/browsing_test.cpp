@@ -55,6 +55,10 @@ private Q_SLOTS:
 
         user.chooseFromButton("groupBy", "shader");
         QCOMPARE(list.model()->index(0, 0).data(), "flat.ps.spv (4)");
+        user.type(user.find<QLineEdit>("Search"), "cull=none");
+        QCOMPARE(list.model()->index(0, 0).data(), "flat.ps.spv (1)");
+        QCOMPARE(list.model()->rowCount(), 2); // A group without a match has no heading.
+        user.find<QLineEdit>("Search").clear();
         user.chooseFromButton("groupBy", "nothing");
         QTest::mouseClick(list.horizontalHeader()->viewport(), Qt::LeftButton, {}, {20, 8});
         QCOMPARE(WindowDriver::leaves(list).first(3), (QStringList{"count", "count/slow", "panel"}));

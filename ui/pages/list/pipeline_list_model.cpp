@@ -48,7 +48,7 @@ const Column* PipelineListModel::columnAt(const QModelIndex& index) const
 QString PipelineListModel::titleOfGroup(const PipelineRows::Row& row) const
 {
     const Column& grouping = *m_listing.request.layout.grouping;
-    const QString label = qs(m_listing.groups.values[row.group].label);
+    const QString label = qs(m_listing.request.groups->values[row.group].label);
     if (label.isEmpty())
         return tr("%1: none").arg(qs(grouping.title));
     if (grouping.name == "family") {
@@ -110,7 +110,7 @@ std::vector<PipelineIndex> PipelineListModel::pipelinesIn(const QItemSelection& 
             if (!row.isHeading)
                 pipelines.push_back(row.pipeline);
             else if (isOneRow || m_listing.request.collapsed.contains(row.group))
-                std::ranges::copy(m_listing.groups.members[row.group], std::back_inserter(pipelines));
+                std::ranges::copy(m_listing.members[row.group], std::back_inserter(pipelines));
         }
     }
     return pipelines;

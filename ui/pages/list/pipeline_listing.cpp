@@ -29,6 +29,8 @@ Buckets mostUsualFirst(const Archive& archive, const Buckets& groups)
     std::vector<PipelineIndex> members;
     std::vector<std::uint32_t> numbers;
     for (std::uint32_t group = 0; group < groups.size(); ++group) {
+        if (groups[group].empty())
+            continue;
         const Distinctions distinctions(archive, groups[group]);
         std::vector<std::tuple<std::size_t, PipelineIndex, PipelineIndex>> ranked;
         for (const PipelineIndex each : groups[group]) {
@@ -47,9 +49,10 @@ Buckets mostUsualFirst(const Archive& archive, const Buckets& groups)
 std::vector<std::uint32_t> orderOfGroups(const Archive& archive, const ListLayout& layout, const Buckets& groups,
                                          std::span<const PipelineIndex> shown)
 {
+    std::vector<std::uint32_t> order = layout.sorting ? countUpTo(groups.size()) : groups.longestFirst();
+    std::erase_if(order, [&](std::uint32_t group) { return groups[group].empty(); });
     if (!layout.sorting)
-        return groups.longestFirst();
-    std::vector<std::uint32_t> order = countUpTo(groups.size());
+        return order;
     if (layout.sorting->name == "name") {
         if (layout.isDescending)
             std::ranges::reverse(order);
@@ -79,11 +82,15 @@ PipelineListing PipelineListing::of(Request request)
         sortListed(snapshot, layout, shown);
 
     if (layout.grouping && !layout.groupsByBase()) {
-        listing.groups = Partition(archive, *layout.grouping, shown);
+        std::shared_ptr<const Partition>& groups = listing.request.groups;
+        if (!groups)
+            groups = std::make_shared<Partition>(archive, *layout.grouping, countUpTo(archive.size()));
+        listing.members = Buckets(shown, mapped(shown, [&](PipelineIndex each) { return groups->numbers[each]; }),
+                                  groups->values.size());
         if (!layout.sorting && !shown.empty() && archive.capabilities().hasHashedNames && !areMany(shown.size()))
-            listing.groups.members = mostUsualFirst(archive, listing.groups.members);
-        listing.rows = PipelineRows::underHeadings(archive, listing.groups.members,
-                                                   orderOfGroups(archive, layout, listing.groups.members, shown),
+            listing.members = mostUsualFirst(archive, listing.members);
+        listing.rows = PipelineRows::underHeadings(archive, listing.members,
+                                                   orderOfGroups(archive, layout, listing.members, shown),
                                                    listing.request.collapsed);
     } else if (layout.grouping && snapshot.sharing.counts().variants > 0) {
         listing.rows = PipelineRows::underBases(archive, shown, listing.request.collapsed);

@@ -13,6 +13,8 @@ struct PipelineListing {
         std::string search;
         ListLayout layout;
         PipelineRows::Collapsed collapsed;
+        /// The whole archive by the layout's grouping. It takes the longest, so a search or a sort passes it on.
+        std::shared_ptr<const Partition> groups;
     };
 
     static PipelineListing of(Request request);
@@ -21,7 +23,7 @@ struct PipelineListing {
     std::string query;     ///< What the search was taken to mean.
     std::string complaint; ///< If that is no query. Everything is listed then.
     std::size_t matches = 0;
-    Partition groups;
+    Buckets members; ///< Those of each group that match.
     PipelineRows rows;
 };
 

@@ -268,8 +268,10 @@ void PipelinePane::toggleAll()
 
 void PipelinePane::relist()
 {
-    const PipelineListing::Request request{m_document.snapshot(), m_search->text().toStdString(), m_layout,
-                                           m_collapsed};
+    PipelineListing::Request request{m_document.snapshot(), m_search->text().toStdString(), m_layout, m_collapsed};
+    if (const PipelineListing::Request& shown = m_model->listing().request;
+        isCurrent() && shown.groups && m_layout.grouping && m_layout.grouping->name == shown.layout.grouping->name)
+        request.groups = shown.groups;
     m_calculation.start(
         m_document.archive().size(), [request] { return PipelineListing::of(request); },
         [this](PipelineListing listing) {
@@ -304,7 +306,8 @@ void PipelinePane::showLayout(const ListLayout& before)
 {
     const ListLayout& layout = m_model->listing().request.layout;
     m_pictures->setChecked(layout.hasPictures);
-    m_view->showPictures(layout.hasPictures ? 3 * fontMetrics().height() : 0);
+    if (layout.hasPictures != before.hasPictures)
+        m_view->showPictures(layout.hasPictures ? 3 * fontMetrics().height() : 0);
     m_grouping->setText(layout.grouping ? tr("Group: %1").arg(asCaption(qs(layout.grouping->title)))
                                         : tr("Not grouped"));
     if (!std::ranges::equal(layout.columns, before.columns, {}, &Column::name, &Column::name) ||
