@@ -53,6 +53,7 @@ void InspectorPane::showSelection()
 {
     const Pipeline* pipeline = m_document.currentPipeline();
     const std::size_t count = selection().pipelines().size();
+    const bool wasEmpty = m_shown.second == 0;
     if (const std::pair shown(pipeline ? pipeline->name : "", count); std::exchange(m_shown, shown) != shown) {
         m_inspection.reset();
         showRows();
@@ -71,8 +72,9 @@ void InspectorPane::showSelection()
     if (count == 1)
         describe(*pipeline);
     constexpr std::size_t workForEach = 20;
+    // An empty pane cannot flicker, so it fills later and leaves the window free to show a large archive.
     m_calculation.start(
-        workForEach * count,
+        workForEach * count + (wasEmpty ? m_document.archive().size() : 0),
         [snapshot = m_document.snapshot(), selected = selection().pipelines()] {
             return Inspection(snapshot, selected);
         },
