@@ -30,10 +30,9 @@ struct Look {
 
     double score() const { return exposure * (0.02 + std::min(shading, 0.2)); }
 
-    double exposure =
-        0;            ///< 1 if every pixel is mid grey, and 0 if all are black or white. Garish ones count against it.
-    double burnt = 0; ///< The share of pixels that are nearly white.
-    double shading = 0; ///< How much the brightness varies over the mesh.
+    double exposure = 0; ///< 1 if all pixels are mid grey, 0 if black or white, and less if they are garish.
+    double burnt = 0;    ///< The share of pixels that are nearly white.
+    double shading = 0;  ///< How much the brightness varies over the mesh.
 };
 
 /// A muted colour that is a little translucent, so that blending shows.

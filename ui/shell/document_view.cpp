@@ -24,7 +24,6 @@
 #include <QMainWindow>
 #include <QPlainTextEdit>
 #include <QSettings>
-#include <QTabBar>
 #include <QTabWidget>
 #include <QTime>
 #include <QTimer>
@@ -55,8 +54,8 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
     m_log->setMaximumBlockCount(longestLog);
     m_log->setPlaceholderText(tr("Each bake, save and message is noted here."));
     m_frame->setWindowFlags(Qt::Widget);
-    m_pages->setMinimumSize(Page::minimumPageWidth,
-                            260);          // The largest page would otherwise hold every other at its size.
+    // The largest page would otherwise hold every other at its size.
+    m_pages->setMinimumSize(Page::minimumPageWidth, 260);
     m_pages->setElideMode(Qt::ElideRight); // No page is ever out of reach.
     m_frame->setCentralWidget(widgetWith(overlaid(m_pages, {m_banner})));
     m_frame->setContextMenuPolicy(Qt::NoContextMenu);

@@ -5,6 +5,8 @@
 #include "support/test_main.h"
 #include "workspace/working_copy.h"
 
+#include <set>
+
 using namespace psokiln;
 using namespace psokiln::test;
 
@@ -72,5 +74,3 @@ private Q_SLOTS:
 
 KILN_TEST(ThumbnailsTest)
 #include "thumbnails_test.moc"
-
-#include <set>

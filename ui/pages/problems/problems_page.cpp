@@ -91,11 +91,11 @@ void ProblemsPage::showArchive()
     m_linting.run(this, work, [this, snapshot](const Result<std::shared_ptr<const Listing>>& listing) {
         if (snapshot != m_document.snapshot() || !listing)
             return;
-        m_summary->setText(qs((*listing)->summary) + (anyErrors(m_document.findings()) ? tr(" in the settings") : ""));
+        const bool hasOtherErrors = anyErrors(m_document.findings());
+        m_summary->setText(qs((*listing)->summary) + (hasOtherErrors ? tr(" in the settings") : ""));
         m_table->setPlaceholder(
-            anyErrors(m_document.findings())
-                ? tr("No pipeline's settings break a rule, but the Integrity page lists other errors.")
-                : tr("Every pipeline's settings pass every rule."));
+            hasOtherErrors ? tr("No pipeline's settings break a rule, but the Integrity page lists other errors.")
+                           : tr("Every pipeline's settings pass every rule."));
         list(*listing);
     });
 }

@@ -94,14 +94,13 @@ void LaneChart::drawBlock(QPainter& painter, std::size_t lane, std::size_t first
         const QString name = words(true);
         const bool hasRoomForCount = fontMetrics().horizontalAdvance(name.left(isOne ? 6 : name.size()) + count) < room;
         painter.setPen(textColorOn(fill));
-        painter.drawText(inside, Qt::AlignCenter,
-                         hasRoomForCount
-                             ? fontMetrics().elidedText(
-                                   name, m_snapshot->archive().provenance(component) ? Qt::ElideLeft : Qt::ElideRight,
-                                   room - fontMetrics().horizontalAdvance(count)) +
-                                   count
-                         : isOne ? each
-                                 : QString());
+        if (hasRoomForCount) {
+            const auto cut = m_snapshot->archive().provenance(component) ? Qt::ElideLeft : Qt::ElideRight;
+            const int roomForName = room - fontMetrics().horizontalAdvance(count);
+            painter.drawText(inside, Qt::AlignCenter, fontMetrics().elidedText(name, cut, roomForName) + count);
+        } else if (isOne) {
+            painter.drawText(inside, Qt::AlignCenter, each);
+        }
     }
 }
 
