@@ -123,7 +123,7 @@ ExitCode Command::run()
         failure.add(findingsTable({Finding::of(error)}));
         print(renderJson(failure), stdout);
     }
-    return error.code == Code::mergeConflict ? foundSomething : couldNot;
+    return error.code == Code::mergeConflict || error.code == Code::overBudget ? foundSomething : couldNot;
 }
 
 CommandLine::CommandLine()

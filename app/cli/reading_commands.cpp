@@ -1,5 +1,6 @@
 #include "command.h"
 #include "operations/causes.h"
+#include "operations/check.h"
 #include "operations/info.h"
 #include "operations/list.h"
 #include "operations/shader.h"
@@ -48,11 +49,14 @@ void addCauses(CommandLine& line)
 
 void addShow(CommandLine& line)
 {
-    Command& it = line.add("show", Files::one, "Show every field of a pipeline", "game.psoa opaque/rock");
-    auto& name = it.keep<std::string>();
-    it.addPipelineName(name);
+    Command& it = line.add("show", Files::one, "Show every field of a pipeline, or of all", "game.psoa opaque/rock");
+    auto& name = it.keep<std::optional<std::string>>();
+    it.app.add_option("NAME", name,
+                      "A pipeline, as \"list\" names it. Without one, a line for each field of each, for \"git diff\"");
     it.addKeys();
-    it.does([&](const Project& project, Job&) { return operations::show(project, name); });
+    it.does([&](const Project& project, Job&) {
+        return name ? operations::show(project, *name) : operations::showAll(project);
+    });
 }
 
 void addShader(CommandLine& line)
@@ -93,11 +97,24 @@ void addChecks(CommandLine& line)
         .does(operations::lint);
 }
 
+void addBudgetCheck(CommandLine& line)
+{
+    Command& it = line.add("check", Files::set, "Fail if there are too many pipelines, bytes or registers",
+                           "game.psoa --limit pipelines=+5% --against last.psoa");
+    auto& options = it.keep<operations::CheckOptions>();
+    it.app.add_option("--limit", options.limits, "WHAT=N, for pipelines, bytes or a column such as ps.vgprs")
+        ->allow_extra_args(false);
+    it.app.add_option("--where", options.where, "A query: the limits are for these pipelines");
+    it.addPath("--against", options.against, "An earlier archive: the limits are on growth since then");
+    it.app.add_option("--target", options.target, "Compile aside for amd-gfx7, amd-gfx8 or amd-gfx10.3");
+    it.does([&](const Project& project, Job& job) { return operations::check(project, options, job); });
+}
+
 } // namespace
 
 void addReadingCommands(CommandLine& line)
 {
-    for (const auto add : {addInfo, addList, addCauses, addShow, addShader, addChecks})
+    for (const auto add : {addInfo, addList, addCauses, addShow, addShader, addChecks, addBudgetCheck})
         add(line);
 }
 

@@ -40,6 +40,13 @@ CLI::Option* addBakeFlags(Command& it, BakeOptions& options, Preference& prefere
     return output;
 }
 
+CLI::Option* addBuildFlags(Command& it, operations::BuildOptions& options, Preference& preference)
+{
+    it.app.add_flag_callback(
+        "--ignore-budgets", [&] { options.checksBudgets = false; }, "Bake even if the recipe's budgets forbid it");
+    return addBakeFlags(it, options.bake, preference);
+}
+
 Result<Project> openToBake(Command& it, const BakeOptions& options, Preference preference, Job& job)
 {
     return it.open(it.files, job, {preference, options.output}, mapIfReplaceable);
@@ -67,7 +74,7 @@ void addDerive(CommandLine& line)
     Command& it = line.add("derive", Command::Files::one, "Add variants, and bake",
                            "game.psoa --base opaque/rock --name rock/two-sided --set raster.cull=none -o game.psoa");
     auto& variants = it.keep<DeriveRequest>();
-    auto& options = it.keep<BakeOptions>();
+    auto& options = it.keep<operations::BuildOptions>();
     auto& preference = it.keep<Preference>();
     it.app.add_option("--base", variants.base, "The pipeline to derive from");
     it.app.add_option("--where", variants.where, "Or a query, for a variant of each match");
@@ -75,9 +82,9 @@ void addDerive(CommandLine& line)
     it.app.add_option("--set", variants.assignments, "PATH=VALUE, as many as needed");
     it.app.add_option("--preset", variants.presets, "A preset, such as additive or two-sided");
     it.addKeys();
-    addBakeFlags(it, options, preference)->required();
+    addBuildFlags(it, options, preference)->required();
     it.does([&](Job& job) -> Result<Report> {
-        KILN_TRY(const Project project, openToBake(it, options, preference, job));
+        KILN_TRY(const Project project, openToBake(it, options.bake, preference, job));
         return operations::derive(project, variants, options, job);
     });
 }
@@ -88,7 +95,7 @@ void addBake(CommandLine& line)
                            "game.pso.json -o game.psoa");
     auto& options = it.keep<operations::BuildOptions>();
     auto& preference = it.keep<Preference>();
-    addBakeFlags(it, options.bake, preference);
+    addBuildFlags(it, options, preference);
     it.addPath("--depfile", options.depfile, "Write the files that were read, for Make or Ninja");
     it.app.add_flag("--fold", options.folds, "Turn each family into one base and its variants");
     it.does([&](Job& job) -> Result<Report> {

@@ -1,6 +1,7 @@
 #include "analysis/cause_text.h"
 
 #include "base/wording.h"
+#include "pso/text.h"
 #include "query/component_names.h"
 #include "state/state_summary.h"
 
@@ -25,6 +26,8 @@ constexpr std::string_view actionAdvice =
     "the cameras that draw them the same background type, and the same depth and opaque texture settings.";
 constexpr std::string_view mirrorAdvice =
     "The same things are drawn mirrored and not. Avoid negative scales, or mirror the mesh itself.";
+constexpr std::string_view defineAdvice = "Each value of this define is compiled. Cut it, exclude the combinations "
+                                          "that the game never draws, or make it a branch in the shader.";
 constexpr std::string_view engineAdvice =
     "The engine sets this, not the material. It usually means that the same things are drawn from several cameras or "
     "passes. Show a graphics programmer the values and their pipelines.";
@@ -77,7 +80,30 @@ constexpr std::pair<std::string_view, std::string_view> adviceByAxis[] = {
      "Each set of specialization constants is a pipeline. Move those that change often into a constant buffer."},
 };
 
+ColumnValue keywordValue(const Cause& cause, const Cause::Value& value, const Pipeline& example)
+{
+    const std::string* define = findKeyword(example, keywordOfAxis(cause.axis));
+    if (define && define->find('=') != std::string::npos)
+        return {std::string(valueOfKeyword(*define)), std::string(valueOfKeyword(*define))};
+    return value.key == 0 ? ColumnValue{"off", "Off"} : ColumnValue{"on", "On"};
+}
+
 } // namespace
+
+std::string keywordOfAxis(std::string_view axis)
+{
+    constexpr std::string_view start = "keyword=";
+    return axis.starts_with(start) ? std::string(axis.substr(start.size())) : "";
+}
+
+std::string adviceOn(const Cause& cause, const Archive& archive, std::span<const KeywordUse> keywords)
+{
+    const KeywordUse* use = findIn(keywords, keywordOfAxis(cause.axis), &KeywordUse::name);
+    if (use && !use->changesCode(archive))
+        return use->describe(archive);
+    return std::string(
+        pso::trimmed(fmt::format("{} {}", adviceOn(cause.axis, archive), use ? use->describe(archive) : "")));
+}
 
 std::string titleOfAxis(std::string_view axis)
 {
@@ -85,8 +111,10 @@ std::string titleOfAxis(std::string_view axis)
     return slot ? std::string(label(*slot)) : titleOfPath(axis);
 }
 
-std::string_view adviceOn(std::string_view axis)
+std::string_view adviceOn(std::string_view axis, const Archive& archive)
 {
+    if (archive.capabilities().hasDefines && !keywordOfAxis(axis).empty())
+        return defineAdvice;
     const auto found =
         std::ranges::find_if(adviceByAxis, [&](const auto& each) { return axis.starts_with(each.first); });
     return found == std::end(adviceByAxis) ? engineAdvice : found->second;
@@ -103,13 +131,16 @@ std::vector<ColumnValue> describeValues(const Archive& archive, const Cause& cau
     std::set<std::string> labels;
     for (const Cause::Value& each : std::span(cause.values).first(std::min(most, cause.values.size()))) {
         const Pipeline& example = archive[each.example];
-        ColumnValue value = isKeyword ? (each.key == 0 ? ColumnValue{"off", "Off"} : ColumnValue{"on", "On"})
+        ColumnValue value = isKeyword                  ? keywordValue(cause, each, example)
                             : each.key == 0 || !column ? ColumnValue{"absent", "Not used"}
                                                        : column->valueOf(archive, example);
         if (slot && each.key != 0 && example.components[*slot] != noComponent) {
             if (std::string own = components.name(example.components[*slot]); own.starts_with(value.label))
                 value.label = std::move(own);
         }
+        if (const Field* field = column ? column->field : nullptr;
+            field && pso::kindOf(field->slot) == ComponentKind::shader && !example.defines().empty() && each.key != 0)
+            value.label = sourceWithoutDefines(archive, example, static_cast<Stage>(field->slot));
         if (!labels.insert(value.label).second)
             value.label += ", as in " + example.name;
         if (!texts.insert(value.text).second && slot)

@@ -1,11 +1,13 @@
 #include "analysis/causes.h"
 
+#include "analysis/keywords.h"
 #include "base/json_document.h"
-#include "base/numbering.h"
 #include "base/parallel.h"
 #include "base/wording.h"
 #include "model/shader_variant.h"
 #include "pso/text.h"
+#include "query/column.h"
+#include "shader/compile/source_outline.h"
 #include "state/state_cache.h"
 
 #include <numeric>
@@ -60,6 +62,31 @@ std::map<std::string, std::string> valuesIn(const Archive& archive, const Pipeli
     return values;
 }
 
+std::map<std::string, std::string> definesOf(const Pipeline& pipeline)
+{
+    std::map<std::string, std::string> values;
+    for (const std::string& keyword : pipeline.defines()) // Two stages may give one name two values.
+        values[fmt::format("keyword={}", nameOfDefine(keyword))].append(valueOfKeyword(keyword)) += '\n';
+    return values;
+}
+
+/// Numbers that are equal for two items if a chain of items leads from one to the other, each sharing one of its two
+/// numbers with the next.
+std::vector<std::uint64_t> linked(const Numbering& one, const Numbering& other)
+{
+    std::vector<std::uint32_t> leaders = countUpTo(one.firsts.size());
+    const auto leaderOf = [&](std::uint32_t number) {
+        while (leaders[number] != number)
+            number = leaders[number] = leaders[leaders[number]];
+        return number;
+    };
+    for (std::size_t i = 0; i < one.numbers.size(); ++i) {
+        const std::uint32_t leader = leaderOf(one.numbers[other.firsts[other.numbers[i]]]);
+        leaders[leaderOf(one.numbers[i])] = leader;
+    }
+    return mapped<std::uint64_t>(one.numbers, leaderOf);
+}
+
 } // namespace
 
 std::vector<const Cause*> CauseRanking::significant(std::size_t most) const
@@ -72,15 +99,38 @@ std::vector<const Cause*> CauseRanking::significant(std::size_t most) const
     return some;
 }
 
-void CauseAnalysis::Part::read(const Archive& archive, Comparison comparison, std::span<const std::uint64_t> contexts)
+void CauseAnalysis::Part::readSlots(const Archive& archive, Comparison comparison,
+                                    std::span<const std::uint64_t> contexts, std::span<const PipelineIndex> standIns)
 {
+    const auto standIn = [&](PipelineIndex it) { return standIns.empty() ? it : standIns[it]; };
+    // Two sources may agree under some defines and differ under others.
+    const auto sourceOf = [&, slot = slots.front()](PipelineIndex it) {
+        return standIns.empty() || pso::kindOf(slot) != ComponentKind::shader
+                   ? ""
+                   : sourceWithoutDefines(archive, archive[it], static_cast<Stage>(slot));
+    };
     std::vector<std::uint64_t> keys(archive.size());
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        const SlotComponents& components = archive[i].components;
+        const SlotComponents& components = archive[standIn(i)].components;
         keys[i] = std::uint64_t{components[slots.front()]} << 32 | components[slots.back()];
         if (pso::holdsState(slots.front()) && components[slots.front()] != noComponent)
-            keys[i] += contexts[i];
+            keys[i] += contexts[standIn(i)];
+        if (!standIns.empty())
+            keys[i] += hashOfText(sourceOf(i));
     }
+    read(keys, [&](PipelineIndex pipeline, Slot slot) {
+        AxisValues values = valuesIn(archive, archive[standIn(pipeline)], slot, comparison);
+        for (std::string& value : std::views::values(values))
+            value += sourceOf(pipeline);
+        return values;
+    });
+}
+
+void CauseAnalysis::Part::read(std::span<const std::uint64_t> keys,
+                               const std::function<AxisValues(PipelineIndex, Slot)>& valuesOf)
+{
+    axes.clear();
+    contents.clear();
     Numbering distinct(keys);
 
     std::unordered_map<std::string, std::uint32_t> axisNumbers;
@@ -89,7 +139,7 @@ void CauseAnalysis::Part::read(const Archive& archive, Comparison comparison, st
     for (const PipelineIndex first : distinct.firsts) {
         Content content;
         for (const Slot slot : slots) {
-            for (const auto& [axis, value] : valuesIn(archive, archive[first], slot, comparison)) {
+            for (const auto& [axis, value] : valuesOf(first, slot)) {
                 const auto [number, isNew] = axisNumbers.try_emplace(axis, axes.size());
                 if (isNew)
                     axes.push_back(axis);
@@ -127,13 +177,10 @@ Result<CauseAnalysis> CauseAnalysis::of(const Archive& archive, Comparison compa
 {
     constexpr std::string_view step = "Looking for causes";
     CauseAnalysis analysis;
-    analysis.m_hashes.resize(archive.size());
     std::vector<std::uint64_t> contexts(archive.size()); // All that decides which of a group's fields have an effect.
     KILN_CHECK(forEachBlock(archive.size(), step, job, [&, states = StateCache()](const Block& block) mutable {
-        for (std::size_t i = block.first; i < block.end; ++i) {
+        for (std::size_t i = block.first; i < block.end; ++i)
             contexts[i] = static_cast<std::uint64_t>(states.contextOf(EncodedState::of(archive, archive[i])));
-            analysis.m_hashes[i] = hashOfNumbers(archive[i].attached) + static_cast<std::uint64_t>(archive[i].kind);
-        }
     }));
 
     std::vector<Part>& parts = analysis.m_parts;
@@ -145,21 +192,38 @@ Result<CauseAnalysis> CauseAnalysis::of(const Archive& archive, Comparison compa
                  anyInParallel(archive.size(), isFilled))
             parts.push_back({{slot}, groupAxisOf(slot)});
     }
-    KILN_CHECK(forEachInParallel(parts.size(), step, job,
-                                 [&] { return [&](std::size_t i) { parts[i].read(archive, comparison, contexts); }; }));
-    std::erase_if(parts, [](const Part& part) { return part.contents.size() < 2; });
-    for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        for (const Part& part : parts)
-            analysis.m_hashes[i] += part.contents[part.contentOf[i]].hash;
-        analysis.m_draws.push_back(archive[i].kind == PipelineKind::graphics);
-        if (!archive[i].isReadable)
-            analysis.m_hashes[i] = 0;
+    KILN_CHECK(forEachInParallel(parts.size(), step, job, [&] {
+        return [&](std::size_t i) { parts[i].readSlots(archive, comparison, contexts); };
+    }));
+    if (archive.capabilities().hasDefines) {
+        analysis.m_identities = analysis.hashesOf(archive);
+        forEachInParallel(parts.size(), [&](std::size_t i) {
+            if (const Slot slot = parts[i].slots.front(); followsKeywords(slot))
+                parts[i].readSlots(archive, comparison, contexts, standInsFor(archive, slot));
+        });
+        parts.emplace_back(Part{{Slot::options}})
+            .read(tabulate(archive.size(), [&](PipelineIndex it) { return keywordsColumn().keyOf(archive[it]); }),
+                  [&](PipelineIndex it, Slot) { return definesOf(archive[it]); });
     }
+    std::erase_if(parts, [](const Part& part) { return part.contents.size() < 2; });
+    analysis.m_hashes = analysis.hashesOf(archive);
+    for (const Pipeline& pipeline : archive.pipelines())
+        analysis.m_draws.push_back(pipeline.kind == PipelineKind::graphics);
     const auto timeOf = [&](PipelineIndex each) { return archive[each].measure(MeasureKind::compileTime); };
     if (anyInParallel(archive.size(), [&](PipelineIndex each) { return timeOf(each).has_value(); }))
         analysis.m_microseconds =
             tabulate(archive.size(), [&](PipelineIndex each) { return timeOf(each).value_or(0); });
     return analysis;
+}
+
+std::vector<std::uint64_t> CauseAnalysis::hashesOf(const Archive& archive) const
+{
+    return tabulate(archive.size(), [&](PipelineIndex i) {
+        std::uint64_t hash = hashOfNumbers(archive[i].attached) + static_cast<std::uint64_t>(archive[i].kind);
+        for (const Part& part : m_parts)
+            hash += part.contents[part.contentOf[i]].hash;
+        return archive[i].isReadable ? hash : 0;
+    });
 }
 
 std::vector<PipelineIndex> CauseAnalysis::readable(std::span<const PipelineIndex> pipelines) const
@@ -258,6 +322,13 @@ CauseRanking CauseAnalysis::rank(std::span<const PipelineIndex> pipelines) const
     CauseRanking ranking{distinct.size()};
     for (std::vector<Cause>& some : byPart)
         std::ranges::move(some, std::back_inserter(ranking.causes));
+    if (!m_identities.empty()) {
+        ranking.total = distinctIgnoring(counted, {}).firsts.size();
+        for (Cause& cause : ranking.causes)
+            cause.saves = ranking.total - distinctIgnoring(counted, {&cause.axis, 1}).firsts.size();
+        std::erase_if(ranking.causes,
+                      [](const Cause& it) { return it.saves == 0 && !it.axis.starts_with("keyword="); });
+    }
     std::ranges::sort(ranking.causes, {},
                       [](const Cause& it) { return std::pair(~it.saves, std::string_view(it.axis)); });
     if (!m_microseconds.empty()) {
@@ -283,8 +354,8 @@ Result<> CauseAnalysis::requireAxes(std::span<const std::string> axes) const
     return {};
 }
 
-std::vector<std::uint64_t> CauseAnalysis::hashesIgnoring(std::span<const PipelineIndex> pipelines,
-                                                         std::span<const std::string> axes) const
+Numbering CauseAnalysis::distinctIgnoring(std::span<const PipelineIndex> pipelines,
+                                          std::span<const std::string> axes) const
 {
     std::vector<std::uint64_t> hashes =
         tabulate(pipelines.size(), [&](std::size_t i) { return m_hashes[pipelines[i]]; });
@@ -297,13 +368,16 @@ std::vector<std::uint64_t> CauseAnalysis::hashesIgnoring(std::span<const Pipelin
                 hashes[i] -= shares[part.contentOf[pipelines[i]]];
         }
     }
-    return hashes;
+    if (m_identities.empty())
+        return Numbering(hashes);
+    return Numbering(
+        linked(Numbering(hashes), Numbering(mapped(pipelines, [&](PipelineIndex it) { return m_identities[it]; }))));
 }
 
 std::uint64_t CauseAnalysis::timeIgnoring(std::span<const PipelineIndex> pipelines,
                                           std::span<const std::string> axes) const
 {
-    const Numbering merged(hashesIgnoring(pipelines, axes));
+    const Numbering merged = distinctIgnoring(pipelines, axes);
     std::vector<std::uint64_t> slowest(merged.firsts.size());
     for (std::size_t i = 0; i < pipelines.size(); ++i)
         slowest[merged.numbers[i]] = std::max(slowest[merged.numbers[i]], m_microseconds[pipelines[i]]);
@@ -314,8 +388,7 @@ std::uint64_t CauseAnalysis::jointSaving(std::span<const PipelineIndex> pipeline
                                          std::span<const std::string> axes) const
 {
     const std::vector<PipelineIndex> counted = readable(pipelines);
-    return Numbering(hashesIgnoring(counted, {})).firsts.size() -
-           Numbering(hashesIgnoring(counted, axes)).firsts.size();
+    return distinctIgnoring(counted, {}).firsts.size() - distinctIgnoring(counted, axes).firsts.size();
 }
 
 std::uint64_t CauseAnalysis::jointTimeSaving(std::span<const PipelineIndex> pipelines,

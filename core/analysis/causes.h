@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/numbering.h"
 #include "model/archive.h"
 #include "state/field_diff.h"
 
@@ -26,7 +27,7 @@ struct Cause {
     };
 
     std::string axis;
-    std::uint64_t saves = 0;
+    std::uint64_t saves = 0;   ///< 0 only for a keyword that never changes the code.
     std::vector<Value> values; ///< The most used first.
     /// False for a group that saves no more than one of its fields, and for compute shaders, which are their pipelines.
     bool isSignificant = true;
@@ -43,7 +44,9 @@ struct CauseRanking {
 
 /// Takes an archive apart once, after which any set of its pipelines is ranked in linear time.
 ///
-/// A pipeline's hash is the sum of a hash for each of its values, so ignoring an axis is a subtraction.
+/// A pipeline's hash is the sum of a hash for each of its values, so ignoring an axis is a subtraction. Where there
+/// are defines, those are values, in place of the code and the layouts that follow from them. Pipelines that come out
+/// the same under other defines still count once.
 class CauseAnalysis {
 public:
     static Result<CauseAnalysis> of(const Archive& archive, Comparison comparison, Job& job);
@@ -60,6 +63,8 @@ public:
                                              std::uint64_t value) const;
 
 private:
+    using AxisValues = std::map<std::string, std::string>;
+
     /// One distinct content of a part.
     struct Content {
         std::uint64_t hash = 0;
@@ -74,22 +79,27 @@ private:
         std::vector<Content> contents;
         std::vector<std::uint32_t> contentOf; ///< Indexed by pipeline.
 
-        void read(const Archive& archive, Comparison comparison, std::span<const std::uint64_t> contexts);
+        /// Pipelines with the same key have the same values, which are given for each of the slots.
+        void read(std::span<const std::uint64_t> keys, const std::function<AxisValues(PipelineIndex, Slot)>& valuesOf);
+        /// With `standIns`, each pipeline has the values of another.
+        void readSlots(const Archive& archive, Comparison comparison, std::span<const std::uint64_t> contexts,
+                       std::span<const PipelineIndex> standIns = {});
         /// What each content adds to a hash for the axis. Empty if the axis is not of this part.
         std::vector<std::uint64_t> hashesOf(std::string_view axis) const;
     };
 
     std::vector<PipelineIndex> readable(std::span<const PipelineIndex> pipelines) const;
-    std::vector<std::uint64_t> hashesIgnoring(std::span<const PipelineIndex> pipelines,
-                                              std::span<const std::string> axes) const;
+    std::vector<std::uint64_t> hashesOf(const Archive& archive) const;
+    Numbering distinctIgnoring(std::span<const PipelineIndex> pipelines, std::span<const std::string> axes) const;
     std::uint64_t timeIgnoring(std::span<const PipelineIndex> pipelines, std::span<const std::string> axes) const;
     bool concerns(const Part& part, PipelineIndex pipeline) const;
     std::vector<std::uint64_t> savingsIn(const Part& part, std::span<const PipelineIndex> distinct) const;
     std::vector<Cause> causesIn(const Part& part, std::span<const PipelineIndex> pipelines,
                                 std::span<const PipelineIndex> distinct) const;
 
-    std::vector<Part> m_parts;           // Holds only the parts in which pipelines differ.
-    std::vector<std::uint64_t> m_hashes; // Indexed by pipeline; 0 for an unreadable one.
+    std::vector<Part> m_parts;               // Holds only the parts in which pipelines differ.
+    std::vector<std::uint64_t> m_hashes;     // Indexed by pipeline; 0 for an unreadable one.
+    std::vector<std::uint64_t> m_identities; // The same by content, where there are defines. Otherwise empty.
     std::vector<bool> m_draws;
     std::vector<std::uint64_t> m_microseconds; // Empty unless any has been measured.
 };

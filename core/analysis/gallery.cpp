@@ -1,5 +1,8 @@
 #include "analysis/gallery.h"
 
+#include "base/wording.h"
+#include "pso/text.h"
+#include "query/annotation_text.h"
 #include "state/state_summary.h"
 
 namespace psokiln {
@@ -16,6 +19,15 @@ PipelineIndex plainestOf(const Archive& archive, std::span<const PipelineIndex> 
     });
 }
 
+/// "+SNOW +WET" for "rock+SNOW+WET".
+std::string nameWithin(const std::string& material, const std::string& name)
+{
+    if (name == material || !name.starts_with(material))
+        return name;
+    const std::string rest = name.substr(material.size() + (name[material.size()] == '/'));
+    return std::string(pso::trimmed(pso::replaced(rest, "+", " +")));
+}
+
 } // namespace
 
 Gallery::Gallery(const Archive& archive, const Names& names)
@@ -25,16 +37,25 @@ Gallery::Gallery(const Archive& archive, const Names& names)
     const auto takes = [&](PipelineIndex it) {
         return archive[it].kind == PipelineKind::graphics && ++total <= mostItems;
     };
+    std::map<std::string, std::size_t> placeOfMaterial;
     std::map<PipelineIndex, std::size_t> placeOfBase;
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (!archive[i].isVariant() && !isNamedByHash(archive[i]) && takes(i)) {
-            placeOfBase[i] = items.size();
-            items.push_back({archive[i].name, i, {i}});
-        }
+        if (archive[i].isVariant() || isNamedByHash(archive[i]))
+            continue;
+        const std::string material =
+            archive.capabilities().hasDefines ? joined(tagsOf(archive[i], TagKind::material), ", ") : "";
+        if (!placeOfMaterial.contains(material) && !takes(i))
+            continue;
+        placeOfBase[i] =
+            material.empty() ? items.size() : placeOfMaterial.try_emplace(material, items.size()).first->second;
+        if (placeOfBase[i] == items.size())
+            items.push_back({material.empty() ? archive[i].name : material, i});
+        std::vector<GalleryItem>& combinations = items[placeOfBase[i]].combinations;
+        if (!material.empty() && combinations.size() < mostItems)
+            combinations.push_back({nameWithin(material, archive[i].name), i, {i}});
     }
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
-        if (const auto base = archive[i].isVariant() ? placeOfBase.find(archive.rootOf(i)) : placeOfBase.end();
-            base != placeOfBase.end())
+        if (const auto base = placeOfBase.find(archive.rootOf(i)); base != placeOfBase.end())
             items[base->second].members.push_back(i);
     }
     for (const Partition& groups = names.groups(); const std::uint32_t group : groups.members.longestFirst()) {

@@ -9,6 +9,7 @@ struct GalleryItem {
     std::string name;
     PipelineIndex pipeline; ///< The one that shows it best.
     std::vector<PipelineIndex> members;
+    std::vector<GalleryItem> combinations; ///< For a material with features: each of its bases, the first among them.
 };
 
 struct Gallery {

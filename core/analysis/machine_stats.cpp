@@ -1,6 +1,5 @@
 #include "analysis/machine_stats.h"
 
-#include "base/parallel.h"
 #include "shader/compile/machine_code.h"
 #include "state/vulkan_state.h"
 
@@ -26,35 +25,19 @@ std::vector<StageUse> distinctStages(const Archive& archive)
     return uses;
 }
 
-std::optional<std::uint32_t> statistic(const Archive& archive, const Pipeline& pipeline, Stage stage,
-                                       std::string_view pattern)
+StageStatistics statisticsOf(const Archive& archive, const Pipeline& pipeline, Stage stage)
 {
-    const Field& field = pso::field(pattern, static_cast<int>(stage));
-    const Value value = archive.group(field.slot, pipeline.components[field.slot]).get(field);
-    return value.stored ? std::optional(value.bits) : std::nullopt;
-}
-
-Result<> measureStages(const Archive& archive, std::span<const StageUse> stages, const MachineTarget& target, Job& job,
-                       const std::function<void(std::size_t, const StageStatistics&)>& take)
-{
-    KILN_CHECK(MachineCompiler(target, job).probe());
-    // A pipeline's stages stand together in the list, and are compiled together.
-    std::vector<std::size_t> starts;
-    for (std::size_t i = 0; i < stages.size(); ++i) {
-        if (i == 0 || stages[i].pipeline != stages[i - 1].pipeline)
-            starts.push_back(i);
+    const Slot slot = pso::metadataSlot(stage);
+    const State metadata = archive.group(slot, pipeline.components[slot]);
+    StageStatistics statistics;
+    for (const char* pattern : statisticPatterns) {
+        if (const Value& value = metadata.get(pso::field(pattern, static_cast<int>(stage))); value.stored)
+            statistics[pattern] = value.bits;
     }
-    starts.push_back(stages.size());
-    return forEachInParallel(starts.size() - 1, "Compiling", job, [&] {
-        return [&, compiler = std::make_shared<MachineCompiler>(target, job)](std::size_t run) {
-            const Pipeline& root = archive.rootOf(archive[stages[starts[run]].pipeline]);
-            const auto code = machineRequestFor(archive, root).and_then([&](const MachineRequest& request) {
-                return compiler->compile(request);
-            });
-            for (std::size_t i = starts[run]; i < starts[run + 1] && !job.isCancelled(); ++i)
-                take(i, code ? (*code)[stages[i].stage].statistics : StageStatistics());
-        };
-    });
+    if (const MachineTarget* target = findIn(machineTargets, archive.target, &MachineTarget::name);
+        target && !target->countsSgprs)
+        statistics.erase("stage.#.sgprs"); // Earlier versions stored it.
+    return statistics;
 }
 
 std::map<std::uint32_t, int> countByOccupancy(const Archive& archive)
@@ -62,7 +45,7 @@ std::map<std::uint32_t, int> countByOccupancy(const Archive& archive)
     std::map<std::uint32_t, int> byWaves;
     for (const StageUse& use :
          archive.target == pso::bytecodeTarget ? std::vector<StageUse>() : distinctStages(archive))
-        ++byWaves[statistic(archive, archive[use.pipeline], use.stage, "stage.#.occupancy").value_or(0)];
+        ++byWaves[statisticsOf(archive, archive[use.pipeline], use.stage)["stage.#.occupancy"]];
     return byWaves;
 }
 

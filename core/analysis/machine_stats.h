@@ -23,17 +23,11 @@ struct StageUse {
 
 /// Each distinct pair of a shader and its metadata.
 std::vector<StageUse> distinctStages(const Archive& archive);
-/// Nothing unless the archive is baked to machine code.
-std::optional<std::uint32_t> statistic(const Archive& archive, const Pipeline& pipeline, Stage stage,
-                                       std::string_view pattern);
 
 /// Each statistic is keyed by the pattern of its field.
 using StageStatistics = std::map<std::string, std::uint32_t>;
-
-/// Compiles the stages aside for a target, on every core. `take` is called on any thread, with a stage's position in
-/// the list, as each is done. One that cannot be compiled has no statistics.
-Result<> measureStages(const Archive& archive, std::span<const StageUse> stages, const MachineTarget& target, Job& job,
-                       const std::function<void(std::size_t position, const StageStatistics&)>& take);
+/// Empty unless the archive is baked to machine code.
+StageStatistics statisticsOf(const Archive& archive, const Pipeline& pipeline, Stage stage);
 
 /// How many of the distinct stages run each number of waves at once. Empty for bytecode.
 std::map<std::uint32_t, int> countByOccupancy(const Archive& archive);

@@ -3,6 +3,7 @@
 #include "analysis/contents.h"
 #include "analysis/machine_stats.h"
 #include "pso/text.h"
+#include "query/count_columns.h"
 #include "shader/compile/machine_code.h"
 #include "shader/read/listing.h"
 #include "shader/read/root_signature.h"
@@ -72,17 +73,19 @@ Result<ShaderView> viewShader(const Archive& archive, const Pipeline& pipeline, 
         if (std::ranges::count(other.components, code) > 0)
             view.users.push_back(other.name);
     }
-    MachineStage aside;
+    StageStatistics statistics =
+        view.target == archive.target ? statisticsOf(archive, pipeline, stage) : StageStatistics();
     if (view.target != archive.target && view.target != pso::bytecodeTarget) {
         KILN_TRY(const MachineTarget* chosen, findMachineTarget(view.target));
-        KILN_TRY(aside, compileAside(archive, pipeline, stage, *chosen, Wanted::statistics, job));
+        KILN_TRY(
+            statistics,
+            compileAside(archive, pipeline, stage, *chosen, Wanted::statistics, job).map(&MachineStage::statistics));
     }
     for (const char* pattern : statisticPatterns) {
-        if (const auto value = aside.statistics.contains(pattern) ? aside.statistics[pattern]
-                               : view.target == archive.target    ? statistic(archive, pipeline, stage, pattern)
-                                                                  : std::nullopt)
-            view.statistics.emplace_back(&pso::field(pattern, static_cast<int>(stage)), *value);
+        if (statistics.contains(pattern))
+            view.statistics.emplace_back(&pso::field(pattern, static_cast<int>(stage)), statistics[pattern]);
     }
+    view.counts = bytecodeCountsOf(archive, pipeline, stage);
 
     const ComponentIndex source = archive.bytecodeOf(pipeline, stage);
     const Result<SharedBytes> bytecode =

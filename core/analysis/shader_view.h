@@ -2,6 +2,7 @@
 
 #include "model/archive.h"
 #include "shader/read/bindings.h"
+#include "shader/read/instruction_counts.h"
 
 /// All that there is to read about one stage of a pipeline.
 namespace psokiln {
@@ -20,6 +21,7 @@ struct ShaderView {
     std::string bindings;                    ///< The pipeline's root signature or layout, decoded.
     std::string target;                      ///< The GPU that the statistics are for.
     std::vector<std::pair<const Field*, std::uint32_t>> statistics;
+    std::optional<InstructionCounts> counts; ///< Those of its bytecode.
     Result<std::string> text;
 };
 

@@ -231,6 +231,8 @@ Result<BakePlan> planBake(const Archive& archive, const BakeOptions& options, Jo
         return withAdviceOnFormat(std::move(error), archive);
     }));
     listMergedPipelines(*kept, plan.encoded);
+    if (archive.capabilities().hasDefines && !format->isNative)
+        plan.encoded.losses.emplace_back("Keywords are left out.");
     if (archive.format() != format->name)
         plan.encoded.losses.insert(plan.encoded.losses.end(), archive.onlyInItsFormat.begin(),
                                    archive.onlyInItsFormat.end());

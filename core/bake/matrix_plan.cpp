@@ -14,7 +14,7 @@ Result<MatrixPlan> planMatrix(const Project& project, const MatrixEntry& matrix)
     };
     Recipe recipe = project.recipe();
     recipe.matrices.push_back(matrix);
-    KILN_TRY(MatrixExpander expander, MatrixExpander::of(recipe, project.archive()));
+    KILN_TRY(MatrixExpander expander, MatrixExpander::of(recipe, project.combinations(), project.archive()));
     KILN_TRY(MatrixExpansion expansion, expander.expand(recipe.matrices.size() - 1));
     KILN_TRY(const Project extended, project.withRecipe(std::move(recipe)));
     const std::uint64_t before = bakedSize(project).value_or(0);

@@ -47,6 +47,11 @@ Result<std::vector<Finding>> newErrors(const Project& project, Job& job)
                                     addNewErrors(i, linter, byBlock[block.number]);
                             }));
     std::vector<Finding> errors;
+    for (const auto& lender : project.lenders()) { // No bake has checked what an imported recipe makes.
+        if (project.recipe().isImport(lender->recipeFile().path)) {
+            KILN_TRY(byBlock.emplace_back(), newErrors(*lender, job));
+        }
+    }
     for (std::vector<Finding>& found : byBlock)
         std::ranges::move(found, std::back_inserter(errors));
     return errors;

@@ -63,6 +63,8 @@ constexpr CodeInfo codes[] = {
      "Correct the entry, or take it out of the recipe."},
     {Code::unfitBase, "unfit_base", Severity::warning, "A matrix cannot vary some of its bases",
      "Narrow its \"where\", so that it matches only pipelines that can take every value."},
+    {Code::overBudget, "over_budget", Severity::error, "Over budget",
+     "Cut what it names, with the help of \"causes\", or agree on a higher limit."},
     {Code::keyMismatch, "key_mismatch", Severity::warning, "An entry does not match its checksum",
      "If few records are affected, record them again or prune them. If all are, the file is probably sound."},
     {Code::staleEntry, "stale_entry", Severity::warning, "Stale entries",

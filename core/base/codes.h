@@ -45,6 +45,7 @@ enum class Code : std::uint8_t {
     staleCache,
     unmatchedEntry,
     unfitBase,
+    overBudget,
     keyMismatch,
     staleEntry,
     foreignKeys,

@@ -82,17 +82,20 @@ private:
 
 void listShaderChanges(const Archive& from, const Archive& to, ArchiveDiff& diff)
 {
-    std::map<std::pair<ComponentIndex, ComponentIndex>, std::vector<PipelineIndex>> users;
+    std::map<std::pair<ComponentIndex, ComponentIndex>, ArchiveDiff::ShaderChange> replaced;
     for (const ArchiveDiff::Change& change : diff.changed) {
         for (const Stage stage : pso::allStages) {
             const ComponentIndex before = from[change.from].components[pso::instructionsSlot(stage)];
             const ComponentIndex after = to[change.to].components[pso::instructionsSlot(stage)];
             if (before != noComponent && after != noComponent && from.components[before].id != to.components[after].id)
-                users[{before, after}].push_back(change.to);
+                replaced
+                    .try_emplace({before, after},
+                                 ArchiveDiff::ShaderChange{before, after, {}, {{change.to, stage}, change.from}})
+                    .first->second.users.push_back(change.to);
         }
     }
-    for (auto& [shaders, pipelines] : users)
-        diff.shaders.push_back({shaders.first, shaders.second, std::move(pipelines)});
+    for (auto& [shaders, change] : replaced)
+        diff.shaders.push_back(std::move(change));
     std::ranges::stable_sort(diff.shaders, std::greater(),
                              [&](const ArchiveDiff::ShaderChange& change) { return to.components[change.to].size; });
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/job.h"
-#include "model/archive.h"
+#include "analysis/costs.h"
 #include "state/field_diff.h"
 
 namespace psokiln {
@@ -17,6 +16,7 @@ struct ArchiveDiff {
         ComponentIndex from;
         ComponentIndex to;
         std::vector<PipelineIndex> users; ///< Indexes into the later archive.
+        StagePair example;
     };
     struct Bytes {
         std::uint64_t before = 0;

@@ -1,5 +1,6 @@
 #include "compare/changes.h"
 
+#include "base/wording.h"
 #include "model/combine.h"
 
 namespace psokiln {
@@ -41,6 +42,23 @@ ArchiveChanges changesBetween(const Archive& from, const Archive& to)
     for (PipelineIndex i = 0; i < from.size(); ++i)
         tally.add(from, i, from[i]);
     return tally.changes();
+}
+
+std::string describeAdditions(const Archive& from, const Archive& to)
+{
+    const ArchiveChanges changes = changesBetween(from, to);
+    const auto variants =
+        filtered(changes.removed, [&](const std::string& it) { return from[from.find(it)].isVariant(); });
+    std::vector<std::string> sentences;
+    if (!changes.added.empty())
+        sentences.push_back(fmt::format("Added {}.", counted(changes.added.size(), "pipeline")));
+    if (!changes.removed.empty())
+        sentences.push_back(fmt::format(
+            "Removed {}{}.", counted(changes.removed.size(), "pipeline"),
+            variants.empty()
+                ? ""
+                : fmt::format(", with the {} {}", variants.size() == 1 ? "variant" : "variants", listed(variants))));
+    return joined(sentences, " ");
 }
 
 } // namespace psokiln

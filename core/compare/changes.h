@@ -36,4 +36,7 @@ private:
 /// Compares stored bytes.
 ArchiveChanges changesBetween(const Archive& from, const Archive& to);
 
+/// "Added 6 pipelines. Removed 3 pipelines, with the variant rock/decal." Empty if both have the same names.
+std::string describeAdditions(const Archive& from, const Archive& to);
+
 } // namespace psokiln

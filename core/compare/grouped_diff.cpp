@@ -58,7 +58,7 @@ std::vector<std::string> keywordsOfAll(const Archive& archive, std::span<const P
 {
     std::set<std::string> all;
     for (const PipelineIndex each : pipelines)
-        std::ranges::copy(ShaderVariant::of(archive, archive[each]).keywords, std::inserter(all, all.end()));
+        std::ranges::copy(keywordsOf(archive, archive[each]), std::inserter(all, all.end()));
     return {all.begin(), all.end()};
 }
 

@@ -170,6 +170,19 @@ Result<std::vector<Subject>> subjectsOf(const Project& project, std::span<const 
     return subjects;
 }
 
+void takeNewerShaders(std::span<Subject> subjects, const Project& project, const Project& newer)
+{
+    const Archive& archive = project.archive();
+    for (Subject& subject : subjects) {
+        const PipelineIndex base = newer.archive().find(archive.rootOf(archive[archive.find(subject.name)]).name);
+        if (base == noPipeline)
+            continue;
+        if (const auto fresh = subjectOf(newer, base);
+            fresh && fresh->state.group(Slot::vertexLayout) == subject.state.group(Slot::vertexLayout))
+            subject.shaders = fresh->shaders;
+    }
+}
+
 void noteUndrawn(Preview& preview, const Archive& archive, std::span<const PipelineIndex> pipelines,
                  std::span<const Subject> subjects)
 {

@@ -26,6 +26,9 @@ Result<Subject> subjectOf(const Project& project, PipelineIndex index);
 /// Those of the pipelines that can be drawn, up to mostPreviewTiles. Fails if there are none.
 Result<std::vector<Subject>> subjectsOf(const Project& project, std::span<const PipelineIndex> pipelines);
 
+/// Draws the subjects of `project` with the shaders of `newer`, where that has their bases and the same vertex inputs.
+void takeNewerShaders(std::span<Subject> subjects, const Project& project, const Project& newer);
+
 /// True for one subject that differs from its base. It is drawn as base, variant and their difference.
 bool isComparison(std::span<const Subject> subjects);
 

@@ -70,11 +70,16 @@ Result<std::vector<std::vector<SourceFile>>> groupByFormat(std::vector<SourceFil
 
 } // namespace
 
-Result<std::vector<SourceFile>> readFiles(std::span<const Path> paths, Access access, Job& job)
+Result<std::vector<SourceFile>> readFiles(std::span<const Path> paths, Access access, Job& job,
+                                          std::span<const SourceFile> given)
 {
     std::vector<SourceFile> files;
     KILN_TRY(const std::vector<Path> expanded, expandFolders(paths));
     for (const Path& path : expanded) {
+        if (const SourceFile* file = findIn(given, path, &SourceFile::path)) {
+            files.push_back(*file);
+            continue;
+        }
         if (isFolder(path)) {
             KILN_TRY(files.emplace_back(), readLooseRecords(path, job));
             continue;
@@ -135,9 +140,10 @@ Result<Archive> readArchive(std::vector<SourceFile> files, Job& job)
     return all ? all->take() : Archive();
 }
 
-Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job, Preference preference)
+Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job, Preference preference,
+                            std::span<const SourceFile> given)
 {
-    KILN_TRY(std::vector<SourceFile> files, readFiles(paths, access, job));
+    KILN_TRY(std::vector<SourceFile> files, readFiles(paths, access, job, given));
     if (preference == Preference::last)
         std::ranges::reverse(files);
     KILN_TRY(Archive archive, readArchive(std::move(files), job));

@@ -6,8 +6,10 @@
 /// The one way from files to pipelines. A file's content decides its format.
 namespace psokiln {
 
-/// With their companions, and a folder's files in its place. They become the job's inputs.
-Result<std::vector<SourceFile>> readFiles(std::span<const Path> paths, Access access, Job& job);
+/// With their companions, and a folder's files in its place. They become the job's inputs. One of `given`
+/// is taken in place of what is on disk under its path.
+Result<std::vector<SourceFile>> readFiles(std::span<const Path> paths, Access access, Job& job,
+                                          std::span<const SourceFile> given = {});
 
 /// As Format::read(), with the checks that every format gets. The files must be of one format.
 Result<Archive> scanArchive(ReadRequest request, Job& job);
@@ -15,7 +17,7 @@ Result<Archive> scanArchive(ReadRequest request, Job& job);
 /// Reads files of any formats as one set, and keeps their pipelines.
 Result<Archive> readArchive(std::vector<SourceFile> files, Job& job);
 Result<Archive> openArchive(std::span<const Path> paths, Access access, Job& job,
-                            Preference preference = Preference::neither);
+                            Preference preference = Preference::neither, std::span<const SourceFile> given = {});
 
 /// Reads the misses in the log of any engine that a format knows. Fails on any other text.
 Result<std::vector<LoggedMiss>> missesIn(const QString& log);

@@ -59,6 +59,7 @@ struct Annotations {
     std::optional<bool> isStale; ///< The game no longer has one of its shaders. Unset if nothing says.
     /// A component names one source. These are the pipeline's own, where another file gave the same bytes first.
     std::vector<std::pair<pso::Slot, std::string>> sources;
+    std::vector<std::string> keywords; ///< The defines that it was made with, in order: "WET", "LIGHTS=4".
 
     static std::shared_ptr<const Annotations> of(Tags tags)
     {
@@ -90,7 +91,8 @@ using SharedAnnotations = std::shared_ptr<const Annotations>;
 inline SharedAnnotations inheritedFrom(const SharedAnnotations& base)
 {
     return base && base->measures != Annotations().measures
-               ? std::make_shared<Annotations>(Annotations{base->sharedTags, {}, base->isStale, base->sources})
+               ? std::make_shared<Annotations>(
+                     Annotations{base->sharedTags, {}, base->isStale, base->sources, base->keywords})
                : base;
 }
 

@@ -231,6 +231,18 @@ void Archive::noteSource(PipelineIndex pipeline, Slot slot, const Provenance& pr
     shared = std::make_shared<Annotations>(std::move(own));
 }
 
+void Archive::addKeywords(PipelineIndex pipeline, std::span<const std::string> keywords)
+{
+    if (keywords.empty())
+        return;
+    Pipeline& it = edit(pipeline);
+    Annotations own = it.annotations ? *it.annotations : Annotations();
+    std::ranges::copy(keywords, std::back_inserter(own.keywords));
+    sortUnique(own.keywords);
+    it.annotations = std::make_shared<Annotations>(std::move(own));
+    m_capabilities.include(it);
+}
+
 SharedBytes Archive::usableBytes(ComponentIndex component) const
 {
     return component != noComponent && isUsable(components[component].status) ? components[component].bytes()

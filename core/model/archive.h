@@ -88,6 +88,10 @@ struct Pipeline {
     {
         return annotations && annotations->sharedTags ? *annotations->sharedTags : std::span<const Tags::value_type>();
     }
+    std::span<const std::string> defines() const
+    {
+        return annotations ? annotations->keywords : std::span<const std::string>();
+    }
     std::optional<std::uint64_t> measure(MeasureKind which) const
     {
         return annotations ? annotations->measures[which] : std::nullopt;
@@ -232,6 +236,7 @@ public:
 
     /// The slot's component gets this provenance. If it has another already, the pipeline keeps the source's name.
     void noteSource(PipelineIndex pipeline, Slot slot, const Provenance& provenance);
+    void addKeywords(PipelineIndex pipeline, std::span<const std::string> keywords);
 
     /// Zero for noComponent.
     ContentId idOf(ComponentIndex it) const { return it == noComponent ? ContentId() : components[it].id; }

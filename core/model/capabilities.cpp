@@ -12,6 +12,7 @@ void Capabilities::include(const Pipeline& pipeline)
     hasShaderCode |= api.hasShaderCode();
     hasSpirv |= api.code == ShaderCode::spirv;
     hasShaderVariants |= ShaderVariant::componentOf(pipeline) != noComponent;
+    hasDefines |= !pipeline.defines().empty();
     hasEngineState |= api.isEngine;
     hasHashedNames = hasHashedNames || isNamedByHash(pipeline);
     renamesEdits |= api.namesEndInHash || api.namesAreKeys;

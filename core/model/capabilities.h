@@ -10,10 +10,11 @@ struct Capabilities {
     bool hasShaderCode = false;
     bool hasSpirv = false;
     bool hasShaderVariants = false; ///< Shaders are known by name, pass and keywords.
-    bool hasEngineState = false;    ///< It was recorded by an engine, whose files keep no names of ours.
-    bool hasHashedNames = false;    ///< Those tell people nothing, so views show a material or a shader.
-    bool renamesEdits = false;      ///< A name holds a hash of the content, so baking an edit changes it.
-    bool namesAreKeys = false;      ///< Nothing of such a name survives the edit.
+    bool hasDefines = false;     ///< It knows the defines that its shader code was made with, which are keywords too.
+    bool hasEngineState = false; ///< It was recorded by an engine, whose files keep no names of ours.
+    bool hasHashedNames = false; ///< Those tell people nothing, so views show a material or a shader.
+    bool renamesEdits = false;   ///< A name holds a hash of the content, so baking an edit changes it.
+    bool namesAreKeys = false;   ///< Nothing of such a name survives the edit.
 
     void include(const Pipeline& pipeline);
     /// True if shaders are known by name or hash alone. An empty archive may yet get code.

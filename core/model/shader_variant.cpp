@@ -36,6 +36,11 @@ bool ShaderVariant::isIn(const Pipeline& pipeline, Slot slot)
     return slot == slotOfVariants() && componentOf(pipeline) != noComponent;
 }
 
+std::vector<std::string> keywordsOf(const Archive& archive, const Pipeline& pipeline)
+{
+    return pipeline.defines().empty() ? ShaderVariant::of(archive, pipeline).keywords : pipeline.annotations->keywords;
+}
+
 std::string passLabel(std::string_view pass)
 {
     const std::size_t dot = pass.find('.');

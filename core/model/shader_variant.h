@@ -22,6 +22,9 @@ struct ShaderVariant {
     static bool isIn(const Pipeline& pipeline, Slot slot);
 };
 
+/// Those of its shader variant, or else its defines. In order.
+std::vector<std::string> keywordsOf(const Archive& archive, const Pipeline& pipeline);
+
 /// A pass is stored as "SUBSHADER.PASS". "0.2" is "pass 2", and "1.0" is "pass 0 of subshader 1".
 std::string passLabel(std::string_view pass);
 

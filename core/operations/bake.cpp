@@ -1,5 +1,6 @@
 #include "operations/bake.h"
 
+#include "bake/budget_check.h"
 #include "bake/validation.h"
 #include "base/wording.h"
 #include "operations/info.h"
@@ -46,6 +47,40 @@ void addBakeMembers(Report& report, const BakeResult& baked)
     report.set("not_kept", baked.losses);
 }
 
+/// The sources of an imported recipe count as the project's own.
+FileVersions filesBehind(const Project& project)
+{
+    FileVersions files;
+    for (const auto& lender : project.lenders())
+        files.add(filesBehind(*lender));
+    files.add(project.inputs());
+    return files;
+}
+
+/// Nothing is written over budget, or a build system would take the archive for up to date and pass the next time.
+/// Limits on growth that name no earlier archive are for "check --against".
+Result<> requireWithinBudgets(const Project& project, const std::string& target, Job& job)
+{
+    std::vector<Budget> budgets = project.recipe().budgets;
+    for (Budget& budget : budgets)
+        std::erase_if(budget.limits, [&](const Limit& it) {
+            return budget.against.empty() && it.parsedAmount().value_or(Limit::Amount()).isGrowth;
+        });
+    Job reading; // An earlier archive is no input of the bake, and may be the file that it replaces.
+    KILN_TRY(const std::vector<LimitOutcome> outcomes, checkBudgets(project, budgets, {target}, reading));
+    Error refusal{Code::overBudget,
+                  "Nothing was baked, because of the recipe's budgets.",
+                  {},
+                  "Meet the budgets or change them. To bake regardless, add --ignore-budgets."};
+    const auto failed = filtered(outcomes, [](const LimitOutcome& it) { return !it.spending || it.isOver(); });
+    for (const LimitOutcome& outcome : failed) {
+        refusal.message += '\n' + outcome.describe();
+        if (!outcome.spending)
+            refusal.code = outcome.spending.error().code;
+    }
+    return failed.empty() ? job.advance("Checking budgets", 1, 1) : tl::unexpected(std::move(refusal));
+}
+
 Result<Report> bakeAndReport(const Project& project, BuildOptions options, std::span<const std::string> variants,
                              Job& job)
 {
@@ -63,9 +98,11 @@ Result<Report> bakeAndReport(const Project& project, BuildOptions options, std::
         KILN_CHECK(checkOutput(depfile, bothOutputs));
     }
     KILN_TRY(const BakePlan plan, planBake(project, options.bake, job));
+    if (options.checksBudgets)
+        KILN_CHECK(requireWithinBudgets(project, plan.archive->target, job));
     KILN_TRY(const BakeResult baked, commitBake(plan, job));
     if (!depfile.path.empty())
-        KILN_CHECK(writeFile(depfile, pso::asBytes(depfileRule(depfile.path, output, project.inputs())), job));
+        KILN_CHECK(writeFile(depfile, pso::asBytes(depfileRule(depfile.path, output, filesBehind(project))), job));
     Report report("Bake");
     describeBake(report, baked);
     addBakeMembers(report, baked);
@@ -91,11 +128,11 @@ Result<Report> bake(const Project& project, const BuildOptions& options, Job& jo
     return bakeAndReport(folded, options, {}, job);
 }
 
-Result<Report> derive(const Project& project, const DeriveRequest& variants, BakeOptions options, Job& job)
+Result<Report> derive(const Project& project, const DeriveRequest& variants, BuildOptions options, Job& job)
 {
     KILN_TRY(const Derived derived, deriveVariants(project, variants));
-    options.hasOwnEdits = true;
-    return bakeAndReport(derived.project, {std::move(options)}, derived.names, job);
+    options.bake.hasOwnEdits = true;
+    return bakeAndReport(derived.project, std::move(options), derived.names, job);
 }
 
 void describeTarget(Report& report, const TargetReport& target)

@@ -10,12 +10,13 @@ struct BuildOptions {
     BakeOptions bake;   ///< If it has no output, the recipe's is used.
     bool folds = false; ///< Turns each family into one base and its variants.
     Path depfile;       ///< Lists the files that were read, for Make or Ninja. Optional.
+    bool checksBudgets = true;
 };
 
 /// Writes the project's archive.
 Result<Report> bake(const Project& project, const BuildOptions& options, Job& job);
 /// Adds variants, and bakes.
-Result<Report> derive(const Project& project, const DeriveRequest& variants, BakeOptions options, Job& job);
+Result<Report> derive(const Project& project, const DeriveRequest& variants, BuildOptions options, Job& job);
 
 /// A job that is worked out but has written nothing, so that it can be shown first.
 struct Proposal {

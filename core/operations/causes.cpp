@@ -1,10 +1,13 @@
 #include "operations/causes.h"
 
 #include "analysis/cause_text.h"
+#include "analysis/costs.h"
 #include "base/wording.h"
 #include "device/replay.h"
 #include "query/annotation_text.h"
 #include "query/query.h"
+
+#include <set>
 
 namespace psokiln::operations {
 namespace {
@@ -47,7 +50,7 @@ Table causesForPrograms(const std::shared_ptr<const Archive>& archive, const Cau
         .data("saves", &Cause::saves)
         .data("values", Form::json, valuesOf)
         .data("value_count", [](const Cause& it) { return it.values.size(); })
-        .data("advice", [](const Cause& it) { return adviceOn(it.axis); });
+        .data("advice", [archive](const Cause& it) { return adviceOn(it.axis, *archive); });
     if (ranking.microseconds)
         table.data("saves_ms", Form::json, [](const Cause& it) { return milliseconds(it.savesMicroseconds); })
             .data("saves_ms", Form::csv,
@@ -86,7 +89,7 @@ void addValues(Report& report, const Archive& archive, const Cause& cause)
         rows.push_back(
             {value.label, use.pipelines, headingColumn(archive).valueOf(archive, archive[use.example]).label});
     }
-    report.say(std::string(adviceOn(cause.axis)));
+    report.say(std::string(adviceOn(cause.axis, archive)));
     report.add(TableOf("", std::move(rows))
                    .shown("Value", &Row::value)
                    .shown("Pipelines", &Row::pipelines, Table::Type::count)
@@ -149,6 +152,42 @@ void addCausesInFull(Report& report, const CauseScope& scope, const std::shared_
     report.add(Report::Section{addOwners, "Where they are"}, Form::html);
 }
 
+/// What each define does to the code, and what it adds to each stage.
+Result<> addKeywords(Report& report, const CauseScope& scope, Job& job)
+{
+    const Archive& archive = *scope.archive;
+    const MachineTarget* target = machineTargetOf(archive);
+    const std::vector<KeywordUse> uses = keywordUses(archive, scope.pipelines);
+    KILN_TRY(std::vector<KeywordCost> costs, keywordCosts(archive, scope.pipelines, target, job));
+    std::erase_if(costs, [](const KeywordCost& it) { return !it.stage; });
+    TableOf added("keyword_costs", std::move(costs));
+    added.title = fmt::format("What each keyword adds, in {}", target ? "machine code" : "bytecode");
+    added.column("keyword", "Keyword", &KeywordCost::keyword).column("stage", "Stage", [](const KeywordCost& it) {
+        return name(*it.stage);
+    });
+    for (const CostKind kind : filtered(allCostKinds, [target](CostKind it) { return isReported(it, target); })) {
+        added
+            .data(std::string(costKinds[kind].name),
+                  [kind](const KeywordCost& it) { return it.adds[kind] ? Json(*it.adds[kind]) : Json(); })
+            .shown(
+                std::string(costKinds[kind].label), [kind](const KeywordCost& it) { return it.describe(kind); },
+                Table::Type::figure);
+    }
+    report.add(added, forPeople | Form::json);
+    for (const KeywordUse& use : uses)
+        report.say(use.describe(archive));
+    report.add(TableOf("keywords", uses)
+                   .data("name", &KeywordUse::name)
+                   .data("changes_code", [in = scope.archive](const KeywordUse& it) { return it.changesCode(*in); })
+                   .data("as_constant",
+                         [in = scope.archive](const KeywordUse& it) {
+                             const auto saving = it.savingAsConstant(*in);
+                             return saving ? Json{{"shaders", saving->shaders}, {"bytes", saving->bytes}} : Json();
+                         }),
+               Form::json);
+    return {};
+}
+
 } // namespace
 
 Result<Report> causes(Project project, const CausesOptions& options, Job& job)
@@ -166,8 +205,10 @@ Result<Report> causes(Project project, const CausesOptions& options, Job& job)
                            std::move(pipelines)};
     const auto ranking = std::make_shared<const CauseRanking>(scope.analysis->rank(scope.pipelines));
     std::vector<std::string> axes = options.together;
-    for (const Cause* cause : ranking->significant(axes.empty() ? mostInBrief : 0))
-        axes.push_back(cause->axis);
+    for (const Cause* cause : ranking->significant(axes.empty() ? mostInBrief : 0)) {
+        if (cause->saves > 0)
+            axes.push_back(cause->axis);
+    }
     const std::uint64_t saving = scope.analysis->jointSaving(scope.pipelines, axes);
 
     Report report("What multiplies the pipelines");
@@ -177,15 +218,21 @@ Result<Report> causes(Project project, const CausesOptions& options, Job& job)
                            options.where.empty() ? "" : ", in " + options.where),
                Form::html);
     report.add(causesInBrief(scope.archive, ranking), Form::text);
-    for (const Cause* cause : ranking->significant(mostInBrief))
-        report.add(Report::Listing{fmt::format("{}: {}\n", titleOfAxis(cause->axis), adviceOn(cause->axis))},
-                   Form::text);
+    std::set<std::string_view> given; // Keywords all have the same advice.
+    for (const Cause* cause : ranking->significant(mostInBrief)) {
+        if (cause->saves > 0 && given.insert(adviceOn(cause->axis, archive)).second)
+            report.add(
+                Report::Listing{fmt::format("{}: {}\n", titleOfAxis(cause->axis), adviceOn(cause->axis, archive))},
+                Form::text);
+    }
     report.say(conclusion(scope, *ranking, axes, saving));
     addCausesInFull(report, scope, ranking);
     report.set("total", ranking->total);
     report.set("pipelines", scope.pipelines.size());
     report.add(causesForPrograms(scope.archive, *ranking));
     report.set("together", {{"axes", axes}, {"saves", saving}});
+    if (archive.capabilities().hasDefines)
+        KILN_CHECK(addKeywords(report, scope, job));
     report.noteDamage(archive);
     return report;
 }

@@ -120,11 +120,27 @@ void addSizes(Report& report, const ArchiveDiff& diff)
     report.add(table, diff.empty() ? Form::json : forPeople | Form::json);
 }
 
+Json costJson(const CostChange& cost)
+{
+    Json json = Json::object();
+    for (const CostKind kind : allCostKinds) {
+        if (cost.difference(kind))
+            json[std::string(costKinds[kind].name)] = {{"from", *cost.before[kind]}, {"to", *cost.now[kind]}};
+    }
+    return json;
+}
+
 Result<Report> diffBuilds(const std::shared_ptr<const Archive>& from, const std::shared_ptr<const Archive>& to,
                           Comparison comparison, Job& job)
 {
-    using Replaced = ArchiveDiff::ShaderChange;
+    struct Replaced : ArchiveDiff::ShaderChange {
+        CostChange cost;
+    };
     KILN_TRY(ArchiveDiff found, diffArchives(*from, *to, comparison, job));
+    KILN_TRY(const std::vector<CostChange> costs,
+             costsOf(*to, *from, mapped(found.shaders, &Replaced::example), commonTargetOf(*from, *to), job));
+    const auto replaced =
+        mapped(countUpTo(costs.size()), [&](std::size_t i) { return Replaced{found.shaders[i], costs[i]}; });
     Report report("What changed between two builds");
     std::vector<PipelineChange> changed;
     changed.reserve(found.changed.size());
@@ -135,15 +151,17 @@ Result<Report> diffBuilds(const std::shared_ptr<const Archive>& from, const std:
     report.set("unchanged", found.unchanged);
 
     const auto sentence = [from, to](const Replaced& it) {
-        return fmt::format("{} ({}) replaces {} in {}: {}.", to->describe(it.to), byteSize(to->components[it.to].size),
-                           from->describe(it.from), counted(it.users.size(), "pipeline"),
-                           listed(to->namesOf(it.users), 5));
+        return fmt::format("{} ({}) replaces {} in {}: {}.{}", to->describe(it.to),
+                           byteSize(to->components[it.to].size), from->describe(it.from),
+                           counted(it.users.size(), "pipeline"), listed(to->namesOf(it.users), 5),
+                           it.cost.describe().empty() ? "" : fmt::format(" Its cost changes: {}.", it.cost.describe()));
     };
-    report.add(TableOf("shaders", found.shaders)
+    report.add(TableOf("shaders", replaced)
                    .data("from", [from](const Replaced& it) { return toString(from->components[it.from].id); })
                    .data("to", [to](const Replaced& it) { return toString(to->components[it.to].id); })
                    .data("bytes", [to](const Replaced& it) { return to->components[it.to].size; })
                    .data("users", [to](const Replaced& it) { return to->namesOf(it.users); })
+                   .data("cost", Form::json, [](const Replaced& it) { return costJson(it.cost); })
                    .shown("", sentence));
     addSizes(report, found);
     report.say(summary(found));

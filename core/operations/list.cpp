@@ -43,6 +43,8 @@ void forEachAnnotation(const std::function<void(std::string_view, std::function<
                                                       : Json(*value);
         });
     }
+    add("keywords",
+        [](const Pipeline* it) { return it->defines().empty() ? Table::omitted() : Json(it->annotations->keywords); });
     add("stale", [](const Pipeline* it) {
         return it->annotations && it->annotations->isStale ? Json(*it->annotations->isStale) : Table::omitted();
     });
@@ -200,6 +202,46 @@ Result<Report> show(const Project& project, const std::string& name)
     });
     if (!isUsable(pipeline.status))
         report.noteDamage(archive);
+    return report;
+}
+
+Report showAll(const Project& project)
+{
+    struct Line {
+        std::string pipeline;
+        std::string path;
+        std::string value;
+    };
+    const Archive& archive = project.archive();
+    std::vector<PipelineIndex> order = countUpTo(archive.size());
+    std::ranges::sort(order, {}, [&](PipelineIndex it) { return std::string_view(archive[it].name); });
+    std::vector<Line> lines;
+    for (const PipelineIndex index : order) {
+        const Pipeline& it = archive[index];
+        lines.push_back({it.name, "status", std::string(name(it.status))});
+        if (it.isVariant())
+            lines.push_back({it.name, "base", archive[it.base].name});
+        if (!it.defines().empty())
+            lines.push_back({it.name, keywordsColumn().name, joined(it.defines(), " ")});
+        for (const ListedField& listed : listFields(archive.state(it))) {
+            const bool isComponent = listed.field && listed.field->type == FieldType::component;
+            const std::string source = isComponent ? archive.sourceOf(it, listed.slot) : "";
+            lines.push_back({it.name, listed.path, listed.text() + (source.empty() ? "" : ' ' + source)});
+        }
+        for (const ComponentIndex shader : it.attached)
+            lines.push_back({it.name, "shader", toString(archive.idOf(shader))});
+    }
+    std::string text;
+    for (const Line& line : lines)
+        text += fmt::format("{}: {} = {}\n", line.pipeline, line.path, line.value);
+    Report report("Every field");
+    report.add(Report::Listing{std::move(text)});
+    report.add(TableOf("", std::move(lines))
+                   .data("name", &Line::pipeline)
+                   .data("path", &Line::path)
+                   .data("value", &Line::value),
+               forPrograms);
+    report.noteDamage(archive);
     return report;
 }
 

@@ -16,5 +16,7 @@ Result<Report> list(const Project& project, const ListOptions& options);
 
 /// Every field of one pipeline.
 Result<Report> show(const Project& project, const std::string& name);
+/// A row for each field of every pipeline. The text of a row depends on no other, so that it suits a line-by-line diff.
+Report showAll(const Project& project);
 
 } // namespace psokiln::operations

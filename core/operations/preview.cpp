@@ -9,8 +9,7 @@ namespace psokiln::operations {
 Result<Report> preview(const Project& project, const PreviewOptions& options, Job& job)
 {
     Project drawable = project;
-    if (!drawable.lender())
-        findLender(drawable, job);
+    findLender(drawable, job);
     KILN_TRY(auto subjects, subjectsOf(drawable, options.pipelines));
     for (const auto& [kind, text] : options.material) {
         KILN_TRY(const MaterialSetting setting, MaterialSetting::parse(kind, text));

@@ -75,6 +75,13 @@ Report summary(const ShaderView& view)
     report.set("users", view.users);
     report.set("target", view.target);
     report.add(Report::Member{"stats", Json::object()}, Form::json);
+    if (view.counts) {
+        report.say("Its bytecode has {}, of which {} a texture.", counted(view.counts->instructions, "instruction"),
+                   counted(view.counts->samples, "samples", "sample"));
+        report.set("stats/samples", view.counts->samples);
+    }
+    if (view.counts && view.statistics.empty())
+        report.set("stats/instructions", view.counts->instructions);
     for (const auto& [field, value] : view.statistics)
         report.set("stats/" + field->path.substr(field->path.rfind('.') + 1), value);
     TableOf costs("", view.statistics);

@@ -73,6 +73,8 @@ std::vector<std::pair<std::string_view, std::string>> describeAnnotations(const 
         if (const auto values = tagsOf(pipeline, kind); !values.empty())
             lines.emplace_back(tagKinds[kind].label, listed(values, 4));
     }
+    if (!pipeline.defines().empty())
+        lines.emplace_back("Keywords", joined(pipeline.defines(), " "));
     for (const MeasureKind kind : allMeasures) {
         if (const auto value = pipeline.measure(kind))
             lines.emplace_back(measureKinds[kind].label, measureText(kind, *value));

@@ -3,7 +3,8 @@
 #include "base/parallel.h"
 #include "base/wording.h"
 #include "pso/text.h"
-#include "query/column.h"
+#include "query/count_columns.h"
+#include "shader/compile/machine_code.h"
 #include "state/field_listing.h"
 
 namespace psokiln {
@@ -44,15 +45,23 @@ std::optional<Lack> lackFor(const Archive& archive, const std::string& path)
                          {"that takes the whole .shk files of its cook", keysAdvice});
     }
     if (path == "keyword")
-        return archive.capabilities().hasShaderVariants ? std::nullopt
-                                                        : std::optional(Lack{"the file records no keywords"});
+        return archive.capabilities().hasShaderVariants || archive.capabilities().hasDefines
+                   ? std::nullopt
+                   : std::optional(Lack{"the file records no keywords"});
 
+    if (findCountColumn(path))
+        return archive.capabilities().hasShaderCode ? std::nullopt
+                                                    : std::optional(Lack{"the file holds no shader code"});
     const Field* field = fieldEndingIn(path).value_or(nullptr);
     const bool isOfMachineCode = field && field->path.starts_with("stage.") && !field->path.ends_with(".entry");
     if (isOfMachineCode && !archive.capabilities().hasSpirv)
         return Lack{"it has no machine code, and only Vulkan pipelines can be compiled to that"};
     if (isOfMachineCode && archive.target == pso::bytecodeTarget)
         return Lack{"it has no machine code", "Bake it with --target, such as amd-gfx10.3, and ask that archive."};
+    if (const MachineTarget* target = findIn(machineTargets, archive.target, &MachineTarget::name);
+        isOfMachineCode && target && !target->countsSgprs && field->path.ends_with(".sgprs"))
+        return Lack{
+            "this GPU gives every shader the same number of scalar registers, so the driver does not count them"};
     return std::nullopt;
 }
 

@@ -5,6 +5,7 @@
 #include "model/combine.h"
 #include "pso/text.h"
 #include "query/annotation_text.h"
+#include "query/count_columns.h"
 #include "query/labels.h"
 #include "state/family.h"
 #include "state/state_summary.h"
@@ -274,6 +275,22 @@ std::span<const Column> propertyColumns()
     return all;
 }
 
+const Column& keywordsColumn()
+{
+    static const Column column = [] {
+        Column keywords = fieldColumn(pso::field("material.keywords"));
+        keywords.keyOf = [](const Pipeline& it) {
+            return it.defines().empty() ? ShaderVariant::componentOf(it)
+                                        : std::hash<std::string>()(joined(it.defines(), " "));
+        };
+        keywords.valueOf = [ofField = keywords.valueOf](const Archive& archive, const Pipeline& it) {
+            return it.defines().empty() ? ofField(archive, it) : plainValue(joined(it.defines(), " "));
+        };
+        return keywords;
+    }();
+    return column;
+}
+
 Result<Column> findColumn(const Archive& archive, std::string_view name)
 {
     const std::string lower = pso::lowerCase(pso::trimmed(name));
@@ -284,9 +301,10 @@ Result<Column> findColumn(const Archive& archive, std::string_view name)
         return tagColumn(*tag);
     if (const auto measure = kindNamed(measureKinds, lower))
         return measureColumn(*measure);
-    const auto field = fieldEndingIn(lower);
-    if (field)
-        return fieldColumn(**field);
+    if (const Column* count = findCountColumn(lower))
+        return *count;
+    if (const auto field = fieldEndingIn(lower))
+        return *field == keywordsColumn().field ? keywordsColumn() : fieldColumn(**field);
     for (const auto& [path, kind] : storedPathsOf(archive)) {
         if (const std::string each = pso::lowerCase(path);
             each.starts_with("extra.") && (each == lower || each.ends_with('.' + lower)))
@@ -321,6 +339,14 @@ std::vector<std::string> columnNamesOf(const Archive& archive)
         if (field.type == FieldType::component ? anyInParallel(archive.size(), hasIt) : stored.contains(field.path))
             names.push_back(field.path);
     }
+    if (archive.capabilities().hasDefines && !stored.contains(keywordsColumn().name))
+        names.push_back(keywordsColumn().name);
+    // Counting DXIL is too slow for a list that fills as it scrolls.
+    for (const Column& column : archive.capabilities().hasSpirv ? countColumns() : std::span<const Column>()) {
+        const std::string shader = "shader." + std::string(pso::split(column.name, '.')[1]);
+        if (std::ranges::count(names, shader) > 0 && !stored.contains(column.name))
+            names.push_back(column.name);
+    }
     for (const auto& [path, kind] : stored) {
         if (path.starts_with("extra."))
             names.push_back(path);
@@ -330,7 +356,19 @@ std::vector<std::string> columnNamesOf(const Archive& archive)
 
 Column ownerColumn(const Archive& archive)
 {
-    return columnNamed(archive.knownTags.empty() ? "shader" : "material");
+    Column owner = columnNamed(archive.knownTags.empty() ? "shader" : "material");
+    if (archive.knownTags.empty() || !archive.capabilities().hasShaderCode)
+        return owner;
+    owner.keyOf = [ofTags = owner.keyOf](const Pipeline& it) { return ofTags(it) + keyOfMainShader(it); };
+    owner.valueOf = [ofTags = owner.valueOf](const Archive& in, const Pipeline& it) {
+        ColumnValue value = ofTags(in, it);
+        if (value.text.empty()) {
+            value = shaderValue(in, it);
+            value.queryPath = "shader";
+        }
+        return value;
+    };
+    return owner;
 }
 
 Column passColumn(const Archive& archive)

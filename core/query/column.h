@@ -47,6 +47,8 @@ private:
 
 /// The end of a path will do where that is unique, and an extra needs no "extra.".
 Result<Column> findColumn(const Archive& archive, std::string_view name);
+/// A shader variant's keywords or a pipeline's defines, with spaces between.
+const Column& keywordsColumn();
 /// Those that are worked out, and are no field, extra, tag or measure.
 std::span<const Column> propertyColumns();
 /// The names of all for which the archive has a value.

@@ -60,6 +60,11 @@ std::vector<Column> differingColumns(const Archive& archive, std::span<const Pip
             std::find_if(variant, paths.end(), [](const std::string& it) { return it.starts_with("extra."); });
         std::rotate(paths.begin(), variant, paths.erase(extras, paths.end()));
     }
+    const auto hasOtherDefines = [&](PipelineIndex it) {
+        return !std::ranges::equal(archive[it].defines(), archive[pipelines[0]].defines());
+    };
+    if (std::ranges::any_of(pipelines, hasOtherDefines) && !std::ranges::count(paths, keywordsColumn().name))
+        paths.insert(paths.begin(), keywordsColumn().name);
     const auto isOfLayout = [](const std::string& path) {
         return path.starts_with("vertex.") || path.starts_with("extra.vertex");
     };

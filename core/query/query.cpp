@@ -7,8 +7,10 @@
 #include "query/annotation_text.h"
 #include "query/answerable.h"
 #include "query/column.h"
+#include "query/count_columns.h"
 #include "query/labels.h"
 #include "query/query_words.h"
+#include "shader/compile/source_outline.h"
 #include "state/field_listing.h"
 
 #include <psokiln/pso/field_text.h>
@@ -125,15 +127,28 @@ Result<Term> propertyTerm(const Word& word, const Column& column)
     });
 }
 
+/// A keyword that has a value goes by its name too.
 Term keywordTerm(const Word& word)
 {
-    static const Column keywords{.keyOf = ShaderVariant::componentOf,
+    static const Column keywords{.keyOf = keywordsColumn().keyOf,
                                  .valueOf = [](const Archive& archive, const Pipeline& it) {
-                                     return ColumnValue{joined(ShaderVariant::of(archive, it).keywords, " ")};
+                                     return ColumnValue{joined(keywordsOf(archive, it), "\n")};
                                  }};
     return onColumn(keywords, [word, wanted = CaselessText(word.value)](const ColumnValue& it) {
-        return word.holds(
-            std::ranges::none_of(pso::split(it.text, ' '), [&](std::string_view each) { return wanted.equals(each); }));
+        return word.holds(std::ranges::none_of(pso::split(it.text, '\n'), [&](std::string_view each) {
+            return wanted.equals(each) || wanted.equals(nameOfDefine(each));
+        }));
+    });
+}
+
+Result<Term> countTerm(const Word& word, const Column& column)
+{
+    bool isNumber = false;
+    const double wanted = QString::fromStdString(word.value).toDouble(&isNumber);
+    if (!isNumber && (!word.isEquality() || !pso::equalIgnoringCase(word.value, "absent")))
+        return fail(Code::invalidRequest, "{} takes a number, and \"{}\" is not one.", word.path, word.value);
+    return onColumn(column, [=](const ColumnValue& it) {
+        return isNumber ? it.number && word.holds(*it.number - wanted) : word.holds(it.text != "absent");
     });
 }
 
@@ -178,6 +193,8 @@ Result<Term> fieldTerm(const Word& word)
     if (!word.isEquality() && !isNumber)
         return fail(Code::invalidRequest, "{} is not a number, so it takes only = and !=.", field->path);
 
+    if (field == keywordsColumn().field)
+        return propertyTerm(word, keywordsColumn());
     const std::string lower = pso::lowerCase(word.value);
     if (field->type == FieldType::component) {
         return onComponent(field->slot, [=](const Archive& archive, ComponentIndex component) {
@@ -295,6 +312,7 @@ Term textTerm(const Word& word)
     });
     terms.push_back(onPipeline([wanted](const Archive&, const Pipeline& it) {
         return wanted.isIn(it.name) ||
+               std::ranges::any_of(it.defines(), std::bind_front(&CaselessText::isIn, &wanted)) ||
                std::ranges::any_of(it.tags(), [&](const auto& tag) { return wanted.isIn(tag->text); });
     }));
     for (const Slot slot : pso::allSlots) {
@@ -345,6 +363,8 @@ Result<Term> termFor(const Word& word)
         return measureTerm(word, *measure);
     if (const auto tag = kindNamed(tagKinds, path); tag && !isOrder)
         return tagTerm(word, *tag);
+    if (const Column* count = findCountColumn(path))
+        return countTerm(word, *count);
     if (isOrder || path.starts_with("extra."))
         return path.starts_with("extra.") ? extraTerm(word) : fieldTerm(word);
     if (path == "uses")

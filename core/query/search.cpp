@@ -30,7 +30,8 @@ std::vector<std::string> valuesToOffer(const Archive& archive, const std::string
         const ColumnValue& value = partition.values[each];
         for (const std::string_view text :
              isKeyword ? pso::split(value.text, ' ') : std::vector<std::string_view>{value.text}) {
-            if (!text.empty() && value.queryPath.empty() && seen.insert(text).second)
+            if (!text.empty() && !(isKeyword && text == "absent") && value.queryPath.empty() &&
+                seen.insert(text).second)
                 values.emplace_back(text);
         }
     }

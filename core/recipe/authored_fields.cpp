@@ -84,15 +84,21 @@ void setAuthored(PipelineEntry& entry, const PipelineEntry& defaults, const Pipe
     assign(entry.state, setting);
 }
 
+const Combination* combinationOf(const Project& project, const Pipeline& pipeline)
+{
+    return project.combinations().find(project.archive().rootOf(pipeline).name);
+}
+
 const PipelineEntry* entryOf(const Project& project, const Pipeline& pipeline)
 {
-    return findIn(project.recipe().pipelines, project.archive().rootOf(pipeline).name, &PipelineEntry::name);
+    const Combination* combination = combinationOf(project, pipeline);
+    return combination ? findIn(project.recipe().pipelines, combination->material, &PipelineEntry::name) : nullptr;
 }
 
 bool areAuthored(const Project& project, std::span<const PipelineIndex> pipelines)
 {
-    const auto names = namesIn(project.recipe().pipelines);
-    return std::ranges::all_of(pipelines, [&](PipelineIndex it) { return names.contains(project.archive()[it].name); });
+    return std::ranges::all_of(
+        pipelines, [&](PipelineIndex it) { return project.combinations().find(project.archive()[it].name); });
 }
 
 } // namespace psokiln

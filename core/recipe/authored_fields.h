@@ -11,6 +11,8 @@ bool isAuthored(const Field& field);
 /// `now` is the state that the entry gives as it is.
 void setAuthored(PipelineEntry& entry, const PipelineEntry& defaults, const PipelineState& now, const Setting& setting);
 
+/// That of the pipeline, or of its last base. Null for one that was imported.
+const Combination* combinationOf(const Project& project, const Pipeline& pipeline);
 /// The entry that makes the pipeline, or its last base, from shader files. Null for one that was imported.
 const PipelineEntry* entryOf(const Project& project, const Pipeline& pipeline);
 

@@ -55,22 +55,22 @@ Result<std::vector<PipelineIndex>> fullPipelinesMatching(const std::string& text
 
 } // namespace
 
-Result<std::vector<MatrixExpander::Combination>> MatrixExpander::combine(const MatrixEntry& matrix) const
+Result<std::vector<MatrixExpander::Cell>> MatrixExpander::combine(const MatrixEntry& matrix) const
 {
     KILN_CHECK(checkAxes(matrix));
     KILN_CHECK(checkName(matrix.name));
-    std::vector<Combination> combinations{{matrix.name, {}}};
+    std::vector<Cell> combinations{{matrix.name, {}}};
     for (const MatrixEntry::Axis& axis : matrix.axes) {
         std::vector<AxisValue> values;
         for (const std::string& value : axis.values) {
             KILN_TRY(values.emplace_back(), parseValue(m_presets, value));
         }
         const std::string placeholder = '{' + axis.name + '}';
-        std::vector<Combination> next;
-        for (const Combination& earlier : combinations) {
+        std::vector<Cell> next;
+        for (const Cell& earlier : combinations) {
             for (const AxisValue& value : values) {
-                Combination& made = next.emplace_back(
-                    Combination{pso::replaced(earlier.pattern, placeholder, value.label), earlier.state});
+                Cell& made =
+                    next.emplace_back(Cell{pso::replaced(earlier.pattern, placeholder, value.label), earlier.state});
                 made.isBaseItself = earlier.isBaseItself && value.label == unchangedAxisValue && value.state.empty();
                 KILN_CHECK(checkName(made.pattern));
                 for (const Setting& setting : value.state)
@@ -81,26 +81,27 @@ Result<std::vector<MatrixExpander::Combination>> MatrixExpander::combine(const M
     }
     if (pso::replaced(combinations[0].pattern, "{base}", "").find('{') != std::string::npos)
         return fail(Code::invalidRequest, "The name pattern has a {placeholder} that is neither {base} nor an axis.");
-    std::erase_if(combinations, std::mem_fn(&Combination::isBaseItself));
+    std::erase_if(combinations, std::mem_fn(&Cell::isBaseItself));
     return combinations;
 }
 
-MatrixExpander::MatrixExpander(const Recipe& recipe, const Archive& archive, std::unordered_set<std::string> missing)
+MatrixExpander::MatrixExpander(const Recipe& recipe, const Combinations& made, const Archive& archive,
+                               std::unordered_set<std::string> missing)
     : m_recipe(recipe),
       m_archive(archive),
       m_missing(std::move(missing)),
       m_removed(recipe.remove.begin(), recipe.remove.end()),
       m_decided(namesIn(recipe.variants)),
-      m_ownPipelines(namesIn(recipe.pipelines))
+      m_ownPipelines(namesIn(made.all()))
 {
     m_decided.insert(m_removed.begin(), m_removed.end());
 }
 
-Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& archive,
+Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Combinations& made, const Archive& archive,
                                           std::unordered_set<std::string> missing)
 {
-    MatrixExpander expander(recipe, archive, std::move(missing));
-    std::uint64_t total = 0;
+    MatrixExpander expander(recipe, made, archive, std::move(missing));
+    std::uint64_t total = made.multiplied();
     for (const MatrixEntry& matrix : recipe.matrices) {
         std::vector<PipelineIndex>& matches = expander.m_matches.emplace_back();
         if (matrix.where) {
@@ -111,9 +112,10 @@ Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& a
         for (const MatrixEntry::Axis& axis : matrix.axes)
             count = std::min(count * axis.values.size(), maxCombinations + 1);
         if (total += count; total > maxCombinations)
-            return fail(Code::overLimit,
-                        "A recipe's matrices may have at most {} combinations in all, counting their bases.",
-                        grouped(maxCombinations));
+            return fail(
+                Code::overLimit,
+                "A recipe's features and matrices may have at most {} combinations in all, counting their bases.",
+                grouped(maxCombinations));
     }
     for (const MatrixEntry& matrix : recipe.matrices) {
         KILN_TRY(expander.m_combinations.emplace_back(),
@@ -127,7 +129,7 @@ Result<MatrixExpander> MatrixExpander::of(const Recipe& recipe, const Archive& a
     return expander;
 }
 
-std::string MatrixExpander::nameOf(PipelineIndex base, const Combination& combination) const
+std::string MatrixExpander::nameOf(PipelineIndex base, const Cell& combination) const
 {
     return pso::replaced(combination.pattern, "{base}", m_archive[base].name);
 }
@@ -157,7 +159,7 @@ void MatrixExpander::dropEarlierBakes(Comparison comparison)
         for (const PipelineIndex base : basesOf(matrix).value_or(m_matches[matrix])) {
             const auto state = EncodedState::of(m_archive, m_archive[base]);
             std::vector<ContentId> keys;
-            for (const Combination& combination : m_combinations[matrix]) {
+            for (const Cell& combination : m_combinations[matrix]) {
                 const std::string& name = *names.insert(nameOf(base, combination)).first;
                 if (hasNames || m_decided.contains(name))
                     continue;
@@ -207,7 +209,7 @@ Result<> MatrixExpander::requireUnused(const std::string& name, PipelineIndex ba
 Result<MatrixExpansion> MatrixExpander::expand(std::size_t matrixIndex)
 {
     const MatrixEntry& matrix = m_recipe.matrices[matrixIndex];
-    const std::vector<Combination>& combinations = m_combinations[matrixIndex];
+    const std::vector<Cell>& combinations = m_combinations[matrixIndex];
     KILN_TRY(const auto bases, basesOf(matrixIndex));
 
     MatrixExpansion expansion{.bases = bases.size()};

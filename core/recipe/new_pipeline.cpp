@@ -106,6 +106,8 @@ Result<> supplyVertexShader(Recipe& recipe, const Path& recipePath, Job& job)
     if (recipe.hlsl.route == HlslRoute::dxcToDxil) // One written here would not be in the root signature.
         return fail(Code::invalidRequest, "A Direct3D 12 pipeline needs a vertex shader of your own.");
     pixels->keepsNames = true;
+    KILN_TRY(const std::vector<Combination> combinations, combinationsOf(recipe.pipelines[0]));
+    pixels->defines = keywordsOf(entryFor(recipe.pipelines[0], combinations.back())); // It has the most turned on.
     KILN_TRY(const CompiledShader compiled, SourceCompiler().compile(*pixels));
     KILN_TRY(const Reflection interface, reflect(compiled.bytecode.view(), Stage::ps));
     const Path path = unusedPathBeside(recipePath, ".vs.hlsl");
@@ -168,23 +170,37 @@ Result<PipelineEntry> completeEntry(const Project& project, PipelineEntry entry,
     else
         std::erase(entry.state, setting("topology", "patch"));
 
-    RecipeEditor editor(project);
-    KILN_CHECK(earlier ? editor.replacePipeline(entry) : editor.addPipeline(entry));
-    KILN_TRY(const Project trial, editor.finish());
-    const Archive& archive = trial.archive();
-    const Pipeline& made = archive[archive.find(entry.name)];
-    if (const Reflection* baked = trial.shaders().of(archive, made, Stage::vs)) {
+    const auto tryOut = [&] {
+        RecipeEditor editor(project);
+        return (earlier ? editor.replacePipeline(entry) : editor.addPipeline(entry)).and_then([&] {
+            return editor.finish(&job);
+        });
+    };
+    KILN_TRY(Project trial, tryOut());
+    // The layout and the targets have to suit every combination. Passes and layouts were written by hand, and stay.
+    const PipelineEntry& defaults = project.recipe().defaults;
+    std::set<ContentId> interfaces;
+    for (const std::string& name :
+         entry.passes.empty() && entry.layouts.empty() ? namesMadeBy(entry) : std::vector<std::string>()) {
+        const Archive& archive = trial.archive();
+        KILN_TRY(const PipelineIndex index, archive.require(name));
+        const Pipeline& made = archive[index];
+        if (made.kind == PipelineKind::graphics && !passOf(entry, defaults, made.api) &&
+            !findSetting(defaults.state, "targets.rt0"))
+            addTargets(entry.state, trial.shaders().of(archive, made, Stage::ps));
+        const ReflectedShader* baked = trial.shaders().of(archive, made, Stage::vs);
+        if (!baked || !interfaces.insert(baked->id).second)
+            continue;
         const Reflection shader =
             reflect(namedShadersOf(trial, made)[Stage::vs].view(), Stage::vs).value_or(Reflection(*baked));
-        const auto& old = entry.vertexLayout ? entry.vertexLayout : project.recipe().defaults.vertexLayout;
-        if (!earlier || !old)
-            entry.vertexLayout = layoutFor(shader);
-        else if (auto extended = extendedLayout(*old, archive.state(made), shader); extended != *old)
-            entry.vertexLayout = std::move(extended);
+        const auto& old = entry.vertexLayout ? entry.vertexLayout : defaults.vertexLayout;
+        const bool isFresh = !old || (!earlier && interfaces.size() == 1);
+        if (auto layout = isFresh ? layoutFor(shader) : extendedLayout(*old, archive.state(made), shader);
+            isFresh || layout != *old) {
+            entry.vertexLayout = std::move(layout);
+            KILN_TRY(trial, tryOut());
+        }
     }
-    if (made.kind == PipelineKind::graphics && !passOf(entry, project.recipe().defaults, made.api) &&
-        !findSetting(project.recipe().defaults.state, "targets.rt0"))
-        addTargets(entry.state, trial.shaders().of(archive, made, Stage::ps));
     return entry;
 }
 
@@ -200,9 +216,14 @@ Result<PipelineEntry> createProject(const Path& recipePath, const Recipe& draft,
     if (FileStamp::of(recipePath))
         return fail(Code::invalidRequest, "{} exists already. Choose another name.", toUtf8(recipePath));
     Recipe recipe = draft.movedTo(absolutePath(recipePath).parent_path());
+    for (ShaderSource& shader : recipe.pipelines[0].shaders) { // Later pipelines will want the same folders.
+        if (!shader.include.empty() && (recipe.include.empty() || recipe.include == shader.include))
+            recipe.include = std::exchange(shader.include, {});
+    }
     KILN_CHECK(supplyVertexShader(recipe, recipePath, job));
     KILN_TRY(const Project blank, Project::ofImports(recipe, Access::copy, job));
-    KILN_TRY(const Project empty, blank.withRecipe({.folder = recipe.folder, .hlsl = recipe.hlsl}));
+    KILN_TRY(const Project empty,
+             blank.withRecipe({.folder = recipe.folder, .include = recipe.include, .hlsl = recipe.hlsl}));
     KILN_TRY(recipe.pipelines[0], completeEntry(empty, recipe.pipelines[0], nullptr, job));
     // An archive that is there already is another project's, so the first rebake will ask.
     if (const std::string output = stemOf(recipePath) + ".psoa"; !FileStamp::of(recipe.pathOf(output)))

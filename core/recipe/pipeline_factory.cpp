@@ -299,18 +299,52 @@ std::vector<std::string> PipelineFactory::takeShadersCompiled()
     return std::exchange(m_shadersCompiled, {});
 }
 
-Result<> PipelineFactory::compileSources(const Recipe& recipe, Job& job)
+const SourceOutline& PipelineFactory::outlineOf(const SourceShader& source) const
 {
-    m_failed.clear(); // They may have been mended.
-    std::set<SourceShader> missing;
-    forEachShader(recipe, [&](const ShaderSource& shader) {
-        const auto source = sourceOf(recipe, shader);
-        if (source && !m_compiled.contains(*source))
-            missing.insert(*source);
-        if (source && !shader.constants.empty() && !m_compiled.contains(keepingNames(*source)))
-            missing.insert(keepingNames(*source));
-    });
-    const std::vector sources(missing.begin(), missing.end());
+    return *m_outlines.get(
+        pso::contentId(toBytes(std::tie(source.file, source.includeFolders, source.hlsl.dxcOptions))),
+        [&] { return SourceOutline(source); });
+}
+
+PipelineEntry PipelineFactory::withDefinesInStages(const Recipe& recipe, PipelineEntry entry) const
+{
+    for (ShaderSource& shader : entry.shaders) {
+        auto source = entry.defines.empty() ? std::nullopt : sourceOf(recipe, shader);
+        if (!source)
+            continue;
+        std::ranges::copy(entry.defines, std::back_inserter(source->defines));
+        for (const std::string& define : outlineOf(*source).definesRead(source->defines)) {
+            if (!findIn(shader.defines, nameOfDefine(define), nameOfDefine))
+                shader.defines.push_back(define);
+        }
+    }
+    return entry;
+}
+
+Result<> PipelineFactory::compileSources(const Recipe& recipe, std::span<const PipelineEntry> entries, Job& job)
+{
+    m_failed.clear();                                       // They may have been mended.
+    std::map<SourceShader, std::set<SourceShader>> missing; // What is compiled, and all that it serves.
+    const auto want = [&](const SourceShader& source) {
+        if (m_compiled.contains(source))
+            return;
+        const SourceOutline& outline = outlineOf(source);
+        SourceShader read = source;
+        read.defines = outline.definesRead(source.defines);
+        missing[read].insert(source);
+        const std::scoped_lock held(m_listsMutex);
+        m_filesRead.add(outline.files());
+    };
+    for (const PipelineEntry& entry : entries) {
+        for (const ShaderSource& shader : entry.shaders) {
+            const auto source = sourceOf(recipe, shader);
+            if (source)
+                want(*source);
+            if (source && !shader.constants.empty())
+                want(keepingNames(*source));
+        }
+    }
+    const std::vector<SourceShader> sources = mapped(missing, [](const auto& it) { return it.first; });
     std::vector<Result<CompiledShader>> results(sources.size());
     KILN_CHECK(forEachInParallel(sources.size(), "Compiling shaders", job, [&] {
         return [&, compiler = std::make_shared<SourceCompiler>(&job)](std::size_t i) {
@@ -323,19 +357,22 @@ Result<> PipelineFactory::compileSources(const Recipe& recipe, Job& job)
         return Job::cancellation();
 
     for (std::size_t i = 0; i < sources.size(); ++i) {
+        const std::set<SourceShader>& served = missing[sources[i]];
         if (!results[i]) {
-            m_failed.emplace(sources[i], std::move(results[i].error()));
+            for (const SourceShader& source : served)
+                m_failed.emplace(source, results[i].error());
             continue;
         }
-        CompiledShader& compiled = *results[i];
+        const CompiledShader& compiled = *results[i];
         const std::scoped_lock held(m_listsMutex);
         for (const Path& source : compiled.sources) {
             if (!m_files.contains(source))
                 m_files.emplace(source, readFile(source).value_or(SharedBytes()));
         }
         if (!compiled.wasCached && !sources[i].keepsNames)
-            m_shadersCompiled.push_back(sources[i].label());
-        m_compiled.emplace(sources[i], std::move(compiled));
+            m_shadersCompiled.push_back(served.begin()->label());
+        for (const SourceShader& source : served)
+            m_compiled.emplace(source, compiled);
     }
     return {};
 }

@@ -4,7 +4,7 @@
 #include "base/memo.h"
 #include "model/archive.h"
 #include "recipe/recipe.h"
-#include "shader/compile/source_compiler.h"
+#include "shader/compile/source_outline.h"
 
 #include <psokiln/pso/pipeline.h>
 
@@ -30,13 +30,16 @@ public:
     /// Hold it while calling the next three: projects on several threads may share a factory.
     [[nodiscard]] std::unique_lock<std::mutex> lock() const { return std::unique_lock(m_mutex); }
     /// Compiles, on every core, the sources that no earlier call has. An error in one shows in serialize().
-    Result<> compileSources(const Recipe& recipe, Job& job);
+    Result<> compileSources(const Recipe& recipe, std::span<const PipelineEntry> entries, Job& job);
     /// Empty unless the shader was compiled from source.
     std::optional<Provenance> provenanceOf(const Recipe& recipe, const ShaderSource& shader) const;
     /// With an `imported` pipeline, the entry's shaders take over their stages, and all else stays as that has it.
     Result<const Made*> serialize(const Recipe& recipe, const PipelineEntry& entry,
                                   const pso::PipelineDescription* imported = nullptr);
 
+    /// Hands each of the entry's `defines` to the stages whose sources mention it. The three above take such entries.
+    PipelineEntry withDefinesInStages(const Recipe& recipe, PipelineEntry entry) const;
+    const SourceOutline& outlineOf(const SourceShader& source) const;
     /// Null unless compileSources() has compiled it.
     const CompiledShader* compiled(const SourceShader& source) const;
     /// The same, compiled again so that it keeps its names. Empty for DXIL, which has them.
@@ -73,6 +76,7 @@ private:
     std::map<SourceShader, CompiledShader> m_compiled;
 
     mutable Memo<SharedBytes> m_named;
+    mutable Memo<std::optional<SourceOutline>> m_outlines;
 
     mutable std::mutex m_mutex;
     std::map<SourceShader, Error> m_failed;

@@ -2,6 +2,7 @@
 
 #include "formats/folders.h"
 #include "formats/reading.h"
+#include "recipe/imports.h"
 #include "recipe/unmatched.h"
 
 namespace psokiln {
@@ -25,19 +26,27 @@ Result<Project> Project::open(std::span<const Path> paths, Access access, Job& j
         return fail(Code::invalidRequest,
                     "A recipe is opened alone. To add archives to it, list them under \"import\".");
 
-    const std::string context = toUtf8(paths.front());
-    const auto version = FileVersion::current(paths.front(), FileKind::recipe);
-    KILN_TRY(Recipe recipe, readRecipeFile(paths.front()));
+    RecipeImporter importer;
+    KILN_TRY(Project project, ofRecipe(paths.front(), access, job, options, importer));
+    job.files().add(project.inputs());
+    return project;
+}
+
+Result<Project> Project::ofRecipe(const Path& path, Access access, Job& job, const OpenOptions& options,
+                                  RecipeImporter& importer)
+{
+    const std::string context = toUtf8(path);
+    const auto version = FileVersion::current(path, FileKind::recipe);
+    KILN_TRY(Recipe recipe, readRecipeFile(path));
     if (options.preference != Preference::neither)
         recipe.preference = options.preference;
     if (!options.output.empty())
         recipe.output = recipe.spellingOf(options.output);
-    KILN_TRY(Project project, inContext(ofImports(recipe, access, job), context));
+    KILN_TRY(Project project, inContext(ofImports(recipe, access, job, importer), context));
     project.m_recipeFile = version;
     KILN_CHECK(inContext(project.adopt(std::move(recipe), job), context));
     if (!project.m_errors.empty() && !options.toleratesErrors)
         return inContext<Project>(tl::unexpected(project.m_errors.front()), context);
-    job.files().add(project.inputs());
     return project;
 }
 
@@ -55,8 +64,21 @@ Project Project::ofArchive(Archive archive, std::span<const Path> paths, Prefere
 
 Result<Project> Project::ofImports(const Recipe& recipe, Access access, Job& job)
 {
+    RecipeImporter importer;
+    return ofImports(recipe, access, job, importer);
+}
+
+Result<Project> Project::ofImports(const Recipe& recipe, Access access, Job& job, RecipeImporter& importer)
+{
     Project project;
-    KILN_TRY(Archive imported, openArchive(recipe.importPaths(), access, job, recipe.preference));
+    const std::vector<Path> paths = recipe.importPaths();
+    std::vector<SourceFile> baked;
+    for (const Path& path : filtered(paths, isRecipePath)) {
+        KILN_TRY(RecipeImporter::Imported other, importer.open(path, access, job));
+        project.addLender(std::move(other.project));
+        baked.push_back(std::move(other.file));
+    }
+    KILN_TRY(Archive imported, openArchive(paths, access, job, recipe.preference, baked));
     project.m_recipe = std::make_shared<Recipe>(recipe);
     project.m_imported = std::make_shared<Archive>(std::move(imported));
     return project.importsAlone();
@@ -72,16 +94,31 @@ Result<Project> Project::withFreshSources(Recipe recipe, Job& job) const
     return fresh;
 }
 
-Result<Project> Project::withRecipe(Recipe recipe, RenamedIds renamed) const
+Result<Project> Project::freshPart(std::span<const PipelineIndex> pipelines, Job& job) const
 {
-    Job job;
+    Recipe part{.folder = m_recipe->folder,
+                .defaults = m_recipe->defaults,
+                .include = m_recipe->include,
+                .hlsl = m_recipe->hlsl};
+    for (const PipelineIndex each : pipelines) {
+        const Combination* combination = m_combinations->find(archive().rootOf(archive()[each]).name);
+        if (combination && !findIn(part.pipelines, combination->name, &PipelineEntry::name))
+            part.pipelines.push_back(
+                entryFor(*findIn(m_recipe->pipelines, combination->material, &PipelineEntry::name), *combination));
+    }
+    return ofArchive({}).withFreshSources(std::move(part), job);
+}
+
+Result<Project> Project::withRecipe(Recipe recipe, RenamedIds renamed, Job* job) const
+{
+    Job unwatched;
     Project edited = *this;
     edited.m_renamedIds = std::move(renamed);
-    if (recipe.previews != m_recipe->previews && recipe.bakesAs(*m_recipe)) {
+    if ((recipe.previews != m_recipe->previews || recipe.budgets != m_recipe->budgets) && recipe.bakesAs(*m_recipe)) {
         edited.m_recipe = std::make_shared<Recipe>(std::move(recipe));
         return edited;
     }
-    KILN_CHECK(edited.adopt(std::move(recipe), job));
+    KILN_CHECK(edited.adopt(std::move(recipe), job ? *job : unwatched));
     for (const Error& error : edited.m_errors) {
         if (!std::ranges::count(m_errors, error.message, &Error::message))
             return tl::unexpected(error);
@@ -123,6 +160,7 @@ Project Project::importsAlone() const
     project.m_recipe = std::make_shared<Recipe>(
         Recipe{.folder = m_recipe->folder, .imports = m_recipe->imports, .preference = m_recipe->preference});
     project.m_archive = project.m_imported = m_imported;
+    project.m_lenders = m_lenders;
     return project;
 }
 
@@ -143,19 +181,30 @@ void Project::continueFrom(const Project& earlier)
     m_archive = m_imported = std::make_shared<Archive>(std::move(imported));
     m_renamedIds = std::make_shared<RenamedIds::element_type>(std::move(renamed));
     m_measures = earlier.m_measures;
-    m_lender = earlier.m_lender;
 }
 
-const Pipeline* Project::lentTwinOf(const Pipeline& pipeline) const
+std::optional<Project::Twin> Project::lentTwinOf(const Pipeline& pipeline) const
 {
-    const PipelineIndex index = m_lender ? m_lender->archive().find(pipeline.name) : noPipeline;
-    if (index == noPipeline)
-        return pipeline.isVariant() ? lentTwinOf(archive()[pipeline.base]) : nullptr;
-    const Archive& lent = m_lender->archive();
-    const auto isSame = [&](Stage it) {
-        return lent.idOf(lent.bytecodeOf(lent[index], it)) == archive().idOf(archive().bytecodeOf(pipeline, it));
-    };
-    return std::ranges::all_of(pso::allStages, isSame) ? &lent[index] : nullptr;
+    if (m_lenders.empty() || m_combinations->find(archive().rootOf(pipeline).name))
+        return std::nullopt;
+    for (const auto& lender : m_lenders) {
+        const Archive& lent = lender->archive();
+        const PipelineIndex index = lent.find(m_recipe->importedNameOf(pipeline.name));
+        const auto isSame = [&](Stage it) {
+            return lent.idOf(lent.bytecodeOf(lent[index], it)) == archive().idOf(archive().bytecodeOf(pipeline, it));
+        };
+        if (index != noPipeline && std::ranges::all_of(pso::allStages, isSame))
+            return Twin{*lender, lent[index]};
+    }
+    return pipeline.isVariant() ? lentTwinOf(archive()[pipeline.base]) : std::nullopt;
+}
+
+std::vector<std::string> Project::takeShadersCompiled() const
+{
+    std::vector<std::string> compiled = m_factory->takeShadersCompiled();
+    for (const auto& lender : m_lenders)
+        std::ranges::move(lender->takeShadersCompiled(), std::back_inserter(compiled));
+    return compiled;
 }
 
 /// It forgets the names that are gone, so that a later pipeline of such a name is not taken for the renamed one.
@@ -174,16 +223,19 @@ void Project::restoreIds(Archive& resolved)
 
 Result<> Project::adopt(Recipe recipe, Job& job)
 {
+    KILN_TRY(Combinations combinations, Combinations::of(recipe));
     if (recipe.remove.empty() || !recipe.matrices.empty()) {
         m_trimmed.reset();
     } else if (!m_trimmed || m_trimmed->removed != recipe.remove) {
-        KILN_TRY(Resolved trimmed, resolve({.remove = recipe.remove}, *m_imported, *m_factory, job));
+        KILN_TRY(Resolved trimmed, resolve({.remove = recipe.remove}, {}, *m_imported, *m_factory, job));
         m_trimmed = std::make_shared<Trimmed>(Trimmed{recipe.remove, std::move(trimmed.archive)});
     }
-    const bool isTrimmed = m_trimmed && mayRemoveFirst(recipe, *m_imported, m_trimmed->archive);
-    KILN_TRY(Resolved resolved, resolve(recipe, isTrimmed ? m_trimmed->archive : *m_imported, *m_factory, job));
+    const bool isTrimmed = m_trimmed && mayRemoveFirst(recipe, combinations, *m_imported, m_trimmed->archive);
+    KILN_TRY(Resolved resolved,
+             resolve(recipe, combinations, isTrimmed ? m_trimmed->archive : *m_imported, *m_factory, job));
     m_unmatchedRemovals = psokiln::unmatchedRemovals(recipe, *m_imported, resolved);
-    std::ranges::move(unmatchedEntries(recipe, *m_imported, resolved), std::back_inserter(resolved.archive.findings));
+    std::ranges::move(unmatchedEntries(recipe, combinations, *m_imported, resolved),
+                      std::back_inserter(resolved.archive.findings));
     m_errors = std::move(resolved.errors);
     std::ranges::transform(m_errors, std::back_inserter(resolved.archive.findings), Finding::of);
     putWorstFirst(resolved.archive.findings);
@@ -191,6 +243,7 @@ Result<> Project::adopt(Recipe recipe, Job& job)
         restoreIds(resolved.archive);
     m_measures->annotate(resolved.archive);
     m_recipe = std::make_shared<Recipe>(std::move(recipe));
+    m_combinations = std::make_shared<Combinations>(std::move(combinations));
     m_archive = std::make_shared<Archive>(std::move(resolved.archive));
     return {};
 }

@@ -3,9 +3,12 @@
 #include "lint/reflection_cache.h"
 #include "model/archive.h"
 #include "model/measures.h"
+#include "recipe/features.h"
 #include "recipe/pipeline_factory.h"
 
 namespace psokiln {
+
+class RecipeImporter;
 
 struct OpenOptions {
     Preference preference = Preference::neither; ///< Overrides the recipe's.
@@ -36,9 +39,12 @@ public:
     /// The same project with an edited recipe, whose imports must be the same. It reads only files that are new to it,
     /// and fails on an error that it did not have.
     Result<Project> withRecipe(Recipe recipe) const { return withRecipe(std::move(recipe), m_renamedIds); }
-    Result<Project> withRecipe(Recipe recipe, RenamedIds renamed) const;
+    Result<Project> withRecipe(Recipe recipe, RenamedIds renamed, Job* job = nullptr) const;
     /// Like withRecipe(), but reads every shader and root signature again. A project with errors accepts any recipe.
     Result<Project> withFreshSources(Recipe recipe, Job& job) const;
+    /// Only the bases of these pipelines, from their sources as they are now, which is quick however many others there
+    /// are. Those that the recipe does not make are left out.
+    Result<Project> freshPart(std::span<const PipelineIndex> pipelines, Job& job) const;
 
     /// Adds these measures to those that it has. They last through edits of other pipelines, and through reloads.
     Project withMeasures(const Measures& measures) const;
@@ -49,11 +55,18 @@ public:
     /// For imports that have been read again: they get the ids and measures that their pipelines had in `earlier`.
     void continueFrom(const Project& earlier);
 
-    /// For an opened archive: the project that bakes to it, which lends it sources and preview materials.
-    void setLender(std::shared_ptr<const Project> lender) { m_lender = std::move(lender); }
-    const Project* lender() const { return m_lender.get(); }
-    /// The lender's pipeline of the same name, if it still has the same shaders. Null otherwise.
-    const Pipeline* lentTwinOf(const Pipeline& pipeline) const;
+    /// The recipes that it imports, and for an opened archive the one that bakes to it. They lend it their sources and
+    /// preview materials.
+    std::span<const std::shared_ptr<const Project>> lenders() const { return m_lenders; }
+    void addLender(std::shared_ptr<const Project> lender) { m_lenders.push_back(std::move(lender)); }
+    struct Twin {
+        const Project& lender;
+        const Pipeline& pipeline;
+    };
+    /// A lender's pipeline of the same name, if it still has the same shaders.
+    std::optional<Twin> lentTwinOf(const Pipeline& pipeline) const;
+
+    const Combinations& combinations() const { return *m_combinations; }
     const RenamedIds& renamedIds() const { return m_renamedIds; }
     const Recipe& recipe() const { return *m_recipe; }
     const std::shared_ptr<const Recipe>& sharedRecipe() const { return m_recipe; }
@@ -75,7 +88,7 @@ public:
     FileVersions inputs() const;
 
     /// Those that had to be compiled since this was last asked, of this project or of an edit of it.
-    std::vector<std::string> takeShadersCompiled() const { return m_factory->takeShadersCompiled(); }
+    std::vector<std::string> takeShadersCompiled() const;
     ReflectionCache& shaders() const { return *m_shaders; }
     const PipelineFactory& factory() const { return *m_factory; }
 
@@ -83,20 +96,26 @@ public:
     Path defaultOutput() const;
 
 private:
+    friend class RecipeImporter;
+
     /// The imports without what a recipe removes. Removing renumbers every pipeline, so later edits start from here.
     struct Trimmed {
         std::vector<std::string> removed;
         Archive archive;
     };
 
+    static Result<Project> ofRecipe(const Path& path, Access access, Job& job, const OpenOptions& options,
+                                    RecipeImporter& importer);
+    static Result<Project> ofImports(const Recipe& recipe, Access access, Job& job, RecipeImporter& importer);
     Result<> adopt(Recipe recipe, Job& job);
     void restoreIds(Archive& resolved);
 
     FileVersion m_recipeFile;
-    std::shared_ptr<const Project> m_lender;
+    std::vector<std::shared_ptr<const Project>> m_lenders;
     std::vector<Error> m_errors;
     std::vector<std::string> m_unmatchedRemovals;
     std::shared_ptr<const Recipe> m_recipe;
+    std::shared_ptr<const Combinations> m_combinations = std::make_shared<Combinations>();
     std::shared_ptr<const Archive> m_imported;
     std::shared_ptr<const Trimmed> m_trimmed;
     std::shared_ptr<const Measures> m_measures = std::make_shared<Measures>();

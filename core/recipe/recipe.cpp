@@ -68,12 +68,22 @@ Recipe Recipe::respelledFor(const Path& newFolder) const
     respell(moved.defaults.rootSignature);
     std::ranges::for_each(moved.imports, respell);
     std::ranges::for_each(moved.include, respell);
-    for (PipelineEntry& pipeline : moved.pipelines)
-        respell(pipeline.rootSignature);
-    forEachShader(moved, [&](ShaderSource& shader) {
+    const auto respellShader = [&](ShaderSource& shader) {
         respell(shader.file);
         std::ranges::for_each(shader.include, respell);
-    });
+    };
+    const auto respellEntry = [&](PipelineEntry& entry) {
+        respell(entry.rootSignature);
+        std::ranges::for_each(entry.shaders, respellShader);
+    };
+    for (PipelineEntry& pipeline : moved.pipelines) {
+        respellEntry(pipeline);
+        std::ranges::for_each(pipeline.passes, respellEntry);
+        std::ranges::for_each(pipeline.layouts, respellEntry);
+    }
+    for (EditEntry& edit : moved.edits)
+        std::ranges::for_each(edit.shaders, respellShader);
+    std::ranges::for_each(moved.budgets, respell, &Budget::against);
     for (PreviewEntry& preview : moved.previews) {
         for (MaterialSetting& setting : preview.material) {
             if (setting.isFile())

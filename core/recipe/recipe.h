@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/budget.h"
 #include "base/files.h"
 #include "model/combine.h"
 #include "recipe/material.h"
@@ -18,7 +19,7 @@ inline constexpr std::string_view recipeExtension = ".pso.json";
 
 struct ShaderSource {
     Stage stage;
-    std::string file;
+    std::string file;  ///< Empty where a pass does without its material's stage.
     std::string entry; ///< Empty: main, or a compiled module's first for this stage.
     std::vector<std::string> defines;
     std::vector<std::string> include;
@@ -36,7 +37,21 @@ struct SpelledObject {
     bool operator==(const SpelledObject&) const = default;
 };
 
-/// A pipeline made from shader files. `defaults` is one of these without a name or shaders.
+/// A define that a material is compiled with each value of.
+struct Feature {
+    std::string name;
+    std::vector<std::string> values; ///< Names leave the first out.
+
+    bool operator==(const Feature&) const = default;
+};
+inline constexpr std::string_view featureOff = "false"; ///< Leaves it undefined.
+inline constexpr std::string_view featureOn = "true";
+
+/// Rules out the combinations that have one of the listed values on each of these axes.
+using Exclusion = std::vector<Feature>;
+
+/// A pipeline made from shader files, or a whole material of them. `defaults` is one of these without a name or
+/// shaders, and a pass or a layout is one that has only what it changes.
 struct PipelineEntry {
     std::string name;
     std::vector<ShaderSource> shaders;
@@ -48,7 +63,13 @@ struct PipelineEntry {
     std::uint32_t arrayCount = 0; ///< For reflected arrays of descriptors whose length is left open. 0 if not given.
     std::optional<SpelledObject> pass;
     std::optional<std::vector<const Field*>> dynamic; ///< The fields that the engine sets at draw time.
+    std::vector<std::string> defines;                 ///< For every stage that has a source.
+    std::vector<Feature> features;
+    std::vector<Exclusion> exclusions;
+    std::vector<PipelineEntry> passes;
+    std::vector<PipelineEntry> layouts;
 
+    bool hasAxes() const { return !features.empty() || !passes.empty() || !layouts.empty(); }
     bool operator==(const PipelineEntry&) const = default;
 };
 
@@ -142,6 +163,7 @@ struct Recipe {
     /// Where an import names pipelines by their content, a bake over it renames those that are edited. These are the
     /// names that each has there now, and will have after the next bake.
     std::map<std::string, std::vector<std::string>> storedAs;
+    std::vector<Budget> budgets;
 
     Path pathOf(std::string_view written) const;
     std::string spellingOf(const Path& path) const { return toUtf8(relativePath(folder, path)); }
@@ -159,7 +181,7 @@ struct Recipe {
     /// Like respelledFor(), but for its own folder every path stays as it was typed.
     Recipe movedTo(const Path& newFolder) const;
 
-    /// True if they differ at most in their previews.
+    /// True if they differ at most in their previews and budgets.
     bool bakesAs(const Recipe& other) const;
     bool operator==(const Recipe&) const = default;
 };
@@ -170,15 +192,6 @@ std::unordered_set<std::string_view> namesIn(const auto&... lists)
     std::unordered_set<std::string_view> names;
     (std::ranges::for_each(lists, [&](const auto& entry) { names.insert(entry.name); }), ...);
     return names;
-}
-
-/// Visits every shader that its pipelines and its edits list.
-void forEachShader(auto& recipe, const auto& visit)
-{
-    for (auto& entry : recipe.pipelines)
-        std::ranges::for_each(entry.shaders, visit);
-    for (auto& edit : recipe.edits)
-        std::ranges::for_each(edit.shaders, visit);
 }
 
 bool isRecipePath(const Path& path);

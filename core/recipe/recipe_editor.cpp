@@ -2,6 +2,7 @@
 
 #include "compare/changes.h"
 #include "query/common_state.h"
+#include "query/query.h"
 #include "recipe/authored_fields.h"
 #include "state/family.h"
 
@@ -70,14 +71,15 @@ void RecipeEditor::forgetPlaces()
 Recipe RecipeEditor::recipe() const
 {
     Recipe recipe = m_recipe;
-    if (m_hasEmptiedEdits)
+    gatherEdits(recipe);
+    if (m_hasEmptiedEdits || !m_editedMaterials.empty())
         std::erase_if(recipe.edits, std::mem_fn(&EditEntry::isEmpty));
     return recipe;
 }
 
-Result<Project> RecipeEditor::finish() const
+Result<Project> RecipeEditor::finish(Job* job) const
 {
-    KILN_TRY(Project edited, m_project.withRecipe(recipe(), m_renamedIds));
+    KILN_TRY(Project edited, m_project.withRecipe(recipe(), m_renamedIds, job));
     // A removal that matches nothing would earn the user a warning for what the editor did.
     std::set<std::string> needless;
     for (const std::string& name : edited.unmatchedRemovals()) {
@@ -128,8 +130,10 @@ Result<Settings*> RecipeEditor::ownSettings(PipelineIndex index)
 {
     if (m_archive[index].isVariant())
         return adoptVariant(index).map([](VariantEntry* entry) { return &entry->state; });
-    PipelineEntry* own = m_pipelines.find(m_archive[index].name);
-    return own ? &own->state : &editEntry(m_archive[index].name).state;
+    PipelineEntry* own = entryMaking(m_archive[index].name);
+    if (own && own->hasAxes())
+        m_editedMaterials.insert(own->name);
+    return own && !own->hasAxes() ? &own->state : &editEntry(m_archive[index].name).state;
 }
 
 /// Keeps an import or a matrix from supplying a pipeline whose entry has gone.
@@ -164,17 +168,11 @@ Result<> RecipeEditor::createVariant(const std::string& base, const std::string&
 
 Result<> RecipeEditor::addPipeline(const PipelineEntry& entry)
 {
-    KILN_CHECK(claim(entry.name));
+    if (m_pipelines.find(entry.name))
+        return fail(Code::invalidRequest, "Another pipeline is already named \"{}\".", entry.name);
+    for (const std::string& name : namesMadeBy(entry))
+        KILN_CHECK(claim(name));
     m_recipe.pipelines.push_back(entry);
-    return {};
-}
-
-Result<> RecipeEditor::replacePipeline(const PipelineEntry& entry)
-{
-    PipelineEntry* old = m_pipelines.find(entry.name);
-    if (!old)
-        return fail(Code::invalidRequest, "The recipe does not make {} from shader files.", entry.name);
-    *old = entry;
     return {};
 }
 
@@ -194,8 +192,8 @@ Result<std::string> RecipeEditor::duplicate(const std::string& source)
         name = fmt::format("{}-copy-{}", source, number);
     KILN_TRY(const PipelineIndex index, requireEditable(source));
     const Pipeline& original = m_archive[index];
-    const auto copyEntry = [&](auto& entries) {
-        if (const auto* found = entryNamed(entries, source)) {
+    const auto copyEntry = [&](auto& entries, const std::string& from) {
+        if (const auto* found = entryNamed(entries, from)) {
             auto copy = *found;
             copy.name = name;
             entries.push_back(std::move(copy));
@@ -205,17 +203,20 @@ Result<std::string> RecipeEditor::duplicate(const std::string& source)
         KILN_CHECK(createVariant(m_archive[original.base].name, name, settingsOf(m_archive.overrides(original))));
     } else {
         KILN_CHECK(claim(name));
-        if (!m_pipelines.find(source)) {
+        if (const PipelineEntry* own = entryMaking(source)) {
+            m_recipe.pipelines.push_back(entryFor(*own, *m_project.combinations().find(source)));
+            m_recipe.pipelines.back().name = name;
+        } else {
             const std::string imported = importedNameOf(source);
             const NameEntry* copied =
                 m_project.imported().find(imported) == noPipeline ? entryNamed(m_recipe.copies, imported) : nullptr;
             m_recipe.copies.push_back({copied ? copied->stored : imported, name});
         }
-        copyEntry(m_recipe.pipelines);
-        copyEntry(m_recipe.edits);
+        copyEntry(m_recipe.edits, source);
     }
     std::erase_if(m_recipe.previews, [&](const PreviewEntry& entry) { return entry.name == name; });
-    copyEntry(m_recipe.previews);
+    const PipelineEntry* material = entryMaking(source);
+    copyEntry(m_recipe.previews, material && !entryNamed(m_recipe.previews, source) ? material->name : source);
     return name;
 }
 
@@ -235,8 +236,8 @@ Result<> RecipeEditor::set(const std::string& name, const Settings& wanted)
     Settings settings;
     const Pipeline& base = m_archive[m_archive[index].isVariant() ? m_archive[index].base : index];
     for (const Setting& setting : fittedTo(m_archive.state(base), wanted)) {
-        if (PipelineEntry* entry = isAuthored(*setting.field) ? m_pipelines.find(name) : nullptr)
-            setAuthored(*entry, m_recipe.defaults, state, setting);
+        if (PipelineEntry* entry = isAuthored(*setting.field) ? entryMaking(name) : nullptr)
+            setAuthored(ownerOf(*setting.field, *entry, name), m_recipe.defaults, state, setting);
         else
             settings.push_back(setting);
     }
@@ -306,6 +307,27 @@ Result<> RecipeEditor::savePreset(const std::string& name, const Settings& state
     return {};
 }
 
+Result<> RecipeEditor::addBudget(const Budget& budget)
+{
+    KILN_CHECK(Query::parse(budget.where));
+    Budget* same = findIf(m_recipe.budgets,
+                          [&](const Budget& it) { return it.where == budget.where && it.against == budget.against; });
+    if (!same)
+        same = &m_recipe.budgets.emplace_back(Budget{budget.where, budget.against});
+    for (const Limit& limit : budget.limits) {
+        Limit* known = findIn(same->limits, limit.what, &Limit::what);
+        (known ? *known : same->limits.emplace_back()) = limit;
+    }
+    return {};
+}
+
+void RecipeEditor::removeLimit(std::size_t position)
+{
+    for (std::size_t seen = 0; Budget & budget : m_recipe.budgets)
+        std::erase_if(budget.limits, [&](const Limit&) { return seen++ == position; });
+    std::erase_if(m_recipe.budgets, [](const Budget& it) { return it.limits.empty(); });
+}
+
 Result<std::size_t> RecipeEditor::foldIntoVariants()
 {
     std::map<std::pair<SlotComponents, ComponentIndex>, PipelineIndex> firstOfFamily;
@@ -317,8 +339,10 @@ Result<std::size_t> RecipeEditor::foldIntoVariants()
         const Pipeline& base =
             m_archive[firstOfFamily.try_emplace({familyComponents(pipeline), pipeline.components[Slot::hints]}, i)
                           .first->second];
-        if (const auto settings =
-                &base == &pipeline ? std::nullopt : settingsBetween(m_archive.state(base), m_archive.state(pipeline))) {
+        const PipelineEntry* own = entryMaking(pipeline.name);
+        if (const auto settings = &base == &pipeline || (own && own->hasAxes())
+                                      ? std::nullopt
+                                      : settingsBetween(m_archive.state(base), m_archive.state(pipeline))) {
             m_recipe.variants.push_back({pipeline.name, base.name, {}, *settings, noteOn(pipeline.name)});
             folded.insert(pipeline.name);
         }
@@ -342,7 +366,7 @@ pso::FieldValues ownValues(const Project& project, const Pipeline& pipeline)
     const PipelineEntry* own = entryNamed(project.recipe().pipelines, pipeline.name);
     const EditEntry* edit = entryNamed(project.recipe().edits, pipeline.name);
     pso::FieldValues values;
-    for (const Setting& setting : own ? own->state : edit ? edit->state : Settings()) {
+    for (const Setting& setting : own && !own->hasAxes() ? own->state : edit ? edit->state : Settings()) {
         if (pso::isDerivable(pipeline.kind, setting.field->slot))
             values.set(setting.field->id, setting.valueFor(pipeline.api).value_or(Value()));
     }

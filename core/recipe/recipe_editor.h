@@ -27,16 +27,19 @@ public:
 
     Result<> createVariant(const std::string& base, const std::string& name, const Settings& state);
     Result<> addPipeline(const PipelineEntry& entry);
-    /// Takes the place of the entry with its name.
+    /// Takes the place of the entry with its name. Combinations that it no longer has go with their variants.
     Result<> replacePipeline(const PipelineEntry& entry);
+    /// Leaves each of these materials one value of those features, where it has them.
+    Result<> cutFeatures(std::span<const std::string> materials, std::span<const std::string> features);
     /// Points stages of an imported pipeline at these files. Its other stages are the import's again.
     Result<> takeOver(const std::string& name, std::vector<ShaderSource> shaders);
     /// Gives the copy's name. That of a variant has the same base. That of a full pipeline is independent of it.
     Result<std::string> duplicate(const std::string& source);
-    /// `followers` are from variantsNamedAfter(), and get the same new start.
+    /// A material goes by the name of its first combination, which the others follow. `followers` are from
+    /// variantsNamedAfter(), and get the same new start.
     Result<> rename(const std::string& name, const std::string& newName, std::span<const std::string> followers = {});
 
-    /// Removes their variants too.
+    /// Removes their variants too. A material that keeps some of its combinations excludes the others.
     Result<> remove(std::span<const std::string> names);
 
     /// Overrides fields of a variant, or edits those of a full pipeline. One that the recipe makes from shader files
@@ -61,7 +64,13 @@ public:
 
     void removeMatrix(const MatrixEntry& matrix) { std::erase(m_recipe.matrices, matrix); }
 
-    /// Makes every full pipeline that the first of its family could derive into a variant of it. Gives their count.
+    /// Its limits join those of a budget for the same pipelines, and replace any on the same thing.
+    Result<> addBudget(const Budget& budget);
+    /// `position` counts through the limits of all the budgets.
+    void removeLimit(std::size_t position);
+
+    /// Makes every full pipeline that the first of its family could derive into a variant of it, unless it is one of a
+    /// material's combinations. Gives their count.
     Result<std::size_t> foldIntoVariants();
 
     /// Adds what it takes for the recipe to give the project's archive once a bake of `baked` has replaced its import.
@@ -69,7 +78,7 @@ public:
     [[nodiscard]] std::vector<std::string> reconcileWith(const Project& baked, const NamesInFile& names);
 
     Recipe recipe() const;
-    Result<Project> finish() const;
+    Result<Project> finish(Job* job = nullptr) const;
 
 private:
     bool isTaken(const std::string& name) const;
@@ -86,6 +95,10 @@ private:
     bool restoreCopy(const Pipeline& now, const Project& baked);
     bool addEdit(const Pipeline& now, const PipelineState& from);
     std::string importedNameOf(const std::string& name);
+    PipelineEntry* entryMaking(const std::string& name);
+    PipelineEntry& ownerOf(const Field& field, PipelineEntry& material, const std::string& name);
+    void gatherEdits(Recipe& recipe) const;
+    void dropEntriesFor(std::vector<bool> goes);
     void forgetPlaces();
     void hideGenerated(const std::string& name);
     void addRemoval(const std::string& name);
@@ -96,6 +109,7 @@ private:
     RenamedIds m_renamedIds = m_project.renamedIds();
     Presets m_presets{m_recipe};
     std::set<std::string> m_claimed;
+    std::set<std::string> m_editedMaterials;    // Some of their combinations have new edits.
     std::set<std::string> m_hiddenFromMatrices; // In case one makes them, which shows only at the end.
     std::set<std::string> m_removed{m_recipe.remove.begin(), m_recipe.remove.end()};
     EntryIndex<PipelineEntry> m_pipelines{m_recipe.pipelines};

@@ -48,6 +48,19 @@ std::string onLines(const Parts& parts, std::string_view brackets, std::size_t d
                        brackets[1]);
 }
 
+/// Nothing for an empty list.
+std::string textsJson(const Parts& texts)
+{
+    return texts.empty() ? "" : listOnOneLine(mapped(texts, quote));
+}
+
+/// A number or a boolean goes without quotes, unless it would be read back in another spelling.
+std::string scalarJson(const std::string& value)
+{
+    const auto json = nlohmann::json::parse(value, nullptr, false);
+    return (json.is_number() || json.is_boolean()) && json.dump() == value ? value : quote(value);
+}
+
 std::string valueJson(const Setting& setting)
 {
     const FieldType type = setting.field->type;
@@ -95,17 +108,16 @@ std::string defaultsJson(const PipelineEntry& defaults)
 
 std::string shaderJson(const ShaderSource& shader)
 {
-    const auto list = [](const Parts& texts) { return texts.empty() ? "" : listOnOneLine(mapped(texts, quote)); };
+    if (shader.file.empty())
+        return "null";
     Members constants;
-    for (const auto& [name, value] : shader.constants) { // A number or a boolean goes without quotes.
-        const auto json = nlohmann::json::parse(value, nullptr, false);
-        constants.add(name, json.is_number() || json.is_boolean() ? value : quote(value));
-    }
+    for (const auto& [name, value] : shader.constants)
+        constants.add(name, scalarJson(value));
     Members members;
     members.addText("file", shader.file)
         .addText("entry", shader.entry)
-        .add("defines", list(shader.defines))
-        .add("include", list(shader.include))
+        .add("defines", textsJson(shader.defines))
+        .add("include", textsJson(shader.include))
         .addText("target_env", shader.targetEnvironment)
         .add("constants", constants.onOneLine());
     return members.parts().size() > 1 ? members.onOneLine() : quote(shader.file);
@@ -119,15 +131,34 @@ std::string shadersJson(std::span<const ShaderSource> shaders)
     return members.onOneLine();
 }
 
-std::string pipelineJson(const PipelineEntry& pipeline)
+std::string exclusionJson(const Exclusion& exclusion)
 {
     Members members;
-    return addObjects(members.addText("name", pipeline.name).add("shaders", shadersJson(pipeline.shaders)), pipeline)
+    for (const auto& [name, values] : exclusion)
+        members.add(name, values.size() == 1 ? scalarJson(values[0]) : listOnOneLine(mapped(values, scalarJson)));
+    return members.onOneLine();
+}
+
+/// A material has a line for each of its members, and one for each feature, exclusion, pass and layout.
+std::string pipelineJson(const PipelineEntry& pipeline)
+{
+    Members features;
+    for (const auto& [name, values] : pipeline.features)
+        features.add(name, listOnOneLine(mapped(values, scalarJson)));
+    Members members;
+    members.addText("name", pipeline.name)
+        .add("shaders", shadersJson(pipeline.shaders))
+        .add("defines", textsJson(pipeline.defines));
+    addObjects(members, pipeline)
         .add("vertex_layout",
              pipeline.vertexLayout ? listOnOneLine(mapped(*pipeline.vertexLayout, vertexElementJson)) : "")
         .add("state", stateMembers(pipeline.state).onOneLine())
-        .addText("note", pipeline.note)
-        .onOneLine();
+        .add("features", onLines(features.parts(), "{}", 3))
+        .add("passes", onLines(mapped(pipeline.passes, pipelineJson), "[]", 3))
+        .add("layouts", onLines(mapped(pipeline.layouts, pipelineJson), "[]", 3))
+        .add("exclude", onLines(mapped(pipeline.exclusions, exclusionJson), "[]", 3))
+        .addText("note", pipeline.note);
+    return pipeline.hasAxes() ? onLines(members.parts(), "{}", 2) : members.onOneLine();
 }
 
 std::string variantJson(const VariantEntry& variant)
@@ -209,6 +240,19 @@ std::string previewJson(const PreviewEntry& preview)
     return members.addText("note", preview.note).onOneLine();
 }
 
+std::string budgetJson(const Budget& budget)
+{
+    Members limits;
+    for (const auto& [what, amount] : budget.limits)
+        limits.add(what, scalarJson(amount));
+    return Members()
+        .addText("where", budget.where)
+        .addText("against", budget.against)
+        .add("limits", limits.onOneLine())
+        .addText("note", budget.note)
+        .onOneLine();
+}
+
 } // namespace
 
 std::string formatRecipe(const Recipe& recipe)
@@ -229,7 +273,7 @@ std::string formatRecipe(const Recipe& recipe)
         .addText("compiler", recipe.hlsl.route == HlslRoute::shadercToSpirv ? "" : "dxc")
         .addText("api", recipe.hlsl.route == HlslRoute::dxcToDxil ? "d3d12" : "")
         .addText("shader_model", recipe.hlsl.shaderModel)
-        .add("dxc_options", recipe.hlsl.dxcOptions.empty() ? "" : listOnOneLine(mapped(recipe.hlsl.dxcOptions, quote)))
+        .add("dxc_options", textsJson(recipe.hlsl.dxcOptions))
         .add("defaults", defaultsJson(recipe.defaults))
         .add("presets", list(recipe.presets, presetJson))
         .add("pipelines", list(recipe.pipelines, pipelineJson))
@@ -240,7 +284,8 @@ std::string formatRecipe(const Recipe& recipe)
         .add("remove", list(recipe.remove, quote))
         .add("variants", list(recipe.variants, variantJson))
         .add("matrices", list(recipe.matrices, matrixJson))
-        .add("previews", list(recipe.previews, previewJson));
+        .add("previews", list(recipe.previews, previewJson))
+        .add("budgets", list(recipe.budgets, budgetJson));
     return onLines(members.parts(), "{}", 0) + '\n';
 }
 

@@ -8,10 +8,9 @@ namespace psokiln {
 namespace {
 
 /// Tells the full pipelines that a project imports, or copies, from those that its recipe makes.
-auto importTest(const Recipe& recipe)
+auto importTest(const Project& project)
 {
-    return
-        [made = namesIn(recipe.pipelines)](const Pipeline& it) { return !it.isVariant() && !made.contains(it.name); };
+    return [&project](const Pipeline& it) { return !it.isVariant() && !project.combinations().find(it.name); };
 }
 
 bool isSameVariant(const Archive& archive, const Pipeline& variant, const Archive& baked, const Pipeline& old)
@@ -69,7 +68,7 @@ std::vector<std::string> RecipeEditor::reconcileWith(const Project& project, con
     const auto within = [&](const Archive& archive) {
         return std::span(unshared.begin(), std::ranges::lower_bound(unshared, archive.size()));
     };
-    const auto wasImported = importTest(project.recipe());
+    const auto wasImported = importTest(project);
     std::unordered_map<PipelineId, const Pipeline*> unclaimed;
     for (const PipelineIndex index : within(baked)) {
         const Pipeline& old = baked[index];
@@ -82,7 +81,7 @@ std::vector<std::string> RecipeEditor::reconcileWith(const Project& project, con
             addRemoval(names.of(old));
     }
 
-    const auto isImported = importTest(m_project.recipe());
+    const auto isImported = importTest(m_project);
     std::vector<std::string> beyondRecipe;
     for (const PipelineIndex index : within(m_archive)) {
         const Pipeline& now = m_archive[index];

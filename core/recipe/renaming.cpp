@@ -14,7 +14,7 @@ bool RecipeEditor::isMadeByMatrix(PipelineIndex index)
 Result<> RecipeEditor::prepareRenaming(PipelineIndex index)
 {
     const std::string& name = m_archive[index].name;
-    const bool isImportedBase = !m_archive[index].isVariant() && !m_pipelines.find(name);
+    const bool isImportedBase = !m_archive[index].isVariant() && !entryMaking(name);
     if (isImportedBase) {
         if (NameEntry* named = m_names.find(name))
             named->stored = importedNameOf(name);
@@ -39,6 +39,16 @@ Result<> RecipeEditor::rename(const std::string& name, const std::string& newNam
     if (newName == name)
         return {};
     std::map<std::string, std::string> newNames{{name, newName}};
+    if (const PipelineEntry* material = entryMaking(name); material && material->name != name)
+        return fail(Code::invalidRequest,
+                    "{} is named after its material and its features. Rename \"{}\", and it follows.", name,
+                    material->name);
+    for (const Combination& each : m_project.combinations().ofMaterial(name)) {
+        if (m_archive.find(each.name) != noPipeline)
+            newNames.emplace(each.name, newName + each.name.substr(name.size()));
+    }
+    const std::vector<PipelineIndex> renamedBases =
+        mapped(newNames, [&](const auto& it) { return m_archive.find(it.first); });
     for (const std::string& follower : followers) {
         KILN_TRY(const PipelineIndex variant, m_archive.require(follower));
         if (!isMadeByMatrix(variant)) // A matrix names its variants after their base anyway.
@@ -56,8 +66,10 @@ Result<> RecipeEditor::rename(const std::string& name, const std::string& newNam
         for (auto& entry : entries)
             follow(entry.*member);
     };
-    const auto ofMatrices =
-        filtered(variantsNamedAfter(m_archive, index), [this](auto it) { return isMadeByMatrix(it); });
+    std::vector<PipelineIndex> ofMatrices;
+    for (const PipelineIndex base : renamedBases)
+        std::ranges::copy_if(variantsNamedAfter(m_archive, base), std::back_inserter(ofMatrices),
+                             [this](auto it) { return isMadeByMatrix(it); });
     followAll(m_recipe.names, &NameEntry::name);
     followAll(m_recipe.edits, &EditEntry::name);
     followAll(m_recipe.pipelines, &PipelineEntry::name);
@@ -92,6 +104,29 @@ Result<> RecipeEditor::remove(std::span<const std::string> names)
         KILN_TRY(const PipelineIndex index, m_archive.require(name));
         goes[index] = true;
     }
+    const auto isGone = [&](const Combination& it) {
+        return m_archive.find(it.name) != noPipeline && goes[m_archive.find(it.name)];
+    };
+    for (PipelineEntry& entry : m_recipe.pipelines) {
+        if (const auto members = m_project.combinations().ofMaterial(entry.name);
+            std::ranges::any_of(members, isGone) && !std::ranges::all_of(members, isGone))
+            exclude(entry, isGone);
+    }
+    std::erase_if(m_recipe.pipelines, [&](const PipelineEntry& entry) {
+        const auto members = m_project.combinations().ofMaterial(entry.name);
+        const bool isLast = !members.empty() && std::ranges::all_of(members, isGone);
+        if (isLast)
+            std::erase_if(m_recipe.previews, [&](const PreviewEntry& it) { return it.name == entry.name; });
+        return isLast;
+    });
+    forgetPlaces();
+    dropEntriesFor(std::move(goes));
+    return {};
+}
+
+/// Takes out all that refers to these pipelines and their variants, once the recipe no longer makes them itself.
+void RecipeEditor::dropEntriesFor(std::vector<bool> goes)
+{
     includeVariants(m_archive, goes);
     const auto isGone = [&](const std::string& name) {
         return m_archive.find(name) != noPipeline && goes[m_archive.find(name)];
@@ -108,13 +143,12 @@ Result<> RecipeEditor::remove(std::span<const std::string> names)
     std::erase_if(m_recipe.copies, [&](const NameEntry& copy) { return importedNames.contains(copy.name); });
     std::erase_if(m_recipe.names, entryIsGone);
     std::erase_if(m_recipe.edits, entryIsGone);
-    std::erase_if(m_recipe.pipelines, entryIsGone);
     std::erase_if(m_recipe.variants, entryIsGone);
-    std::erase_if(m_recipe.previews, entryIsGone);
+    std::erase_if(m_recipe.previews,
+                  [&](const PreviewEntry& it) { return isGone(it.name) && !m_pipelines.find(it.name); });
     for (MatrixEntry& matrix : m_recipe.matrices)
         std::erase_if(matrix.bases, isGone);
     forgetPlaces();
-    return {};
 }
 
 } // namespace psokiln

@@ -16,8 +16,9 @@ namespace {
 
 class Resolver {
 public:
-    Resolver(const Recipe& recipe, Archive imported, PipelineFactory& factory, Job& job)
-        : m_recipe(recipe), m_archive(std::move(imported)), m_factory(factory), m_job(job)
+    Resolver(const Recipe& recipe, const Combinations& combinations, Archive imported, PipelineFactory& factory,
+             Job& job)
+        : m_recipe(recipe), m_combinations(combinations), m_archive(std::move(imported)), m_factory(factory), m_job(job)
     {
     }
 
@@ -27,12 +28,7 @@ public:
         m_errors = std::move(naming.errors);
         m_missing = std::move(naming.lost);
         m_isChanged.resize(m_archive.size());
-        for (std::size_t i = 0; i < m_recipe.pipelines.size(); ++i) {
-            const PipelineEntry& entry = m_recipe.pipelines[i];
-            KILN_CHECK(m_job.advance("Creating pipelines", i, m_recipe.pipelines.size()));
-            if (const Result<> added = addPipeline(entry); !added)
-                noteFailure("Pipeline", entry.name, added.error());
-        }
+        KILN_CHECK(addPipelines());
         for (const EditEntry& edit : m_recipe.edits)
             succeeds(inContext(applyEdit(edit), fmt::format("Edit of \"{}\"", edit.name)));
         for (auto& [note, users] : m_usersOfNewer)
@@ -122,7 +118,32 @@ private:
             noteFile(index, pso::instructionsSlot(shader.stage), shader.file, m_factory.provenanceOf(m_recipe, shader));
     }
 
-    Result<> addPipeline(const PipelineEntry& entry)
+    Result<> addPipelines()
+    {
+        std::vector<PipelineEntry> entries;
+        std::vector<SharedTags> tags;
+        for (const PipelineEntry& material : m_recipe.pipelines) {
+            for (const Combination& combination : m_combinations.ofMaterial(material.name))
+                entries.push_back(m_factory.withDefinesInStages(m_recipe, entryFor(material, combination)));
+            if (material.hasAxes())
+                m_archive.knownTags.push_back({std::make_shared<Tag>(Tag{TagKind::material, material.name})});
+            tags.resize(entries.size(),
+                        material.hasAxes() ? std::make_shared<Tags>(1, m_archive.knownTags.back().tag) : nullptr);
+        }
+        for (const EditEntry& edit : m_recipe.edits) { // Their shaders compile along with the rest.
+            if (!edit.shaders.empty())
+                entries.push_back({edit.name, edit.shaders});
+        }
+        KILN_CHECK(m_factory.compileSources(m_recipe, entries, m_job));
+        for (std::size_t i = 0; i < tags.size(); ++i) {
+            KILN_CHECK(m_job.advance("Creating pipelines", i, tags.size()));
+            if (const Result<> added = addPipeline(entries[i], tags[i]); !added)
+                noteFailure("Pipeline", entries[i].name, added.error());
+        }
+        return {};
+    }
+
+    Result<> addPipeline(const PipelineEntry& entry, const SharedTags& tags)
     {
         KILN_TRY(const pso::SerializedPipeline* made, make(entry));
         const PipelineIndex index = define(entry.name);
@@ -133,7 +154,10 @@ private:
             if (made->components[slot].size != 0)
                 pipeline.components[slot] = m_archive.components.add({made->components[slot]});
         }
+        if (tags)
+            pipeline.annotations = std::make_shared<Annotations>(Annotations{tags});
         m_archive.replace(index, std::move(pipeline));
+        m_archive.addKeywords(index, keywordsOf(entry));
         noteFiles(index, entry.shaders);
         const std::string& root = entry.rootSignature.empty() ? m_recipe.defaults.rootSignature : entry.rootSignature;
         if (traits(made->manifest.api).hasRootSignature && !root.empty())
@@ -153,6 +177,7 @@ private:
                     made->components[slot].size == 0 ? noComponent : m_archive.components.add({made->components[slot]});
         }
         noteFiles(index, edit.shaders);
+        m_archive.addKeywords(index, keywordsOf({edit.name, edit.shaders}));
         return {};
     }
 
@@ -215,7 +240,7 @@ private:
             if (const PipelineIndex index = m_archive.find(variant.name); m_progress[index].pending)
                 waiting.push_back(index);
         }
-        Result<MatrixExpander> expander = MatrixExpander::of(m_recipe, m_archive, m_missing);
+        Result<MatrixExpander> expander = MatrixExpander::of(m_recipe, m_combinations, m_archive, m_missing);
         if (!succeeds(expander))
             return {};
         for (std::size_t i = 0; const MatrixEntry& matrix : m_recipe.matrices) {
@@ -402,6 +427,7 @@ private:
     }
 
     const Recipe& m_recipe;
+    const Combinations& m_combinations;
     Archive m_archive;
     PipelineFactory& m_factory;
     Job& m_job;
@@ -419,11 +445,11 @@ private:
 
 } // namespace
 
-Result<Resolved> resolve(const Recipe& recipe, const Archive& imported, PipelineFactory& factory, Job& job)
+Result<Resolved> resolve(const Recipe& recipe, const Combinations& combinations, const Archive& imported,
+                         PipelineFactory& factory, Job& job)
 {
     const auto held = factory.lock();
-    KILN_CHECK(factory.compileSources(recipe, job));
-    return Resolver(recipe, imported, factory, job).run();
+    return Resolver(recipe, combinations, imported, factory, job).run();
 }
 
 std::string whyNoTakeOver(const Archive& archive, const Pipeline& pipeline)
@@ -440,7 +466,8 @@ std::string whyNoTakeOver(const Archive& archive, const Pipeline& pipeline)
     return {};
 }
 
-bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive& trimmed)
+bool mayRemoveFirst(const Recipe& recipe, const Combinations& combinations, const Archive& imported,
+                    const Archive& trimmed)
 {
     const auto isSpared = [&](const std::string& name) {
         return imported.findByNameOrAlias(name) == noPipeline || trimmed.findByNameOrAlias(name) != noPipeline;
@@ -456,7 +483,7 @@ bool mayRemoveFirst(const Recipe& recipe, const Archive& imported, const Archive
            std::ranges::all_of(recipe.remove, isGone) && std::ranges::all_of(recipe.edits, isThere, &EditEntry::name) &&
            std::ranges::all_of(recipe.names, isSpared, &NameEntry::stored) &&
            std::ranges::all_of(recipe.names, isSpared, &NameEntry::name) &&
-           std::ranges::all_of(recipe.pipelines, isSpared, &PipelineEntry::name) &&
+           std::ranges::all_of(combinations.all(), isSpared, &Combination::name) &&
            std::ranges::all_of(recipe.variants, isSpared, &VariantEntry::name) &&
            std::ranges::all_of(recipe.variants, isSpared, &VariantEntry::base);
 }

@@ -14,7 +14,11 @@ pso::PerStage<std::optional<SourceShader>> sourcesByStage(const Project& project
         for (const ShaderSource& shader : entry ? entry->shaders : std::span<const ShaderSource>())
             sources[shader.stage] = sourceOf(project.recipe(), shader);
     };
-    add(entryOf(project, pipeline));
+    if (const Combination* combination = combinationOf(project, pipeline)) {
+        const PipelineEntry own = project.factory().withDefinesInStages(
+            project.recipe(), entryFor(*entryOf(project, pipeline), *combination));
+        add(&own);
+    }
     add(findIn(project.recipe().edits, project.archive().rootOf(pipeline).name, &EditEntry::name));
     return sources;
 }
@@ -23,8 +27,8 @@ pso::PerStage<std::optional<SourceShader>> sourcesByStage(const Project& project
 
 std::vector<Path> sourceFilesOf(const Project& project, const Pipeline& pipeline, Stage stage)
 {
-    if (const Pipeline* twin = project.lentTwinOf(pipeline))
-        return sourceFilesOf(*project.lender(), *twin, stage);
+    if (const auto twin = project.lentTwinOf(pipeline))
+        return sourceFilesOf(twin->lender, twin->pipeline, stage);
     const auto source = sourcesByStage(project, pipeline)[stage];
     const CompiledShader* compiled = source ? project.factory().compiled(*source) : nullptr;
     if (!compiled)
@@ -36,8 +40,8 @@ std::vector<Path> sourceFilesOf(const Project& project, const Pipeline& pipeline
 
 pso::PerStage<SharedBytes> namedShadersOf(const Project& project, const Pipeline& pipeline)
 {
-    if (const Pipeline* twin = project.lentTwinOf(pipeline))
-        return namedShadersOf(*project.lender(), *twin);
+    if (const auto twin = project.lentTwinOf(pipeline))
+        return namedShadersOf(twin->lender, twin->pipeline);
     const auto sources = sourcesByStage(project, pipeline);
     pso::PerStage<SharedBytes> named;
     forEachInParallel(pso::stageCount, [&](std::size_t i) {

@@ -1,5 +1,6 @@
 #include "recipe/unmatched.h"
 
+#include "analysis/keywords.h"
 #include "base/wording.h"
 #include "pso/text.h"
 #include "query/query.h"
@@ -40,6 +41,21 @@ std::string suggestionForQuery(std::string_view query, const Archive& archive)
     return {};
 }
 
+std::vector<std::string> idleFeaturesOf(const PipelineEntry& entry, const Combinations& combinations,
+                                        const Archive& archive)
+{
+    if (entry.features.empty())
+        return {};
+    std::vector<PipelineIndex> pipelines =
+        mapped(combinations.ofMaterial(entry.name), [&](const Combination& it) { return archive.find(it.name); });
+    if (std::ranges::count(pipelines, noPipeline) > 0) // The one that it would change may be among those that failed.
+        return {};
+    const auto isIdle = [&](const KeywordUse& it) {
+        return findIn(entry.features, it.name, &Feature::name) && !it.changesCode(archive);
+    };
+    return mapped(filtered(keywordUses(archive, pipelines), isIdle), &KeywordUse::name);
+}
+
 } // namespace
 
 std::vector<std::string> unmatchedRemovals(const Recipe& recipe, const Archive& imported, const Resolved& resolved)
@@ -51,7 +67,8 @@ std::vector<std::string> unmatchedRemovals(const Recipe& recipe, const Archive& 
     });
 }
 
-std::vector<Finding> unmatchedEntries(const Recipe& recipe, const Archive& imported, const Resolved& resolved)
+std::vector<Finding> unmatchedEntries(const Recipe& recipe, const Combinations& combinations, const Archive& imported,
+                                      const Resolved& resolved)
 {
     std::vector<Finding> warnings;
     const auto warn = [&](std::string message) { warnings.push_back({Code::unmatchedEntry, std::move(message)}); };
@@ -74,9 +91,14 @@ std::vector<Finding> unmatchedEntries(const Recipe& recipe, const Archive& impor
                          i++ < mostSuggestions ? suggestionForQuery(*matrix.where, resolved.archive) : ""));
     }
     for (std::size_t i = 0; const PreviewEntry& preview : recipe.previews) {
-        if (resolved.archive.find(preview.name) == noPipeline)
+        if (resolved.archive.find(preview.name) == noPipeline && combinations.ofMaterial(preview.name).empty())
             warn(fmt::format("\"previews\" has \"{}\", which is no pipeline.{}", preview.name,
                              i++ < mostSuggestions ? didYouMean(preview.name, allNamesOf(resolved.archive)) : ""));
+    }
+    for (const PipelineEntry& entry : recipe.pipelines) {
+        for (const std::string& feature : idleFeaturesOf(entry, combinations, resolved.archive))
+            warn(fmt::format("The feature {} of \"{}\" never changes the code, so it only adds names.", feature,
+                             entry.name));
     }
     return warnings;
 }

@@ -8,6 +8,11 @@ void Report::say(std::string sentence, Form forms)
         add(Sentence{std::move(sentence)}, forms);
 }
 
+void Report::add(Part part, Form forms)
+{
+    m_parts.emplace_back(std::move(part), forms);
+}
+
 void Report::noteDamage(const Archive& input)
 {
     if (!anyErrors(input.findings))

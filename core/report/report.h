@@ -48,7 +48,7 @@ public:
         say(fmt::format(sentence, std::forward<First>(first), std::forward<Rest>(rest)...));
     }
     void set(std::string key, Json value) { add(Member{std::move(key), std::move(value)}, forPrograms); }
-    void add(Part part, Form forms = forPeople | forPrograms) { m_parts.emplace_back(std::move(part), forms); }
+    void add(Part part, Form forms = forPeople | forPrograms);
     /// Damage in an input makes any answer about it doubtful, so it becomes a complaint.
     void noteDamage(const Archive& input);
 

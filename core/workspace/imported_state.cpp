@@ -2,6 +2,7 @@
 
 #include "model/combine.h"
 #include "recipe/entry_index.h"
+#include "recipe/features.h"
 
 #include <unordered_set>
 
@@ -9,10 +10,13 @@ namespace psokiln {
 namespace {
 
 /// The pipelines that a recipe defines or removes.
-std::unordered_set<std::string_view> namesDecidedBy(const Recipe& recipe)
+std::unordered_set<std::string> namesDecidedBy(const Recipe& recipe)
 {
-    auto names = namesIn(recipe.pipelines, recipe.variants);
-    names.insert(recipe.remove.begin(), recipe.remove.end());
+    std::unordered_set<std::string> names(recipe.remove.begin(), recipe.remove.end());
+    for (const VariantEntry& variant : recipe.variants)
+        names.insert(variant.name);
+    for (const PipelineEntry& entry : recipe.pipelines)
+        std::ranges::move(namesMadeBy(entry), std::inserter(names, names.end()));
     return names;
 }
 
@@ -40,7 +44,7 @@ private:
     std::unordered_map<std::string_view, const Settings*> m_edits;
 };
 
-VariantEntry entryFor(const Archive& imported, const Pipeline& variant)
+VariantEntry variantEntryOf(const Archive& imported, const Pipeline& variant)
 {
     return {variant.name, imported[variant.base].name, {}, settingsOf(imported.overrides(variant))};
 }
@@ -81,7 +85,7 @@ void addVariants(Recipe& state, const Archive& imported, const Recipe& edited, c
         includeVariants(imported, isRemoved);
     for (PipelineIndex i = 0; i < isRemoved.size(); ++i) {
         if (isRemoved[i] && imported[i].isVariant() && !done.contains(imported[i].name))
-            state.variants.push_back(entryFor(imported, imported[i]));
+            state.variants.push_back(variantEntryOf(imported, imported[i]));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "workspace/recipe_merge.h"
 
 #include "model/combine.h"
+#include "recipe/features.h"
 
 #include <functional>
 #include <unordered_set>
@@ -47,10 +48,16 @@ const std::string& keyOf(const Entry& entry)
     return entry.name;
 }
 
+const PipelineEntry* makerOf(const Recipe& recipe, const std::string& name)
+{
+    return findIf(recipe.pipelines, [&](const PipelineEntry& it) {
+        return name.starts_with(it.name) && std::ranges::count(namesMadeBy(it), name) > 0;
+    });
+}
+
 bool defines(const Recipe& recipe, const std::string& name)
 {
-    return std::ranges::count(recipe.pipelines, name, &PipelineEntry::name) > 0 ||
-           std::ranges::count(recipe.variants, name, &VariantEntry::name) > 0;
+    return makerOf(recipe, name) || std::ranges::count(recipe.variants, name, &VariantEntry::name) > 0;
 }
 
 class RecipeMerger {
@@ -81,7 +88,8 @@ public:
                     .hlsl = value(all[&Recipe::hlsl], "the compiler"),
                     .preference = value(all[&Recipe::preference], "the import to prefer"),
                     .copies = entries(all[&Recipe::copies], "the copy of"),
-                    .storedAs = all.theirs->storedAs};
+                    .storedAs = all.theirs->storedAs,
+                    .budgets = value(all[&Recipe::budgets], "the budgets")};
         // These are only places to look, so the two sides cannot disagree.
         for (const auto& [name, ours] : all.ours->storedAs) {
             std::vector<std::string>& both = m_merged.storedAs[name];
@@ -263,6 +271,13 @@ private:
 
     PipelineEntry fields(const Versions<PipelineEntry>& it, const std::string& owner)
     {
+        // Exclusions name the values of the other three, so a blend of two sides' might name what is gone.
+        const auto axesIn = [](const PipelineEntry* of) {
+            return std::tuple(of->features, of->exclusions, of->passes, of->layouts);
+        };
+        const std::array axes{axesIn(it.base), axesIn(it.ours), axesIn(it.theirs)};
+        auto [features, exclusions, passes, layouts] = value(
+            Versions<decltype(axes)::value_type>{axes.data(), &axes[1], &axes[2]}, "the features and passes", owner);
         return {it.theirs->name,
                 value(it[&PipelineEntry::shaders], "the shaders", owner),
                 value(it[&PipelineEntry::rootSignature], "the root signature", owner),
@@ -272,7 +287,12 @@ private:
                 value(it[&PipelineEntry::note], "the note", owner),
                 value(it[&PipelineEntry::arrayCount], "the array count", owner),
                 value(it[&PipelineEntry::pass], "the pass", owner),
-                value(it[&PipelineEntry::dynamic], "the dynamic state", owner)};
+                value(it[&PipelineEntry::dynamic], "the dynamic state", owner),
+                value(it[&PipelineEntry::defines], "the defines", owner),
+                std::move(features),
+                std::move(exclusions),
+                std::move(passes),
+                std::move(layouts)};
     }
 
     /// One side made a pipeline, and the other a variant of the same name.
@@ -315,7 +335,8 @@ private:
     {
         std::unordered_set<std::string> lost(m_merged.remove.begin(), m_merged.remove.end());
         const auto forEachName = [](const Recipe& recipe, const auto& visit) {
-            std::ranges::for_each(recipe.pipelines, visit, &PipelineEntry::name);
+            for (const PipelineEntry& entry : recipe.pipelines)
+                std::ranges::for_each(namesMadeBy(entry), visit);
             std::ranges::for_each(recipe.variants, visit, &VariantEntry::name);
             std::ranges::for_each(recipe.names, visit, &NameEntry::name);
         };
@@ -341,7 +362,10 @@ private:
     void restore(const std::string& name)
     {
         const auto isIt = [&](const auto& entry) { return entry.name == name; };
-        std::ranges::copy_if(winner().pipelines, std::back_inserter(m_merged.pipelines), isIt);
+        if (const PipelineEntry* maker = makerOf(winner(), name)) {
+            std::erase_if(m_merged.pipelines, [&](const PipelineEntry& it) { return it.name == maker->name; });
+            m_merged.pipelines.push_back(*maker);
+        }
         std::ranges::copy_if(winner().variants, std::back_inserter(m_merged.variants), isIt);
         const auto named = std::ranges::find_if(winner().names, isIt);
         const std::string& stored = named == winner().names.end() ? name : named->stored;

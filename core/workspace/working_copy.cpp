@@ -23,7 +23,7 @@ tl::unexpected<Error> needsRebakeFirst(std::span<const std::string> pipelines)
                 listed(pipelines));
 }
 
-/// No archive holds notes, presets or previews.
+/// No archive holds notes, presets, previews or budgets.
 std::multiset<std::string_view> notesIn(const Recipe& recipe)
 {
     std::multiset<std::string_view> notes;
@@ -129,7 +129,7 @@ bool WorkingCopy::hasEditsInNoFile() const
     return isUnsaved() &&
            (!recipePath().empty() || needsRebake() || !m_wasRebakedHere || recipe.presets != m_onDisk->presets ||
             likeRecipeFile({.folder = recipe.folder, .previews = recipe.previews}).previews != m_onDisk->previews ||
-            notesIn(recipe) != notesIn(*m_onDisk));
+            !recipe.budgets.empty() || notesIn(recipe) != notesIn(*m_onDisk));
 }
 
 FileVersions WorkingCopy::files() const
@@ -311,7 +311,7 @@ Result<Reloaded> WorkingCopy::reload(std::optional<Side> winner, const Path& ign
 
     KILN_TRY(next.m_project, Project::ofImports(*next.m_onDisk, Access::copy, job));
     next.m_project.continueFrom(m_project);
-    if (m_project.lender())
+    if (!m_project.lenders().empty())
         findLender(next.m_project, job);
     next.m_replacedImport.reset();
     next.m_written = {};
@@ -400,12 +400,14 @@ void WorkingCopy::noteBaked(const WorkingCopy& baked, const BakeResult& report)
 void findLender(Project& project, Job& job)
 {
     const std::vector<SourceFile>& files = project.imported().files;
-    const Path path = project.recipeFile().path.empty() && files.size() == 1 ? recipeBakingTo(files[0].path) : Path();
+    const Path path = project.recipeFile().path.empty() && project.lenders().empty() && files.size() == 1
+                          ? recipeBakingTo(files[0].path)
+                          : Path();
     if (const auto recipe = path.empty() ? Recipe() : readRecipeFile(path).value_or(Recipe());
-        recipe.pipelines.empty() && recipe.previews.empty())
+        recipe.pipelines.empty() && recipe.previews.empty() && std::ranges::none_of(recipe.importPaths(), isRecipePath))
         return;
     if (auto lender = Project::open(std::array{path}, Access::copy, job, {.toleratesErrors = true}))
-        project.setLender(std::make_shared<Project>(std::move(*lender)));
+        project.addLender(std::make_shared<Project>(std::move(*lender)));
 }
 
 Path recipeBakingTo(const Path& archive)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bake/bake.h"
+#include "bake/budget_check.h"
 #include "recipe/project.h"
 #include "workspace/recipe_merge.h"
 
@@ -45,6 +46,8 @@ public:
 
     bool isUnsaved() const { return !isCurrent(m_saved); }
     bool needsRebake() const { return !bakesAs(m_baked); }
+    /// What the output held when it was last read or written. Null if there is none.
+    const std::shared_ptr<const Archive>& bakedArchive() const { return m_bakedArchive; }
     /// True if a rebake would add or change this pipeline of the project.
     bool isUnbaked(const Pipeline& pipeline) const;
     /// True if closing would lose something.
@@ -118,6 +121,12 @@ private:
     std::shared_ptr<const ReplacedImport> m_replacedImport;
     int m_reloads = 0;
 };
+
+/// Growth counts from its last bake, unless a budget names an earlier archive.
+inline BudgetOptions budgetOptionsOf(const WorkingCopy& copy)
+{
+    return {.against = copy.output()};
+}
 
 /// A recipe in the folder of an archive that bakes to it. Empty if there is none.
 Path recipeBakingTo(const Path& archive);

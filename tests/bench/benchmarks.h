@@ -51,6 +51,7 @@ std::filesystem::path writeManyVariants(const test::Scratch& scratch, int count)
 void faultCampaign();
 void diagnosisGrowth();
 void previewLatency();
+void savingWithFeatures();
 void galleryFilling();
 void previewCoverage();
 void engineSide();
@@ -60,6 +61,7 @@ void ownFormat();
 void pastFourGibibytes();
 void againstFossilize();
 void recipesAndRules();
+void bakingFeatures();
 void unrealAtScale();
 void growthOfMatching();
 void ownContainers();

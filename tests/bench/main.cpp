@@ -26,25 +26,15 @@ try {
     const Application application(argc, argv);
     const QStringList chosen = QCoreApplication::arguments().mid(1);
     const std::pair<const char*, void (*)()> benchmarks[] = {
-        {"faults", faultCampaign},
-        {"diagnosis", diagnosisGrowth},
-        {"coverage", previewCoverage},
-        {"engine", engineSide},
-        {"scale", ownFormat},
-        {"huge", pastFourGibibytes},
-        {"fossilize", againstFossilize},
-        {"recipes", recipesAndRules},
-        {"unreal", unrealAtScale},
-        {"loading", loadingOnGpu},
-        {"adoption", describingAndLoading},
+        {"faults", faultCampaign},       {"diagnosis", diagnosisGrowth}, {"coverage", previewCoverage},
+        {"engine", engineSide},          {"scale", ownFormat},           {"huge", pastFourGibibytes},
+        {"fossilize", againstFossilize}, {"recipes", recipesAndRules},   {"features", bakingFeatures},
+        {"unreal", unrealAtScale},       {"loading", loadingOnGpu},      {"adoption", describingAndLoading},
         {"growth", growthOfMatching},
 #ifdef KILN_WINDOW
-        {"window", windowAtScale},
-        {"capture", windowOnCapture},
-        {"editing", windowOnRecipe},
-        {"containers", ownContainers},
-        {"preview", previewLatency},
-        {"gallery", galleryFilling},
+        {"window", windowAtScale},       {"capture", windowOnCapture},   {"editing", windowOnRecipe},
+        {"containers", ownContainers},   {"preview", previewLatency},    {"gallery", galleryFilling},
+        {"saving", savingWithFeatures},
 #endif
     };
     for (const auto& [name, run] : benchmarks) {

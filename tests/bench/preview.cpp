@@ -96,4 +96,44 @@ void previewLatency()
                 {"A saved source, over twice glslc and ten orbit steps", saved / (2 * compiler + 10 * orbit), 1}});
 }
 
+void savingWithFeatures()
+{
+    qputenv("MESA_SHADER_CACHE_DISABLE", "true");
+    const Scratch scratch;
+    qputenv("PSOKILN_CACHE", toUtf8(scratch / "cache").c_str());
+    scratch.copyFolder(sample(""));
+    const std::string source =
+        pso::replaced(pso::asText(contentOf(scratch / "shaders/surface.hlsl")), "tap < 4", "tap < TAPS");
+    int saves = 0;
+    const auto save = [&](int) {
+        scratch.write("shaders/surface.hlsl",
+                      pso::replaced(source, "lerp(0.04,", fmt::format("lerp(0.{:03} + 0.001 * SHEEN,", ++saves)));
+    };
+    const auto untilPicture = [&](int sheens, int taps) {
+        save(0);
+        Recipe recipe = must(readRecipeFile(scratch / "emberfall.pso.json"));
+        recipe = {.defaults = recipe.defaults, .pipelines = {recipe.pipelines[0]}, .previews = {recipe.previews[0]}};
+        const auto from = [](int first, int count) {
+            return mapped(std::views::iota(first, first + count), [](int it) { return std::to_string(it); });
+        };
+        recipe.pipelines[0].features = {{"SHEEN", from(1, sheens)}, {"TAPS", from(4, taps)}};
+        WindowDriver user;
+        user.open(scratch.write("rock.pso.json", formatRecipe(recipe)));
+        untilDrawn(user, 1, [&](int) { user.showPage(PageId::variant); });
+        std::vector<double> times;
+        for (int turn = 0; turn < 9; ++turn) {
+            times.push_back(untilDrawn(user, 1, save));
+            while (user.document().freshPart())
+                QTest::qWait(20);
+        }
+        std::ranges::sort(times);
+        return times[times.size() / 2];
+    };
+    const double one = untilPicture(1, 1);
+    const double hundred = untilPicture(25, 4);
+    fmt::print("A saved source shows after {:.0f} ms with one combination, and after {:.0f} ms with 100.\n\n", one,
+               hundred);
+    printGoals({{"A saved source until its picture, with 100 combinations over one", hundred / one, 1.1}});
+}
+
 } // namespace psokiln::bench

@@ -24,7 +24,7 @@ private Q_SLOTS:
         WindowDriver user;
         WindowDriver::clickButton(user.window(), "openSample");
         user.waitUntilIdle();
-        QCOMPARE(user.text("Health"), "61 pipelines, ready to bake");
+        QCOMPARE(user.text("Health"), "66 pipelines, ready to bake");
 
         user.press(QKeySequence("Ctrl+W"));
         auto& recent = user.find<QListWidget>("Recent files");

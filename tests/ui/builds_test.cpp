@@ -31,7 +31,7 @@ private Q_SLOTS:
         user.pickFile(scratch.write("capture.psoa", m_later));
         user.chooseMenu({"compareArchive"});
         QTRY_VERIFY(user.text("Builds summary").startsWith("0 added, 1 removed, 0 changed"));
-        user.find<QTabBar>("Comparisons").setCurrentIndex(2);
+        user.find<QTabBar>("Comparisons").setCurrentIndex(3);
         WindowDriver::clickButton(user.window(), "swapBuilds");
         QCOMPARE(user.text("Compared builds"), "Shipped: small.psoa (this tab)\nNeeded by: capture.psoa");
         QTRY_COMPARE(WindowDriver::leaves(user.find<QAbstractItemView>("Causes of misses")),
@@ -55,7 +55,7 @@ private Q_SLOTS:
         user.click(tabs, user.rowOf(tabs, "small.psoa"));
         QTRY_VERIFY(user.text("Builds summary").startsWith("2 added"));
 
-        user.find<QTabBar>("Comparisons").setCurrentIndex(2);
+        user.find<QTabBar>("Comparisons").setCurrentIndex(3);
         const auto& misses = user.find<QAbstractItemView>("Misses");
         QCOMPARE(WindowDriver::leaves(misses).size(), 2);
         auto& causes = user.find<QAbstractItemView>("Causes of misses");

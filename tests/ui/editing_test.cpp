@@ -134,9 +134,9 @@ private Q_SLOTS:
             WindowDriver::clickButton(dialog, "accept");
         });
         user.press(QKeySequence("Ctrl+M"));
-        QCOMPARE(user.archive().size(), 181U);
+        QCOMPARE(user.archive().size(), 186U);
         user.press(QKeySequence::Undo);
-        QCOMPARE(user.archive().size(), 61U);
+        QCOMPARE(user.archive().size(), 66U);
         user.press(QKeySequence("Ctrl+Y"));
         user.pickFile(scratch / "matrix.pso.json");
         user.press(QKeySequence::Save);
@@ -146,7 +146,7 @@ private Q_SLOTS:
         QVERIFY(user.document().recipe().variants.empty());
         user.press(QKeySequence("Ctrl+B"));
         const Archive baked = openFile(path);
-        QCOMPARE(baked.size(), 181U);
+        QCOMPARE(baked.size(), 186U);
         QCOMPARE(Sharing(baked).totals(ComponentKind::shader).bytes, shaderBytes);
     }
 

@@ -92,27 +92,33 @@ private Q_SLOTS:
         QTRY_VERIFY(user.find<QFrame>("Preview error").isHidden());
     }
 
-    void aNewProjectTakesTheChosenCompiler()
+    void dxcIsOfferedOnlyWhereItIsFound()
     {
         const Scratch scratch;
         scratch.copyFolder(testData("preview"));
+        const QByteArray realDxc = qgetenv("PSOKILN_DXC");
         qputenv("PSOKILN_DXC", "nowhere");
         WindowDriver user;
         user.onDialog([&](QWidget& dialog) {
-            auto& compiler = user.find<QComboBox>("HLSL compiler", &dialog);
-            QTest::keyClick(&compiler, Qt::Key_End);
-            QCOMPARE(compiler.currentText(), "DXC, for Direct3D 12");
-            WindowDriver::clickButton(dialog, "accept");
-        });
-        user.onDialog([&](QWidget& dialog) {
-            QVERIFY(
-                static_cast<ui::Banner&>(user.find<QFrame>("Pipeline error", &dialog)).text().contains("needs DXC"));
-            QTest::keyClick(&user.find<QComboBox>("HLSL compiler", &dialog), Qt::Key_Home);
+            const auto& compiler = user.find<QComboBox>("HLSL compiler", &dialog);
+            QTRY_VERIFY(user.find<QWidget>("findDxc", &dialog).isVisible());
+            user.pickFile(scratch / "frame.hlsli");
+            WindowDriver::clickButton(dialog, "findDxc");
+            QTRY_VERIFY(static_cast<ui::Banner&>(user.find<QFrame>("Pipeline error", &dialog))
+                            .text()
+                            .contains("is not DXC's library"));
+            QCOMPARE(compiler.count(), 1);
+            if (!realDxc.isEmpty()) {
+                user.pickFile(pathOf(realDxc));
+                WindowDriver::clickButton(dialog, "findDxc");
+                QTRY_COMPARE_WITH_TIMEOUT(compiler.currentText(), "DXC, for Vulkan", patience);
+            }
             WindowDriver::clickButton(dialog, "accept");
         });
         user.open(scratch / "lava.hlsl");
-        qunsetenv("PSOKILN_DXC");
-        QCOMPARE(user.document().title(), "lava.pso.json");
+        qputenv("PSOKILN_DXC", realDxc);
+        QCOMPARE(user.document().recipe().hlsl.route,
+                 realDxc.isEmpty() ? HlslRoute::shadercToSpirv : HlslRoute::dxcToSpirv);
     }
 
     void aSavedSourceReachesThePictureOrShowsItsError()
@@ -192,10 +198,10 @@ private Q_SLOTS:
         user.open(testData("v1/small.psoa"));
         user.showPage(PageId::shader);
         auto& tabs = user.find<QTabWidget>("Shader details");
-        QTest::mouseClick(tabs.tabBar(), Qt::LeftButton, {}, tabs.tabBar()->tabRect(tabs.count() - 1).center());
+        QTest::mouseClick(tabs.tabBar(), Qt::LeftButton, {}, tabs.tabBar()->tabRect(4).center());
         QTest::keyClick(&user.find<QComboBox>("Target"), Qt::Key_Down);
         QTRY_VERIFY_WITH_TIMEOUT(user.text("Cost status").contains("Mesa's compiler"), patience);
-        const QStringList registers = WindowDriver::leaves(user.find<QAbstractItemView>("All shaders"), 4);
+        const QStringList registers = WindowDriver::leaves(user.find<QAbstractItemView>("All shaders"), 6);
         QVERIFY(!registers.isEmpty());
         QVERIFY(std::ranges::all_of(registers, [](const QString& it) { return it.toInt() > 0; }));
     }

@@ -20,6 +20,11 @@ try {
     user.open(sample("emberfall.pso.json"));
     QTest::qWait(4000); // For the whole gallery.
     save("overview.png");
+    user.select("opaque/cliff+MOSS");
+    user.find<QTabWidget>("Inspector tabs").setCurrentIndex(2);
+    save("features.png");
+    user.find<QTabWidget>("Inspector tabs").setCurrentIndex(0);
+    user.select("opaque/rock");
     user.showPage(PageId::sharing);
     save("sharing.png");
     user.showPage(PageId::causes);
@@ -41,7 +46,7 @@ try {
     user.chooseMenu({"compareArchive"});
     QTest::qWait(500);
     auto& groups = user.find<QAbstractItemView>("Changed groups");
-    user.click(groups, user.rowOf(groups, "surface.hlsl:triplanar"));
+    user.click(groups, user.rowOf(groups, "cliff"));
     auto& changes = user.find<QAbstractItemView>("Changes");
     user.click(changes, changes.model()->index(0, 0));
     save("builds.png");

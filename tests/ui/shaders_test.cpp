@@ -92,7 +92,8 @@ private Q_SLOTS:
         QVERIFY(!pipelineOf(user.archive(), "panel/variant").isVariant());
         user.showPage(PageId::shader);
         QVERIFY(!user.find<QWidget>("Occupancy").parentWidget()->isHidden());
-        QVERIFY(WindowDriver::leaves(user.find<QAbstractItemView>("All shaders"), 4).front().toInt() > 0);
+        user.find<QTabWidget>("Shader details").setCurrentIndex(4);
+        QTRY_VERIFY(WindowDriver::leaves(user.find<QAbstractItemView>("All shaders"), 6).front().toInt() > 0);
     }
 };
 

@@ -108,6 +108,7 @@ const Pipeline* Document::currentPipeline() const
 void Document::show(SnapshotPtr snapshot, const std::vector<PipelineId>& selected)
 {
     m_snapshot = std::move(snapshot);
+    m_freshPart.reset();
     m_findings = archive().findings;
     m_findings.insert(m_findings.end(), m_staleness.begin(), m_staleness.end());
     m_findings.insert(m_findings.end(), m_refusals.begin(), m_refusals.end());
@@ -141,6 +142,12 @@ void Document::setCompileErrors(std::vector<SourceMessage> errors)
     m_compileErrors = std::move(errors);
     watchFiles();
     Q_EMIT compileErrorsChanged();
+}
+
+void Document::setFreshPart(Project part)
+{
+    m_freshPart = std::move(part);
+    Q_EMIT freshPartChanged();
 }
 
 void Document::checkDisk()

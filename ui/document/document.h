@@ -114,6 +114,11 @@ public:
     const std::vector<SourceMessage>& compileErrors() const { return m_compileErrors; }
     void setCompileErrors(std::vector<SourceMessage> errors);
 
+    /// Some pipelines from sources that are newer than the snapshot's, until that next changes. They are only for
+    /// drawing.
+    const std::optional<Project>& freshPart() const { return m_freshPart; }
+    void setFreshPart(Project part);
+
 Q_SIGNALS:
     void changed();
     void fileStateChanged();
@@ -123,6 +128,7 @@ Q_SIGNALS:
     void changedOnDisk(const psokiln::DiskChanges& changes);
     void reloaded();
     void compileErrorsChanged();
+    void freshPartChanged();
     void failed(const psokiln::Error& error);
     /// `details` go only to the log.
     void succeeded(const QString& message, const QString& details = {});
@@ -155,6 +161,7 @@ private:
     std::vector<Path> m_dumps;
     std::vector<Finding> m_findings;
     std::vector<SourceMessage> m_compileErrors;
+    std::optional<Project> m_freshPart;
     DiskWatcher m_watcher;
     QUndoStack m_undoStack;
     EditQueue m_edits{this};

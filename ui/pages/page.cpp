@@ -18,11 +18,14 @@ Page::Page(Document& document) : m_document(document)
         m_calculation.abandon();
     });
     connect(&m_calculation, &Calculation::failed, &document, &Document::failed);
-    connect(&document.selection(), &Selection::changed, this, [this] {
-        m_selectionIsStale = true;
-        if (isVisible())
-            catchUp();
-    });
+    connect(&document.selection(), &Selection::changed, this, &Page::refresh);
+}
+
+void Page::refresh()
+{
+    m_selectionIsStale = true;
+    if (isVisible())
+        catchUp();
 }
 
 void Page::saveReport()
@@ -53,9 +56,8 @@ void Page::changeEvent(QEvent* event)
 {
     if (event->type() != QEvent::PaletteChange) // Charts hold their colours.
         return;
-    m_archiveIsStale = m_selectionIsStale = true;
-    if (isVisible())
-        catchUp();
+    m_archiveIsStale = true;
+    refresh();
 }
 
 void Page::catchUp()

@@ -30,6 +30,8 @@ protected:
     const Project& project() const { return m_document.snapshot()->project; }
     virtual void showArchive() {}
     virtual void showSelection() {} ///< Also called after showArchive().
+    /// Shows the selection again, now or when it comes into sight.
+    void refresh();
 
     void showEvent(QShowEvent* /*event*/) override { catchUp(); }
     void changeEvent(QEvent* event) override;

@@ -5,6 +5,7 @@
 #include "ui/pages/builds/archive_comparison.h"
 #include "ui/pages/builds/builds_page.h"
 #include "ui/pages/causes/causes_page.h"
+#include "ui/pages/inspector/features_pane.h"
 #include "ui/pages/inspector/inspector_pane.h"
 #include "ui/pages/integrity/integrity_page.h"
 #include "ui/pages/list/pipeline_pane.h"
@@ -77,8 +78,7 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
     connect(&m_document->selection(), &Selection::componentChosen, this, [this] {
         const bool isShader =
             m_document->archive().components[m_document->selection().component()].kind == ComponentKind::shader;
-        if (const auto page = static_cast<PageId>(m_pages->currentIndex());
-            page != PageId::integrity && !(page == PageId::shader && isShader))
+        if (const PageId page = currentPage(); page != PageId::integrity && !(page == PageId::shader && isShader))
             showPage(PageId::sharing);
     });
 }
@@ -106,6 +106,8 @@ bool DocumentView::buildNextPage()
             findChild<CausesPage*>()->showAxis(axis);
         });
         connect(overview, &OverviewPage::materialOpened, this, [this] { showPage(PageId::variant); });
+        connect(overview, &OverviewPage::budgetsWanted, this,
+                [this] { showBuildsPage().showPart(BuildsPage::Part::budgets); });
         m_pages->addTab(overview, tr("Overview"));
         return true;
     }
@@ -149,13 +151,16 @@ void DocumentView::buildInspector()
     m_inspector->setDocumentMode(true);
     m_inspector->addTab(new InspectorPane(*m_document, m_actions), tr("State"));
     m_inspector->addTab(m_material, tr("Material"));
+    auto* features = new FeaturesPane(*m_document);
+    connect(features, &FeaturesPane::changeWanted, this, &DocumentView::featuresWanted);
+    m_inspector->addTab(features, tr("Features"));
     addDock(DockId::inspector, tr("Inspector"), m_inspector);
     connect(m_inspector, &QTabWidget::currentChanged, m_pages, [this] {
         if (m_inspector->currentWidget() == m_material)
             showPage(PageId::variant);
     });
     connect(m_pages, &QTabWidget::currentChanged, m_inspector, [this](int page) {
-        if (page != static_cast<int>(PageId::variant))
+        if (page != static_cast<int>(PageId::variant) && m_inspector->currentWidget() == m_material)
             m_inspector->setCurrentIndex(0);
     });
 }
@@ -276,6 +281,11 @@ bool DocumentView::hasPage(PageId page) const
     return holdsPipelines() || page == PageId::overview || page == PageId::integrity;
 }
 
+DocumentView::PageId DocumentView::currentPage() const
+{
+    return static_cast<PageId>(m_pages->currentIndex());
+}
+
 void DocumentView::showPage(PageId page)
 {
     m_pages->setCurrentIndex(static_cast<int>(page));
@@ -334,7 +344,7 @@ void DocumentView::compareWithArchive()
 void DocumentView::saveLayout() const
 {
     QVariantMap view = m_pipelines->saveState();
-    view["page"] = savedPageNumbers[static_cast<PageId>(m_pages->currentIndex())];
+    view["page"] = savedPageNumbers[currentPage()];
     saveViewOf(m_document->paths().front(), view);
     if (m_hasBeenShown && m_putAway.isEmpty())
         QSettings().setValue(docksKey, m_frame->saveState());

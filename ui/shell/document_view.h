@@ -40,6 +40,7 @@ public:
 
     /// Saves the report of the page that is in front.
     void saveReport();
+    PageId currentPage() const;
     void showPage(PageId page);
     void showDock(DockId dock);
     void toggleDock(DockId dock);
@@ -55,6 +56,7 @@ public:
     void saveLayout() const;
 
 Q_SIGNALS:
+    void featuresWanted(const psokiln::PipelineEntry& earlier, const psokiln::PipelineEntry& entry);
     void openingWanted(const psokiln::Path& path);
     void docksChanged();
 

@@ -14,6 +14,7 @@
 #include "ui/shell/commands/gpu_commands.h"
 #include "ui/shell/commands/pipeline_commands.h"
 #include "ui/shell/commands/reload_commands.h"
+#include "ui/shell/dialogs/pipeline_dialog.h"
 #include "ui/shell/menus.h"
 #include "ui/shell/opening_pane.h"
 #include "ui/shell/recovery_banner.h"
@@ -80,6 +81,7 @@ MainWindow::MainWindow()
 {
     m_tasks.waitForDialogs();
     commands::restoreGpuChoice();
+    restoreDxcChoice();
     m_documents->setDocumentMode(true);
     m_documents->setTabsClosable(true);
     m_documents->setMovable(true);
@@ -300,6 +302,8 @@ void MainWindow::add(DocumentView* view)
 {
     connect(&view->document(), &Document::changedOnDisk, this,
             [this, view](const DiskChanges& changes) { commands::followChangeOnDisk(*view, m_tasks, changes); });
+    connect(view, &DocumentView::featuresWanted, view,
+            std::bind_front(commands::changeFeatures, std::ref(*view), std::ref(m_tasks)));
     connect(&view->document(), &Document::fileStateChanged, this, &MainWindow::refresh);
     connect(&view->document().selection(), &Selection::changed, this, &MainWindow::refresh);
     connect(&view->document().undoStack(), &QUndoStack::indexChanged, this, &MainWindow::refresh);

@@ -68,8 +68,10 @@ MachineStage describe(const Device& device, const vk::PipelineExecutableInfoKHR&
     for (const auto& statistic : device->getPipelineExecutableStatisticsKHR(executable, device.extensionFunctions()))
         numbers[statistic.name] = static_cast<std::uint32_t>(statistic.value.u64);
     MachineStage stage;
-    for (const auto& [name, pattern] : statisticFields)
-        stage.statistics[pattern] = numbers[name];
+    for (const auto& [name, pattern] : statisticFields) {
+        if (numbers.contains(name))
+            stage.statistics[pattern] = numbers[name];
+    }
     if (wantsListing)
         stage.listing = listingOf(device, executable);
     else

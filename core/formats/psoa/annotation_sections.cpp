@@ -33,6 +33,43 @@ void readUsage(Bytes section, Archive& holder, AnnotationsByName& byName)
     }
 }
 
+/// The pipeline's own copy of what it has so far, which others may share.
+Annotations& ownAnnotations(AnnotationsByName& byName, std::string_view name)
+{
+    const auto own = std::make_shared<Annotations>(byName[name] ? *byName[name] : Annotations());
+    byName[name] = own;
+    return *own;
+}
+
+void readKeywords(Bytes section, AnnotationsByName& byName)
+{
+    for (pso::ByteReader in(section); in.remaining() > sizeof(ContentId);) {
+        const std::string_view name = in.text();
+        std::vector<std::string> keywords;
+        for (std::uint32_t left = in.u32(); left > 0 && in.ok(); --left)
+            keywords.emplace_back(in.text());
+        sortUnique(keywords);
+        if (in.ok())
+            ownAnnotations(byName, name).keywords = std::move(keywords);
+    }
+}
+
+Blob encodeKeywords(const Archive& archive)
+{
+    Blob section;
+    for (pso::ByteWriter out(section); const Pipeline& pipeline : archive.pipelines()) {
+        if (pipeline.defines().empty())
+            continue;
+        out.text(pipeline.name);
+        out.u32(static_cast<std::uint32_t>(pipeline.defines().size()));
+        for (const std::string& keyword : pipeline.defines())
+            out.text(keyword);
+    }
+    if (!section.empty())
+        pso::ByteWriter(section).u64(static_cast<std::uint64_t>(pso::contentId(section)));
+    return section;
+}
+
 void readOwnSources(Bytes section, AnnotationsByName& byName)
 {
     std::unordered_map<std::string_view, decltype(Annotations::sources)> sources;
@@ -42,11 +79,8 @@ void readOwnSources(Bytes section, AnnotationsByName& byName)
         if (const std::string_view source = in.text(); in.ok() && slot < pso::slotCount)
             sources[name].emplace_back(static_cast<Slot>(slot), source);
     }
-    for (auto& [name, own] : sources) {
-        const auto annotations = std::make_shared<Annotations>(byName[name] ? *byName[name] : Annotations());
-        annotations->sources = std::move(own);
-        byName[name] = annotations;
-    }
+    for (auto& [name, own] : sources)
+        ownAnnotations(byName, name).sources = std::move(own);
 }
 
 } // namespace
@@ -74,9 +108,16 @@ std::vector<pso::OptionalSection> encodeAnnotations(const Archive& archive)
 
     std::vector<pso::OptionalSection> sections{
         {std::string(layout::tags::sources), SharedBytes(std::move(sources))},
-        {std::string(layout::tags::usage), SharedBytes(pso::encodeUsage(usage))}};
+        {std::string(layout::tags::usage), SharedBytes(pso::encodeUsage(usage))},
+        {std::string(layout::tags::keywords), SharedBytes(encodeKeywords(archive))}};
     std::erase_if(sections, [](const pso::OptionalSection& section) { return section.bytes.empty(); });
     return sections;
+}
+
+bool areSoundKeywords(Bytes section)
+{
+    const std::size_t size = section.size() - std::min(section.size(), sizeof(ContentId));
+    return ContentId{pso::ByteReader(section, size).u64()} == pso::contentId(section.first(size));
 }
 
 PipelineSink withAnnotations(const CheckedFile& file, Archive& holder, PipelineSink sink)
@@ -84,6 +125,7 @@ PipelineSink withAnnotations(const CheckedFile& file, Archive& holder, PipelineS
     AnnotationsByName byName;
     readUsage(soundSection(file, layout::tags::usage), holder, byName);
     readOwnSources(soundSection(file, layout::tags::sources), byName);
+    readKeywords(soundSection(file, layout::tags::keywords), byName);
     if (byName.empty())
         return sink;
     return [byName = std::move(byName), sink = std::move(sink)](const Archive& withComponents, const Block& block,

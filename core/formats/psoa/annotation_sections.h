@@ -13,4 +13,7 @@ std::vector<pso::OptionalSection> encodeAnnotations(const Archive& archive);
 /// none.
 PipelineSink withAnnotations(const CheckedFile& file, Archive& holder, PipelineSink sink);
 
+/// The section of keywords ends in the id of the rest, which can confirm a repair that its CRC suggests.
+bool areSoundKeywords(Bytes section);
+
 } // namespace psokiln::psoa

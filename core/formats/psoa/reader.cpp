@@ -17,6 +17,7 @@ struct SectionName {
 
 constexpr SectionName sectionNames[] = {{tags::driverCache, "Driver's cache", "the driver's cache"},
                                         {tags::sources, "Names of sources", "the names of sources"},
+                                        {tags::keywords, "Keywords", "the keywords"},
                                         {tags::usage, "Tags and use counts", "the tags and use counts"}};
 constexpr SectionName laterSection{"", "Section of a later version", "a section of a later version"};
 
@@ -44,7 +45,10 @@ std::vector<pso::OptionalSection> readOtherSections(CheckedFile& file, DamageLog
         const SectionName* named = findIn(sectionNames, section.tag, &SectionName::tag);
         addRegion(place, (named ? *named : laterSection).label);
         const auto what = [&] { return std::string((named ? *named : laterSection).inSentence); };
-        const auto confirm = [&](Bytes trial) { return isCache && pso::DriverCache::decode({nullptr, trial}); };
+        const auto confirm = [&](Bytes trial) {
+            return section.tag == tags::keywords ? areSoundKeywords(trial)
+                                                 : isCache && pso::DriverCache::decode({nullptr, trial});
+        };
         const std::size_t known = log.size();
         const auto taken = file.take(place, section.crc, what, confirm);
         if (!taken.bytes && isCache && file.holds(place)) { // A sound one is full of zeros, so they tell nothing.
@@ -54,7 +58,7 @@ std::vector<pso::OptionalSection> readOtherSections(CheckedFile& file, DamageLog
                      .place = place,
                      .advice = "Repair the file, which leaves the cache out, and bake with --driver-cache again."});
         }
-        if (!taken.bytes || section.tag == tags::sources)
+        if (!taken.bytes || section.tag == tags::sources || section.tag == tags::keywords)
             continue;
         if (section.tag == tags::usage && pso::decodeUsage(taken.bytes->view())) {
             holder.onlyInItsFormat.emplace_back("Tags and use counts are left out.");

@@ -1,5 +1,6 @@
 #include "pso/text.h"
 #include "shader/compile/compiler.h"
+#include "shader/compile/dxc_choice.h"
 #include "shader/read/d3d_container.h"
 
 namespace psokiln {
@@ -75,7 +76,7 @@ const Compiler dxcCompiler{"dxc", preprocessingWithDxc, compileWithDxc};
 
 Result<std::string> disassembleWithDxc(Bytes dxil)
 {
-    Worker worker(QProcessEnvironment::systemEnvironment(), compilerGuest);
+    Worker worker(compilerEnvironment(), compilerGuest);
     const CompilerRequest request{.task = CompilerRequest::Task::disassemble, .bytecode = SharedBytes::copyOf(dxil)};
     KILN_TRY(const CompilerReply reply, worker.ask<CompilerReply>(dxcCompiler.operation, request));
     if (!reply.complaint.empty())

@@ -1,6 +1,7 @@
 #include "shader/compile/dxc_library.h"
 
 #include "base/lists.h"
+#include "shader/compile/dxc_choice.h"
 #include "shader/compile/dxc_interfaces.h"
 
 #include <QDir>
@@ -13,8 +14,8 @@ namespace {
 /// Best first. A bare name is looked for as the system does: beside the program, and on its search path.
 QStringList placesOfDxc()
 {
-    if (!qEnvironmentVariableIsEmpty("PSOKILN_DXC"))
-        return {qEnvironmentVariable("PSOKILN_DXC")};
+    if (!qEnvironmentVariableIsEmpty(dxcVariable))
+        return {qEnvironmentVariable(dxcVariable)};
     QStringList places{"dxcompiler"};
     if (const QString sdk = qEnvironmentVariable("VULKAN_SDK"); !sdk.isEmpty())
         places << sdk + (isWindows ? "/Bin/dxcompiler" : "/lib/dxcompiler");
@@ -38,7 +39,7 @@ Result<dxc::CreateInstance> loadDxc()
         if (const QFunctionPointer create = QLibrary::resolve(place, "DxcCreateInstance"))
             return reinterpret_cast<dxc::CreateInstance>(create);
     }
-    if (!qEnvironmentVariableIsEmpty("PSOKILN_DXC"))
+    if (!qEnvironmentVariableIsEmpty(dxcVariable))
         return fail(Code::unavailable, "This needs DXC, and PSOKILN_DXC names {}, which is not its library.",
                     placesOfDxc().front().toStdString());
     return fail(Code::unavailable, "This needs DXC, Microsoft's shader compiler. Install the Windows SDK or the Vulkan "

@@ -75,6 +75,10 @@ Result<MachineCode> MachineCompiler::compile(const MachineRequest& request, bool
         KILN_TRY(code, m_worker.ask<MachineCode>("compile", message, &m_job));
         cache.store(key, *code);
     }
+    for (MachineStage& stage : *code) {
+        if (!m_target.countsSgprs)
+            stage.statistics.erase("stage.#.sgprs");
+    }
     return std::move(*code);
 }
 

@@ -11,12 +11,13 @@ struct MachineTarget {
     std::string_view label;
     const char* family; ///< The chip that RADV is told to stand in for.
     bool hasListing;
+    bool countsSgprs; ///< RDNA gives every wave the same 128, whatever its shader needs.
 };
 
 inline constexpr std::array<MachineTarget, 3> machineTargets{{
-    {"amd-gfx7", "AMD GFX7 (the Xbox One's generation)", "bonaire", false},
-    {"amd-gfx8", "AMD GFX8", "polaris10", true},
-    {"amd-gfx10.3", "AMD GFX10.3", "navi21", true},
+    {"amd-gfx7", "AMD GFX7 (the Xbox One's generation)", "bonaire", false, true},
+    {"amd-gfx8", "AMD GFX8", "polaris10", true, true},
+    {"amd-gfx10.3", "AMD GFX10.3", "navi21", true, false},
 }};
 
 /// Fails with the names of all targets.

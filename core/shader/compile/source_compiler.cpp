@@ -1,8 +1,12 @@
 #include "shader/compile/source_compiler.h"
 
 #include "base/disk_cache.h"
+#include "base/lists.h"
+#include "base/wording.h"
 #include "pso/text.h"
 #include "shader/compile/compiler.h"
+#include "shader/compile/dxc_choice.h"
+#include "shader/compile/source_outline.h"
 
 #include <QRegularExpression>
 
@@ -10,6 +14,15 @@
 #include <unordered_map>
 
 namespace psokiln {
+
+struct CachedShader {
+    std::vector<Path> places; ///< Where the compiler looked, from the shader's folder.
+    ContentId fingerprint{};
+    SharedBytes bytecode;
+    std::vector<std::uint32_t> fixedLocations;
+};
+KILN_RECORD(CachedShader, places, fingerprint, bytecode, fixedLocations);
+
 namespace {
 
 const Compiler& compilerFor(const SourceShader& shader)
@@ -25,11 +38,11 @@ SourceShader withAbsolutePaths(SourceShader shader)
     return shader;
 }
 
-CompiledShader compiledFrom(const CompilerReply& reply, const std::string& version)
+CompiledShader compiledFrom(SharedBytes bytecode, std::span<const SourceLookup> lookups, const std::string& version)
 {
-    CompiledShader compiled{.bytecode = reply.output, .compiler = version.substr(0, version.find('\n'))};
+    CompiledShader compiled{.bytecode = std::move(bytecode), .compiler = version.substr(0, version.find('\n'))};
     std::vector<ContentId> texts;
-    for (const auto& [path, text] : reply.lookups) {
+    for (const auto& [path, text] : lookups) {
         if (text) {
             compiled.sources.push_back(path);
             texts.push_back(*text);
@@ -37,6 +50,23 @@ CompiledShader compiledFrom(const CompilerReply& reply, const std::string& versi
     }
     compiled.sourceId = pso::contentIdOf(texts);
     return compiled;
+}
+
+/// Stands for all in these files that the compiled code depends on. Mostly that is neither comments nor paths.
+ContentId fingerprintOf(const SourceShader& shader, SourceFiles& files)
+{
+    static const QRegularExpression debugOption(R"((^| )[-/](Z[is]|fspv-debug))");
+    static const QRegularExpression seesPlaces(R"(__LINE__|__FILE__|include ?["<]([/\\]|\w:))");
+    bool isLiteral = QString::fromStdString(joined(shader.hlsl.dxcOptions, " ")).contains(debugOption) ||
+                     QString::fromStdString(joined(shader.defines, " ")).contains(seesPlaces);
+    const std::vector<SourceLookup> lookups = files.lookups();
+    std::vector<ContentId> parts;
+    for (const SourceLookup& lookup : lookups) {
+        const std::string code = lookup.text ? codeOf(**files.read(lookup.path)) : "";
+        isLiteral = isLiteral || QString::fromStdString(code).contains(seesPlaces);
+        parts.push_back(lookup.text ? pso::contentId(pso::asBytes(code)) : ContentId());
+    }
+    return isLiteral ? pso::contentId(toBytes(lookups)) : pso::contentIdOf(parts);
 }
 
 Result<> checkLanguage(const SourceShader& shader)
@@ -96,7 +126,7 @@ std::vector<SourceMessage> sourceMessagesIn(const Error& error)
 }
 
 SourceCompiler::SourceCompiler(const Job* job, SourceTexts texts)
-    : m_job(job), m_texts(std::move(texts)), m_worker(QProcessEnvironment::systemEnvironment(), compilerGuest)
+    : m_job(job), m_texts(std::move(texts)), m_worker(compilerEnvironment(), compilerGuest)
 {
 }
 
@@ -109,7 +139,7 @@ Result<CompilerReply> SourceCompiler::ask(const Compiler& compiler, CompilerRequ
         return CompilerReply{.complaint = reply.error().message};
     // A file that was saved meanwhile is noted as one that has changed since, whichever version the compiler read.
     for (const SourceLookup& lookup : reply ? std::span(reply->lookups) : std::span<SourceLookup>()) {
-        if (!areCurrent({&lookup, 1}))
+        if (SourceFiles files(m_texts); !areCurrent({&lookup, 1}, files))
             m_filesRead.add({lookup.path, FileKind::other, FileStamp()});
     }
     return reply;
@@ -130,9 +160,8 @@ Result<std::string> SourceCompiler::versionOf(const Compiler& compiler)
 }
 
 /// True if a compiler would find the same now. If so, the places count as read.
-bool SourceCompiler::areCurrent(std::span<const SourceLookup> lookups)
+bool SourceCompiler::areCurrent(std::span<const SourceLookup> lookups, SourceFiles& files)
 {
-    SourceFiles files(m_texts);
     FileVersions versions;
     for (const SourceLookup& lookup : lookups) {
         versions.add(FileVersion::current(lookup.path, FileKind::other));
@@ -186,27 +215,47 @@ Result<std::string> SourceCompiler::preprocess(const SourceShader& shader)
 Result<CompiledShader> SourceCompiler::compile(const SourceShader& shader)
 {
     m_filesRead.add(FileVersion::current(shader.file, FileKind::other));
-    KILN_CHECK(SourceFiles(m_texts).require(absolutePath(shader.file)));
+    SourceFiles own(m_texts);
+    KILN_TRY(const std::string* text, own.require(absolutePath(shader.file)));
     KILN_CHECK(checkLanguage(shader));
     const Compiler& compiler = compilerFor(shader);
     KILN_TRY(const std::string version, versionOf(compiler));
 
-    using Entry = std::pair<CompilerReply, std::vector<std::uint32_t>>;
-    const std::tuple key(std::string(KILN_VERSION), version, withAbsolutePaths(shader));
+    // The cache knows paths only from the shader's folder, so it still serves a project that has moved.
+    const Path folder = absolutePath(shader.file).parent_path();
+    const auto fromFolder = std::bind_front(relativePath, folder);
+    SourceShader movable = shader;
+    movable.file = shader.file.filename();
+    movable.includeFolders = mapped(shader.includeFolders, fromFolder);
+    const std::tuple key(std::string(KILN_VERSION), version, movable,
+                         pso::contentId(pso::asBytes(codeOf(*text)))); // Many projects have a "common.hlsl".
     const DiskCache cache("shaders");
-    if (const auto known = cache.find<Entry>(key); known && areCurrent(known->first.lookups)) {
-        CompiledShader cached = compiledFrom(known->first, version);
-        cached.wasCached = true;
-        cached.fixedLocations = FixedLocations(known->second.begin(), known->second.end());
-        return cached;
+    if (const auto known = cache.find<CachedShader>(key)) {
+        SourceFiles files(m_texts);
+        FileVersions versions;
+        const auto isReadable = [&](const Path& place) {
+            const FileVersion file = FileVersion::current(resolvedPath(folder, place), FileKind::other);
+            versions.add(file);
+            return files.read(file.path).has_value();
+        };
+        if (std::ranges::all_of(known->places, isReadable) && fingerprintOf(shader, files) == known->fingerprint) {
+            m_filesRead.add(versions);
+            CompiledShader cached = compiledFrom(known->bytecode, files.lookups(), version);
+            cached.wasCached = true;
+            cached.fixedLocations = FixedLocations(known->fixedLocations.begin(), known->fixedLocations.end());
+            return cached;
+        }
     }
 
     KILN_TRY(const CompilerReply reply,
              compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler)));
-    CompiledShader fresh = compiledFrom(reply, version);
+    CompiledShader fresh = compiledFrom(reply.output, reply.lookups, version);
     KILN_TRY(fresh.fixedLocations, findFixedLocations(shader, reply));
-    if (areCurrent(reply.lookups)) // Never cache locations from a later version of the source.
-        cache.store(key, std::pair(reply, fresh.fixedLocations));
+    if (SourceFiles files(m_texts); areCurrent(reply.lookups, files)) // Never cache code under a later source.
+        cache.store(key, CachedShader{mapped(mapped(reply.lookups, &SourceLookup::path), fromFolder),
+                                      fingerprintOf(shader, files),
+                                      reply.output,
+                                      {fresh.fixedLocations.begin(), fresh.fixedLocations.end()}});
     return fresh;
 }
 

@@ -76,7 +76,7 @@ public:
     /// It stops when the job is cancelled. With `texts`, it compiles those in place of the files on disk.
     explicit SourceCompiler(const Job* job = nullptr, SourceTexts texts = {});
 
-    /// Compiles unless the cache has a result for the very same sources. An error gives the file and the line.
+    /// Compiles unless the cache has a result for the same code. An error gives the file and the line.
     Result<CompiledShader> compile(const SourceShader& shader);
     /// The text that the compiler sees, without comments, macros or includes.
     Result<std::string> preprocess(const SourceShader& shader);
@@ -87,7 +87,7 @@ private:
     Result<CompilerReply> ask(const Compiler& compiler, CompilerRequest request);
     Result<std::string> versionOf(const Compiler& compiler);
     Result<FixedLocations> findFixedLocations(SourceShader shader, const CompilerReply& compiled);
-    bool areCurrent(std::span<const SourceLookup> lookups);
+    bool areCurrent(std::span<const SourceLookup> lookups, SourceFiles& files);
 
     const Job* m_job;
     SourceTexts m_texts;

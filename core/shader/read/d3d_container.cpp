@@ -116,4 +116,22 @@ Blob rootSignatureContainer(Bytes payload)
     return container;
 }
 
+Bytes dxbcCodeOf(Bytes container)
+{
+    const Bytes extended = pso::containerPart(container, "SHEX");
+    return extended.empty() ? pso::containerPart(container, "SHDR") : extended;
+}
+
+void forEachDxbcInstruction(Bytes code, const std::function<void(std::uint32_t, Bytes)>& visit)
+{
+    constexpr std::uint32_t customData = 53;
+    for (std::uint64_t at = 8, words = 1; at < code.size() && words > 0; at += 4 * words) {
+        pso::ByteReader in(code, at);
+        const std::uint32_t token = in.u32();
+        const std::uint32_t opcode = token & 0x7ff;
+        words = opcode == customData ? in.u32() : (token >> 24) & 0x7f;
+        visit(opcode, code.subspan(at));
+    }
+}
+
 } // namespace psokiln

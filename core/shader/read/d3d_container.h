@@ -2,6 +2,8 @@
 
 #include "model/vocabulary.h"
 
+#include <functional>
+
 namespace psokiln {
 
 enum class DigestStatus : std::uint8_t { retail, debug, notSigned, bypass, mismatch };
@@ -16,5 +18,10 @@ Blob withRetailDigest(Bytes container);
 /// Empty if there is none.
 Blob embeddedRootSignature(Bytes shader);
 Blob rootSignatureContainer(Bytes payload);
+
+/// The part of a container that holds DXBC code. Empty for DXIL.
+Bytes dxbcCodeOf(Bytes container);
+/// Calls `visit` with each opcode, and with the code from that instruction on.
+void forEachDxbcInstruction(Bytes code, const std::function<void(std::uint32_t opcode, Bytes rest)>& visit);
 
 } // namespace psokiln

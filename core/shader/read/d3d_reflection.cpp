@@ -78,7 +78,6 @@ Primitive tessellatorOutput(std::uint32_t number)
 /// The declarations in the code itself, since the reflection part is often stripped.
 void readDeclarations(Bytes code, Reflection& result)
 {
-    constexpr std::uint32_t customData = 53;
     constexpr std::uint32_t inputPrimitive = 93;
     constexpr std::uint32_t inputControlPoints = 147;
     constexpr std::uint32_t outputControlPoints = 148;
@@ -86,15 +85,10 @@ void readDeclarations(Bytes code, Reflection& result)
     constexpr std::uint32_t outputPrimitive = 151;
     constexpr std::uint32_t threadGroup = 155;
     const bool hasSpaces = (wordAt(code, 0) & 0xff) >= 0x51;
-    for (std::uint64_t at = 2, length = 1; 4 * at < code.size() && length > 0; at += length) {
-        const std::uint32_t token = wordAt(code, at);
-        const std::uint32_t opcode = token & 0x7ff;
-        length = opcode == customData ? wordAt(code, at + 1) : (token >> 24) & 0x7f;
-        const std::uint32_t value = (token >> 11) & 0x3f;
+    forEachDxbcInstruction(code, [&](std::uint32_t opcode, Bytes rest) {
+        const std::uint32_t value = (wordAt(rest, 0) >> 11) & 0x3f;
         switch (opcode) {
-        case threadGroup:
-            result.threadGroup = {wordAt(code, at + 1), wordAt(code, at + 2), wordAt(code, at + 3)};
-            break;
+        case threadGroup: result.threadGroup = {wordAt(rest, 1), wordAt(rest, 2), wordAt(rest, 3)}; break;
         case inputControlPoints: result.controlPointsIn = value; break;
         case outputControlPoints: result.controlPointsOut = value; break;
         case domain: result.domain = value; break;
@@ -103,14 +97,14 @@ void readDeclarations(Bytes code, Reflection& result)
         default: break;
         }
         if (const auto registers = declaredClass(opcode); registers && hasSpaces) {
-            const std::uint32_t first = wordAt(code, at + 3);
-            const std::uint32_t last = wordAt(code, at + 4);
-            result.resources.push_back({registers, wordAt(code, at + length - 1), first,
+            const std::uint32_t first = wordAt(rest, 3);
+            const std::uint32_t last = wordAt(rest, 4);
+            result.resources.push_back({registers, wordAt(rest, ((wordAt(rest, 0) >> 24) & 0x7f) - 1), first,
                                         last == Resource::unbounded ? last : last - first + 1});
         } else if (registers) {
-            result.resources.push_back({registers, 0, wordAt(code, at + 2)});
+            result.resources.push_back({registers, 0, wordAt(rest, 2)});
         }
-    }
+    });
 }
 
 void readValidationPart(Bytes part, std::uint32_t kind, Reflection& result)
@@ -154,8 +148,7 @@ Reflection reflectContainer(Bytes container)
                                                         "",   "",   "",   "",   "",   "ms", "as"};
     constexpr std::uint64_t heapIndexingFeatures = 0x600'0000;
     const Bytes dxil = containerPart(container, "DXIL");
-    const Bytes extended = containerPart(container, "SHEX");
-    const Bytes code = !dxil.empty() ? dxil : !extended.empty() ? extended : containerPart(container, "SHDR");
+    const Bytes code = dxil.empty() ? dxbcCodeOf(container) : dxil;
     const std::uint32_t version = wordAt(code, 0);
     const std::uint32_t kind = version >> 16;
 

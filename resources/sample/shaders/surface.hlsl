@@ -1,4 +1,4 @@
-// Pixel shaders for lit surfaces.
+// Pixel shaders for lit surfaces. MOSS, SNOW and WET are the features of the cliff.
 #include "common.hlsli"
 
 Texture2D shadowMap : register(t2);
@@ -56,7 +56,22 @@ float4 triplanar(Surface surface) : SV_Target
     float3 albedo = baseMap.Sample(linearSampler, at.yz).rgb * weights.x
                   + baseMap.Sample(linearSampler, at.xz).rgb * weights.y
                   + baseMap.Sample(linearSampler, at.xy).rgb * weights.z;
-    return float4(shade(surface, albedo / dot(weights, 1), bumped(surface, at.xz)), 1);
+    albedo /= dot(weights, 1);
+    float3 normal = bumped(surface, at.xz);
+#ifdef MOSS
+    float patches = baseMap.Sample(linearSampler, at.xy * 1.7 + at.z).g;
+    albedo = lerp(albedo, float3(0.07, 0.2, 0.02), smoothstep(0.1, 0.5, patches - 0.4 * normal.y + 0.15));
+#endif
+#ifdef SNOW
+    albedo = lerp(albedo, float3(0.75, 0.85, 1), smoothstep(0.25, 0.5, normal.y));
+#endif
+#ifdef WET
+    float3 mirrored = reflect(normalize(surface.worldPosition - cameraPosition), normal);
+    float3 glint = sunColor * pow(saturate(dot(mirrored, sunDirection)), 40);
+    return float4(shade(surface, albedo * 0.35, normal) + 0.6 * glint, 1);
+#else
+    return float4(shade(surface, albedo, normal), 1);
+#endif
 }
 
 float4 emissive(Surface surface) : SV_Target

@@ -167,7 +167,7 @@ private Q_SLOTS:
                     continue;
                 PipelineFactory factory;
                 Job job;
-                const Resolved plain = must(resolve(editor.recipe(), opened.imported(), factory, job));
+                const Resolved plain = must(resolve(editor.recipe(), {}, opened.imported(), factory, job));
                 const Result<Project> quick = editor.finish();
                 QCOMPARE(errorOf(quick).toStdString(), plain.errors.empty() ? "" : plain.errors.front().message);
                 QVERIFY(!quick || areAlike(quick->archive(), plain.archive));
@@ -206,9 +206,9 @@ private Q_SLOTS:
         const Recipe recipe{.remove = {imported[1].name}};
         PipelineFactory factory;
         Job job;
-        const Archive trimmed = must(resolve(recipe, imported, factory, job)).archive;
+        const Archive trimmed = must(resolve(recipe, {}, imported, factory, job)).archive;
         QVERIFY(trimmed.find(imported[5].name) != noPipeline);
-        QVERIFY(!mayRemoveFirst(recipe, imported, trimmed));
+        QVERIFY(!mayRemoveFirst(recipe, {}, imported, trimmed));
     }
 
     void usersAreRightWhereAPipelineListsAComponentTwice()

@@ -32,7 +32,7 @@ private Q_SLOTS:
     {
         REQUIRE_LINUX("RADV");
         const QJsonValue first = bake({"--target", "amd-gfx8"}).json();
-        QCOMPARE(first["compiled_shaders"].toArray().size(), 31);
+        QCOMPARE(first["compiled_shaders"].toArray().size(), 36);
         QCOMPARE(bake({"--target", "amd-gfx8"}).json()["compiled_shaders"], QJsonArray());
 
         edit("shaders/sprite.hlsl", "* 400", "* 300"); // In the function "soft".
@@ -56,7 +56,7 @@ private Q_SLOTS:
         for (const auto* input : {"more\\ shaders/tint.hlsli", "common.hlsli", "emberfall.pso.json"})
             QVERIFY2(rule.find(input) != std::string::npos, input);
 
-        m_project->write("more shaders/tint.hlsli", "// Still nothing.");
+        m_project->write("more shaders/tint.hlsli", "#define EXTRA 1");
         QCOMPARE(bake().json()["compiled_shaders"].toArray().size(), 3);
     }
 

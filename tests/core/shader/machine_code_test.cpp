@@ -99,7 +99,7 @@ private Q_SLOTS:
                     archive.components[archive[index].components[pso::instructionsSlot(stage)]].bytes();
                 const std::string hex = fmt::format(
                     "{:#x}",
-                    fmt::join(code.view().first(*statistic(archive, archive[index], stage, "stage.#.code_bytes")),
+                    fmt::join(code.view().first(statisticsOf(archive, archive[index], stage).at("stage.#.code_bytes")),
                               " "));
                 const auto listing = must(Program{{"llvm-mc-14", "llvm-mc"}, "llvm"}.run(
                     {"--disassemble", "-arch=amdgcn", "-mcpu=gfx803"}, pso::asBytes(hex)));
@@ -107,7 +107,7 @@ private Q_SLOTS:
                 // Later drivers align loops with s_nop, after they have counted.
                 const QString text = QString::fromStdString(listing.standard);
                 const qsizetype decoded = text.count('\n') - 1;
-                const qsizetype counted = *statistic(archive, archive[index], stage, "stage.#.instructions");
+                const qsizetype counted = statisticsOf(archive, archive[index], stage).at("stage.#.instructions");
                 QVERIFY(counted <= decoded);
                 QVERIFY(counted >= decoded - text.count("s_nop"));
             }

@@ -11,6 +11,7 @@
 #include "ui/support/theme.h"
 #include "ui/widgets/item_view.h"
 #include "ui/widgets/prompts.h"
+#include "ui/widgets/shader_table.h"
 
 #include <QLabel>
 #include <QPushButton>
@@ -54,13 +55,21 @@ ArchiveComparison::ArchiveComparison(Document& document, const Actions& actions)
       m_code(named(tr("Replaced code"), new ShaderDiff)),
       m_sizes(named(tr("Size changes"),
                     new TableView({tr("Kind"), tr("Earlier"), tr("Later"), tr("To download")}, {0, 13, 13, 18}))),
+      m_costs(named(tr("Changed costs"), new ShaderTable(tr("No shader was replaced.")))),
       m_coverage(new CoverageView(document))
 {
     auto* browse = withName("chooseArchive", new QPushButton(icon("open"), tr("Choose a file…")));
     auto* swap = withName("swapBuilds", new QPushButton(tr("Swap")));
     auto* another = withName("compareWithAnother", new QPushButton(tr("Choose another…")));
+    QLabel* costStatus = named(tr("Changed costs status"), plainLabel());
+    connect(m_costs, &ShaderTable::statusChanged, costStatus, &QLabel::setText);
+    connect(m_costs, &ShaderTable::stageChosen, this, [this](const StageUse& use) {
+        if (m_comparison && m_comparison->later == m_document.snapshot())
+            selection().selectPipeline(use.pipeline);
+    });
     for (QWidget* part : std::initializer_list<QWidget*>{
-             m_changes, splitter(Qt::Vertical, {{m_sizes, 35}, {m_shaders, 25}, {m_code, 40}}), m_coverage})
+             m_changes, splitter(Qt::Vertical, {{m_sizes, 35}, {m_shaders, 25}, {m_code, 40}}),
+             widgetWith(column({{m_costs, 1}, costStatus})), m_coverage})
         m_parts->addWidget(part);
     m_stack->addWidget(
         widgetWith(column({titleLabel(tr("Compare with another build")),
@@ -187,6 +196,10 @@ void ArchiveComparison::present(const BuildComparisonPtr& comparison)
     m_changes->present(comparison);
     m_coverage->present(comparison);
     listSizes();
+    m_costs->showShaders({comparison->later, comparison->earlier->project.sharedArchive(),
+                          commonTargetOf(comparison->earlier->archive(), comparison->later->archive()), [comparison] {
+                              return mapped(comparison->diff.shaders, &ArchiveDiff::ShaderChange::example);
+                          }});
     m_parts->setEnabled(true);
     m_parts->show();
     showPart(static_cast<Part>(m_parts->currentIndex()));

@@ -12,6 +12,7 @@ namespace psokiln::ui {
 class ChangesView;
 class CoverageView;
 class ShaderDiff;
+class ShaderTable;
 class TableView;
 
 /// This document against another archive: what changed from the earlier to the later, and what the earlier lacks.
@@ -19,7 +20,7 @@ class ArchiveComparison : public Page {
     Q_OBJECT
 
 public:
-    enum class Part : std::uint8_t { changes, patchSize, cacheMisses };
+    enum class Part : std::uint8_t { changes, patchSize, shaderCost, cacheMisses };
 
     ArchiveComparison(Document& document, const Actions& actions);
 
@@ -50,6 +51,7 @@ private:
     TableView* m_shaders;
     ShaderDiff* m_code;
     TableView* m_sizes;
+    ShaderTable* m_costs;
     CoverageView* m_coverage;
     QList<QPointer<Document>> m_offered;
     QString m_otherTitle;

@@ -2,6 +2,7 @@
 
 #include "formats/format.h"
 #include "ui/pages/builds/archive_comparison.h"
+#include "ui/pages/builds/budgets_page.h"
 #include "ui/pages/builds/misses_page.h"
 #include "ui/support/layouts.h"
 #include "ui/support/theme.h"
@@ -19,18 +20,21 @@ BuildsPage::BuildsPage(Document& document, const Actions& actions)
     auto* stack = new QStackedWidget;
     stack->addWidget(m_builds);
     stack->addWidget(m_misses);
-    for (const QString& caption : {tr("Changes"), tr("Patch size"), tr("Cache misses"), tr("Misses in a log")})
+    stack->addWidget(new BudgetsPage(document));
+    for (const QString& caption :
+         {tr("Changes"), tr("Patch size"), tr("Shader cost"), tr("Cache misses"), tr("Misses in a log"), tr("Budgets")})
         m_parts->addTab(caption);
     m_parts->setTabVisible(static_cast<int>(Part::loggedMisses), usualFormatOf(document.archive()).missesIn != nullptr);
+    m_parts->setTabVisible(static_cast<int>(Part::shaderCost), !document.archive().capabilities().lacksShaderCode());
     m_parts->setExpanding(false);
     setLayout(column({row({m_parts}, spacing::tight), {stack, 1}}));
     layout()->setSpacing(0);
 
     connect(m_parts, &QTabBar::currentChanged, this, [this, stack](int index) {
-        const bool isOfLog = static_cast<Part>(index) == Part::loggedMisses;
-        if (!isOfLog)
+        const auto part = static_cast<Part>(index);
+        if (part < Part::loggedMisses)
             m_builds->showPart(static_cast<ArchiveComparison::Part>(index));
-        stack->setCurrentIndex(isOfLog ? 1 : 0);
+        stack->setCurrentIndex(part == Part::budgets ? 2 : part == Part::loggedMisses ? 1 : 0);
     });
 }
 

@@ -11,12 +11,12 @@ namespace psokiln::ui {
 class ArchiveComparison;
 class MissesPage;
 
-/// This document against another build, a recording, or an engine's log.
+/// This document against another build, a recording, an engine's log, or its budgets.
 class BuildsPage : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Part : std::uint8_t { changes, patchSize, cacheMisses, loggedMisses };
+    enum class Part : std::uint8_t { changes, patchSize, shaderCost, cacheMisses, loggedMisses, budgets };
 
     BuildsPage(Document& document, const Actions& actions);
 

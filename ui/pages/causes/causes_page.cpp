@@ -2,7 +2,9 @@
 
 #include "analysis/cause_text.h"
 #include "base/wording.h"
+#include "compare/changes.h"
 #include "operations/causes.h"
+#include "recipe/authored_fields.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
 #include "ui/support/theme.h"
@@ -12,6 +14,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
+#include <QPushButton>
 #include <QToolButton>
 
 namespace psokiln::ui {
@@ -34,6 +37,13 @@ struct CausesPage::Ranked {
             narrow(levels[i], columns[i], scope[i]);
         ranking = analysis.rank(pipelines);
         causes = ranking.significant();
+        keywords = keywordUses(archive, pipelines);
+        for (const PipelineIndex each :
+             snapshot->project.combinations().multiplied() > 0 ? pipelines : std::vector<PipelineIndex>()) {
+            if (const Combination* combination = combinationOf(snapshot->project, archive[each]))
+                materials.push_back(combination->material);
+        }
+        sortUnique(materials);
     }
 
     void narrow(Level& level, const Column& column, const std::optional<std::string>& wanted)
@@ -64,6 +74,8 @@ struct CausesPage::Ranked {
     std::array<Level, 2> levels;
     CauseRanking ranking;
     std::vector<const Cause*> causes;
+    std::vector<KeywordUse> keywords;
+    std::vector<std::string> materials; ///< The recipe's entries that make these pipelines, in order.
 };
 
 struct CausesPage::Detail {
@@ -80,8 +92,11 @@ CausesPage::CausesPage(Document& document, const Actions& actions)
       m_causes(named(tr("Causes"), new TableView({tr("Cause"), tr("Values"), tr("Pipelines saved"), tr("Time saved")},
                                                  {0, 9, 20, 15}))),
       m_advice(named(tr("Advice"), plainLabel())),
-      m_values(named(tr("Cause values"), new TableView({tr("Its values"), tr("Pipelines")}, {0, 15})))
+      m_values(named(tr("Cause values"), new TableView({tr("Its values"), tr("Pipelines")}, {0, 15}))),
+      m_cut(withName("cutFeature", new QPushButton))
 {
+    m_cut->hide();
+    connect(m_cut, &QPushButton::clicked, this, &CausesPage::cut);
     m_exact->setToolTip(asToolTip(tr("Tell pipelines apart by every stored value, even one that has no effect.")));
     m_causes->wrapText();
     m_values->wrapText();
@@ -89,7 +104,7 @@ CausesPage::CausesPage(Document& document, const Actions& actions)
     setLayout(column({m_summary,
                       row({{m_levels[0], 3}, {m_levels[1], 2}}),
                       {m_causes, 5},
-                      m_advice,
+                      row({{m_advice, 1}, m_cut}),
                       {m_values, 4},
                       row({m_exact, {}, buttonFor(actions.tryOnGpu), buttonFor(actions.saveReport)})},
                      spacing::page));
@@ -131,6 +146,7 @@ void CausesPage::showAxis(const std::string& axis)
 void CausesPage::showArchive()
 {
     m_ranked.reset();
+    m_cut->setEnabled(false);
     m_detailing.abandon();
     m_selecting.abandon();
     m_summary->setText(tr("Looking for causes…"));
@@ -173,6 +189,8 @@ void CausesPage::present(const std::shared_ptr<const Ranked>& ranked)
         if (column == timeColumn)
             return Cell{.text = qs(duration(cause.savesMicroseconds)), .number = cause.savesMicroseconds}.withBar(
                 std::max<std::uint64_t>(ranked->ranking.microseconds.value_or(0), 1));
+        if (column == 2 && cause.saves == 0)
+            return {.text = tr("Never changes the code"), .style = Cell::dim, .number = 0};
         return column == 1 ? Cell::count(cause.values.size())
                            : Cell::count(cause.saves).withBar(ranked->causes.front()->saves);
     });
@@ -190,11 +208,46 @@ const Cause* CausesPage::currentCause() const
     return found == m_ranked->causes.end() ? nullptr : *found;
 }
 
+/// Those that are ticked, or else the current one.
+std::vector<std::string> CausesPage::featuresToCut() const
+{
+    const auto axes = m_ticked.empty() ? std::set{m_axis} : m_ticked;
+    const std::vector<PipelineEntry>& entries = m_ranked->snapshot->project.recipe().pipelines;
+    return filtered(mapped(axes, keywordOfAxis), [&](const std::string& name) {
+        return std::ranges::any_of(entries, [&](const PipelineEntry& entry) {
+            const Feature* feature = findIn(entry.features, name, &Feature::name);
+            return feature && feature->values.size() > 1 && std::ranges::binary_search(m_ranked->materials, entry.name);
+        });
+    });
+}
+
+void CausesPage::cut()
+{
+    const std::vector<std::string> features = featuresToCut();
+    const auto report = [this, features](const Archive& before) {
+        Q_EMIT m_document.succeeded(
+            tr("Cut %1. %2 Undo takes that back.")
+                .arg(qs(listed(features)), qs(describeAdditions(before, m_document.archive()))));
+    };
+    std::erase_if(m_ticked, [&](const std::string& it) { return std::ranges::count(features, keywordOfAxis(it)) > 0; });
+    m_document.edit({.text = tr("Cut %1").arg(qs(listed(features))),
+                     .apply = [features, materials = m_ranked->materials](
+                                  RecipeEditor& editor) { return editor.cutFeatures(materials, features); },
+                     .onDone = report});
+}
+
 void CausesPage::showCause()
 {
     constexpr std::size_t mostValues = 500;
     const Cause* cause = currentCause();
-    m_advice->setText(cause ? qs(adviceOn(cause->axis)) : QString());
+    m_advice->setText(cause ? qs(adviceOn(*cause, m_ranked->snapshot->archive(), m_ranked->keywords)) : QString());
+    const std::vector<std::string> features = featuresToCut();
+    m_cut->setVisible(m_ranked->snapshot->project.combinations().multiplied() > 0);
+    m_cut->setEnabled(!features.empty());
+    m_cut->setText(features.size() > 1 ? tr("Cut %1 features").arg(features.size()) : tr("Cut the feature"));
+    m_cut->setToolTip(asToolTip(features.empty()
+                                    ? tr("Choose or tick a keyword that is one of the recipe's features.")
+                                    : tr("Leave only the first value of %1 in the recipe.").arg(qs(listed(features)))));
     m_values->table().awaitItems();
     const auto work = [ranked = m_ranked, cause, ticked = std::vector(m_ticked.begin(), m_ticked.end())] {
         return Detail{cause ? describeValues(ranked->snapshot->archive(), *cause, mostValues)

@@ -8,6 +8,7 @@
 class QCheckBox;
 class QComboBox;
 class QLabel;
+class QPushButton;
 
 namespace psokiln::ui {
 
@@ -37,6 +38,8 @@ private:
     void showCause();
     void presentDetail(const Cause* cause, Detail detail);
     void selectValue(std::size_t value);
+    std::vector<std::string> featuresToCut() const;
+    void cut();
     const Cause* currentCause() const;
 
     std::array<QComboBox*, 2> m_levels;
@@ -45,6 +48,7 @@ private:
     TableView* m_causes;
     QLabel* m_advice;
     TableView* m_values;
+    QPushButton* m_cut;
     Scope m_scope;
     std::string m_axis;
     std::set<std::string> m_ticked;

@@ -86,7 +86,8 @@ void GalleryView::setItems(std::vector<GalleryItem> items)
 {
     m_model->setRows(mapped(items, [](const GalleryItem& it) {
         const QString more =
-            it.members.size() > 1
+            !it.combinations.empty() ? ", " + qs(counted(it.combinations.size(), "combination"))
+            : it.members.size() > 1
                 ? tr(", and %1 with the same shaders").arg(qs(counted(it.members.size() - 1, "more pipeline")))
                 : "";
         return std::vector{

@@ -3,6 +3,7 @@
 #include "analysis/cause_text.h"
 #include "analysis/contents.h"
 #include "base/wording.h"
+#include "operations/check.h"
 #include "operations/info.h"
 #include "ui/pages/overview/gallery_view.h"
 #include "ui/pages/overview/material_tables.h"
@@ -87,6 +88,10 @@ OverviewPage::OverviewPage(Document& document)
       m_totals(named(tr("Totals"), dimLabel())),
       m_contents(named(tr("Contents"), dimLabel())),
       m_gallery(named(tr("Gallery"), new GalleryView(document))),
+      m_materialName(named(tr("Combinations title"), headingLabel())),
+      m_combinations(named(tr("Combinations"), new GalleryView(document))),
+      m_material(widgetWith(column({m_materialName, {m_combinations, 1}}))),
+      m_budgets(named(tr("Budget state"), plainLabel())),
       m_causes(named(tr("Top causes"), new TableView({tr("What multiplies the pipelines"), tr("Cutting it saves")},
                                                      {0, 24}, tr("No single cause multiplies the pipelines.")))),
       m_tables(widgetWith(column({m_causes})))
@@ -94,18 +99,26 @@ OverviewPage::OverviewPage(Document& document)
     m_causes->setSortingEnabled(false);
     m_causes->setFixedHeight(m_causes->horizontalHeader()->sizeHint().height() + 2 * m_causes->frameWidth() +
                              int{topCauses} * m_causes->verticalHeader()->defaultSectionSize());
-    setLayout(
-        column({row({m_icon, {m_health, 1}}), m_totals, {m_gallery, 1}, {m_tables, 1}, m_contents}, spacing::page));
+    setLayout(column(
+        {row({m_icon, {m_health, 1}}), m_totals, m_budgets, {m_gallery, 3}, {m_material, 2}, {m_tables, 1}, m_contents},
+        spacing::page));
     m_tables->hide();
+    m_material->hide();
+    m_budgets->setTextFormat(Qt::RichText);
+    m_budgets->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
 
+    connect(m_budgets, &QLabel::linkActivated, this, &OverviewPage::budgetsWanted);
     connect(m_causes, &TableView::chosen, this, [this](std::size_t index) { Q_EMIT causeChosen(m_axes[index]); });
-    connect(m_gallery, &QAbstractItemView::activated, this, &OverviewPage::materialOpened);
+    for (const GalleryView* gallery : {m_gallery, m_combinations})
+        connect(gallery, &QAbstractItemView::activated, this, &OverviewPage::materialOpened);
     connect(&document, &Document::changed, this, [this] {
         m_grouping.abandon();
+        m_materials.clear();
         delete std::exchange(m_groups, nullptr); // It holds the old archive's indices.
     });
     connect(&document.thumbnails(), &Thumbnails::changed, this, [this] {
-        if (const QString failure = m_document.thumbnails().failure(); !failure.isEmpty() && m_gallery->isVisible()) {
+        if (const QString failure = m_document.thumbnails().failure();
+            !failure.isEmpty() && (m_gallery->isVisible() || m_material->isVisible())) {
             m_contents->setText(tr("There are no pictures. %1").arg(failure));
             m_contents->show();
             showTables();
@@ -121,12 +134,13 @@ Page::PageReport OverviewPage::report() const
 void OverviewPage::showArchive()
 {
     showHealth();
+    showBudgets();
     const auto work = [snapshot = m_document.snapshot()] {
         return std::pair(Gallery(snapshot->archive(), snapshot->names()), describeContents(snapshot->archive()));
     };
     m_calculation.start(m_document.archive().size(), work, [this](std::pair<Gallery, QString> found) {
         auto& [gallery, contents] = found;
-        if (gallery.total > 0 && project().recipe().previews.empty() && !project().lender())
+        if (gallery.total > 0 && project().recipe().previews.empty() && project().lenders().empty())
             contents += '\n' + tr("The file holds no meshes, textures or colours, so the pictures use stand-ins.");
         if (gallery.total > gallery.items.size())
             contents +=
@@ -134,8 +148,11 @@ void OverviewPage::showArchive()
                            .arg(qs(grouped(gallery.items.size())), qs(grouped(gallery.total)));
         m_contents->setText(contents.trimmed());
         m_contents->setVisible(!contents.isEmpty());
+        m_materials = filtered(gallery.items, [](const GalleryItem& it) { return !it.combinations.empty(); });
+        m_shownMaterial = nullptr;
+        m_material->setVisible(!m_materials.empty());
+        m_gallery->setVisible(gallery.total > (m_materials.empty() ? 0 : 1));
         m_gallery->setItems(std::move(gallery.items));
-        m_gallery->setVisible(gallery.total > 0);
         m_tables->hide();
         if (gallery.total == 0)
             showTables();
@@ -146,6 +163,38 @@ void OverviewPage::showArchive()
 void OverviewPage::showSelection()
 {
     m_gallery->mark(selection().current());
+    if (m_materials.empty())
+        return;
+    // The last material stays in view while another pipeline is selected, so that nothing moves.
+    const GalleryItem* own = findIf(m_materials, [this](const GalleryItem& it) {
+        return std::ranges::count(it.members, selection().current()) > 0;
+    });
+    if (const GalleryItem* shown = own               ? own
+                                   : m_shownMaterial ? m_shownMaterial
+                                                     : m_materials.data();
+        std::exchange(m_shownMaterial, shown) != shown) {
+        m_materialName->setText(
+            tr("%1: %2").arg(qs(shown->name), qs(counted(shown->combinations.size(), "combination"))));
+        m_combinations->setItems(shown->combinations);
+    }
+    m_combinations->mark(own ? m_document.archive().rootOf(selection().current()) : noPipeline);
+}
+
+void OverviewPage::showBudgets()
+{
+    m_checking.abandon();
+    m_budgets->setVisible(!project().recipe().budgets.empty());
+    if (m_budgets->isHidden())
+        return;
+    m_budgets->setText(tr("Checking the budgets…"));
+    const auto work = [shown = project(), options = budgetOptionsOf(m_document.workingCopy())](Job& job) {
+        return checkBudgets(shown, shown.recipe().budgets, options, job)
+            .map([](const auto& it) { return operations::summary(it); })
+            .value_or("");
+    };
+    m_checking.start(Calculation::slow, work, [this](const std::string& verdict) {
+        m_budgets->setText(tr("%1 <a href=\"budgets\">Show the budgets</a>").arg(qs(verdict).toHtmlEscaped()));
+    });
 }
 
 void OverviewPage::showHealth()
@@ -175,6 +224,7 @@ void OverviewPage::showHealth()
 void OverviewPage::showTables()
 {
     m_gallery->hide();
+    m_material->hide();
     m_tables->show();
     showCauses();
     const auto work = [snapshot = m_document.snapshot()] {
@@ -210,7 +260,7 @@ void OverviewPage::showCauses()
         for (const Cause* cause : ranking.significant(topCauses)) {
             m_axes.push_back(cause->axis);
             rows.push_back(
-                {Cell{qs(titleOfAxis(cause->axis)), Cell::link, {}, qs(adviceOn(cause->axis))},
+                {Cell{qs(titleOfAxis(cause->axis)), Cell::link, {}, qs(adviceOn(cause->axis, m_document.archive()))},
                  Cell{.text = qs(describeSaving(cause->saves, ranking.total)), .number = cause->saves}.withBar(
                      ranking.total)});
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/gallery.h"
 #include "ui/pages/page.h"
 
 class QLabel;
@@ -21,6 +22,7 @@ Q_SIGNALS:
     void queryChosen(const QString& query);
     void causeChosen(const std::string& axis);
     void materialOpened();
+    void budgetsWanted();
 
 protected:
     PageReport report() const override;
@@ -29,6 +31,7 @@ protected:
 
 private:
     void showHealth();
+    void showBudgets();
     void showTables();
     void showCauses();
 
@@ -37,10 +40,17 @@ private:
     QLabel* m_totals;
     QLabel* m_contents;
     GalleryView* m_gallery;
+    QLabel* m_materialName;
+    GalleryView* m_combinations;
+    QWidget* m_material;
+    QLabel* m_budgets;
     TableView* m_causes;
     QWidget* m_tables;
     QWidget* m_groups = nullptr;
     std::vector<std::string> m_axes;
+    std::vector<GalleryItem> m_materials; // Those that have combinations.
+    const GalleryItem* m_shownMaterial = nullptr;
+    Calculation m_checking{this};
     Calculation m_ranking{this};
     Calculation m_grouping{this};
 };

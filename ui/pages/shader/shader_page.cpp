@@ -5,8 +5,8 @@
 #include "report/render.h"
 #include "shader/compile/machine_code.h"
 #include "ui/pages/shader/code_view.h"
+#include "ui/pages/shader/feature_costs.h"
 #include "ui/pages/shader/interface_rows.h"
-#include "ui/pages/shader/shader_table.h"
 #include "ui/pages/shader/source_view.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
@@ -16,6 +16,7 @@
 #include "ui/widgets/field_tree_view.h"
 #include "ui/widgets/pipeline_picker.h"
 #include "ui/widgets/prompts.h"
+#include "ui/widgets/shader_table.h"
 #include "workspace/exports.h"
 
 #include <QLabel>
@@ -47,7 +48,8 @@ ShaderPage::ShaderPage(Document& document)
       m_code(named(tr("Code"), new CodeView(CodeView::Content::listing))),
       m_status(named(tr("Code status"), plainLabel())),
       m_export(withName("export", new QPushButton(tr("Export…")))),
-      m_all(named(tr("All shaders"), new ShaderTable)),
+      m_all(named(tr("All shaders"), new ShaderTable(tr("This archive has no shader code.")))),
+      m_features(new FeatureCosts(document)),
       m_occupancy(named(tr("Occupancy"), new BarChart)),
       m_waves(widgetWith(
           column({headingLabel(tr("Shaders by how many waves run at once (more is better)")), {m_occupancy, 1}})))
@@ -62,10 +64,11 @@ ShaderPage::ShaderPage(Document& document)
     QLabel* costStatus = named(tr("Cost status"), plainLabel());
     m_tabs->addTab(m_source, tr("Source"));
     m_tabs->addTab(m_facts, tr("Summary"));
-    m_tabs->addTab(m_interface, tr("Inputs and outputs"));
-    m_tabs->addTab(buildCodeTab(), tr("Compiled code"));
+    m_tabs->addTab(m_interface, tr("Interface"));
+    m_tabs->addTab(buildCodeTab(), tr("Code"));
     m_waves->hide();
     m_tabs->addTab(widgetWith(column({{m_all, 2}, costStatus, {m_waves, 1}}, spacing::tight)), tr("All shaders"));
+    m_tabs->addTab(m_features, tr("Features"));
     m_target->setCurrentIndex(std::max(m_target->findData(qs(document.recipe().target)), 0));
     setLayout(
         column({row({m_stage, new QLabel(tr("Count registers for")), m_target, {}}), {m_tabs, 1}}, spacing::page));
@@ -75,13 +78,20 @@ ShaderPage::ShaderPage(Document& document)
     connect(&m_loading, &Calculation::failed, &document, &Document::failed);
     connect(m_other, &PipelinePicker::picked, this, &ShaderPage::load);
     connect(m_export, &QPushButton::clicked, this, &ShaderPage::exportText);
-    connect(m_target, &QComboBox::activated, this, &ShaderPage::showArchive);
+    connect(m_target, &QComboBox::activated, this, &ShaderPage::showCosts);
+    connect(&document, &Document::fileStateChanged, this, [this] {
+        if (m_baked != m_document.workingCopy().bakedArchive())
+            refresh();
+    });
     connect(&document, &Document::compileErrorsChanged, this, [this] {
         showSource();
         if (!m_document.compileErrors().empty())
             m_tabs->setCurrentWidget(m_source);
     });
-    connect(m_all, &ShaderTable::statusChanged, costStatus, &QLabel::setText);
+    connect(m_all, &ShaderTable::statusChanged, costStatus, [this, costStatus](const QString& status) {
+        costStatus->setText(
+            status + (m_baked && m_document.needsRebake() ? tr(" Changes since the last bake are in brackets.") : ""));
+    });
     connect(m_all, &ShaderTable::stageChosen, this, [this](const StageUse& use) {
         selection().selectPipeline(use.pipeline);
         m_stage->setCurrentIndex(m_stage->findData(static_cast<int>(use.stage)));
@@ -114,8 +124,20 @@ void ShaderPage::showArchive()
         m_occupancy->setCounts(byWaves);
         m_waves->setVisible(!byWaves.empty());
     });
-    m_all->showShaders(m_document.snapshot(),
-                       findMachineTarget(m_target->currentData().toString().toStdString()).value_or(nullptr));
+    m_tabs->setTabVisible(m_tabs->indexOf(m_features), m_document.archive().capabilities().hasDefines);
+    showCosts();
+}
+
+void ShaderPage::showCosts()
+{
+    const MachineTarget* target = findMachineTarget(m_target->currentData().toString().toStdString())
+                                      .value_or(machineTargetOf(m_document.archive()));
+    m_baked = m_document.workingCopy().bakedArchive();
+    const auto now = project().sharedArchive();
+    const auto earlier = m_baked ? m_baked : now;
+    m_all->showShaders(
+        {m_document.snapshot(), earlier, target, [now, earlier] { return stagesAgainst(*now, *earlier); }});
+    m_features->setTarget(target);
 }
 
 void ShaderPage::showSource()
@@ -131,6 +153,8 @@ void ShaderPage::showSource()
 
 void ShaderPage::showSelection()
 {
+    if (m_baked != m_document.workingCopy().bakedArchive())
+        showCosts();
     const Pipeline* pipeline = m_document.currentPipeline();
     QVariant wanted = m_stage->currentData();
     m_stage->clear();

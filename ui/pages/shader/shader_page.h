@@ -12,6 +12,7 @@ namespace psokiln::ui {
 
 class BarChart;
 class CodeView;
+class FeatureCosts;
 class FieldTreeView;
 class PipelinePicker;
 class ShaderTable;
@@ -31,6 +32,7 @@ private:
     /// What the controls ask for. A pipeline must be selected.
     operations::ShaderOptions options() const;
     QWidget* buildCodeTab();
+    void showCosts();
     void showSource();
     void load();
     void exportText();
@@ -47,8 +49,10 @@ private:
     QLabel* m_status;
     QPushButton* m_export;
     ShaderTable* m_all;
+    FeatureCosts* m_features;
     BarChart* m_occupancy;
     QWidget* m_waves;
+    std::shared_ptr<const Archive> m_baked; // What the costs are held against.
     Calculation m_loading{this};
 };
 

@@ -32,8 +32,7 @@ void SelectionTable::compare()
             if (column == 0)
                 return Cell::pipeline(*snapshot, index);
             if (columns[column - 1].name == "material.keywords")
-                return Cell{
-                    qs(keywordChanges(usual.usualKeywords(), ShaderVariant::of(archive, archive[index]).keywords))};
+                return Cell{qs(keywordChanges(usual.usualKeywords(), keywordsOf(archive, archive[index])))};
             return Cell::value(columns[column - 1].valueOf(archive, archive[index]));
         };
         table().setItems(*selected, cells);

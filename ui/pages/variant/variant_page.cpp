@@ -99,6 +99,7 @@ VariantPage::VariantPage(Document& document, MaterialPane& material)
         if (showsMany())
             m_cost->setText(tr("They differ in %1.").arg(qs(counted(fields, "field"))));
     });
+    connect(&document, &Document::freshPartChanged, this, &VariantPage::refresh);
     connect(m_preview, &PreviewPanel::materialFound, &material, &MaterialPane::setParameters);
 }
 
@@ -234,6 +235,8 @@ void VariantPage::showPictures()
     const std::vector<PipelineIndex> drawn = drawnPipelines();
     Result<std::vector<Subject>> subjects = subjectsOf(project(), drawn);
     if (subjects) {
+        if (const std::optional<Project>& newer = m_document.freshPart())
+            takeNewerShaders(*subjects, project(), *newer);
         for (Subject& each : *subjects)
             each.name = snapshot.names()[archive.find(each.name)];
         // Two that differ only in state are drawn as base and variant, which can be wiped and subtracted.

@@ -1,6 +1,7 @@
 #include "ui/shell/commands/pipeline_commands.h"
 
 #include "base/wording.h"
+#include "compare/changes.h"
 #include "recipe/authored_fields.h"
 #include "recipe/new_pipeline.h"
 #include "recipe/resolve.h"
@@ -44,7 +45,22 @@ void addPipeline(Document& document, const PipelineEntry& entry)
 {
     document.edit({.text = tr("New pipeline"),
                    .apply = [entry](RecipeEditor& editor) { return editor.addPipeline(entry); },
-                   .selectAfter = [entry] { return std::vector{entry.name}; }});
+                   .selectAfter = [entry] { return std::vector{namesMadeBy(entry).front()}; }});
+}
+
+void replacePipeline(Document& document, const QString& text, const PipelineEntry& earlier, const PipelineEntry& entry)
+{
+    const auto apply = [entry, earlier](RecipeEditor& editor) -> Result<> {
+        if (!std::ranges::count(editor.recipe().pipelines, earlier))
+            return fail(Code::invalidRequest,
+                        entry.name + " was changed while its shaders compiled. Choose them again.");
+        return editor.replacePipeline(entry);
+    };
+    const auto report = [&document](const Archive& before) {
+        if (const std::string news = describeAdditions(before, document.archive()); !news.empty())
+            Q_EMIT document.succeeded(qs(news));
+    };
+    document.edit({.text = text, .apply = apply, .onDone = report});
 }
 
 bool agreesToChangeBase(DocumentView& view, const std::string& base)
@@ -112,17 +128,19 @@ void editShaders(DocumentView& view, Tasks& tasks)
         return takeOverStages(view, tasks, root);
     const PipelineEntry earlier = *own;
     auto* dialog = new PipelineDialog(document.recipe(), earlier, PipelineDialog::Purpose::edit, &view);
-    const auto replace = [&document, earlier](const PipelineEntry& entry) {
-        document.edit({tr("Change shaders"), [entry, earlier](RecipeEditor& editor) -> Result<> {
-                           if (!std::ranges::count(editor.recipe().pipelines, earlier))
-                               return fail(Code::invalidRequest,
-                                           entry.name + " was changed while its shaders compiled. Choose them again.");
-                           return editor.replacePipeline(entry);
-                       }});
-    };
     askUntilItWorks(
         *dialog, tasks, [&document, dialog, earlier] { return completing(document, dialog->entry(), earlier); },
-        replace);
+        std::bind_front(replacePipeline, std::ref(document), tr("Change shaders"), earlier));
+}
+
+void changeFeatures(DocumentView& view, Tasks& tasks, const PipelineEntry& earlier, const PipelineEntry& entry)
+{
+    Document& document = view.document();
+    tasks.run(&view, completing(document, entry, earlier),
+              [&document, earlier](const Result<PipelineEntry>& completed) {
+                  if (document.check(completed))
+                      replacePipeline(document, tr("Change features"), earlier, *completed);
+              });
 }
 
 void newProject(QWidget& window, DocumentView* current, Tasks& tasks, const std::vector<Path>& files,

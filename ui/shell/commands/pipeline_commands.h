@@ -16,4 +16,7 @@ void editShaders(DocumentView& view, Tasks& tasks);
 void newProject(QWidget& window, DocumentView* current, Tasks& tasks, const std::vector<Path>& files,
                 const std::function<void(const Path&)>& open);
 
+/// Compiles the entry's new combinations, and then puts it in the place of `earlier`.
+void changeFeatures(DocumentView& view, Tasks& tasks, const PipelineEntry& earlier, const PipelineEntry& entry);
+
 } // namespace psokiln::ui::commands

@@ -113,6 +113,27 @@ void showFailure(DocumentView& view, Tasks& tasks, const Error& error, const QSt
         view.banner().offer(tr("Reload, and drop my edits"), [&view, &tasks] { reloadWithoutEdits(view, tasks); });
 }
 
+/// The other shaders wait until the selection has been compiled and drawn, so that they take no core from it.
+void drawSelectionFirst(DocumentView& view, Tasks& tasks, const std::function<void()>& then)
+{
+    Document& document = view.document();
+    std::vector<PipelineIndex> drawn = document.selection().pipelines();
+    drawn.resize(std::min(drawn.size(), mostPreviewTiles));
+    const auto compile = [shown = document.snapshot(), drawn](Job& job) {
+        return shown->project.freshPart(drawn, job);
+    };
+    tasks.run(&view, compile, [&view, &document, then](Result<Project> part) {
+        if (part) // Otherwise the reload says what is wrong.
+            document.setFreshPart(std::move(*part));
+        document.previewer().run(
+            &view, [](PreviewDevice&, Job&) { return Result<>(); },
+            [then](const Result<>& waited) {
+                if (waited)
+                    then();
+            });
+    });
+}
+
 } // namespace
 
 void reload(DocumentView& view, Tasks& tasks)
@@ -147,7 +168,13 @@ void followChangeOnDisk(DocumentView& view, Tasks& tasks, const DiskChanges& cha
         else
             showFailure(view, tasks, outcome.error(), news);
     };
-    run(view, tasks, {.merge = reloading(), .done = done, .mayAsk = false});
+    const auto reloadAll = [&view, &tasks, done] {
+        run(view, tasks, {.merge = reloading(), .done = done, .mayAsk = false});
+    };
+    if (changes.areOnlySources() && view.currentPage() == DocumentView::PageId::variant)
+        drawSelectionFirst(view, tasks, reloadAll);
+    else
+        reloadAll();
 }
 
 void reloadThen(DocumentView& view, Tasks& tasks, const Path& ignored, std::function<void(const Result<>&)> done)

@@ -1,9 +1,11 @@
 #include "ui/shell/dialogs/pipeline_dialog.h"
 
 #include "recipe/pipeline_factory.h"
+#include "shader/compile/dxc_choice.h"
 #include "shader/compile/entry_points.h"
 #include "ui/support/layouts.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/feature_list.h"
 #include "ui/widgets/prompts.h"
 
 #include <QCheckBox>
@@ -13,12 +15,25 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSettings>
 #include <QSpinBox>
 #include <QToolButton>
 
 namespace psokiln::ui {
 
 namespace {
+
+constexpr auto dxcKey = "dxc";
+
+/// Those of all its stages, with semicolons between.
+QString includesText(const PipelineEntry& entry)
+{
+    QStringList folders;
+    for (const ShaderSource& shader : entry.shaders)
+        folders += qsList(shader.include);
+    folders.removeDuplicates();
+    return folders.join("; ");
+}
 
 QString definesText(const ShaderSource& shader)
 {
@@ -32,6 +47,12 @@ ShaderSource shaderFor(const PipelineEntry& entry, Stage stage)
 }
 
 } // namespace
+
+void restoreDxcChoice()
+{
+    const Path library = pathOf(QSettings().value(dxcKey).toString());
+    chooseDxc(FileStamp::of(library) ? library : Path());
+}
 
 PipelineDialog::PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpose purpose, QWidget* parent)
     : QDialog(parent),
@@ -50,8 +71,11 @@ PipelineDialog::PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpos
     m_grid->setColumnStretch(4, 2);
     for (const Stage stage : {Stage::vs, Stage::ps, Stage::cs, Stage::hs, Stage::ds, Stage::gs, Stage::as, Stage::ms})
         addStageRow(stage);
+    addIncludeRow();
     const bool takesOver = purpose == Purpose::takeOver;
     if (!takesOver) {
+        m_features = new FeatureList;
+        m_features->showEntry(m_paths, m_given);
         m_rootSignature = addFileRow(tr("Root signature"));
         m_rootSignature->setText(qs(m_given.rootSignature));
         m_rootSignature->setPlaceholderText(tr("For Direct3D 12 shaders that embed none"));
@@ -65,16 +89,22 @@ PipelineDialog::PipelineDialog(const Recipe& recipe, PipelineEntry entry, Purpos
                   : tr("Give a vertex and a pixel shader, or a compute shader: HLSL or GLSL, or compiled SPIR-V, DXBC "
                        "or DXIL. The vertex layout and targets follow from the shaders, and can be changed in the "
                        "inspector."));
-    QPushButton* accept = finishDialog(*this, isNew ? tr("New pipeline") : tr("Shaders"),
-                                       column({m_banner, help, m_grid}), isNew ? tr("Create") : tr("Apply"));
+    QBoxLayout* content = row({{column({help, m_grid, {}}), 5}});
+    if (m_features)
+        content->addLayout(column({headingLabel(tr("Features")),
+                                   dimLabel(tr("Tick a switch to get a pipeline for each of its values.")),
+                                   {m_features, 1}}),
+                           2);
+    QPushButton* accept = finishDialog(*this, isNew ? tr("New pipeline") : tr("Shaders"), column({m_banner, content}),
+                                       isNew ? tr("Create") : tr("Apply"));
     const auto validate = [this, accept, takesOver] {
         accept->setEnabled(takesOver || (!this->entry().name.empty() && !this->entry().shaders.empty()));
     };
     for (const QLineEdit* edit : findChildren<QLineEdit*>())
         connect(edit, &QLineEdit::textChanged, this, validate);
     validate();
-    offerEntryPoints();
-    resizeWithinScreen(*this, {820, 0});
+    readSources();
+    resizeWithinScreen(*this, {takesOver ? 820 : 1150, 0});
 }
 
 void PipelineDialog::markStagesOf(const Pipeline& imported)
@@ -91,7 +121,7 @@ QLineEdit* PipelineDialog::addFileRow(const QString& title)
     connect(browse, &QToolButton::clicked, this, [this, file, title] {
         if (const auto path = askForFile(this, title, m_paths.folder, tr("All files (*)"))) {
             file->setText(qs(m_paths.spellingOf(*path)));
-            offerEntryPoints();
+            readSources();
         }
     });
     const int row = m_grid->rowCount();
@@ -99,6 +129,28 @@ QLineEdit* PipelineDialog::addFileRow(const QString& title)
     m_grid->addWidget(file, row, 1);
     m_grid->addWidget(browse, row, 2);
     return file;
+}
+
+void PipelineDialog::addIncludeRow()
+{
+    m_includes = named(tr("Include folders"), new QLineEdit(includesText(m_given)));
+    m_includes->setPlaceholderText(m_paths.include.empty()
+                                       ? tr("With ; between")
+                                       : tr("Besides the project's: %1").arg(qsList(m_paths.include).join("; ")));
+    auto* browse = named(tr("Add an include folder"), new QToolButton);
+    browse->setText("…");
+    connect(browse, &QToolButton::clicked, this, [this] {
+        if (const auto folder = askForFolder(this, tr("Include folder"), m_paths.folder)) {
+            m_includes->setText(m_includes->text() + (m_includes->text().isEmpty() ? "" : "; ") +
+                                qs(m_paths.spellingOf(*folder)));
+            readSources();
+        }
+    });
+    connect(m_includes, &QLineEdit::editingFinished, this, &PipelineDialog::readSources);
+    const int row = m_grid->rowCount();
+    m_grid->addWidget(new QLabel(tr("Include folders")), row, 0);
+    m_grid->addWidget(m_includes, row, 1);
+    m_grid->addWidget(browse, row, 2);
 }
 
 void PipelineDialog::addArrayCountRow()
@@ -130,19 +182,21 @@ void PipelineDialog::addStageRow(Stage stage)
     m_grid->addWidget(row.entry, m_grid->rowCount() - 1, 3);
     m_grid->addWidget(row.defines, m_grid->rowCount() - 1, 4);
     for (const QLineEdit* edit : {row.file, row.defines})
-        connect(edit, &QLineEdit::editingFinished, this, &PipelineDialog::offerEntryPoints);
+        connect(edit, &QLineEdit::editingFinished, this, &PipelineDialog::readSources);
 }
 
 /// The user may be back from mending a file.
 void PipelineDialog::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::ActivationChange && isActiveWindow())
-        offerEntryPoints();
+        readSources();
     QDialog::changeEvent(event);
 }
 
-void PipelineDialog::offerEntryPoints()
+void PipelineDialog::readSources()
 {
+    if (m_features)
+        m_features->followSources(m_paths, entryWithoutFeatures());
     const auto scan = [paths = m_paths, shaders = entry().shaders] {
         pso::PerStage<QStringList> names;
         for (const ShaderSource& shader : shaders) {
@@ -168,37 +222,76 @@ void PipelineDialog::offerEntryPoints()
     });
 }
 
-void PipelineDialog::askForProject(const Path& suggestion, const QString& openProject, HlslRoute itsRoute)
+void PipelineDialog::addCompilerRow()
 {
-    setWindowTitle(tr("New project"));
-    m_project = named(tr("Project file"), new QLineEdit(pathText(suggestion)));
-    auto* compiler = named(tr("HLSL compiler"), new QComboBox);
-    // The order is that of HlslRoute.
-    compiler->addItems({tr("shaderc, for Vulkan"), tr("DXC, for Vulkan"), tr("DXC, for Direct3D 12")});
-    compiler->setToolTip(
+    m_compiler = named(tr("HLSL compiler"), new QComboBox);
+    m_compiler->addItem(tr("shaderc, for Vulkan")); // The order is that of HlslRoute.
+    m_findDxc = withName("findDxc", new QPushButton(tr("Find DXC…")));
+    m_findDxc->setAutoDefault(false);
+    m_findDxc->setToolTip(
         tr("DXC knows HLSL 2021 and Shader Model 6. It comes with the Windows SDK and the Vulkan SDK."));
+    m_findDxc->hide();
+    const int row = m_grid->rowCount();
+    m_grid->addWidget(new QLabel(tr("Compile HLSL with")), row, 0);
+    m_grid->addWidget(m_compiler, row, 1);
+    m_grid->addWidget(m_findDxc, row, 3);
+
     const auto choose = [this](int route) {
         m_paths.hlsl.route = static_cast<HlslRoute>(route);
         m_rows[0].file->setPlaceholderText(
             m_paths.hlsl.route == HlslRoute::dxcToDxil ? QString() : tr("Leave empty to have a simple one written"));
     };
-    choose(compiler->currentIndex());
-    connect(compiler, &QComboBox::currentIndexChanged, this, choose);
-    connect(compiler, &QComboBox::currentIndexChanged, this, &PipelineDialog::offerEntryPoints);
+    choose(m_compiler->currentIndex());
+    connect(m_compiler, &QComboBox::currentIndexChanged, this, choose);
+    connect(m_compiler, &QComboBox::currentIndexChanged, this, &PipelineDialog::readSources);
+    connect(m_findDxc, &QPushButton::clicked, this, [this] {
+        if (const auto library = askForFile(this, tr("DXC's library"), m_paths.folder,
+                                            tr("DXC (dxcompiler.dll libdxcompiler.so*);;All files (*)")))
+            lookForDxc(*library);
+    });
+    lookForDxc({});
+}
+
+/// With an empty path, in the usual places.
+void PipelineDialog::lookForDxc(const Path& library)
+{
+    const auto probe = [library](Job& job) { return probeDxc(library, job); };
+    m_probing.start(Calculation::slow, probe, [this, library](const Result<std::string>& version) {
+        m_findDxc->setVisible(!version);
+        if (!version && !library.empty())
+            m_banner->showError({Code::unavailable, fmt::format("{} is not DXC's library, or it cannot be loaded. Look "
+                                                                "for dxcompiler in the SDK's bin or lib folder.",
+                                                                fileName(library))});
+        if (!version)
+            return;
+        m_compiler->addItems({tr("DXC, for Vulkan"), tr("DXC, for Direct3D 12")});
+        m_compiler->setToolTip(asToolTip(tr("%1 knows HLSL 2021 and Shader Model 6.").arg(qs(*version))));
+        if (!library.empty()) {
+            QSettings().setValue(dxcKey, pathText(library));
+            restoreDxcChoice();
+            m_banner->hide();
+            m_compiler->setCurrentIndex(m_compiler->isEnabled() ? static_cast<int>(HlslRoute::dxcToSpirv) : 0);
+        }
+    });
+}
+
+void PipelineDialog::askForProject(const Path& suggestion, const QString& openProject, HlslRoute itsRoute)
+{
+    setWindowTitle(tr("New project"));
+    m_project = named(tr("Project file"), new QLineEdit(pathText(suggestion)));
+    addCompilerRow();
     const int row = m_grid->rowCount();
-    m_grid->addWidget(new QLabel(tr("Compile HLSL with")), row, 0);
-    m_grid->addWidget(compiler, row, 1);
-    m_grid->addWidget(new QLabel(tr("Save the project as")), row + 1, 0);
-    m_grid->addWidget(m_project, row + 1, 1, 1, 4);
+    m_grid->addWidget(new QLabel(tr("Save the project as")), row, 0);
+    m_grid->addWidget(m_project, row, 1, 1, 4);
     if (openProject.isEmpty())
         return;
     auto* add = withName("addToOpen", new QCheckBox(tr("Add the pipeline to %1 instead").arg(asCaption(openProject))));
-    m_grid->addWidget(add, row + 2, 1, 1, 4);
+    m_grid->addWidget(add, row + 1, 1, 1, 4);
     connect(add, &QCheckBox::toggled, m_project, &QWidget::setDisabled);
-    connect(add, &QCheckBox::toggled, compiler, [compiler, itsRoute](bool isAdded) {
-        compiler->setDisabled(isAdded);
-        if (isAdded)
-            compiler->setCurrentIndex(static_cast<int>(itsRoute));
+    connect(add, &QCheckBox::toggled, this, [this, itsRoute](bool isAdded) {
+        m_compiler->setDisabled(isAdded);
+        if (isAdded && static_cast<int>(itsRoute) < m_compiler->count())
+            m_compiler->setCurrentIndex(static_cast<int>(itsRoute));
     });
 }
 
@@ -216,6 +309,16 @@ std::string PipelineDialog::spellingOf(const QLineEdit& file) const
 
 PipelineEntry PipelineDialog::entry() const
 {
+    return m_features ? m_features->applyTo(entryWithoutFeatures()) : entryWithoutFeatures();
+}
+
+PipelineEntry PipelineDialog::entryWithoutFeatures() const
+{
+    std::vector<std::string> folders;
+    for (const QString& typed : m_includes->text().remove('"').split(';')) {
+        if (!typed.trimmed().isEmpty())
+            folders.push_back(m_paths.spellingOf(m_paths.pathOf(typed.trimmed().toStdString())));
+    }
     PipelineEntry result = m_given;
     result.name = m_name->isEnabled() ? m_name->text().trimmed().toStdString() : m_given.name;
     if (m_rootSignature)
@@ -229,6 +332,8 @@ PipelineEntry PipelineDialog::entry() const
         shader.entry = row.entry->currentText().trimmed().toStdString();
         if (row.defines->text() != definesText(shader))
             shader.defines = mapped(row.defines->text().split(' ', Qt::SkipEmptyParts), &QString::toStdString);
+        if (m_includes->text() != includesText(m_given) || shaderFor(m_given, row.stage).file.empty())
+            shader.include = isShaderSource(toPath(shader.file)) ? folders : std::vector<std::string>();
         if (!shader.file.empty())
             result.shaders.push_back(std::move(shader));
     }

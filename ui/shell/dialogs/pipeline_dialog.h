@@ -8,13 +8,19 @@
 class QComboBox;
 class QGridLayout;
 class QLineEdit;
+class QPushButton;
 class QSpinBox;
 
 namespace psokiln::ui {
 
 class Banner;
+class FeatureList;
 
-/// Asks for a pipeline's name and a shader for each stage, and offers the entry points that each file has.
+/// Uses the DXC that the user has browsed to, if it is still there.
+void restoreDxcChoice();
+
+/// Asks for a pipeline's name and a shader for each stage, and offers the entry points and switches that the files
+/// have.
 class PipelineDialog : public QDialog {
 public:
     enum class Purpose : std::uint8_t { create, edit, takeOver };
@@ -50,18 +56,27 @@ private:
     void addStageRow(Stage stage);
     void addArrayCountRow();
     std::string spellingOf(const QLineEdit& file) const;
-    void offerEntryPoints();
+    void addIncludeRow();
+    void addCompilerRow();
+    void lookForDxc(const Path& library);
+    PipelineEntry entryWithoutFeatures() const;
+    void readSources();
 
     Recipe m_paths; // Only its folder, its include folders and its compiler.
     PipelineEntry m_given;
     Banner* m_banner;
     QGridLayout* m_grid;
     QLineEdit* m_name;
+    QLineEdit* m_includes = nullptr;
+    FeatureList* m_features = nullptr; // An imported pipeline has none.
+    QComboBox* m_compiler = nullptr;
+    QPushButton* m_findDxc = nullptr;
     QLineEdit* m_rootSignature = nullptr;
     QLineEdit* m_project = nullptr;
     QSpinBox* m_arrayCount = nullptr; // Made only once it is known to be needed.
     std::vector<Row> m_rows;
     Calculation m_scanning{this};
+    Calculation m_probing{this};
 };
 
 } // namespace psokiln::ui

@@ -38,6 +38,7 @@ inline constexpr std::string_view fill = "FILL";
 inline constexpr std::string_view data = "DATA";
 inline constexpr std::string_view driverCache = "DRVC"; ///< Any number of these may follow the others.
 inline constexpr std::string_view sources = "SRCS";
+inline constexpr std::string_view keywords = "KEYW";
 inline constexpr std::string_view usage = "USES";
 } // namespace tags
 
