@@ -36,6 +36,8 @@ constexpr std::string_view engineAdvice =
 constexpr std::pair<std::string_view, std::string_view> adviceByAxis[] = {
     {"keyword=", "The same things are drawn with this keyword and without it. Turn the feature off, or on, for all of "
                  "them: in the materials, the renderers or the quality settings. Or make it a branch in the shader."},
+    {allDefinesAxis, "The same sources are compiled with defines that take each other's place, so no single one saves "
+                     "as much. Use fewer of these sets."},
     {"material.shader", "These shaders are used with the same keywords and state. Where they look alike, make them one "
                         "shader with parameters."},
     {"material.pass", "A shader is drawn in several passes. Turn off those that a material does not need, such as "
@@ -108,7 +110,7 @@ std::string adviceOn(const Cause& cause, const Archive& archive, std::span<const
 std::string titleOfAxis(std::string_view axis)
 {
     const auto slot = slotOfGroup(axis);
-    return slot ? std::string(label(*slot)) : titleOfPath(axis);
+    return slot ? std::string(label(*slot)) : axis == allDefinesAxis ? "All keywords together" : titleOfPath(axis);
 }
 
 std::string_view adviceOn(std::string_view axis, const Archive& archive)
@@ -140,7 +142,7 @@ std::vector<ColumnValue> describeValues(const Archive& archive, const Cause& cau
         }
         if (const Field* field = column ? column->field : nullptr;
             field && pso::kindOf(field->slot) == ComponentKind::shader && !example.defines().empty() && each.key != 0)
-            value.label = sourceWithoutDefines(archive, example, static_cast<Stage>(field->slot));
+            value.label = sourceOfStage(archive, example, static_cast<Stage>(field->slot)).entry;
         if (!labels.insert(value.label).second)
             value.label += ", as in " + example.name;
         if (!texts.insert(value.text).second && slot)

@@ -107,7 +107,7 @@ void CauseAnalysis::Part::readSlots(const Archive& archive, Comparison compariso
     const auto sourceOf = [&, slot = slots.front()](PipelineIndex it) {
         return standIns.empty() || pso::kindOf(slot) != ComponentKind::shader
                    ? ""
-                   : sourceWithoutDefines(archive, archive[it], static_cast<Stage>(slot));
+                   : sourceOfStage(archive, archive[it], static_cast<Stage>(slot)).entry;
     };
     std::vector<std::uint64_t> keys(archive.size());
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
@@ -201,7 +201,7 @@ Result<CauseAnalysis> CauseAnalysis::of(const Archive& archive, Comparison compa
             if (const Slot slot = parts[i].slots.front(); followsKeywords(slot))
                 parts[i].readSlots(archive, comparison, contexts, standInsFor(archive, slot));
         });
-        parts.emplace_back(Part{{Slot::options}})
+        parts.emplace_back(Part{{Slot::options}, allDefinesAxis})
             .read(tabulate(archive.size(), [&](PipelineIndex it) { return keywordsColumn().keyOf(archive[it]); }),
                   [&](PipelineIndex it, Slot) { return definesOf(archive[it]); });
     }
@@ -310,6 +310,22 @@ std::vector<Cause> CauseAnalysis::causesIn(const Part& part, std::span<const Pip
     return causes;
 }
 
+void CauseAnalysis::recountByContent(CauseRanking& ranking, std::span<const PipelineIndex> pipelines) const
+{
+    ranking.total = distinctIgnoring(pipelines, {}).firsts.size();
+    const auto savingOf = [&](std::span<const std::string> axes) {
+        return ranking.total - distinctIgnoring(pipelines, axes).firsts.size();
+    };
+    const auto isKeyword = [](const std::string& axis) { return axis.starts_with("keyword="); };
+    for (Cause& cause : ranking.causes)
+        cause.saves = savingOf({&cause.axis, 1});
+    // Defines that take each other's place save nothing one at a time. Only then are all of them together a cause.
+    const std::uint64_t explained = savingOf(filtered(mapped(ranking.causes, &Cause::axis), isKeyword));
+    std::erase_if(ranking.causes, [&](const Cause& it) {
+        return !isKeyword(it.axis) && it.saves == (it.axis == allDefinesAxis ? explained : 0);
+    });
+}
+
 CauseRanking CauseAnalysis::rank(std::span<const PipelineIndex> pipelines) const
 {
     const std::vector<PipelineIndex> counted = readable(pipelines);
@@ -322,13 +338,8 @@ CauseRanking CauseAnalysis::rank(std::span<const PipelineIndex> pipelines) const
     CauseRanking ranking{distinct.size()};
     for (std::vector<Cause>& some : byPart)
         std::ranges::move(some, std::back_inserter(ranking.causes));
-    if (!m_identities.empty()) {
-        ranking.total = distinctIgnoring(counted, {}).firsts.size();
-        for (Cause& cause : ranking.causes)
-            cause.saves = ranking.total - distinctIgnoring(counted, {&cause.axis, 1}).firsts.size();
-        std::erase_if(ranking.causes,
-                      [](const Cause& it) { return it.saves == 0 && !it.axis.starts_with("keyword="); });
-    }
+    if (!m_identities.empty())
+        recountByContent(ranking, counted);
     std::ranges::sort(ranking.causes, {},
                       [](const Cause& it) { return std::pair(~it.saves, std::string_view(it.axis)); });
     if (!m_microseconds.empty()) {

@@ -19,6 +19,8 @@ inline constexpr GroupAxis groupAxes[] = {{"blend", Slot::blend},
                                           {"vertex", Slot::vertexLayout},
                                           {"targets", Slot::targets}};
 
+inline constexpr std::string_view allDefinesAxis = "keywords";
+
 struct Cause {
     struct Value {
         std::uint64_t key = 0; ///< 0 for pipelines that do not use the axis.
@@ -92,6 +94,7 @@ private:
     std::vector<std::uint64_t> hashesOf(const Archive& archive) const;
     Numbering distinctIgnoring(std::span<const PipelineIndex> pipelines, std::span<const std::string> axes) const;
     std::uint64_t timeIgnoring(std::span<const PipelineIndex> pipelines, std::span<const std::string> axes) const;
+    void recountByContent(CauseRanking& ranking, std::span<const PipelineIndex> pipelines) const;
     bool concerns(const Part& part, PipelineIndex pipeline) const;
     std::vector<std::uint64_t> savingsIn(const Part& part, std::span<const PipelineIndex> distinct) const;
     std::vector<Cause> causesIn(const Part& part, std::span<const PipelineIndex> pipelines,

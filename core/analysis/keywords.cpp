@@ -12,7 +12,7 @@ namespace {
 
 std::string sourcesOf(const Archive& archive, const Pipeline& pipeline)
 {
-    return joined(mapped(pso::allStages, [&](Stage it) { return sourceWithoutDefines(archive, pipeline, it); }), "\n");
+    return joined(mapped(pso::allStages, [&](Stage it) { return sourceOfStage(archive, pipeline, it).entry; }), "\n");
 }
 
 std::span<const ComponentIndex> shadersIn(const Pipeline& pipeline)
@@ -34,12 +34,15 @@ std::string_view valueOfKeyword(std::string_view keyword)
     return equals == std::string_view::npos ? "1" : keyword.substr(equals + 1);
 }
 
-std::string sourceWithoutDefines(const Archive& archive, const Pipeline& pipeline, Stage stage)
+StageSource sourceOfStage(const Archive& archive, const Pipeline& pipeline, Stage stage)
 {
-    std::string source = pipeline.hasStage(stage) ? archive.sourceOf(pipeline, pso::instructionsSlot(stage)) : "";
+    StageSource source{pipeline.hasStage(stage) ? archive.sourceOf(pipeline, pso::instructionsSlot(stage)) : ""};
     const std::span<const std::string> keywords = pipeline.defines();
-    while (const auto* last = findIf(keywords, [&](const std::string& it) { return source.ends_with('+' + it); }))
-        source.resize(source.size() - last->size() - 1);
+    while (const auto* last =
+               findIf(keywords, [&](const std::string& it) { return source.entry.ends_with('+' + it); })) {
+        source.entry.resize(source.entry.size() - last->size() - 1);
+        source.defines.push_back(*last);
+    }
     return source;
 }
 
@@ -143,7 +146,7 @@ std::vector<PipelineIndex> standInsFor(const Archive& archive, Slot slot)
     std::vector<const Group*> groupOf(archive.size());
     for (PipelineIndex i = 0; i < archive.size(); ++i) {
         const std::string sources = pso::kindOf(slot) == ComponentKind::shader
-                                        ? sourceWithoutDefines(archive, archive[i], static_cast<Stage>(slot))
+                                        ? sourceOfStage(archive, archive[i], static_cast<Stage>(slot)).entry
                                         : sourcesOf(archive, archive[i]);
         if (sources.find_first_not_of('\n') == std::string::npos)
             continue;

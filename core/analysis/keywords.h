@@ -9,8 +9,13 @@ namespace psokiln {
 const std::string* findKeyword(const Pipeline& pipeline, std::string_view name);
 /// "4" for "LIGHTS=4", and "1" for "WET".
 std::string_view valueOfKeyword(std::string_view keyword);
-/// "surface.hlsl:rock" for a stage that was compiled from "surface.hlsl:rock+WET". Empty if its source is not known.
-std::string sourceWithoutDefines(const Archive& archive, const Pipeline& pipeline, Stage stage);
+
+/// "surface.hlsl:rock+WET", taken apart.
+struct StageSource {
+    std::string entry; ///< The file and its entry point. Empty if they are not known.
+    std::vector<std::string> defines;
+};
+StageSource sourceOfStage(const Archive& archive, const Pipeline& pipeline, Stage stage);
 
 /// The pipelines of one material and the same sources that differ only in one keyword.
 struct KeywordUse {

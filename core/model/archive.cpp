@@ -231,14 +231,14 @@ void Archive::noteSource(PipelineIndex pipeline, Slot slot, const Provenance& pr
     shared = std::make_shared<Annotations>(std::move(own));
 }
 
-void Archive::addKeywords(PipelineIndex pipeline, std::span<const std::string> keywords)
+void Archive::setKeywords(PipelineIndex pipeline, std::vector<std::string> keywords)
 {
-    if (keywords.empty())
+    sortUnique(keywords);
+    if (std::ranges::equal(keywords, m_pipelines[pipeline].defines()))
         return;
     Pipeline& it = edit(pipeline);
     Annotations own = it.annotations ? *it.annotations : Annotations();
-    std::ranges::copy(keywords, std::back_inserter(own.keywords));
-    sortUnique(own.keywords);
+    own.keywords = std::move(keywords);
     it.annotations = std::make_shared<Annotations>(std::move(own));
     m_capabilities.include(it);
 }

@@ -236,7 +236,7 @@ public:
 
     /// The slot's component gets this provenance. If it has another already, the pipeline keeps the source's name.
     void noteSource(PipelineIndex pipeline, Slot slot, const Provenance& provenance);
-    void addKeywords(PipelineIndex pipeline, std::span<const std::string> keywords);
+    void setKeywords(PipelineIndex pipeline, std::vector<std::string> keywords);
 
     /// Zero for noComponent.
     ContentId idOf(ComponentIndex it) const { return it == noComponent ? ContentId() : components[it].id; }

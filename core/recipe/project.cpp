@@ -71,14 +71,13 @@ Result<Project> Project::ofImports(const Recipe& recipe, Access access, Job& job
 Result<Project> Project::ofImports(const Recipe& recipe, Access access, Job& job, RecipeImporter& importer)
 {
     Project project;
-    const std::vector<Path> paths = recipe.importPaths();
     std::vector<SourceFile> baked;
-    for (const Path& path : filtered(paths, isRecipePath)) {
+    for (const Path& path : recipe.importedRecipes()) {
         KILN_TRY(RecipeImporter::Imported other, importer.open(path, access, job));
         project.addLender(std::move(other.project));
         baked.push_back(std::move(other.file));
     }
-    KILN_TRY(Archive imported, openArchive(paths, access, job, recipe.preference, baked));
+    KILN_TRY(Archive imported, openArchive(recipe.importPaths(), access, job, recipe.preference, baked));
     project.m_recipe = std::make_shared<Recipe>(recipe);
     project.m_imported = std::make_shared<Archive>(std::move(imported));
     return project.importsAlone();

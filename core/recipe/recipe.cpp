@@ -24,6 +24,12 @@ std::vector<Path> Recipe::importPaths() const
     return paths;
 }
 
+std::vector<Path> Recipe::importedRecipes() const
+{
+    return filtered(importPaths(),
+                    [](const Path& it) { return pso::lowerCase(fileName(it)).ends_with(recipeExtension); });
+}
+
 bool Recipe::isImport(const Path& path) const
 {
     return std::ranges::any_of(importPaths(), [&](const Path& each) {

@@ -170,6 +170,8 @@ struct Recipe {
 
     /// Each file once, however often it is listed.
     std::vector<Path> importPaths() const;
+    /// Those of them that are recipes. Only the whole extension tells, since a Unity trace may be named .json.
+    std::vector<Path> importedRecipes() const;
     /// Directly, or as a file of an imported folder.
     bool isImport(const Path& path) const;
     bool bakesOverImport() const { return !output.empty() && isImport(pathOf(output)); }

@@ -1,5 +1,6 @@
 #include "recipe/resolve.h"
 
+#include "analysis/keywords.h"
 #include "analysis/machine_stats.h"
 #include "base/parallel.h"
 #include "model/combine.h"
@@ -157,7 +158,7 @@ private:
         if (tags)
             pipeline.annotations = std::make_shared<Annotations>(Annotations{tags});
         m_archive.replace(index, std::move(pipeline));
-        m_archive.addKeywords(index, keywordsOf(entry));
+        m_archive.setKeywords(index, keywordsOf(entry));
         noteFiles(index, entry.shaders);
         const std::string& root = entry.rootSignature.empty() ? m_recipe.defaults.rootSignature : entry.rootSignature;
         if (traits(made->manifest.api).hasRootSignature && !root.empty())
@@ -171,13 +172,19 @@ private:
             return fail(Code::invalidRecipe, reason);
         KILN_TRY(const pso::PipelineDescription imported, descriptionOf(m_archive, m_archive[index]));
         KILN_TRY(const pso::SerializedPipeline* made, make({edit.name, edit.shaders}, &imported));
+        std::vector<std::string> keywords = keywordsOf({edit.name, edit.shaders});
+        for (const Stage stage : pso::allStages) {
+            if (!findIn(edit.shaders, stage, &ShaderSource::stage))
+                std::ranges::move(sourceOfStage(m_archive, m_archive[index], stage).defines,
+                                  std::back_inserter(keywords));
+        }
         for (const ShaderSource& shader : edit.shaders) {
             for (const Slot slot : {pso::instructionsSlot(shader.stage), pso::metadataSlot(shader.stage)})
                 m_archive.edit(index).components[slot] =
                     made->components[slot].size == 0 ? noComponent : m_archive.components.add({made->components[slot]});
         }
         noteFiles(index, edit.shaders);
-        m_archive.addKeywords(index, keywordsOf({edit.name, edit.shaders}));
+        m_archive.setKeywords(index, std::move(keywords));
         return {};
     }
 

@@ -404,7 +404,7 @@ void findLender(Project& project, Job& job)
                           ? recipeBakingTo(files[0].path)
                           : Path();
     if (const auto recipe = path.empty() ? Recipe() : readRecipeFile(path).value_or(Recipe());
-        recipe.pipelines.empty() && recipe.previews.empty() && std::ranges::none_of(recipe.importPaths(), isRecipePath))
+        recipe.pipelines.empty() && recipe.previews.empty() && recipe.importedRecipes().empty())
         return;
     if (auto lender = Project::open(std::array{path}, Access::copy, job, {.toleratesErrors = true}))
         project.addLender(std::make_shared<Project>(std::move(*lender)));

@@ -23,13 +23,14 @@ QString outputKey(const Path& recipe)
     return "outputs/" + qs(toString(pso::contentId(pso::asBytes(toUtf8(absolutePath(recipe))))));
 }
 
-/// Every edit copies the recipe and derives its variants again, which takes far longer than looking at a pipeline.
+/// Every edit copies the recipe, and works out its combinations and variants again, which takes far longer than looking
+/// at a pipeline.
 bool isSlowToEdit(const Project& project)
 {
     const Recipe& recipe = project.recipe();
     const std::size_t entries = recipe.pipelines.size() + recipe.variants.size() + recipe.edits.size();
     const std::size_t derived = recipe.matrices.empty() ? entries : project.archive().size();
-    return areMany(project.archive().size() + 10 * derived);
+    return areMany(project.archive().size() + 10 * derived + 100 * project.combinations().multiplied());
 }
 
 } // namespace

@@ -19,8 +19,9 @@ QString asCaption(QString plain)
 
 QString breakable(const QString& text, const QFontMetrics& metrics, int width)
 {
-    static const QRegularExpression joint(R"((?<=[[:alnum:]])(?=_)|(?<=[a-z])(?=[A-Z])|(?<=[.,:/]))");
-    QStringList words = text.split(' ');
+    static const QRegularExpression joint(R"((?<=[[:alnum:]])(?=_)|(?<=[a-z])(?=[A-Z])|(?<=[.,:/])|(?<=.)(?=\+))");
+    // The mark of an unbaked edit stays with its name.
+    QStringList words = (text.endsWith(" *") ? text.chopped(2) + "\u00a0*" : text).split(' ');
     for (QString& word : words) {
         if (metrics.horizontalAdvance(word) > width)
             word.replace(joint, QStringLiteral("\u200b"));

@@ -51,6 +51,7 @@ FeatureList::FeatureList()
     m_view->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_view->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::EditKeyPressed);
     m_view->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_view->header()->setStretchLastSection(true);
     m_view->setPlaceholder(tr("No source has an #if or an #ifdef to switch."));
     m_exclude->setAutoDefault(false);
     m_exclude->setToolTip(asToolTip(tr("Select two or more ticked switches, of which at most one may be on.")));

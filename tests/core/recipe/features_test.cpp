@@ -145,6 +145,24 @@ private Q_SLOTS:
                     .output.contains("Keywords are left out."));
     }
 
+    void aStageThatIsTakenOverLosesItsKeywords()
+    {
+        const Project project = openProject(
+            m_folder->write("game.pso.json", R"({"version": 1, "import": "library.pso.json", "include": "lib",
+            "edits": [{"name": "rock/skinned+WET", "shaders": {"ps": {"file": "rock.frag", "defines": "SNOW"}}}]})"));
+        QCOMPARE(toList(pipelineOf(project.archive(), "rock/skinned+WET").defines()), QStringList({"SKINNED", "SNOW"}));
+    }
+
+    void theFrozenMaterialStillOpens()
+    {
+        const Archive frozen = openFile(testData("v1/material.psoa"));
+        QCOMPARE(toList(pipelineOf(frozen, "rock/skinned+QUALITY-2+WET").defines()),
+                 QStringList({"QUALITY=2", "SKINNED", "WET"}));
+        const Recipe recipe = must(readRecipeFile(testData("v1/material.pso.json")));
+        QCOMPARE(toList(namesMadeBy(recipe.pipelines.at(0))), namesOf(frozen));
+        QCOMPARE(recipe.budgets.size(), 2U);
+    }
+
     void aSavingIsWhatTheCutRemoves()
     {
         const Project project = openEdited("library.pso.json");
@@ -169,6 +187,13 @@ private Q_SLOTS:
                  R"(The feature WETT of "rock" never changes the code, so it only adds names.)");
         QCOMPARE(causesOf(project.archive()),
                  QStringList({"6", "keyword=QUALITY 4", "keyword=SNOW 3", "keyword=WETT 0"}));
+    }
+
+    void definesThatTakeEachOthersPlaceAreOneCause()
+    {
+        const Project project = openEdited("rock.pso.json", R"({"WET": true, "SNOW": true})",
+                                           R"({"WET": true, "SNOW": true}, {"WET": false, "SNOW": false})");
+        QCOMPARE(causesOf(project.archive()), QStringList({"6", "keywords 5", "keyword=QUALITY 4"}));
     }
 
     void aConstantWouldSaveShaders()

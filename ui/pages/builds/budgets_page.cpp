@@ -41,7 +41,7 @@ BudgetsPage::BudgetsPage(Document& document)
       m_summary(named(tr("Budgets summary"), titleLabel())),
       m_limits(named(tr("Limits"),
                      new TableView({tr("Limit"), tr("State"), tr("Now"), tr("Allowed")}, {0, 15, 13, 11},
-                                   tr("Add a limit below. It is kept in the recipe, where \"psokiln-cli check\" and "
+                                   tr("Add a limit above. It is kept in the recipe, where \"psokiln-cli check\" and "
                                       "a bake on the command line hold the build to it.")))),
       m_detail(named(tr("Limit detail"), plainLabel())),
       m_remove(withName("removeLimit", new QPushButton(tr("Remove")))),
@@ -52,7 +52,7 @@ BudgetsPage::BudgetsPage(Document& document)
 {
     m_limits->wrapText();
     m_limits->setSortingEnabled(false);
-    setLayout(column({m_summary, {m_limits, 1}, row({{m_detail, 1}, m_remove}), buildForm()}, spacing::page));
+    setLayout(column({m_summary, buildForm(), {m_limits, 1}, row({{m_detail, 1}, m_remove})}, spacing::page));
     connect(m_remove, &QPushButton::clicked, this, &BudgetsPage::removeLimit);
     connect(m_limits, &TableView::chosen, this, [this](std::size_t index) {
         showLimit(index);

@@ -124,7 +124,9 @@ private:
         if (isNamedByHash(m_pipeline))
             annotations.emplace(annotations.begin(), "Key", m_pipeline.name.substr(m_pipeline.name.rfind(' ') + 1));
         if (!annotations.empty())
-            m_rows.append({"group:recorded", 0, {{tr("As recorded"), Cell::heading}}});
+            m_rows.append({"group:recorded",
+                           0,
+                           {{m_pipeline.defines().empty() ? tr("As recorded") : tr("Made with"), Cell::heading}}});
         for (const auto& [heading, values] : annotations)
             m_rows.append({"recorded:" + qs(heading),
                            1,

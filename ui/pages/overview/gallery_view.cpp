@@ -13,7 +13,7 @@
 
 namespace psokiln::ui {
 
-/// A tile is a square picture above two lines of name.
+/// A tile is a square picture above its name.
 class GalleryView::Delegate : public QStyledItemDelegate {
 public:
     explicit Delegate(GalleryView& view) : QStyledItemDelegate(&view), m_view(view) {}
@@ -94,6 +94,7 @@ void GalleryView::setItems(std::vector<GalleryItem> items)
             Cell{.text = qs(it.name), .toolTip = qs(it.name) + more + '\n' + tr("Double-click to open it.")}};
     }));
     m_items = std::move(items);
+    fitTiles();
 }
 
 void GalleryView::mark(PipelineIndex pipeline)
@@ -108,11 +109,19 @@ void GalleryView::select(const QModelIndex& index)
     m_document.selection().select({m_items[m_model->itemAt(index)].pipeline});
 }
 
-void GalleryView::resizeEvent(QResizeEvent* event)
+void GalleryView::fitTiles()
 {
+    const bool hasLongNames = std::ranges::any_of(m_items, [](const GalleryItem& it) {
+        return std::ranges::count(it.name, '+') + !it.name.starts_with('+') > 2;
+    });
     const int room = viewport()->width() - 1;
     const int side = room / std::max(room / (8 * fontMetrics().height()), 1);
-    setGridSize({side, side + 2 * fontMetrics().height()});
+    setGridSize({side, side + (hasLongNames ? 3 : 2) * fontMetrics().height()});
+}
+
+void GalleryView::resizeEvent(QResizeEvent* event)
+{
+    fitTiles();
     QListView::resizeEvent(event);
 }
 

@@ -27,6 +27,7 @@ protected:
 private:
     class Delegate;
 
+    void fitTiles();
     void select(const QModelIndex& index);
 
     Document& m_document;

@@ -62,12 +62,13 @@ ShaderPage::ShaderPage(Document& document)
     m_stage->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_facts->setLineWrapMode(QPlainTextEdit::WidgetWidth);
     QLabel* costStatus = named(tr("Cost status"), plainLabel());
+    costStatus->setMinimumHeight(2 * fontMetrics().lineSpacing()); // The table stays put as this changes.
     m_tabs->addTab(m_source, tr("Source"));
     m_tabs->addTab(m_facts, tr("Summary"));
     m_tabs->addTab(m_interface, tr("Interface"));
     m_tabs->addTab(buildCodeTab(), tr("Code"));
     m_waves->hide();
-    m_tabs->addTab(widgetWith(column({{m_all, 2}, costStatus, {m_waves, 1}}, spacing::tight)), tr("All shaders"));
+    m_tabs->addTab(widgetWith(column({costStatus, {m_all, 2}, {m_waves, 1}}, spacing::tight)), tr("All shaders"));
     m_tabs->addTab(m_features, tr("Features"));
     m_target->setCurrentIndex(std::max(m_target->findData(qs(document.recipe().target)), 0));
     setLayout(
