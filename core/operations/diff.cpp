@@ -137,8 +137,13 @@ Result<Report> diffBuilds(const std::shared_ptr<const Archive>& from, const std:
         CostChange cost;
     };
     KILN_TRY(ArchiveDiff found, diffArchives(*from, *to, comparison, job));
-    KILN_TRY(const std::vector<CostChange> costs,
-             costsOf(*to, *from, mapped(found.shaders, &Replaced::example), commonTargetOf(*from, *to), job));
+    // Counting DXIL starts a process for each shader, which would take minutes after a change to all of them.
+    constexpr std::size_t mostOfDirect3d = 20;
+    std::vector<StagePair> measured = mapped(found.shaders, &Replaced::example);
+    if (!to->capabilities().hasSpirv)
+        measured.resize(to->capabilities().hasShaderCode ? std::min(measured.size(), mostOfDirect3d) : 0);
+    KILN_TRY(std::vector<CostChange> costs, costsOf(*to, *from, measured, commonTargetOf(*from, *to), job));
+    costs.resize(found.shaders.size());
     const auto replaced =
         mapped(countUpTo(costs.size()), [&](std::size_t i) { return Replaced{found.shaders[i], costs[i]}; });
     Report report("What changed between two builds");
@@ -163,6 +168,9 @@ Result<Report> diffBuilds(const std::shared_ptr<const Archive>& from, const std:
                    .data("users", [to](const Replaced& it) { return to->namesOf(it.users); })
                    .data("cost", Form::json, [](const Replaced& it) { return costJson(it.cost); })
                    .shown("", sentence));
+    if (!measured.empty() && measured.size() < costs.size())
+        report.say("Only the {} largest shaders were measured. The window's Builds page measures all.",
+                   measured.size());
     addSizes(report, found);
     report.say(summary(found));
 

@@ -301,9 +301,13 @@ std::vector<std::string> PipelineFactory::takeShadersCompiled()
 
 const SourceOutline& PipelineFactory::outlineOf(const SourceShader& source) const
 {
-    return *m_outlines.get(
-        pso::contentId(toBytes(std::tie(source.file, source.includeFolders, source.hlsl.dxcOptions))),
-        [&] { return SourceOutline(source); });
+    const ContentId key = pso::contentId(toBytes(std::tie(source.file, source.includeFolders, source.hlsl.dxcOptions)));
+    return *m_outlines.get(key, [&] {
+        auto outline = std::make_unique<SourceOutline>(source);
+        const std::scoped_lock held(m_listsMutex);
+        m_filesRead.add(outline->files()); // One of them may come to mention a define that is now dropped.
+        return outline;
+    });
 }
 
 PipelineEntry PipelineFactory::withDefinesInStages(const Recipe& recipe, PipelineEntry entry) const
@@ -328,12 +332,10 @@ Result<> PipelineFactory::compileSources(const Recipe& recipe, std::span<const P
     const auto want = [&](const SourceShader& source) {
         if (m_compiled.contains(source))
             return;
-        const SourceOutline& outline = outlineOf(source);
         SourceShader read = source;
-        read.defines = outline.definesRead(source.defines);
+        if (!source.defines.empty())
+            read.defines = outlineOf(source).definesRead(source.defines);
         missing[read].insert(source);
-        const std::scoped_lock held(m_listsMutex);
-        m_filesRead.add(outline.files());
     };
     for (const PipelineEntry& entry : entries) {
         for (const ShaderSource& shader : entry.shaders) {

@@ -39,7 +39,6 @@ public:
 
     /// Hands each of the entry's `defines` to the stages whose sources mention it. The three above take such entries.
     PipelineEntry withDefinesInStages(const Recipe& recipe, PipelineEntry entry) const;
-    const SourceOutline& outlineOf(const SourceShader& source) const;
     /// Null unless compileSources() has compiled it.
     const CompiledShader* compiled(const SourceShader& source) const;
     /// The same, compiled again so that it keeps its names. Empty for DXIL, which has them.
@@ -51,6 +50,7 @@ public:
     std::vector<std::string> takeShadersCompiled();
 
 private:
+    const SourceOutline& outlineOf(const SourceShader& source) const;
     Result<SharedBytes> load(const Path& path);
     Result<SharedBytes> bindingsFor(const Recipe& recipe, const PipelineEntry& entry,
                                     const pso::PipelineDescription& description);
@@ -71,12 +71,12 @@ private:
                                               const pso::PipelineDescription& imported);
 
     mutable std::mutex m_listsMutex; // The window asks for these three while another thread makes pipelines.
-    FileVersions m_filesRead;
+    mutable FileVersions m_filesRead;
     std::vector<std::string> m_shadersCompiled;
     std::map<SourceShader, CompiledShader> m_compiled;
 
     mutable Memo<SharedBytes> m_named;
-    mutable Memo<std::optional<SourceOutline>> m_outlines;
+    mutable Memo<std::unique_ptr<SourceOutline>> m_outlines;
 
     mutable std::mutex m_mutex;
     std::map<SourceShader, Error> m_failed;

@@ -178,7 +178,7 @@ private Q_SLOTS:
         for (QDirIterator files(pathText(corpus("d3d")), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
             const Blob shader = contentOf(pathOf(files.next()));
             const Bytes statistics = pso::containerPart(shader, "STAT");
-            if (statistics.empty() || dxbcCodeOf(shader).empty())
+            if (pso::ByteReader(statistics).u32() == 0 || dxbcCodeOf(shader).empty())
                 continue;
             const InstructionCounts counts = countInstructions(shader).value();
             std::uint32_t samples = 0;

@@ -6,7 +6,7 @@
 #include "pso/text.h"
 #include "shader/compile/compiler.h"
 #include "shader/compile/dxc_choice.h"
-#include "shader/compile/source_outline.h"
+#include "shader/compile/source_scan.h"
 
 #include <QRegularExpression>
 
@@ -56,15 +56,14 @@ CompiledShader compiledFrom(SharedBytes bytecode, std::span<const SourceLookup> 
 ContentId fingerprintOf(const SourceShader& shader, SourceFiles& files)
 {
     static const QRegularExpression debugOption(R"((^| )[-/](Z[is]|fspv-debug))");
-    static const QRegularExpression seesPlaces(R"(__LINE__|__FILE__|include ?["<]([/\\]|\w:))");
     bool isLiteral = QString::fromStdString(joined(shader.hlsl.dxcOptions, " ")).contains(debugOption) ||
-                     QString::fromStdString(joined(shader.defines, " ")).contains(seesPlaces);
+                     seesItsPlace(joined(shader.defines, " "));
     const std::vector<SourceLookup> lookups = files.lookups();
     std::vector<ContentId> parts;
     for (const SourceLookup& lookup : lookups) {
-        const std::string code = lookup.text ? codeOf(**files.read(lookup.path)) : "";
-        isLiteral = isLiteral || QString::fromStdString(code).contains(seesPlaces);
-        parts.push_back(lookup.text ? pso::contentId(pso::asBytes(code)) : ContentId());
+        const auto scan = lookup.text ? SourceScan::of(**files.read(lookup.path)) : nullptr;
+        isLiteral = isLiteral || (scan && scan->seesItsPlace);
+        parts.push_back(scan ? scan->codeId : ContentId());
     }
     return isLiteral ? pso::contentId(toBytes(lookups)) : pso::contentIdOf(parts);
 }
@@ -228,7 +227,7 @@ Result<CompiledShader> SourceCompiler::compile(const SourceShader& shader)
     movable.file = shader.file.filename();
     movable.includeFolders = mapped(shader.includeFolders, fromFolder);
     const std::tuple key(std::string(KILN_VERSION), version, movable,
-                         pso::contentId(pso::asBytes(codeOf(*text)))); // Many projects have a "common.hlsl".
+                         SourceScan::of(*text)->codeId); // Many projects have a "common.hlsl".
     const DiskCache cache("shaders");
     if (const auto known = cache.find<CachedShader>(key)) {
         SourceFiles files(m_texts);

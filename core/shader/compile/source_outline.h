@@ -1,14 +1,10 @@
 #pragma once
 
 #include "shader/compile/source_compiler.h"
-
-#include <unordered_set>
+#include "shader/compile/source_scan.h"
 
 /// What can be told of a shader's sources without compiling them.
 namespace psokiln {
-
-/// A source without its comments, indentation and empty lines.
-std::string codeOf(std::string_view text);
 
 /// "LIGHTS" for "LIGHTS=4", and for "LIGHTS(x)=x".
 std::string_view nameOfDefine(std::string_view define);
@@ -20,20 +16,19 @@ public:
     explicit SourceOutline(const SourceShader& shader);
 
     /// The code of all the files, one after another.
-    const std::string& code() const { return m_code; }
+    std::string code() const;
     const FileVersions& files() const { return m_files; }
     /// Drops the defines that no source mentions, since those cannot change what is compiled.
     std::vector<std::string> definesRead(std::vector<std::string> defines) const;
 
 private:
-    void add(const Path& file, const std::string& text, std::vector<Path> folders, SourceFiles& files);
+    void add(const Path& file, const std::string& text, std::vector<Path> folders, SourceFiles& files, int depth);
 
-    std::string m_code;
+    std::vector<std::shared_ptr<const SourceScan>> m_scans;
     FileVersions m_files;
     std::unordered_set<std::string> m_seen;
-    std::unordered_set<std::string> m_words;
+    std::string m_options;    // DXC's, which can define and name macros too.
     bool m_isComplete = true; // Otherwise a file that it has not seen may read any define.
-    bool m_pastesTokens = false;
 };
 
 } // namespace psokiln

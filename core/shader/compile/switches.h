@@ -1,6 +1,7 @@
 #pragma once
 
-#include "shader/compile/source_outline.h"
+#include <string>
+#include <vector>
 
 namespace psokiln {
 

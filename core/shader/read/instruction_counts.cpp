@@ -46,8 +46,9 @@ InstructionCounts countSpirv(Bytes spirv)
 
 InstructionCounts countDxbc(Bytes container)
 {
-    // Custom data; the declarations of Shader Model 4; a hull shader's phases; the declarations of Shader Model 5.
-    const Opcodes declarations{{53, 53}, {88, 106}, {113, 116}, {143, 162}, {206, 206}};
+    // Labels; custom data; the declarations of Shader Model 4; a hull shader's phases; the declarations of Shader
+    // Model 5.
+    const Opcodes declarations{{44, 44}, {53, 53}, {88, 106}, {113, 116}, {143, 162}, {206, 206}};
     // ld and ld_ms; sample to sample_b; gather4 and its kin; and the forms of those that report residency.
     const Opcodes samples{{45, 46}, {69, 74}, {109, 109}, {126, 128}, {219, 224}, {228, 233}};
     InstructionCounts counts;

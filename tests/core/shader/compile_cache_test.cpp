@@ -1,4 +1,5 @@
 #include "pso/text.h"
+#include "shader/compile/source_outline.h"
 #include "shader/compile/switches.h"
 #include "support/fixtures.h"
 #include "support/test_main.h"
