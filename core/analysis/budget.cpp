@@ -199,9 +199,10 @@ Result<Limit> Limit::parse(std::string_view assignment)
     if (equals == std::string_view::npos || equals == 0)
         return fail(Code::invalidRequest,
                     "\"{}\" is not a limit. Write one as pipelines=400, bytes=2MiB or ps.vgprs=64.", assignment);
-    const Limit limit{std::string(pso::trimmed(assignment.substr(0, equals))),
-                      std::string(pso::trimmed(assignment.substr(equals + 1)))};
-    return limit.parsedAmount().map([&](const Amount&) { return limit; });
+    Limit limit{std::string(pso::trimmed(assignment.substr(0, equals))),
+                std::string(pso::trimmed(assignment.substr(equals + 1)))};
+    KILN_CHECK(limit.parsedAmount());
+    return limit;
 }
 
 Result<Limit::Amount> Limit::parsedAmount() const

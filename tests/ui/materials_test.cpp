@@ -179,6 +179,14 @@ private Q_SLOTS:
         QVERIFY(!user.document().freshPart());
     }
 
+    void aSavedMistakeNamesTheCombination()
+    {
+        WindowDriver user;
+        user.open(*m_folder / "rock.pso.json");
+        rewrite("rock.frag", "texture(puddles", "texture(poodles");
+        QTRY_VERIFY_WITH_TIMEOUT(user.message().startsWith("rock.frag:12 does not compile for rock+WET: "), longWait);
+    }
+
     void anImportedRecipesSourcesAreFollowed()
     {
         WindowDriver user;

@@ -94,7 +94,7 @@ ShaderTable::ShaderTable(const QString& placeholder)
     });
 }
 
-void ShaderTable::showShaders(Request request)
+void ShaderTable::showShaders(const Request& request)
 {
     m_needsMeasuring = false;
     m_measuring.cancelAll();

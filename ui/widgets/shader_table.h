@@ -19,7 +19,7 @@ public:
 
     explicit ShaderTable(const QString& placeholder);
 
-    void showShaders(Request request);
+    void showShaders(const Request& request);
 
 Q_SIGNALS:
     void stageChosen(const psokiln::StageUse& use);

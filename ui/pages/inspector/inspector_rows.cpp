@@ -126,7 +126,8 @@ private:
         if (!annotations.empty())
             m_rows.append({"group:recorded",
                            0,
-                           {{m_pipeline.defines().empty() ? tr("As recorded") : tr("Made with"), Cell::heading}}});
+                           {{m_it.snapshot->archive().capabilities().hasDefines ? tr("Made with") : tr("As recorded"),
+                             Cell::heading}}});
         for (const auto& [heading, values] : annotations)
             m_rows.append({"recorded:" + qs(heading),
                            1,

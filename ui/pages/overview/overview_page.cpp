@@ -100,10 +100,11 @@ OverviewPage::OverviewPage(Document& document)
     m_causes->setFixedHeight(m_causes->horizontalHeader()->sizeHint().height() + 2 * m_causes->frameWidth() +
                              int{topCauses} * m_causes->verticalHeader()->defaultSectionSize());
     setLayout(column(
-        {row({m_icon, {m_health, 1}}), m_totals, m_budgets, {m_gallery, 5}, {m_material, 2}, {m_tables, 1}, m_contents},
+        {row({m_icon, {m_health, 1}}), m_totals, m_budgets, {m_gallery, 7}, {m_material, 2}, {m_tables, 1}, m_contents},
         spacing::page));
     m_tables->hide();
     m_material->hide();
+    m_material->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored); // Only its share of the room counts.
     m_budgets->setTextFormat(Qt::RichText);
     m_budgets->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
 
@@ -154,7 +155,7 @@ void OverviewPage::showArchive()
         constexpr std::size_t inOneRow = 6;
         const auto needsRows = [](const GalleryItem& it) { return it.combinations.size() > inOneRow; };
         static_cast<QBoxLayout*>(layout())->setStretchFactor(m_material,
-                                                             std::ranges::any_of(m_materials, needsRows) ? 5 : 2);
+                                                             std::ranges::any_of(m_materials, needsRows) ? 7 : 3);
         m_gallery->setVisible(gallery.total > (m_materials.empty() ? 0 : 1));
         m_gallery->setItems(std::move(gallery.items));
         m_tables->hide();

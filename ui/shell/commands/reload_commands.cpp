@@ -101,8 +101,9 @@ void showFailure(DocumentView& view, Tasks& tasks, const Error& error, const QSt
         view.document().setCompileErrors(messages);
         view.banner().showMessage(
             Severity::error,
-            tr("%1:%2 does not compile: %3. The window still shows the last version that compiled.")
-                .arg(qs(fileName(messages[0].file)), QString::number(messages[0].line), qs(messages[0].text)));
+            tr("%1:%2 does not compile%4: %3. The window still shows the last version that compiled.")
+                .arg(qs(fileName(messages[0].file)), QString::number(messages[0].line), qs(messages[0].text),
+                     error.affected.empty() ? QString() : tr(" for %1").arg(qs(listed(error.affected, 1)))));
         view.banner().offer(tr("Show the source"), [&view] { view.showPage(DocumentView::PageId::shader); });
         return;
     }
