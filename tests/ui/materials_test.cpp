@@ -6,6 +6,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QTabBar>
+#include <QTimer>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -171,6 +172,9 @@ private Q_SLOTS:
         };
         QVERIFY(user.edit([](RecipeEditor& it) { return it.set("rock+QUALITY-2", settings("raster.cull=none")); }));
         QTRY_VERIFY_WITH_TIMEOUT(middle().red() > middle().green() + 50, longWait);
+        QTimer orbiting; // An older picture is then always being drawn when the new shader comes.
+        orbiting.callOnTimeout([&] { Q_EMIT user.find<ui::PictureGrid>("Preview").orbited({}); });
+        orbiting.start(1);
         std::optional<QColor> whenReloaded;
         connect(&user.document(), &ui::Document::changed, this, [&] { whenReloaded = middle(); });
         rewrite("rock.frag", "vec3(1, 0, 0)", "vec3(0, 1, 0)");

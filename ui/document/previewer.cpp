@@ -23,4 +23,13 @@ Previewer::~Previewer()
     m_tasks.finishAll();
 }
 
+void Previewer::afterQueue(QObject* context, std::function<void()> then)
+{
+    const auto nothing = [](Job&) { return Result<>(); };
+    m_tasks.run(context, nothing, [then = std::move(then)](const Result<>& waited) {
+        if (waited)
+            then();
+    });
+}
+
 } // namespace psokiln::ui

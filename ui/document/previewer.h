@@ -23,6 +23,8 @@ public:
         };
         m_tasks.run(context, withDevice, std::move(done));
     }
+    /// Calls `then` once all that has been asked for so far is drawn and shown.
+    void afterQueue(QObject* context, std::function<void()> then);
 
 private:
     std::optional<PreviewDevice> m_device; // Only the tasks' thread touches it.

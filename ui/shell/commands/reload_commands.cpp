@@ -126,12 +126,9 @@ void drawSelectionFirst(DocumentView& view, Tasks& tasks, const std::function<vo
     tasks.run(&view, compile, [&view, &document, then](Result<Project> part) {
         if (part) // Otherwise the reload says what is wrong.
             document.setFreshPart(std::move(*part));
-        document.previewer().run(
-            &view, [](PreviewDevice&, Job&) { return Result<>(); },
-            [then](const Result<>& waited) {
-                if (waited)
-                    then();
-            });
+        // If an older picture is being drawn, the new one is only asked for when that ends.
+        Previewer& previewer = document.previewer();
+        previewer.afterQueue(&view, [&previewer, &view, then] { previewer.afterQueue(&view, then); });
     });
 }
 
