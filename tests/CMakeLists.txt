@@ -43,7 +43,8 @@ list(REMOVE_ITEM core_sources ${device_sources} core/pso/allocations_test.cpp)
 list(REMOVE_ITEM device_tests ${left_out})
 
 add_subdirectory(fuzz)
-kiln_tests(core_tests SOURCES ${core_sources} LINK fuzz_targets)
+kiln_tests(core_tests SOURCES ${core_sources}
+    LINK fuzz_targets draco::draco meshoptimizer::meshoptimizer OpenEXR::OpenEXR TIFF::TIFF)
 kiln_tests(device_tests SOURCES ${device_sources}
     LINK psokiln::gpu psokiln::d3d12 $<IF:$<BOOL:${WIN32}>,d3d12,${VKD3D_UTILS_LIBRARY}>)
 kiln_tests(allocation_tests SOURCES core/pso/allocations_test.cpp) # It replaces operator new.

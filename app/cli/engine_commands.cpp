@@ -97,10 +97,12 @@ void addPreview(CommandLine& line)
         };
         it.app.add_option_function<std::vector<std::string>>(flag, take, description)->allow_extra_args(false);
     };
-    addSetting("--mesh", ParameterKind::mesh, "A glTF file, or sphere, cube, cylinder, torus, quad or screen");
+    addSetting("--mesh", ParameterKind::mesh,
+               "An FBX, OBJ or glTF file, or sphere, cube, cylinder, torus, quad or screen");
     addSetting("--vertex-shader", ParameterKind::vertexShader, "own, generated or auto");
     addSetting("--input", ParameterKind::input, "NAME=VALUE, as in TEXCOORD1=normal");
-    addSetting("--texture", ParameterKind::texture, "NAME=FILE, a PNG or a JPEG");
+    addSetting("--texture", ParameterKind::texture, "NAME=FILE: PNG, JPEG, TGA, BMP, PSD, TIFF, DDS, EXR or HDR");
+    addSetting("--sampler", ParameterKind::sampler, "NAME=MODE[,FILTER], as in rampSampler=clamp,point");
     addSetting("--constant", ParameterKind::constant, "NAME=VALUE, as in tint=1,0.5,0");
     it.addGpu();
     it.does([&](const Project& project, Job& job) -> Result<Report> {

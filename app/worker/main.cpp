@@ -25,6 +25,10 @@ int main()
     gpu::Replayer replayer;
     serveRequests({
         {"gpus", answering<NoRequest>(::listGpus)},
+        {"decode", answering<MaterialSetting>([&](const MaterialSetting& it) -> Result<NoRequest> {
+             renderer.assets().prepare(it);
+             return {};
+         })},
         {"draw", answering<Shot>([&](const Shot& shot) { return renderer.draw(shot); })},
         {"start", answering<ReplayStart>([&](const ReplayStart& start) { return replayer.start(start); })},
         {"create", answering<CreationRequest>([&](const CreationRequest& it) { return replayer.create(it); })},

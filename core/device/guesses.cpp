@@ -1,27 +1,13 @@
 #include "device/guesses.h"
 
 #include "base/lists.h"
-#include "base/per_thread.h"
+#include "device/name_words.h"
 #include "pso/text.h"
-
-#include <QRegularExpression>
+#include "shader/compile/open_gl.h"
 
 namespace psokiln {
 
 namespace {
-
-/// "g_mWorldViewProj2" gives "g m world view proj 2".
-QString wordsIn(const std::string& name)
-{
-    static const QRegularExpression gap(R"([^A-Za-z0-9]+|(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]|[0-9]))");
-    return QString::fromStdString(name).split(gap, Qt::SkipEmptyParts).join(' ').toLower();
-}
-
-bool says(const QString& words, const char* pattern)
-{
-    auto& compiled = perThread<std::map<std::string_view, QRegularExpression>>();
-    return words.contains(compiled.try_emplace(pattern, QString(pattern)).first->second);
-}
 
 /// The first rule that fits wins. A value is a built-in's name, or numbers.
 struct Rule {
@@ -45,12 +31,12 @@ constexpr Rule inputRules[] = {
     {"pos|vertex", "position", 2},
 };
 
-constexpr Rule textureRules[] = {
-    {R"(norm|bump|\bnrm)", "flat_normal"},
-    {"emissi|height|displace|metal", "black"},
-    {R"(shadow|depth|occlusion|\bao\b|mask|opacity|light ?map)", "white"},
-    {"rough|noise|detail", "grey"},
-    {"albedo|base|diffuse|colou?r|main", "checker"},
+constexpr Rule samplerRules[] = {
+    {"clamp", "clamp"},
+    {"mirror", "mirror"},
+    {"border", "border"},
+    {"wrap|repeat", "repeat"},
+    {R"(\b(ramp|lut|gradient)\b)", "clamp"},
 };
 
 constexpr Rule matrixRules[] = {
@@ -62,6 +48,10 @@ constexpr Rule matrixRules[] = {
 };
 
 constexpr Rule numberRules[] = {
+    {"^i resolution$", "resolution", 3},
+    {"^i frame rate$", "60"},
+    {"^i sample rate$", "44100"},
+    {R"(\bmouse$|^i date$)", "0"},
     {R"(delta|\bdt\b)", "0.016"},
     {R"(^(?!.*(life|scale|speed)).*(time|elapsed|seconds))", "time"},
     {R"((cam|eye|view)\w* (world )?(pos|origin|loc)|\b(eye|camera)$)", "camera_position", 3},
@@ -108,6 +98,8 @@ public:
         for (const ShaderBinding& binding : m_shaders.bindings) {
             if (binding.isTexture())
                 addTexture(binding);
+            if (binding.hasSampler())
+                addSampler(binding);
         }
         for (const ShaderBinding& binding : m_shaders.bindings)
             std::ranges::for_each(binding.constants, [this](const ShaderConstant& it) { addConstant(it); });
@@ -124,9 +116,10 @@ public:
                                              it.guess.kind == ParameterKind::input && it.components == 2;
                                   });
         m_all.insert(m_all.begin(), {{valued(ParameterKind::mesh, {},
-                                             isSolid && !isFlatShader ? "sphere"
-                                             : hasCamera              ? "quad"
-                                                                      : "screen")},
+                                             m_shaders.hasBlock(open_gl::shadertoyBlock) ? "screen"
+                                             : isSolid && !isFlatShader                  ? "sphere"
+                                             : hasCamera                                 ? "quad"
+                                                                                         : "screen")},
                                      {valued(ParameterKind::vertexShader, {}, "auto")}});
         m_all[0].isUsed = !isOwn() || !m_shaders.inputs.empty();
         return std::move(m_all);
@@ -146,31 +139,47 @@ private:
     void addTexture(const ShaderBinding& binding)
     {
         constexpr std::array shapes{"Texture1D", "Texture2D", "Texture3D", "TextureCube"};
-        const QString words = wordsIn(binding.name);
-        const bool isFirst = m_all.empty() && binding.shape == ShaderBinding::Shape::plane;
-        const char* named = valueFor(textureRules, words);
-        const char* value = binding.isCompared ? "white" : named ? named : isFirst ? "checker" : "white";
-        add({.guess = valued(ParameterKind::texture, binding.name, value),
+        const bool isChannel = open_gl::isShadertoyChannel(binding.name);
+        const bool isFirst =
+            binding.shape == ShaderBinding::Shape::plane && !isChannel &&
+            std::ranges::none_of(m_all, [](const Parameter& it) { return it.guess.kind == ParameterKind::texture; });
+        const TextureUse named = useOfSlot(binding.name);
+        const TextureUse use = named == TextureUse::unknown && isFirst ? TextureUse::color : named;
+        add({.guess = valued(ParameterKind::texture, binding.name,
+                             binding.isCompared ? "white"
+                             : isChannel        ? "noise"
+                                                : neutralTexture(use)),
              .typeName =
                  std::string(shapes[static_cast<std::size_t>(binding.shape)]) + (binding.isArrayed ? "Array" : ""),
              .components = 4,
-             .isColor = !named || soundsLikeColor(words) || std::string_view(named) == "checker",
+             .isColor = !holdsData(use),
              .isUsed = !binding.isCompared,
-             .isBlind = !named && !isFirst});
+             .isBlind = use == TextureUse::unknown,
+             .use = use});
+    }
+
+    void addSampler(const ShaderBinding& binding)
+    {
+        const QString words = wordsOfName(binding.name);
+        const char* mode = valueFor(samplerRules, words);
+        const std::string_view filter = says(words, "point(?! light)|nearest") ? pointOption : linearOption;
+        add({.guess = {ParameterKind::sampler, binding.name, mode ? mode : "repeat", {}, std::string(filter)},
+             .typeName = "SamplerState",
+             .isUsed = !binding.isCompared});
     }
 
     void addConstant(const ShaderConstant& constant)
     {
         // Without debug names, a constant is called after its place, which says nothing.
-        const QString words = says(wordsIn(constant.name), R"(^(set \d+ )?(binding \d+|push) offset)")
+        const QString words = says(wordsOfName(constant.name), R"(^(set \d+ )?(binding \d+|push) offset)")
                                   ? QString()
-                                  : wordsIn(constant.name);
+                                  : wordsOfName(constant.name);
         const auto components = static_cast<int>(constant.rows);
         std::string value;
         bool isBlind = false;
         if (constant.isMatrix()) {
             // The block that it is in says less: view.projection is no view.
-            const QString own = wordsIn(constant.name.substr(constant.name.rfind('.') + 1));
+            const QString own = wordsOfName(constant.name.substr(constant.name.rfind('.') + 1));
             const char* named = valueFor(matrixRules, says(own, "^(matrix|mat|m|transform)$") ? words : own);
             value = named && named != std::string_view("identity") && says(words, R"(\binv)") ? "inverse_" : "";
             value += named ? named : "identity";
@@ -182,7 +191,7 @@ private:
             value = named ? named : "1";
             isBlind = !named;
         } else {
-            value = says(words, R"(count|\bnum)") ? "1" : "0";
+            value = says(words, "^i frame$") ? "frame" : says(words, R"(count|\bnum)") ? "1" : "0";
         }
         add({.guess = valued(ParameterKind::constant, constant.name, value.c_str()),
              .typeName = constant.typeName(),
@@ -226,7 +235,7 @@ private:
         const int components = std::popcount(input.mask);
         const std::string member = input.variable.substr(input.variable.rfind('.') + 1);
         for (const std::string& name : {member, input.semantic}) {
-            const QString words = wordsIn(name);
+            const QString words = wordsOfName(name);
             if (const char* value = valueFor(inputRules, words, components);
                 value && (components == 2 || !says(words, R"(^texcoord( \d+)?$)")))
                 return value;
@@ -281,7 +290,7 @@ std::vector<Parameter> guessParameters(const ShaderSet& shaders, const Material&
         // What moves with the camera or the clock is supplied, whatever it is declared with.
         const std::string& source = parameter.guess.source;
         const MaterialSetting* hint = findSetting(hints, parameter.guess);
-        if (hint && (source.empty() || source.starts_with("light")))
+        if (hint && (source.empty() || source.starts_with("light") || hint->kind == ParameterKind::sampler))
             parameter.guess = *hint;
     }
     return parameters;
@@ -292,10 +301,12 @@ std::vector<const Parameter*> slotsFor(std::span<const Parameter> parameters, st
     std::vector<const Parameter*> chosen(files.size());
     for (const bool mustSuit : {true, false}) {
         for (std::size_t i = 0; i < files.size(); ++i) {
-            const char* use = valueFor(textureRules, wordsIn(fileName(files[i])));
+            // A file whose last word says nothing may still be named as a slot is: normalmap_rock.png.
+            const TextureUse atEnd = useOfFile(files[i]);
+            const TextureUse use = atEnd == TextureUse::unknown ? useOfSlot(toUtf8(files[i].stem())) : atEnd;
             const auto slot = std::ranges::find_if(parameters, [&](const Parameter& it) {
                 return it.guess.kind == kindOfAsset(fileName(files[i])) && !std::ranges::count(chosen, &it) &&
-                       (!mustSuit || it.guess.source.ends_with(use ? use : "checker"));
+                       (!mustSuit || it.use == (use == TextureUse::unknown ? TextureUse::color : use));
             });
             if (!chosen[i] && slot != parameters.end())
                 chosen[i] = &*slot;

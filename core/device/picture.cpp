@@ -27,21 +27,12 @@ int percentDifferent(const Picture& a, const Picture& b)
     return static_cast<int>((100 * count + a.pixels.size() - 1) / a.pixels.size());
 }
 
-Picture shrunk(const Picture& picture, int side)
+Picture upsideDown(const Picture& picture)
 {
-    constexpr int taps = 4; // Along each side of a pixel.
-    Picture small{side, side, std::vector<Picture::Pixel>(static_cast<std::size_t>(side) * side)};
-    for (int i = 0; Picture::Pixel & pixel : small.pixels) {
-        for (std::size_t channel = 0; channel < pixel.size(); ++channel) {
-            int sum = 0;
-            for (int tap = 0; tap < taps * taps; ++tap)
-                sum += picture.at((i % side * taps + tap % taps) * picture.width / (side * taps),
-                                  (i / side * taps + tap / taps) * picture.height / (side * taps))[channel];
-            pixel[channel] = static_cast<std::uint8_t>(sum / (taps * taps));
-        }
-        ++i;
-    }
-    return small;
+    Picture turned{picture.width, picture.height};
+    for (int y = picture.height - 1; y >= 0; --y)
+        std::copy_n(&picture.at(0, y), picture.width, std::back_inserter(turned.pixels));
+    return turned;
 }
 
 Picture contactSheet(std::span<const Picture> pictures)

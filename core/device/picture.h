@@ -18,8 +18,7 @@ struct Picture {
 Picture differenceOf(const Picture& a, const Picture& b);
 /// The percentage of pixels that differ, rounded up.
 int percentDifferent(const Picture& a, const Picture& b);
-/// A square of this side, in which each pixel is the mean of those that it covers.
-Picture shrunk(const Picture& picture, int side);
+Picture upsideDown(const Picture& picture);
 
 /// Pictures of one size, left to right and then downwards.
 Picture contactSheet(std::span<const Picture> pictures);

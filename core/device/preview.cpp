@@ -100,6 +100,12 @@ private:
     QDeadlineTimer m_earlier;
 };
 
+ContentId versionOfFile(const std::string& file)
+{
+    const FileStamp stamp = FileStamp::of(toPath(file)).value_or(FileStamp());
+    return pso::contentId(pso::asBytes(fmt::format("{} {}", file, stamp.modified.time_since_epoch().count())));
+}
+
 void addUnlisted(std::vector<std::string>& texts, std::span<const std::string> more)
 {
     std::ranges::copy_if(more, std::back_inserter(texts),
@@ -222,6 +228,25 @@ PreviewDevice::PreviewDevice(const QProcessEnvironment& environment, std::chrono
 {
 }
 
+Result<> PreviewDevice::decodeFiles(Material& material, Preview& preview, const Job* job)
+{
+    for (const MaterialSetting& setting : filtered(material, &MaterialSetting::isFile)) {
+        const ContentId key = versionOfFile(setting.source);
+        if (!m_fatal.contains(key)) {
+            const auto done = m_worker.ask<NoRequest>("decode", setting, job);
+            if (done)
+                continue;
+            if (!m_worker.hasCrashed())
+                return inContext<void>(tl::unexpected(done.error()), fileName(toPath(setting.source)));
+            m_fatal[key] = fileName(toPath(setting.source)) + ": The library that reads it crashed. Export it again.";
+        }
+        addUnlisted(preview.errors, {&m_fatal[key], 1});
+        addUnlisted(preview.files, {&setting.source, 1});
+        std::erase(material, setting);
+    }
+    return {};
+}
+
 Result<Frame> PreviewDevice::drawFrame(Shot shot, const Job* job)
 {
     if (!shot.shaders)
@@ -233,10 +258,8 @@ Result<Frame> PreviewDevice::drawFrame(Shot shot, const Job* job)
     std::vector<std::string> files;
     std::vector ids{shaders, pso::contentId(toBytes(shot.shaders->material))};
     for (const MaterialSetting& setting : shot.shaders->material) {
-        if (setting.isFile()) {
-            const FileStamp stamp = FileStamp::of(toPath(files.emplace_back(setting.source))).value_or(FileStamp());
-            ids.push_back(static_cast<ContentId>(stamp.modified.time_since_epoch().count()));
-        }
+        if (setting.isFile())
+            ids.push_back(versionOfFile(files.emplace_back(setting.source)));
     }
     const ContentId ofHang = pso::contentIdOf(ids);
     const ContentId ofCrash = pso::contentIdOf(std::array{ofHang, pso::contentId(toBytes(shot.state))});
@@ -306,6 +329,8 @@ Result<Preview> PreviewDevice::drawInto(Preview preview, std::span<const Subject
             else
                 addUnlisted(preview.notes, {&shaders.error().message, 1});
         }
+        if (shot.shaders)
+            KILN_CHECK(decodeFiles(shot.shaders->material, preview, job));
         if (preview.isComparison) {
             KILN_TRY(Frame base, drawFrame(shot, job));
             addFrame(preview, "Base", std::move(base));

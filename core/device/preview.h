@@ -74,6 +74,8 @@ public:
 
 private:
     Result<Preview> drawInto(Preview preview, std::span<const Subject> subjects, const View& view, const Job* job);
+    /// Apart from the picture, so that a slow or fatal file is not blamed on the shaders. Takes a fatal one out.
+    Result<> decodeFiles(Material& material, Preview& preview, const Job* job);
     Result<Frame> drawFrame(Shot shot, const Job* job);
 
     QProcessEnvironment m_environment;
@@ -81,7 +83,7 @@ private:
     bool m_wasReset = false; // During this draw().
     bool m_wasResting = false;
     std::chrono::seconds m_timeForShaders;
-    /// Shaders and a material that have hung or crashed the driver, with what happened. They are not tried again.
+    /// Shaders, materials and files that have hung or crashed the worker, with what happened. They are not tried again.
     std::map<ContentId, std::string> m_fatal;
     std::vector<Parameter> m_lastParameters;
     ContentId m_lastShaders{}; // The shaders that those parameters belong to.

@@ -29,6 +29,7 @@ struct ShaderSet {
     /// Fails, with a sentence that says why, if it could not run on what a preview can supply.
     static Result<ShaderSet> of(const OwnShaders& shaders, const PipelineState& state, Vertices vertices);
 
+    bool hasBlock(std::string_view name) const { return std::ranges::count(bindings, name, &ShaderBinding::name) > 0; }
     /// What materials call an input.
     std::string nameOf(const Signal& input) const;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/picture.h"
+#include "device/texture_use.h"
 #include "device/view.h"
 #include "model/state_codec.h"
 #include "recipe/material.h"
@@ -38,13 +39,20 @@ struct Parameter {
     bool isColor = false;
     bool isUsed = true;
     bool isBlind = false; ///< Its name gave no clue to its value.
+    TextureUse use = TextureUse::unknown;
+
+    /// True if a texture with this setting holds colours, judging by the names of the slot and of the file.
+    bool takesAsColor(const MaterialSetting& setting) const
+    {
+        return isColor && !(setting.isFile() && holdsData(useOfFile(toPath(setting.source))));
+    }
 
     bool operator==(const Parameter&) const = default;
 };
 
 /// A texture in miniature.
 struct Swatch {
-    std::string source; ///< As in its setting.
+    std::string slot; ///< The parameter's name.
     Picture picture;
 };
 
@@ -65,9 +73,9 @@ KILN_RECORD(Conventions, frontIsAnticlockwise, reversedZ, testsDepth, needsOcclu
 KILN_RECORD(MaterialSetting, kind, name, source, numbers, option);
 KILN_RECORD(OwnShaders, code, named, hints, material);
 KILN_RECORD(Shot, state, view, conventions, shaders);
-KILN_RECORD(Parameter, guess, typeName, components, isMatrix, isWhole, isColor, isUsed, isBlind);
+KILN_RECORD(Parameter, guess, typeName, components, isMatrix, isWhole, isColor, isUsed, isBlind, use);
 KILN_RECORD(Picture, width, height, pixels);
-KILN_RECORD(Swatch, source, picture);
+KILN_RECORD(Swatch, slot, picture);
 KILN_RECORD(Frame, picture, device, drawn, notes, errors, parameters, files, swatches, validationMessages);
 
 inline ContentId OwnShaders::id() const

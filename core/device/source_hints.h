@@ -5,8 +5,8 @@
 
 namespace psokiln {
 
-/// What only a shader's text says of its constants: the values that they are declared with, which compiling drops, and
-/// which directions of light it reverses. It may name variables that are no constants.
+/// What only a shader's text says, since compiling drops it: the values that constants are declared with, the state of
+/// static samplers, and which directions of light it reverses. It may name variables that are no constants.
 Material hintsIn(std::span<const Path> sources);
 
 } // namespace psokiln

@@ -24,7 +24,7 @@ ContentId hashOfStamps(std::span<const std::string> files)
 /// Sources count too, because they lend the shaders their names and the values that constants are declared with.
 Blob keyOfThumbnail(const Project& project, const Pipeline& pipeline, const Subject& subject)
 {
-    constexpr std::uint32_t styleVersion = 1; // Goes up whenever the same inputs would give another picture.
+    constexpr std::uint32_t styleVersion = 2; // Goes up whenever the same inputs would give another picture.
     std::vector<ContentId> shaders;
     std::vector<std::string> sources;
     for (const Stage stage : pso::allStages) {

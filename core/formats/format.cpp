@@ -7,6 +7,7 @@
 #include "formats/sodb/sodb.h"
 #include "formats/unity/unity.h"
 #include "formats/unreal/unreal.h"
+#include "model/foreign_files.h"
 #include "pso/text.h"
 
 #include <psokiln/pso/dump.h>
@@ -95,6 +96,8 @@ Result<const Format*> formatOf(const SourceFile& file)
         return *format;
     if (driver_cache::format.recognises(file.bytes.view()))
         return &driver_cache::format;
+    if (auto foreign = explainForeignFile(file.path, text, Code::notAnArchive))
+        return tl::unexpected(std::move(*foreign));
     return refuse(Code::notAnArchive, "is not a pipeline archive in any format that PSO Kiln reads.");
 }
 

@@ -1,7 +1,9 @@
 #include "recipe/material.h"
 
+#include "base/file_versions.h"
 #include "base/lists.h"
 #include "base/wording.h"
+#include "model/foreign_files.h"
 #include "pso/text.h"
 
 #include <algorithm>
@@ -33,9 +35,29 @@ constexpr BuiltIn builtInInputs[] = {
     {"to_light", "Direction to the light"},
 };
 
-constexpr BuiltIn builtInTextures[] = {{"checker", "Checker"}, {"dim_checker", "Dim checker"},
-                                       {"white", "White"},     {"grey", "Grey"},
-                                       {"black", "Black"},     {"flat_normal", "Flat normal map"}};
+constexpr BuiltIn builtInTextures[] = {
+    {fromMesh, "The mesh's own"},
+    {"checker", "Checker"},
+    {"dim_checker", "Dim checker"},
+    {"noise", "Noise"},
+    {"white", "White"},
+    {"grey", "Grey"},
+    {"black", "Black"},
+    {"flat_normal", "Flat normal map"},
+};
+
+constexpr BuiltIn builtInSamplers[] = {
+    {"repeat", "Repeat"},
+    {"clamp", "Clamp"},
+    {"mirror", "Mirror"},
+    {"border", "Black border"},
+    {"repeat_u", "Repeat U, clamp V"},
+    {"repeat_v", "Clamp U, repeat V"},
+};
+
+constexpr std::string_view meshExtensions[] = {".fbx", ".obj", ".gltf", ".glb"};
+constexpr std::string_view imageExtensions[] = {".png", ".jpg",  ".jpeg", ".tga", ".bmp", ".psd",
+                                                ".tif", ".tiff", ".dds",  ".exr", ".hdr"};
 
 constexpr BuiltIn builtInConstants[] = {
     {"identity", "Identity", true},
@@ -51,6 +73,8 @@ constexpr BuiltIn builtInConstants[] = {
     {"light_rays", "Direction from the light"},
     {"light_position", "Light position"},
     {"picture_size", "Picture size"},
+    {"resolution", "Shadertoy's resolution"},
+    {"frame", "Frame number"},
     {"texel_size", "1 / picture size"},
 };
 
@@ -78,22 +102,34 @@ Result<std::vector<double>> numbersIn(std::span<const std::string> words, std::s
     return numbers;
 }
 
+bool takesNumbers(ParameterKind kind)
+{
+    return kind >= ParameterKind::input && kind != ParameterKind::sampler;
+}
+
 tl::unexpected<Error> unknownSource(ParameterKind kind, std::string_view word)
 {
+    const auto extensions = extensionsFor(kind);
+    const bool isFile = word.find_first_of("./\\") != std::string_view::npos || FileStamp::of(toPath(word));
+    if (isFile && !extensions.empty()) {
+        if (auto foreign = explainForeignFile(toPath(word), {}, Code::invalidRequest))
+            return tl::unexpected(std::move(*foreign));
+        return fail(Code::invalidRequest, "\"{}\" cannot be used as {}. The file must end in one of these: {}.", word,
+                    kind == ParameterKind::mesh ? "a mesh" : "a texture", fmt::join(extensions, ", "));
+    }
     return fail(Code::invalidRequest, "\"{}\" is not built in{}.{}", word,
-                kind == ParameterKind::mesh           ? ", and is not a .gltf or .glb file"
-                : kind == ParameterKind::texture      ? ", and is not a PNG or JPEG file"
-                : kind == ParameterKind::vertexShader ? ""
-                                                      : ", and is not a number",
-                didYouMean(word, mapped<std::string>(builtInsFor(kind), &BuiltIn::name)));
+                !extensions.empty()  ? ", and is not a file"
+                : takesNumbers(kind) ? ", and is not a number"
+                                     : "",
+                isFile ? "" : didYouMean(word, mapped<std::string>(builtInsFor(kind), &BuiltIn::name)));
 }
 
 } // namespace
 
 std::span<const BuiltIn> builtInsFor(ParameterKind kind)
 {
-    constexpr std::span<const BuiltIn> lists[] = {builtInMeshes, builtInVertexShaders, builtInInputs, builtInTextures,
-                                                  builtInConstants};
+    constexpr std::span<const BuiltIn> lists[] = {builtInMeshes,   builtInVertexShaders, builtInInputs,
+                                                  builtInTextures, builtInConstants,     builtInSamplers};
     return lists[static_cast<std::size_t>(kind)];
 }
 
@@ -103,13 +139,21 @@ const BuiltIn* findBuiltIn(ParameterKind kind, std::string_view name)
     return findIn(all, name, &BuiltIn::name);
 }
 
+std::span<const std::string_view> extensionsFor(ParameterKind kind)
+{
+    using Extensions = std::span<const std::string_view>;
+    return kind == ParameterKind::mesh      ? Extensions(meshExtensions)
+           : kind == ParameterKind::texture ? imageExtensions
+                                            : Extensions();
+}
+
 std::optional<ParameterKind> kindOfAsset(std::string_view fileName)
 {
     const std::string name = pso::lowerCase(fileName);
-    if (name.ends_with(".gltf") || name.ends_with(".glb"))
-        return ParameterKind::mesh;
-    if (name.ends_with(".png") || name.ends_with(".jpg") || name.ends_with(".jpeg"))
-        return ParameterKind::texture;
+    for (const ParameterKind kind : {ParameterKind::mesh, ParameterKind::texture}) {
+        if (std::ranges::any_of(extensionsFor(kind), [&](std::string_view it) { return name.ends_with(it); }))
+            return kind;
+    }
     return std::nullopt;
 }
 
@@ -118,7 +162,7 @@ Result<MaterialSetting> MaterialSetting::parse(ParameterKind kind, std::string n
     MaterialSetting setting{kind, std::move(name)};
     if (words.empty())
         return fail(Code::invalidRequest, "It has no value.");
-    if (kind >= ParameterKind::input && numberIn(pso::trimmed(words[0]))) {
+    if (takesNumbers(kind) && numberIn(pso::trimmed(words[0]))) {
         KILN_TRY(setting.numbers, numbersIn(words, kind == ParameterKind::constant ? 16 : 4));
         return setting;
     }
@@ -129,13 +173,15 @@ Result<MaterialSetting> MaterialSetting::parse(ParameterKind kind, std::string n
     if (words.size() == 1)
         return setting;
     setting.option = pso::lowerCase(words[1]);
-    const bool isAllowed = kind == ParameterKind::texture
-                               ? setting.option == srgbOption || setting.option == linearOption
-                               : builtIn && builtIn->isMatrix && setting.option == transposedOption;
+    const bool isAllowed =
+        kind == ParameterKind::texture   ? setting.option == srgbOption || setting.option == linearOption
+        : kind == ParameterKind::sampler ? setting.option == pointOption || setting.option == linearOption
+                                         : builtIn && builtIn->isMatrix && setting.option == transposedOption;
     if (!isAllowed || words.size() > 2)
-        return fail(Code::invalidRequest,
-                    "\"{}\" cannot follow \"{}\". A texture can be \"{}\" or \"{}\", and a matrix \"{}\".",
-                    words.back(), words[0], srgbOption, linearOption, transposedOption);
+        return fail(
+            Code::invalidRequest,
+            R"("{0}" cannot follow "{1}". A texture can be "{2}" or "{3}", a sampler "{4}" or "{3}", and a matrix "{5}".)",
+            words.back(), words[0], srgbOption, linearOption, pointOption, transposedOption);
     return setting;
 }
 

@@ -8,7 +8,7 @@
 /// What a preview feeds a pipeline's shaders with. Recipes keep it, and archives never do.
 namespace psokiln {
 
-enum class ParameterKind : std::uint8_t { mesh, vertexShader, input, texture, constant };
+enum class ParameterKind : std::uint8_t { mesh, vertexShader, input, texture, constant, sampler };
 
 /// Something that the preview can supply by itself.
 struct BuiltIn {
@@ -21,12 +21,16 @@ const BuiltIn* findBuiltIn(ParameterKind kind, std::string_view name);
 
 inline constexpr std::string_view transposedOption = "transposed";
 inline constexpr std::string_view srgbOption = "srgb";
-inline constexpr std::string_view linearOption = "linear";
+inline constexpr std::string_view linearOption = "linear"; ///< Both a colour space and a filter.
+inline constexpr std::string_view pointOption = "point";
+
+/// The built-in texture that stands for those which the mesh's own materials have for a slot.
+inline constexpr std::string_view fromMesh = "from_mesh";
 
 /// The value of one parameter: a built-in, a file, or numbers.
 struct MaterialSetting {
     ParameterKind kind = ParameterKind::constant;
-    std::string name;   ///< The name of the input, texture or constant.
+    std::string name;   ///< The name of the input, texture, constant or sampler.
     std::string source; ///< A built-in's name, or a file. Empty for numbers.
     std::vector<double> numbers;
     std::string option;
@@ -50,7 +54,9 @@ const MaterialSetting* findSetting(const Material& material, const MaterialSetti
 /// Replaces the parameter's setting, or adds one. Settings stay in the order of their kinds, as recipes write them.
 void assign(Material& material, const MaterialSetting& setting);
 
-/// A mesh for glTF, a texture for PNG and JPEG. By the extension.
+/// Those of the files that a mesh or a texture can be, as in ".png". Other kinds have none.
+std::span<const std::string_view> extensionsFor(ParameterKind kind);
+/// A mesh or a texture, by the extension.
 std::optional<ParameterKind> kindOfAsset(std::string_view fileName);
 
 } // namespace psokiln

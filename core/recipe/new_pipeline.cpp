@@ -82,7 +82,9 @@ void addTargets(Settings& settings, const Reflection* shader)
 std::string stemOf(const Path& file)
 {
     const std::string name = fileName(file);
-    return name.substr(0, name.find('.', 1));
+    // A number with dots, as in "4.2.lighting.vs", is a part of the name.
+    const std::size_t start = std::max<std::size_t>(name.find_first_not_of("0123456789."), 1);
+    return name.substr(0, std::min(name.find('.', start), name.rfind('.')));
 }
 
 /// "lava.pso.json" beside "lava.hlsl", or "lava-2.pso.json" if that is taken.
@@ -140,14 +142,16 @@ Result<PipelineEntry> proposeEntry(const Recipe& recipe, std::span<const Path> f
                 first[each.stage] = {each.stage, recipe.spellingOf(file), each.name == "main" ? "" : each.name};
         }
     }
-    // Only a stage that the pipeline cannot do without is taken for granted.
+    // Only a stage that the pipeline cannot do without is taken for granted, or one that has a file to itself.
     const std::vector<Stage> wanted = first[Stage::vs]   ? std::vector{Stage::vs, Stage::ps}
                                       : first[Stage::ms] ? std::vector{Stage::as, Stage::ms, Stage::ps}
                                       : first[Stage::ps] ? std::vector{Stage::ps}
                                                          : std::vector{Stage::cs};
     PipelineEntry entry;
-    for (const Stage stage : wanted) {
-        if (first[stage]) {
+    for (const Stage stage : stagesInOrder) {
+        const bool isOptional = stage != Stage::cs && first[Stage::vs];
+        if (first[stage] &&
+            (std::ranges::count(wanted, stage) > 0 || (isOptional && stageOfExtension(toPath(first[stage]->file))))) {
             entry.name = stemOf(recipe.pathOf(first[stage]->file));
             entry.shaders.push_back(*first[stage]);
         }

@@ -1,6 +1,7 @@
 #include "recipe/pipeline_factory.h"
 
 #include "base/parallel.h"
+#include "model/foreign_files.h"
 #include "recipe/authored_state.h"
 #include "recipe/vertex_layout.h"
 #include "runtime/deriving.h"
@@ -45,7 +46,11 @@ Result<SharedBytes> PipelineFactory::load(const Path& path)
         m_filesRead.add(FileVersion::current(path, FileKind::other)); // A file that fails is still watched.
         held.unlock();
         KILN_TRY(SharedBytes bytes, readFile(path));
-        if (pso::inspectBytecode(bytes.view()) && pso::asText(bytes.view()).starts_with("DXBC") &&
+        const bool isBytecode = pso::inspectBytecode(bytes.view()).has_value();
+        if (auto foreign = explainForeignFile(path, pso::asText(bytes.view()), Code::invalidRecipe);
+            foreign && !isBytecode)
+            return tl::unexpected(std::move(*foreign));
+        if (isBytecode && pso::asText(bytes.view()).starts_with("DXBC") &&
             checkDigest(bytes.view()) == DigestStatus::mismatch)
             return fail(Code::damagedShader, "{} does not match the digest that its compiler gave it.", fileName(path));
         held.lock();

@@ -2,6 +2,7 @@
 
 #include "formats/folders.h"
 #include "formats/reading.h"
+#include "model/foreign_files.h"
 #include "recipe/imports.h"
 #include "recipe/unmatched.h"
 
@@ -9,10 +10,14 @@ namespace psokiln {
 
 Result<Project> Project::open(std::span<const Path> paths, Access access, Job& job, const OpenOptions& options)
 {
-    if (const auto* shader = findIf(paths, isShaderSource))
-        return fail(Code::notAnArchive,
-                    toUtf8(*shader) +
-                        " is a shader. Drop it on the window to make a project of it, or list it in a recipe.");
+    if (const auto* shader = findIf(paths, isShaderSource)) {
+        KILN_TRY(const SharedBytes text, readFile(*shader));
+        return tl::unexpected(
+            explainForeignFile(*shader, codeOf(pso::asText(text.view())), Code::notAnArchive)
+                .value_or(Error{Code::notAnArchive,
+                                toUtf8(*shader) + " is a shader. Drop it on the window to make a project of it, or "
+                                                  "list it in a recipe."}));
+    }
     if (std::ranges::none_of(paths, isRecipePath)) {
         KILN_TRY(Archive archive, openArchive(paths, access, job, options.preference));
         if (!archive.holdsPipelines() && !options.acceptsCaches)

@@ -138,8 +138,8 @@ struct PreviewEntry {
 };
 
 /// The members of a preview's entry, by ParameterKind. Those from "inputs" on are objects.
-inline constexpr std::array<std::string_view, 5> previewMembers{"mesh", "vertex_shader", "inputs", "textures",
-                                                                "constants"};
+inline constexpr std::array<std::string_view, 6> previewMembers{"mesh",     "vertex_shader", "inputs",
+                                                                "textures", "constants",     "samplers"};
 
 struct Recipe {
     Path folder; ///< What its paths are relative to. Not stored.

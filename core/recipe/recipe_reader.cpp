@@ -146,7 +146,7 @@ Recipe readRecipe(const JsonNode& root)
     });
     recipe.matrices = readList(root, "matrices", readMatrix);
     recipe.previews = readList(root, "previews", [&](const JsonNode& node) {
-        node.allowOnly({"name", "mesh", "vertex_shader", "inputs", "textures", "constants", "note"});
+        node.allowOnly({"name", "mesh", "vertex_shader", "inputs", "textures", "constants", "samplers", "note"});
         return PreviewEntry{uniqueName(node, "preview"), readMaterial(node), node.textOr("note")};
     });
     recipe.budgets = readList(root, "budgets", readBudget);

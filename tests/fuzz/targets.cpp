@@ -2,6 +2,7 @@
 
 #include "bake/repair.h"
 #include "compare/driver_caches.h"
+#include "device/assets/image_file.h"
 #include "formats/foz/foz.h"
 #include "formats/foz/payload.h"
 #include "formats/reading.h"
@@ -17,6 +18,7 @@
 #include "support/containers.h"
 #include "support/driver_caches.h"
 #include "support/fixtures.h"
+#include "support/studio.h"
 #include "support/unreal_files.h"
 
 #include <psokiln/pso/archive_view.h>
@@ -277,11 +279,26 @@ std::vector<Blob> dumpSeeds()
     return {contentOf(testData("v1/panel.psodump"))};
 }
 
+/// Other images go to libraries that are not ours.
+bool runDds(Bytes input)
+{
+    const Result<Texture> texture = decodeDds(input);
+    if (texture && texture->texels.size() != texture->layers * texture->bytesOfLayer())
+        throw std::logic_error("A texture does not have the texels that its size says");
+    return texture && !texture->firstPlane().texels.empty();
+}
+
+std::vector<Blob> ddsSeeds()
+{
+    constexpr std::uint32_t bc1 = 71;
+    return {ddsOf(bc1, 4, 3, true, Blob(144)), ddsOf(0, 2, 2, false, Blob(10))};
+}
+
 constexpr Target targets[] = {
     {"psoa", runPsoa, psoaSeeds},        {"foz", runFoz, fozSeeds},    {"unity", useArchive, unitySeeds},
     {"sodb", useArchive, sodbSeeds},     {"text", runText, textSeeds}, {"component", runComponent, componentSeeds},
     {"unreal", useArchive, unrealSeeds}, {"shk", runKeys, keysSeeds},  {"cache", runCache, cacheSeeds},
-    {"dump", runDump, dumpSeeds},
+    {"dump", runDump, dumpSeeds},        {"dds", runDds, ddsSeeds},
 };
 
 } // namespace

@@ -92,6 +92,47 @@ private Q_SLOTS:
         QTRY_VERIFY(user.find<QFrame>("Preview error").isHidden());
     }
 
+    void aShadertoyShaderTakesAChannelAndItsSamplerCanBeSet()
+    {
+        const Scratch scratch;
+        WindowDriver user;
+        user.onDialog([](QWidget& dialog) { WindowDriver::clickButton(dialog, "accept"); });
+        user.open(
+            scratch.write("toy.frag", "void mainImage(out vec4 o, vec2 p) { o = texture(iChannel0, vec2(1.25)); }"));
+        QTRY_VERIFY_WITH_TIMEOUT(user.window().findChild<QWidget*>("iChannel0 slot"), patience);
+        const Blob redThenBlue{0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 24, 0, 0, 0, 255, 255, 0, 0};
+        WindowDriver::drop(user.find<QWidget>("iChannel0 slot"), scratch.write("flow_mask.tga", redThenBlue));
+        QTRY_COMPARE(middleOf(user), "10 0 0");
+        QCOMPARE(user.find<QComboBox>("iChannel0 option").currentText(), "Data (linear)");
+
+        QTest::keyClick(&user.find<QComboBox>("iChannel0 sampler source"), Qt::Key_Down);
+        QTRY_COMPARE(middleOf(user), "0 0 10");
+        QTest::keyClick(&user.find<QComboBox>("iChannel0 sampler option"), Qt::Key_Down);
+        user.waitUntilIdle();
+        user.press(QKeySequence::Save);
+        QCOMPARE(jsonOf(scratch / "toy.pso.json")["previews"][0]["samplers"]["iChannel0"].toVariant().toStringList(),
+                 QStringList({"clamp", "point"}));
+    }
+
+    void aProjectWithAnErrorOpensAtIt()
+    {
+        const Scratch scratch;
+        scratch.copy(testData("preview/plain.vert"));
+        scratch.write("toy.frag", "// Rings.\nvoid mainImage(out vec4 o, vec2 p) {\n    o = vec4(iTme);\n}\n");
+        WindowDriver user;
+        user.open(scratch.write("toy.pso.json", R"({"version": 1, "pipelines": [{"name": "toy",
+            "shaders": {"vs": "plain.vert", "ps": "toy.frag"}, "state": {"targets.rt0": "R8G8B8A8_UNORM"}}]})"));
+        const auto& source = user.find<QPlainTextEdit>("Source");
+        QTRY_VERIFY(source.isVisible());
+        QCOMPARE(source.textCursor().blockNumber() + 1, 3);
+        const auto& error = static_cast<ui::Banner&>(user.find<QFrame>("Compile error"));
+        QVERIFY(error.text().contains("toy.frag, line 3"));
+
+        rewrite(scratch, "toy.frag", "iTme", "iTime");
+        QTRY_COMPARE_WITH_TIMEOUT(user.archive().size(), 1U, patience);
+        QTRY_VERIFY(!error.isVisible());
+    }
+
     void dxcIsOfferedOnlyWhereItIsFound()
     {
         const Scratch scratch;

@@ -253,6 +253,11 @@ void DocumentView::announceFindings()
         return;
     }
     if (const std::vector<Error>& errors = m_document->snapshot()->project.errors(); !errors.empty()) {
+        if (auto messages = sourceMessagesIn(errors.front()); !messages.empty()) {
+            m_document->setCompileErrors(std::move(messages));
+            showPage(PageId::shader);
+            return;
+        }
         m_banner->showError(inContext<void>(tl::unexpected(errors.front()), "The recipe cannot be baked").error());
         m_banner->offer(tr("Show what is wrong"), [this] { showWhatIsWrong(); });
         return;

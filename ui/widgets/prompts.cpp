@@ -1,6 +1,8 @@
 #include "ui/widgets/prompts.h"
 
+#include "base/wording.h"
 #include "formats/format.h"
+#include "shader/compile/source_compiler.h"
 #include "ui/support/layouts.h"
 #include "ui/support/theme.h"
 
@@ -84,9 +86,8 @@ QString openFilter()
 
 QString shaderFilter()
 {
-    return QObject::tr(
-        "Shaders (*.hlsl *.fx *.glsl *.vert *.frag *.comp *.geom *.tesc *.tese *.task *.mesh *.spv *.dxbc "
-        "*.dxil *.cso);;All files (*)");
+    return QObject::tr("Shaders (*.hlsl *.fx *.glsl *%1 *.spv *.dxbc *.dxil *.cso);;All files (*)")
+        .arg(qs(joined(glslExtensions, " ")).replace(' ', " *"));
 }
 
 QString filterFor(const Format& format)

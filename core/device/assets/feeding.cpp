@@ -127,6 +127,8 @@ glm::dmat4 Feeder::valueOf(const ShaderConstant& constant) const
         {"light_rays", {-m_camera.toLight, 0}},
         {"light_position", {m_camera.light, 1}},
         {"picture_size", {size, 1.0 / size}},
+        {"resolution", {size, 1, 1}},
+        {"frame", glm::dvec4(std::floor(60 * m_shot.view.time))},
         {"texel_size", {1.0 / size, size}},
     };
     if (const auto vector = vectors.find(setting.source); vector != vectors.end()) {

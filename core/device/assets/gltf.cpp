@@ -1,65 +1,21 @@
-#include "device/assets/gltf.h"
-
-#include "base/decoded_text.h"
 #include "base/lists.h"
-#include "base/numbering.h"
-#include "base/wording.h"
-#include "recipe/material.h"
+#include "device/assets/gltf_file.h"
+#include "device/assets/mesh_builder.h"
+#include "device/assets/mesh_file.h"
 
-#include <QJsonDocument>
+#include <QByteArray>
 
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
-#include <tiny_gltf.h>
 
 namespace psokiln {
-
 namespace {
 
-tl::unexpected<Error> badMesh(std::string message)
+glm::dmat4 turnBy(const glm::dvec4& quaternion)
 {
-    return fail(Code::invalidRequest, std::move(message));
+    return glm::mat4_cast(glm::normalize(glm::dquat(quaternion.w, quaternion.x, quaternion.y, quaternion.z)));
 }
-
-template <typename T> Result<const T*> itemOf(const std::vector<T>& items, int index, std::string_view what)
-{
-    if (index < 0 || index >= std::ssize(items))
-        return badMesh(fmt::format("It refers to {} {}, which it does not have.", what, index));
-    return &items[static_cast<std::size_t>(index)];
-}
-
-/// Numbers at even steps in a buffer, which are known to lie inside it.
-struct Items {
-    const unsigned char* data = nullptr; ///< Null for zeros.
-    std::size_t stride = 0;
-    int componentType = 0;
-    int components = 0;
-    bool isNormalized = false;
-
-    /// Components that it lacks are 0, and 1 for the fourth.
-    glm::dvec4 operator[](std::size_t index) const
-    {
-        glm::dvec4 item(0, 0, 0, 1);
-        const auto read = [&]<typename T>(T number) {
-            for (int i = 0; i < components && data; ++i) {
-                std::memcpy(&number, data + index * stride + i * sizeof number, sizeof number);
-                item[i] = isNormalized && std::integral<T>
-                              ? std::max(-1.0, double(number) / std::numeric_limits<T>::max())
-                              : double(number);
-            }
-        };
-        switch (componentType) {
-        case TINYGLTF_COMPONENT_TYPE_BYTE: read(std::int8_t()); break;
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: read(std::uint8_t()); break;
-        case TINYGLTF_COMPONENT_TYPE_SHORT: read(std::int16_t()); break;
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: read(std::uint16_t()); break;
-        case TINYGLTF_COMPONENT_TYPE_FLOAT: read(float()); break;
-        default: read(std::uint32_t());
-        }
-        return item;
-    }
-};
 
 glm::dmat4 transformOf(const tinygltf::Node& node)
 {
@@ -69,297 +25,220 @@ glm::dmat4 transformOf(const tinygltf::Node& node)
     if (node.translation.size() == 3)
         transform = glm::translate(transform, glm::make_vec3(node.translation.data()));
     if (node.rotation.size() == 4)
-        transform *= glm::mat4_cast(glm::dquat(node.rotation[3], node.rotation[0], node.rotation[1], node.rotation[2]));
+        transform *= turnBy(glm::make_vec4(node.rotation.data()));
     return node.scale.size() == 3 ? glm::scale(transform, glm::make_vec3(node.scale.data())) : transform;
 }
 
-class MeshGatherer {
-public:
-    explicit MeshGatherer(const tinygltf::Model& model) : m_model(model) {}
+const tinygltf::Value& extensionIn(const tinygltf::ExtensionMap& all, const char* name)
+{
+    static const tinygltf::Value none;
+    return all.contains(name) ? all.at(name) : none;
+}
 
-    Result<Mesh> run()
+/// Packers quantize UVs, and leave it to the colour texture's transform to undo that.
+glm::dmat3x2 uvTransformOf(const tinygltf::Material& material)
+{
+    const auto& transform =
+        extensionIn(material.pbrMetallicRoughness.baseColorTexture.extensions, "KHR_texture_transform");
+    const auto pair = [&](const char* name, double otherwise) {
+        const tinygltf::Value& it = memberOf(transform, name);
+        return it.ArrayLen() == 2 ? glm::dvec2(it.Get(0).GetNumberAsDouble(), it.Get(1).GetNumberAsDouble())
+                                  : glm::dvec2(otherwise);
+    };
+    const double angle = memberOf(transform, "rotation").GetNumberAsDouble();
+    const glm::dvec2 scale = pair("scale", 1);
+    return {scale.x * glm::dvec2(std::cos(angle), -std::sin(angle)),
+            scale.y * glm::dvec2(std::sin(angle), std::cos(angle)), pair("offset", 0)};
+}
+
+std::vector<std::uint32_t> trianglesOf(const std::vector<std::uint32_t>& corners, int mode)
+{
+    std::vector<std::uint32_t> all;
+    for (std::size_t i = 2; i < corners.size(); i += mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
+        const bool isTurned = mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1;
+        all.insert(all.end(), {corners[mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i - 2], corners[isTurned ? i : i - 1],
+                               corners[isTurned ? i - 1 : i]});
+    }
+    return all;
+}
+
+std::vector<Mesh::Vertex> verticesOf(const GltfFile::Primitive& primitive, const glm::dmat3x2& uvTransform)
+{
+    const auto& attributes = primitive.attributes;
+    std::vector<Mesh::Vertex> vertices(attributes.at("POSITION").size());
+    const auto take = [&](const char* name, auto member) {
+        if (const auto values = attributes.find(name); values != attributes.end()) {
+            for (std::size_t i = 0; i < vertices.size(); ++i)
+                vertices[i].*member = values->second[i];
+        }
+    };
+    take("POSITION", &Mesh::Vertex::position);
+    take("NORMAL", &Mesh::Vertex::normal);
+    take("TANGENT", &Mesh::Vertex::tangent);
+    take("TEXCOORD_0", &Mesh::Vertex::uv);
+    take("TEXCOORD_1", &Mesh::Vertex::uv1);
+    take("COLOR_0", &Mesh::Vertex::color);
+    for (Mesh::Vertex& vertex : vertices)
+        vertex.uv = uvTransform * glm::dvec3(vertex.uv, 1);
+    return vertices;
+}
+
+Result<std::vector<Influences>> skinOf(GltfFile::Primitive& primitive, std::span<const glm::dmat4> bones)
+{
+    std::vector<Influences> skin(bones.empty() ? 0 : primitive.attributes["POSITION"].size());
+    for (const std::string set : {"0", "1"}) {
+        const GltfFile::Values& joints = primitive.attributes["JOINTS_" + set];
+        const GltfFile::Values& weights = primitive.attributes["WEIGHTS_" + set];
+        for (std::size_t i = 0; i < 4 * std::min({skin.size(), joints.size(), weights.size()}); ++i) {
+            const double joint = joints[i / 4][int(i % 4)];
+            const double weight = weights[i / 4][int(i % 4)];
+            if (weight > 0 && !(joint >= 0 && joint < double(bones.size())))
+                return badAsset("A vertex refers to a joint that its skin does not have.");
+            if (weight > 0)
+                skin[i / 4].add(bones[static_cast<std::size_t>(joint)], weight);
+        }
+    }
+    return skin;
+}
+
+class GltfScene {
+public:
+    GltfScene(const GltfFile& file, const Path& path) : m_file(file), m_model(file.model()), m_builder(materials(path))
+    {
+    }
+
+    Result<Mesh> toMesh()
     {
         for (int i = 0; i < std::ssize(m_model.meshes) && m_model.scenes.empty(); ++i)
-            KILN_CHECK(addMesh(i, glm::dmat4(1)));
+            KILN_CHECK(addMesh(i, std::array{glm::dmat4(1)}, {}));
         if (!m_model.scenes.empty())
-            KILN_CHECK(addScene());
-        if (m_mesh.indices.empty())
-            return badMesh("It has no triangles.");
-        KILN_CHECK(findBounds());
-        m_mesh.completeFrames();
-        return std::move(m_mesh);
+            KILN_CHECK(placeNodes());
+        for (const auto& [index, transform] : m_places) {
+            const tinygltf::Node& node = m_model.nodes[static_cast<std::size_t>(index)];
+            if (node.mesh < 0)
+                continue;
+            KILN_TRY(const auto instances, instancesOf(node, transform));
+            KILN_TRY(const auto bones, bonesOf(node));
+            KILN_CHECK(addMesh(node.mesh, instances, bones));
+        }
+        return m_builder.finish();
     }
 
 private:
-    Result<> addScene()
+    /// The last is for primitives that have none.
+    std::vector<Mesh::Material> materials(const Path& path) const
+    {
+        const auto images = mapped(m_model.images, [&](const tinygltf::Image& it) {
+            if (!it.uri.empty())
+                return Mesh::OwnTexture{
+                    findBesideMesh(path, QByteArray::fromPercentEncoding(it.uri.c_str()).toStdString())};
+            return Mesh::OwnTexture{toPath(fmt::format("Image {} of {}", &it - m_model.images.data(), fileName(path))),
+                                    SharedBytes::copyOf(m_file.view(it.bufferView).value_or(it.image))};
+        });
+        std::vector<Mesh::Material> all;
+        for (const tinygltf::Material& each : m_model.materials) {
+            const tinygltf::PbrMetallicRoughness& pbr = each.pbrMetallicRoughness;
+            Mesh::Material& material = all.emplace_back(Mesh::Material{glm::make_vec4(pbr.baseColorFactor.data())});
+            for (const auto& [use, index] : {std::pair(TextureUse::color, pbr.baseColorTexture.index),
+                                             {TextureUse::packed, pbr.metallicRoughnessTexture.index},
+                                             {TextureUse::normal, each.normalTexture.index},
+                                             {TextureUse::occlusion, each.occlusionTexture.index},
+                                             {TextureUse::emission, each.emissiveTexture.index}}) {
+                const auto texture = itemOf(m_model.textures, index, "texture");
+                if (const auto image = itemOf(images, texture ? (*texture)->source : -1, "image"))
+                    material.textures.emplace(use, **image);
+            }
+        }
+        all.emplace_back();
+        return all;
+    }
+
+    Result<> placeNodes()
     {
         KILN_TRY(const auto* scene, itemOf(m_model.scenes, std::max(m_model.defaultScene, 0), "scene"));
-        std::vector<bool> isSeen(m_model.nodes.size());
-        std::vector<std::pair<int, glm::dmat4>> waiting;
-        const auto await = [&](const std::vector<int>& nodes, const glm::dmat4& parent) {
-            std::ranges::transform(nodes, std::back_inserter(waiting), [&](int it) { return std::pair(it, parent); });
-        };
-        await(scene->nodes, glm::dmat4(1));
+        auto waiting = mapped(scene->nodes, [](int it) { return std::pair(it, glm::dmat4(1)); });
         for (std::size_t next = 0; next < waiting.size(); ++next) {
             const auto [index, parent] = waiting[next];
             KILN_TRY(const auto* node, itemOf(m_model.nodes, index, "node"));
-            if (isSeen[static_cast<std::size_t>(index)])
-                return badMesh(fmt::format("Node {} is inside itself, or has two parents.", index));
-            isSeen[static_cast<std::size_t>(index)] = true;
-            const glm::dmat4 transform = parent * transformOf(*node);
-            if (node->mesh >= 0) // Its joints place a skinned mesh, and its node does not.
-                KILN_CHECK(addMesh(node->mesh, node->skin >= 0 ? glm::dmat4(1) : transform));
-            await(node->children, transform);
+            const auto [place, isNew] = m_places.emplace(index, parent * transformOf(*node));
+            if (!isNew)
+                return badAsset("Node {} is inside itself, or has two parents.", index);
+            for (const int child : node->children)
+                waiting.emplace_back(child, place->second);
         }
         return {};
     }
 
-    Result<> addMesh(int index, const glm::dmat4& transform)
+    Result<std::vector<glm::dmat4>> instancesOf(const tinygltf::Node& node, const glm::dmat4& transform) const
+    {
+        const auto& attributes = memberOf(extensionIn(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
+        std::vector<glm::dmat4> all;
+        for (const std::string name : {"TRANSLATION", "ROTATION", "SCALE"}) {
+            if (!attributes.Has(name))
+                continue;
+            KILN_TRY(const GltfFile::Values values, m_file.values(indexIn(attributes, name)));
+            if (values.size() > mostMeshTriangles)
+                return meshIsTooLarge();
+            all.resize(values.size(), transform);
+            for (std::size_t i = 0; i < all.size(); ++i)
+                all[i] = name == "TRANSLATION" ? glm::translate(all[i], glm::dvec3(values[i]))
+                         : name == "ROTATION"  ? all[i] * turnBy(values[i])
+                                               : glm::scale(all[i], glm::dvec3(values[i]));
+        }
+        return all.empty() ? std::vector{transform} : all;
+    }
+
+    Result<std::vector<glm::dmat4>> bonesOf(const tinygltf::Node& node) const
+    {
+        std::vector<glm::dmat4> bones;
+        if (node.skin < 0)
+            return bones;
+        KILN_TRY(const auto* skin, itemOf(m_model.skins, node.skin, "skin"));
+        KILN_TRY(const GltfFile::Values columns,
+                 skin->inverseBindMatrices < 0 ? GltfFile::Values() : m_file.values(skin->inverseBindMatrices));
+        for (const int joint : skin->joints) {
+            const std::size_t first = 4 * bones.size();
+            const glm::dmat4 toJoint = first + 4 <= columns.size() ? glm::dmat4(columns[first], columns[first + 1],
+                                                                                columns[first + 2], columns[first + 3])
+                                                                   : glm::dmat4(1);
+            // A joint that the scene leaves out has no pose, so its vertices stay as they were bound.
+            bones.push_back(m_places.contains(joint) ? m_places.at(joint) * toJoint : glm::dmat4(1));
+        }
+        return bones;
+    }
+
+    Result<> addMesh(int index, std::span<const glm::dmat4> instances, std::span<const glm::dmat4> bones)
     {
         KILN_TRY(const auto* mesh, itemOf(m_model.meshes, index, "mesh"));
-        for (const tinygltf::Primitive& primitive : mesh->primitives) {
-            if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !primitive.attributes.contains("POSITION"))
+        for (const tinygltf::Primitive& source : mesh->primitives) {
+            if (source.mode < TINYGLTF_MODE_TRIANGLES || !source.attributes.contains("POSITION"))
                 continue;
-            const auto first = static_cast<std::uint32_t>(m_mesh.vertices.size());
-            KILN_CHECK(addVertices(primitive, transform));
-            KILN_CHECK(addTriangles(primitive, first, glm::determinant(transform) < 0));
+            KILN_TRY(GltfFile::Primitive primitive, m_file.primitive(source));
+            const auto material = itemOf(m_model.materials, source.material, "material");
+            const Surface surface{
+                verticesOf(primitive, material ? uvTransformOf(**material) : glm::dmat3x2(1)),
+                trianglesOf(primitive.indices, source.mode),
+                source.attributes.contains("TEXCOORD_0") ? 1 + source.attributes.contains("TEXCOORD_1") : 0,
+                material ? static_cast<std::size_t>(source.material) : m_model.materials.size()};
+            KILN_TRY(const auto skin, skinOf(primitive, bones));
+            for (const glm::dmat4& instance : instances)
+                KILN_CHECK(m_builder.add(surface, instance, skin));
         }
         return {};
     }
 
-    Result<> addVertices(const tinygltf::Primitive& primitive, const glm::dmat4& transform)
-    {
-        KILN_TRY(const auto positions,
-                 read(primitive.attributes.at("POSITION"), mostMeshVertices - m_mesh.vertices.size()));
-        const std::size_t first = m_mesh.vertices.size();
-        m_mesh.vertices.resize(first + positions.size());
-        const glm::dmat3 forNormals = glm::transpose(glm::inverse(glm::dmat3(transform)));
-        const double handedness = glm::determinant(transform) < 0 ? -1 : 1;
-        using Vertex = Mesh::Vertex;
-        const std::pair<const char*, std::function<void(Vertex&, const glm::dvec4&)>> attributes[] = {
-            {"POSITION", [&](Vertex& it, const glm::dvec4& value) { it.position = transform * value; }},
-            {"NORMAL", [&](Vertex& it, const glm::dvec4& value) { it.normal = forNormals * glm::dvec3(value); }},
-            {"TANGENT",
-             [&](Vertex& it, const glm::dvec4& value) {
-                 it.tangent = glm::dvec4(glm::dmat3(transform) * glm::dvec3(value), value.w * handedness);
-             }},
-            {"TEXCOORD_0", [](Vertex& it, const glm::dvec4& value) { it.uv = it.uv1 = value; }},
-            {"TEXCOORD_1", [](Vertex& it, const glm::dvec4& value) { it.uv1 = value; }},
-            {"COLOR_0", [](Vertex& it, const glm::dvec4& value) { it.color = value; }},
-        };
-        for (const auto& [name, take] : attributes) {
-            if (!primitive.attributes.contains(name))
-                continue;
-            KILN_TRY(const auto values, read(primitive.attributes.at(name), mostMeshVertices));
-            if (values.size() != positions.size())
-                return badMesh(fmt::format("A mesh has {} positions, but {} values of {}.", positions.size(),
-                                           values.size(), name));
-            for (std::size_t i = 0; i < values.size(); ++i)
-                take(m_mesh.vertices[first + i], values[i]);
-        }
-        return {};
-    }
-
-    Result<> addTriangles(const tinygltf::Primitive& primitive, std::uint32_t first, bool isMirrored)
-    {
-        const std::size_t count = m_mesh.vertices.size() - first;
-        std::vector<std::uint32_t> corners = countUpTo(count);
-        if (primitive.indices >= 0) {
-            KILN_TRY(const auto given, read(primitive.indices, 3 * mostMeshTriangles));
-            if (!std::ranges::all_of(given, [&](const glm::dvec4& it) { return it.x >= 0 && it.x < double(count); }))
-                return badMesh("A triangle refers to a vertex that its mesh does not have.");
-            corners = mapped(given, [](const glm::dvec4& it) { return std::uint32_t(it.x); });
-        }
-        for (std::size_t i = 2; i < corners.size(); i += primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
-            std::array triangle{corners[primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i - 2], corners[i - 1],
-                                corners[i]};
-            if (isMirrored != (primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1))
-                std::swap(triangle[1], triangle[2]);
-            m_mesh.indices.insert(m_mesh.indices.end(),
-                                  {first + triangle[0], first + triangle[1], first + triangle[2]});
-        }
-        return m_mesh.indices.size() > 3 * mostMeshTriangles ? tooLarge() : Result<>();
-    }
-
-    static tl::unexpected<Error> tooLarge()
-    {
-        return fail(Code::overLimit, "A mesh may have at most {} vertices and {} triangles.", grouped(mostMeshVertices),
-                    grouped(mostMeshTriangles));
-    }
-
-    /// `items` has all but its data and stride.
-    Result<Items> locate(Items items, int viewIndex, std::size_t offset, std::size_t count) const
-    {
-        KILN_TRY(const auto* view, itemOf(m_model.bufferViews, viewIndex, "buffer view"));
-        KILN_TRY(const auto* buffer, itemOf(m_model.buffers, view->buffer, "buffer"));
-        const std::size_t size = items.components * tinygltf::GetComponentSizeInBytes(items.componentType);
-        items.stride = view->byteStride > 0 ? view->byteStride : size;
-        const bool isKnown =
-            items.componentType >= TINYGLTF_COMPONENT_TYPE_BYTE && items.componentType <= TINYGLTF_COMPONENT_TYPE_FLOAT;
-        if (!isKnown || !pso::fits(view->byteOffset, view->byteLength, buffer->data.size()) ||
-            (count > 0 && !pso::fits(offset, (count - 1) * items.stride + size, view->byteLength)))
-            return badMesh(fmt::format("Buffer view {} does not hold what an accessor says is in it.", viewIndex));
-        items.data = buffer->data.data() + view->byteOffset + offset;
-        return items;
-    }
-
-    Result<std::vector<glm::dvec4>> read(int index, std::size_t most) const
-    {
-        KILN_TRY(const auto* accessor, itemOf(m_model.accessors, index, "accessor"));
-        if (accessor->count > most)
-            return tooLarge();
-        const Items kind{.componentType = accessor->componentType,
-                         .components = std::clamp(tinygltf::GetNumComponentsInType(accessor->type), 1, 4),
-                         .isNormalized = accessor->normalized};
-        KILN_TRY(const Items items, accessor->bufferView < 0
-                                        ? kind
-                                        : locate(kind, accessor->bufferView, accessor->byteOffset, accessor->count));
-        std::vector<glm::dvec4> values(accessor->count);
-        for (std::size_t i = 0; i < values.size(); ++i)
-            values[i] = items[i];
-        if (const auto& sparse = accessor->sparse; sparse.isSparse) {
-            const std::size_t count = std::min<std::size_t>(sparse.count, values.size());
-            KILN_TRY(const Items places, locate({.componentType = sparse.indices.componentType, .components = 1},
-                                                sparse.indices.bufferView, sparse.indices.byteOffset, count));
-            KILN_TRY(const Items changed, locate(kind, sparse.values.bufferView, sparse.values.byteOffset, count));
-            for (std::size_t i = 0; i < count; ++i) {
-                if (!(places[i].x >= 0 && places[i].x < double(values.size())))
-                    return badMesh(fmt::format("Accessor {} changes a value that it does not have.", index));
-                values[static_cast<std::size_t>(places[i].x)] = changed[i];
-            }
-        }
-        return values;
-    }
-
-    Result<> findBounds()
-    {
-        glm::vec3 least = m_mesh.vertices[0].position;
-        glm::vec3 most = least;
-        for (const Mesh::Vertex& vertex : m_mesh.vertices) {
-            if (!std::isfinite(glm::length(vertex.position)))
-                return badMesh("A position is not a finite number.");
-            least = glm::min(least, vertex.position);
-            most = glm::max(most, vertex.position);
-        }
-        m_mesh.bounds = {(least + most) / 2.0F, 0};
-        for (const Mesh::Vertex& vertex : m_mesh.vertices)
-            m_mesh.bounds.radius = std::max(m_mesh.bounds.radius, glm::distance(vertex.position, m_mesh.bounds.centre));
-        return std::isnormal(m_mesh.bounds.radius) ? Result<>() : badMesh("All its vertices are at one point.");
-    }
-
+    const GltfFile& m_file;
     const tinygltf::Model& m_model;
-    Mesh m_mesh;
+    MeshBuilder m_builder;
+    std::map<int, glm::dmat4> m_places; // By node, for those of the scene.
 };
-
-/// tinygltf recurses into nested JSON without a limit, and would take compressed meshes for empty ones.
-Result<> checkJson(std::string_view text)
-{
-    QJsonParseError error{};
-    const QJsonDocument json = QJsonDocument::fromJson(QByteArrayView(text).toByteArray(), &error);
-    if (!json.isObject())
-        return badMesh(fmt::format("It is not glTF: {}.",
-                                   json.isNull() ? error.errorString().toStdString() : "it holds no object"));
-    for (const QString& name : json["extensionsRequired"].toVariant().toStringList()) {
-        if (name.endsWith("_compression"))
-            return badMesh(fmt::format("It is compressed with {}. Export it without compression.", name.toStdString()));
-    }
-    return {};
-}
-
-/// The folder is joined to each name here, as tinygltf would also search the working directory.
-struct SideFiles {
-    Path folder;
-    FileVersions& read;
-    std::uint64_t bytesRead = 0; // Each buffer gets a copy, even of one file.
-
-    tinygltf::FsCallbacks callbacks()
-    {
-        const auto readWhole = [](std::vector<unsigned char>* out, std::string* error, const std::string& name,
-                                  void* self) {
-            auto& files = *static_cast<SideFiles*>(self);
-            if (kindOfAsset(name) == ParameterKind::texture)
-                return false;
-            auto bytes = readAsset(resolvedPath(files.folder, toPath(name)), files.read);
-            files.bytesRead += bytes ? bytes->size() : 0;
-            if (files.bytesRead > largestAssetFile)
-                bytes = fail(Code::overLimit, "Its buffers may have at most {} in all.", byteSize(largestAssetFile));
-            if (bytes)
-                out->assign(bytes->view().begin(), bytes->view().end());
-            else
-                *error = bytes.error().message;
-            return bytes.has_value();
-        };
-        tinygltf::FsCallbacks all{};
-        all.FileExists = [](const std::string&, void*) { return true; };
-        all.ExpandFilePath = [](const std::string& name, void*) { return name; };
-        all.ReadWholeFile = readWhole;
-        all.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&, void*) {
-            return false;
-        };
-        all.user_data = this;
-        [](auto& callbacks) { // From version 2.8 on, it reads files by itself unless it is given this too.
-            if constexpr (requires { callbacks.GetFileSizeInBytes; })
-                callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string&, void*) {
-                    *size = 0; // readWhole() has the limit.
-                    return true;
-                };
-        }(all);
-        return all;
-    }
-};
-
-Result<Mesh> parseGltf(Bytes bytes, SideFiles sideFiles)
-{
-    tinygltf::TinyGLTF loader;
-    loader.SetFsCallbacks(sideFiles.callbacks());
-    loader.SetImageLoader([](tinygltf::Image*, int, std::string*, std::string*, int, int, const unsigned char*, int,
-                             void*) { return true; },
-                          nullptr);
-    tinygltf::Model model;
-    std::string errors;
-    std::string warnings;
-    bool isLoaded = false;
-    if (pso::asText(bytes).starts_with("glTF")) {
-        pso::ByteReader in(bytes, 12);
-        const std::uint32_t jsonSize = in.u32();
-        in.u32();
-        const Bytes json = in.take(jsonSize);
-        if (!in.ok() || pso::ByteReader(bytes, 8).u32() > bytes.size())
-            return badMesh("It is cut short.");
-        KILN_CHECK(checkJson(pso::asText(json)));
-        isLoaded =
-            loader.LoadBinaryFromMemory(&model, &errors, &warnings, bytes.data(), static_cast<unsigned>(bytes.size()));
-    } else {
-        const DecodedText decoded = decodeText(bytes);
-        if (!decoded.isExact)
-            return badMesh("It is neither binary glTF nor UTF-8 text.");
-        const std::string text = decoded.text.toStdString();
-        KILN_CHECK(checkJson(text));
-        isLoaded =
-            loader.LoadASCIIFromString(&model, &errors, &warnings, text.data(), static_cast<unsigned>(text.size()), {});
-    }
-    if (!isLoaded)
-        return badMesh(fmt::format("It cannot be read as glTF 2: {:.300}",
-                                   QString::fromStdString(errors).simplified().toStdString()));
-    return MeshGatherer(model).run();
-}
 
 } // namespace
 
-Result<SharedBytes> readAsset(const Path& path, FileVersions& read)
+Result<Mesh> decodeGltf(const Path& path, Bytes bytes, FileVersions& read)
 {
-    const FileVersion version = FileVersion::current(path, FileKind::other);
-    read.add(version);
-    if (version.stamp && version.stamp->size > largestAssetFile)
-        return fail(Code::overLimit, "{}: A mesh or an image may have at most {}.", fileName(path),
-                    byteSize(largestAssetFile));
-    return readFile(path);
-}
-
-Result<Mesh> loadGltf(const Path& path, FileVersions& read)
-{
-    KILN_TRY(const SharedBytes bytes, readAsset(path, read));
-    return inContext(parseGltf(bytes.view(), {path.parent_path(), read}), fileName(path));
+    KILN_TRY(const GltfFile file, GltfFile::parse(path, bytes, read));
+    return GltfScene(file, path).toMesh();
 }
 
 } // namespace psokiln

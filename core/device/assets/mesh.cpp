@@ -33,7 +33,7 @@ void Mesh::addSurface(glm::ivec2 quads, const std::function<dvec3(double, double
 void Mesh::completeFrames()
 {
     std::vector<vec3> normals(vertices.size(), vec3(0));
-    std::vector<vec3> tangents(vertices.size(), vec3(0));
+    std::vector<glm::vec4> tangents(vertices.size(), glm::vec4(0));
     for (std::size_t i = 0; i + 2 < indices.size(); i += 3) {
         const Vertex& a = vertices[indices[i]];
         const Vertex& b = vertices[indices[i + 1]];
@@ -42,18 +42,20 @@ void Mesh::completeFrames()
         const vec3 right = (b.position - a.position) * uv[1].y - (c.position - a.position) * uv[0].y;
         for (const std::uint32_t corner : std::span(indices).subspan(i, 3)) {
             normals[corner] += glm::cross(b.position - a.position, c.position - a.position);
-            tangents[corner] += right * glm::sign(glm::determinant(uv));
+            // V runs down an image, so the UVs of an anticlockwise triangle run clockwise unless they are mirrored.
+            tangents[corner] += glm::vec4(right, -1) * glm::sign(glm::determinant(uv));
         }
     }
-    const auto unitOr = [](const vec3& direction, const vec3& fallback) {
-        return std::isnormal(glm::length(direction)) ? glm::normalize(direction) : fallback;
+    const auto unitOr = [](const dvec3& direction, const vec3& fallback) {
+        return std::isnormal(glm::length(direction)) ? vec3(glm::normalize(direction)) : fallback;
     };
     for (std::size_t i = 0; i < vertices.size(); ++i) {
         Vertex& vertex = vertices[i];
         vertex.normal = unitOr(vertex.normal, unitOr(normals[i], {0, 0, 1}));
         const vec3 across = unitOr(glm::cross(vec3(0, 1, 0), vertex.normal), {1, 0, 0});
-        const vec3 derived = unitOr(tangents[i] - vertex.normal * glm::dot(vertex.normal, tangents[i]), across);
-        vertex.tangent = {unitOr(vec3(vertex.tangent), derived), vertex.tangent.w < 0 ? -1 : 1};
+        const glm::vec4 given = vertex.tangent.w == 0 ? tangents[i] : vertex.tangent;
+        vertex.tangent = {unitOr(vec3(given) - vertex.normal * glm::dot(vertex.normal, vec3(given)), across),
+                          given.w < 0 ? -1 : 1};
     }
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "base/bytes.h"
 #include "device/assets/camera.h"
+#include "device/texture_use.h"
 
 #include <functional>
+#include <map>
 
 namespace psokiln {
 
@@ -16,9 +19,26 @@ struct Mesh {
         glm::vec4 color{1};
     };
 
+    struct OwnTexture {
+        Path file; ///< Only a name for messages, if the image is embedded.
+        SharedBytes embedded;
+    };
+
+    struct Material {
+        glm::vec4 color{1};
+        std::map<TextureUse, OwnTexture> textures;
+    };
+
+    struct Part {
+        Material material;
+        std::size_t triangles = 0;
+    };
+
     std::vector<Vertex> vertices;
     std::vector<std::uint32_t> indices; ///< Three for each triangle, anticlockwise from the front.
     Bounds bounds;
+    std::vector<Part> parts; ///< Their triangles follow one another. A built-in mesh has none.
+    int uvSets = 2;          ///< How many every part of the file had. The others are made up.
 
     /// Adds a grid of quads. `pointAt` takes u and v from 0 to 1: to the right and down, seen from the front.
     void addSurface(glm::ivec2 quads, const std::function<glm::dvec3(double u, double v)>& pointAt,

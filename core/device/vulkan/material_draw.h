@@ -1,38 +1,58 @@
 #pragma once
 
 #include "device/assets/feeding.h"
-#include "device/vulkan/asset_cache.h"
 #include "device/vulkan/shader_program.h"
+#include "device/vulkan/texture_cache.h"
 
 namespace psokiln::gpu {
 
 /// The buffers and descriptors of one picture of a program.
 class MaterialDraw {
 public:
+    struct Caches {
+        AssetCache& assets;
+        TextureCache& textures;
+    };
+
     /// The shot has the material, and the parameters have guesses for all that it leaves open.
     MaterialDraw(const Device& device, const ShaderSet& shaders, const vulkan::Pipeline& anyOfThem,
-                 std::span<const Parameter> parameters, const Shot& shot, bool isTargetSrgb, AssetCache& assets);
+                 std::span<const Parameter> parameters, const Shot& shot, bool isTargetSrgb, Caches caches);
 
     void record(vk::CommandBuffer commands, const vulkan::Pipeline& pipeline) const;
 
-    /// For each mesh or image that could not be used. Its guess took its place.
-    const std::vector<std::string>& errors() const { return m_errors; }
+    /// The same parameters, with the mesh's own textures as the guesses for the slots that they suit.
+    const std::vector<Parameter>& parameters() const { return m_parameters; }
+    /// Adds its errors, notes and swatches.
+    void reportTo(Frame& frame) const;
 
 private:
-    /// What `load` gives for a parameter's setting, or else for its guess.
-    auto loadOrGuess(const MaterialSetting& parameter, const auto& load);
+    /// The triangles that have the same textures.
+    struct Batch {
+        const Mesh::Material* material = nullptr;
+        std::uint32_t indexCount = 0;
+        std::vector<vk::DescriptorSet> sets;
+    };
+
+    void chooseMesh(const Shot& shot);
+    void chooseSettings(const Material& material);
+    void divideIntoBatches(std::size_t indexCount);
     void allocateSets(std::span<const VkDescriptorSetLayout> layouts);
-    void bind(const ShaderBinding& binding, const Feeder& feeder, const View& view, AssetCache& assets);
+    void bind(const ShaderBinding& binding, const Feeder& feeder, const View& view);
+    vk::ImageView textureFor(const ShaderBinding& binding, const Mesh::Material* own, const View& view);
 
     const Device& m_device;
     const ShaderSet& m_shaders;
-    Material m_guesses;
+    Caches m_caches;
+    bool m_isTargetSrgb;
+    std::vector<Parameter> m_parameters;
+    Material m_guesses; // From the names alone. They take the place of what cannot be loaded.
     Material m_material;
-    std::vector<std::string> m_errors;
+    std::shared_ptr<const Mesh> m_mesh;
+    std::string m_meshName;
+    Frame m_report;
     std::vector<HostBuffer> m_buffers; // The vertices, the indices, and then those of the bindings.
-    std::uint32_t m_indexCount = 0;
     vk::UniqueDescriptorPool m_pool;
-    std::vector<vk::DescriptorSet> m_sets;
+    std::vector<Batch> m_batches;
     Blob m_pushed;
 };
 

@@ -6,6 +6,7 @@
 #include "device/vulkan/drawable_state.h"
 #include "device/vulkan/material_draw.h"
 #include "device/vulkan/scene_painter.h"
+#include "shader/compile/open_gl.h"
 
 #include <psokiln/pso/field_text.h>
 #include <psokiln/pso/pixel_formats.h>
@@ -41,6 +42,8 @@ ContentId keyOfProgram(const Shot& shot, Vertices vertices)
 
 class Renderer::Session {
 public:
+    explicit Session(AssetCache& assets) : m_caches{assets, m_textures} {}
+
     Frame draw(const Shot& shot)
     {
         if (constexpr std::size_t mostPrograms = 200; m_programs.size() > mostPrograms)
@@ -49,15 +52,14 @@ public:
             m_loader.releaseUnused();
             m_compilesAtRelease = m_loader.compiles();
         }
-        m_assets.dropOutdated();
+        m_textures.dropOutdated();
 
         Frame frame{.device = m_device.name()};
         if (Program* program = shot.shaders ? chooseProgram(shot, frame) : nullptr)
             drawOwn(*program, shot, frame);
         else
             drawScene(shot, frame);
-        frame.files = m_assets.takeFiles();
-        frame.swatches = m_assets.takeSwatches();
+        frame.files = m_caches.assets.finishPicture();
         frame.validationMessages = m_device.takeMessages();
         return frame;
     }
@@ -99,7 +101,7 @@ private:
         const Framebuffer target(m_device, {{side, side}, vk::SampleCountFlagBits::e1, isSrgb});
         searchForValues(program.parameters, shaders, shot.shaders->id(), [&](std::span<const Parameter> parameters) {
             const vulkan::Pipeline pipeline = program.shaders.pipelines.get(state, target);
-            const MaterialDraw draw(m_device, shaders, pipeline, parameters, trial, isSrgb, m_assets);
+            const MaterialDraw draw(m_device, shaders, pipeline, parameters, trial, isSrgb, m_caches);
             runCommands(m_device, [&](vk::CommandBuffer commands) {
                 target.begin(commands, 1);
                 draw.record(commands, pipeline);
@@ -122,7 +124,7 @@ private:
             whyNotOwn =
                 own ? "With these values, its own vertex shader puts nothing in the picture." : own.error().message;
             if (own)
-                offer(*own, frame);
+                offer(own->parameters, frame);
         }
         Result<Program>& generated = programFor(shot, Vertices::generated);
         if (!whyNotOwn.empty() && (generated || shot.shaders->code[Stage::ps].empty()))
@@ -135,12 +137,12 @@ private:
     }
 
     /// Those of a vertex shader that was passed over stay on offer, as other values may bring it back.
-    static void offer(const Program& program, Frame& frame)
+    static void offer(const std::vector<Parameter>& parameters, Frame& frame)
     {
-        std::vector<Parameter> all = filtered(program.parameters, &Parameter::isUsed);
+        std::vector<Parameter> all = filtered(parameters, &Parameter::isUsed);
         std::ranges::copy_if(frame.parameters, std::back_inserter(all), [&](const Parameter& earlier) {
             return std::ranges::none_of(
-                program.parameters, [&](const Parameter& it) { return it.isUsed && it.guess.isFor(earlier.guess); });
+                parameters, [&](const Parameter& it) { return it.isUsed && it.guess.isFor(earlier.guess); });
         });
         frame.parameters = std::move(all);
     }
@@ -156,7 +158,7 @@ private:
         state.set(pso::field("raster.cull"), pso::parseValue(pso::field("raster.cull"), cull, Api::vulkan).value());
         const Framebuffer target(m_device, {{64, 64}});
         const vulkan::Pipeline pipeline = program.shaders.withoutPixelShader.get(state, target);
-        const MaterialDraw draw(m_device, program.shaders.shaders, pipeline, program.parameters, shot, false, m_assets);
+        const MaterialDraw draw(m_device, program.shaders.shaders, pipeline, program.parameters, shot, false, m_caches);
         return countsSamples([&](vk::CommandBuffer commands, const auto& counted) {
             target.begin(commands, 1);
             counted([&] { draw.record(commands, pipeline); });
@@ -246,11 +248,16 @@ private:
         const std::vector<PipelineState> passes = passesOf(prepare(shot, isSrgb, frame), shot.conventions);
         const PreviewPipelines& pipelines = program.shaders.pipelines;
         const vulkan::Pipeline subject = pipelines.get(passes.back(), *m_target);
-        const MaterialDraw draw(m_device, shaders, subject, program.parameters, shot, isSrgb, m_assets);
-
-        const bool isFlipped = hasYUp(program, shot);
-        if (isFlipped)
+        // OpenGL counts gl_FragCoord from the bottom row, so its shaders draw upside down, and the picture is turned.
+        const bool isOpenGl =
+            shaders.hasBlock(open_gl::looseUniformBlock) && !shaders.hasBlock(open_gl::shadertoyBlock);
+        const bool hasMesh = program.parameters.front().isUsed;
+        const bool isFlipped = isOpenGl ? hasMesh : hasYUp(program, shot);
+        if (isFlipped && !isOpenGl)
             frame.notes.emplace_back("Its vertex shader is written for Y up, so the viewport is flipped.");
+        Shot fed = shot;
+        fed.conventions.frontIsAnticlockwise ^= isOpenGl;
+        const MaterialDraw draw(m_device, shaders, subject, program.parameters, fed, isSrgb, m_caches);
 
         const bool hasPixels = countsSamples([&](vk::CommandBuffer commands, const auto& counted) {
             beginScene(commands, shot, passes.back());
@@ -264,9 +271,11 @@ private:
         if (!hasPixels)
             frame.notes.emplace_back("No pixel is left after its culling, its tests and its shader's discards.");
         frame.picture = m_target->picture(shot.view.channel);
+        if (isOpenGl)
+            frame.picture = upsideDown(frame.picture);
         frame.drawn = shaders.vertices == Vertices::own ? Drawn::ownShaders : Drawn::ownPixelShader;
-        frame.errors = draw.errors();
-        offer(program, frame);
+        draw.reportTo(frame);
+        offer(draw.parameters(), frame);
     }
 
     Device m_device{std::string(robustly) + ' ' + std::string(forAnyPipeline)};
@@ -274,7 +283,8 @@ private:
     std::uint64_t m_compilesAtRelease = 0;
     vk::UniqueQueryPool m_queries = m_device->createQueryPoolUnique({{}, vk::QueryType::eOcclusion, 1});
     ScenePainter m_scenes{m_device, m_loader};
-    AssetCache m_assets{m_device};
+    TextureCache m_textures{m_device};
+    MaterialDraw::Caches m_caches;
     std::map<ContentId, Result<Program>> m_programs;
     std::map<ContentId, bool> m_reaches; // By vertex stages and material.
     std::optional<Framebuffer> m_target;
@@ -286,7 +296,7 @@ Renderer::~Renderer() = default;
 Result<Frame> Renderer::draw(const Shot& shot)
 try {
     if (!m_session)
-        m_session = std::make_unique<Session>();
+        m_session = std::make_unique<Session>(m_assets);
     return m_session->draw(shot);
 } catch (const vk::DeviceLostError&) {
     m_session.reset();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/assets/asset_cache.h"
 #include "device/shot.h"
 
 namespace psokiln::gpu {
@@ -10,10 +11,12 @@ public:
     Renderer();
     ~Renderer();
 
+    AssetCache& assets() { return m_assets; }
     Result<Frame> draw(const Shot& shot);
 
 private:
     class Session;
+    AssetCache m_assets;
     std::unique_ptr<Session> m_session;
 };
 

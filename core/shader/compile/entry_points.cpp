@@ -105,11 +105,8 @@ private:
 /// Tells the stage from the name, as in rock.vert or rock.vert.glsl, or else from what only one stage has.
 Stage stageOfGlsl(const Path& file, const QString& text)
 {
-    const QString name = QString::fromStdString(fileName(file));
-    for (const Stage stage : pso::allStages) {
-        if (matches(name, uR"(\.%1(\.glsl)?$)"_s.arg(QLatin1String(glslStageNames[stage]))))
-            return stage;
-    }
+    if (const auto stage = stageOfExtension(extensionOf(file) == ".glsl" ? file.stem() : file))
+        return *stage;
     return text.contains("local_size_"_L1) ? Stage::cs : text.contains("gl_Position"_L1) ? Stage::vs : Stage::ps;
 }
 

@@ -2,6 +2,8 @@
 #include "shader/compile/compiler.h"
 #include "shader/read/newer_spirv.h"
 
+#include <QRegularExpression>
+
 #include <map>
 
 namespace psokiln {
@@ -21,10 +23,22 @@ Result<CompilerReply> compileForOldest(const SourceShader& shader, const AskComp
     return reply;
 }
 
-tl::unexpected<Error> limitOfShaderc(Error error)
+/// The first word of HLSL 2021 or Shader Model 6 that shaderc does not know. Empty if there is none.
+std::string newerHlslIn(const std::string& code)
 {
-    error.advice = "If the source is right, the limit is shaderc's, which lacks HLSL 2021 and much of Shader Model 6. "
-                   "Choose DXC for the project (\"compiler\": \"dxc\"), or give a file that DXC compiled.";
+    static const QRegularExpression newer(
+        R"(\b(template(?=\s*<)|operator(?=\s*[^\w\s;,])|enum|(Resource|Sampler)DescriptorHeap|RayQuery|)"
+        R"(RaytracingAccelerationStructure|SV_(Barycentrics|ShadingRate|ViewID)|SetMeshOutputCounts|DispatchMesh|)"
+        R"(Wave(Match|MultiPrefix\w+)|IsHelperLane|dot[24]add\w*|(un)?pack_(clamp_)?[su]8\w*|sizeof)\b|)"
+        R"(\.\s*(Load|Store)(?=\s*<))");
+    return newer.match(QString::fromStdString(code)).captured().toStdString();
+}
+
+tl::unexpected<Error> limitOfShaderc(Error error, std::string_view cause = {})
+{
+    error.advice =
+        fmt::format("{}{}Choose DXC for the project (\"compiler\": \"dxc\"), or give a file that DXC compiled.", cause,
+                    cause.empty() ? "" : " ");
     return tl::unexpected(std::move(error));
 }
 
@@ -55,14 +69,13 @@ Result<CompilerReply> compileAroundLimits(SourceShader shader, const AskCompiler
         return reply;
 
     Error error = compileError(label, reply.complaint);
-    if (says("'#include' :")) // The message has the cause, and another compiler would not help.
-        return tl::unexpected(std::move(error));
-    if (isHlsl(shader.file))
-        return limitOfShaderc(std::move(error));
-    if (says("non-opaque uniforms") || says("layout(binding") || says("require version") || says("#version"))
-        error.advice =
-            "This is compiled as Vulkan's GLSL: start with #version 450, put loose uniforms in a block, and give "
-            "each block and sampler a layout(binding = N).";
+    if (isHlsl(shader.file) && !says("'#include' :")) {
+        KILN_TRY(const CompilerReply preprocessed, ask({CompilerRequest::Task::preprocess, shader}));
+        if (reply.complaint.starts_with(compilerGuest) || says("failed to optimize"))
+            return limitOfShaderc(std::move(error), "The failure is shaderc's own.");
+        if (const std::string word = newerHlslIn(preprocessed.text()); !word.empty())
+            return limitOfShaderc(std::move(error), fmt::format("It uses \"{}\", which shaderc lacks.", word));
+    }
     return tl::unexpected(std::move(error));
 }
 

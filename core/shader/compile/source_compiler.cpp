@@ -3,6 +3,7 @@
 #include "base/disk_cache.h"
 #include "base/lists.h"
 #include "base/wording.h"
+#include "model/foreign_files.h"
 #include "pso/text.h"
 #include "shader/compile/compiler.h"
 #include "shader/compile/dxc_choice.h"
@@ -77,6 +78,13 @@ Result<> checkLanguage(const SourceShader& shader)
     return {};
 }
 
+/// A compiler's errors say little about a file in another language, so they give way to its name.
+Error withLanguageNamed(const Path& file, const std::string& text, Error error)
+{
+    auto foreign = explainForeignFile(file, SourceScan::of(text)->code, Code::cannotCompile);
+    return foreign && error.code == Code::cannotCompile ? *foreign : std::move(error);
+}
+
 } // namespace
 
 std::string SourceShader::label() const
@@ -87,9 +95,19 @@ std::string SourceShader::label() const
 
 bool isShaderSource(const Path& file)
 {
+    return isHlsl(file) || extensionOf(file) == ".glsl" || stageOfExtension(file);
+}
+
+std::optional<Stage> stageOfExtension(const Path& file)
+{
     const std::string extension = extensionOf(file);
-    return isHlsl(file) || extension == ".glsl" ||
-           std::ranges::any_of(glslStageNames, [&](const std::string& stage) { return extension == '.' + stage; });
+    for (const Stage stage : pso::allStages) {
+        for (const std::string_view each : pso::split(glslExtensions[stage], ' ')) {
+            if (extension == each)
+                return stage;
+        }
+    }
+    return std::nullopt;
 }
 
 bool isHlsl(const Path& file)
@@ -226,7 +244,8 @@ Result<CompiledShader> SourceCompiler::compile(const SourceShader& shader)
     SourceShader movable = shader;
     movable.file = shader.file.filename();
     movable.includeFolders = mapped(shader.includeFolders, fromFolder);
-    const std::tuple key(std::string(KILN_VERSION), version, movable,
+    constexpr std::uint32_t revision = 2; // Goes up whenever the same compiler would be made to give other code.
+    const std::tuple key(std::string(KILN_VERSION), revision, version, movable,
                          SourceScan::of(*text)->codeId); // Many projects have a "common.hlsl".
     const DiskCache cache("shaders");
     if (const auto known = cache.find<CachedShader>(key)) {
@@ -247,7 +266,8 @@ Result<CompiledShader> SourceCompiler::compile(const SourceShader& shader)
     }
 
     KILN_TRY(const CompilerReply reply,
-             compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler)));
+             compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler))
+                 .map_error(std::bind_front(withLanguageNamed, shader.file, std::cref(*text))));
     CompiledShader fresh = compiledFrom(reply.output, reply.lookups, version);
     KILN_TRY(fresh.fixedLocations, findFixedLocations(shader, reply));
     if (SourceFiles files(m_texts); areCurrent(reply.lookups, files)) // Never cache code under a later source.

@@ -14,8 +14,8 @@ inline constexpr std::array<std::string_view, 4> targetEnvironments{"vulkan1.0",
 inline constexpr std::array<std::string_view, 10> shaderModels{"6_0", "6_1", "6_2", "6_3", "6_4",
                                                                "6_5", "6_6", "6_7", "6_8", "6_9"};
 
-inline constexpr pso::PerStage<const char*> glslStageNames{
-    {"vert", "tesc", "tese", "geom", "frag", "task", "mesh", "comp"}};
+inline constexpr pso::PerStage<const char*> glslExtensions{
+    {".vert .vs .vsh", ".tesc .tcs", ".tese .tes", ".geom .gs", ".frag .fs .fsh", ".task", ".mesh", ".comp"}};
 
 /// Which compiler takes HLSL, and for which API.
 enum class HlslRoute : std::uint8_t { shadercToSpirv, dxcToSpirv, dxcToDxil };
@@ -57,6 +57,8 @@ struct CompiledShader {
 bool isShaderSource(const Path& file);
 
 bool isHlsl(const Path& file);
+/// The stage that one of GLSL's extensions stands for.
+std::optional<Stage> stageOfExtension(const Path& file);
 
 /// What a compile error says about one line.
 struct SourceMessage {

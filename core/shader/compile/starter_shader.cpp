@@ -1,11 +1,22 @@
 #include "shader/compile/starter_shader.h"
 
+#include "base/lists.h"
+#include "shader/compile/open_gl.h"
+
 #include <set>
 
 namespace psokiln {
 
 std::string starterVertexShader(const Reflection& pixelShader)
 {
+    if (findIn(pixelShader.resources, open_gl::shadertoyBlock, &Resource::name) && pixelShader.inputs.empty())
+        return R"(// A pipeline needs a vertex shader, so PSO Kiln wrote this one. Three vertices cover the screen.
+float4 main(uint corner : SV_VertexID) : SV_Position
+{
+    return float4(corner == 1 ? 3 : -1, corner == 2 ? 3 : -1, 0, 1);
+}
+)";
+
     std::uint32_t freeSet = 0;
     for (const Resource& resource : pixelShader.resources)
         freeSet = std::max(freeSet, resource.space + 1);

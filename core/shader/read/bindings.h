@@ -50,6 +50,7 @@ struct ShaderBinding {
     std::vector<ShaderConstant> constants;
 
     bool isTexture() const { return kind == Kind::texture || kind == Kind::textureWithSampler; }
+    bool hasSampler() const { return kind <= Kind::textureWithSampler; }
     bool isBuffer() const { return kind >= Kind::uniformBuffer; }
 };
 

@@ -210,13 +210,13 @@ private Q_SLOTS:
         QTest::addColumn<QString>("message");
         QTest::newRow("no buffer") << "tri%20angle" << "gone" << "gone.bin";
         QTest::newRow("count") << "5126, \"count\": 3" << "5126, \"count\": 4" << "does not hold";
-        QTest::newRow("huge") << "5126, \"count\": 3" << "5126, \"count\": 4000000000" << "at most 2,000,000";
+        QTest::newRow("huge") << "5126, \"count\": 3" << "5126, \"count\": 4000000000" << "12,000,000 vertices";
         QTest::newRow("index") << "5126, \"count\": 3" << "5126, \"count\": 2" << "refers to a vertex";
         QTest::newRow("cycle") << "\"mesh\": 0" << "\"children\": [0]" << "inside itself";
         QTest::newRow("mesh") << "\"mesh\": 0" << "\"mesh\": 7" << "mesh 7";
         QTest::newRow("points") << "\"indices\": 1" << "\"mode\": 0" << "no triangles";
-        QTest::newRow("draco") << "\"scenes\"" << "\"extensionsRequired\": [\"KHR_draco_mesh_compression\"], \"scenes\""
-                               << "without compression";
+        QTest::newRow("packed") << "\"scenes\"" << "\"extensionsRequired\": [\"ACME_compression\"], \"scenes\""
+                                << "compressed with ACME_compression";
         QTest::newRow("deep") << "\"scenes\"" << "\"extras\": " + QString(100'000, '[') << "not glTF";
     }
 
@@ -244,7 +244,7 @@ private Q_SLOTS:
         wide[18] = 0x40;
         for (const auto& [bytes, message] : {std::pair(Blob(png.begin(), png.end() - 30), "cut short"),
                                              {wide, "16400 by 16"},
-                                             {Blob(9, 'x'), "neither"}}) {
+                                             {Blob(9, 'x'), "does not start as a PNG"}}) {
             const QString error =
                 toList(preview(m_game, "lava", {texture(scratch.write("a.png", bytes))}).errors).value(0);
             QVERIFY2(error.contains(message), qPrintable(error));

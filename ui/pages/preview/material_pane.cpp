@@ -31,9 +31,9 @@ void MaterialPane::setParameters(const std::vector<Parameter>& parameters, const
     // In the order that an artist reaches for them.
     std::vector<Parameter> sorted = parameters;
     std::ranges::stable_sort(sorted, {}, [](const Parameter& it) {
-        constexpr std::array ranks{0, 4, 5, 1, 2};
+        constexpr std::array ranks{0, 5, 6, 1, 3, 2};
         const bool isSupplied = it.guess.kind == ParameterKind::constant && !it.guess.source.empty();
-        return isSupplied ? 3 : ranks[static_cast<std::size_t>(it.guess.kind)];
+        return isSupplied ? 4 : ranks[static_cast<std::size_t>(it.guess.kind)];
     });
     if (std::exchange(m_parameters, sorted) != sorted)
         buildRows();
@@ -52,6 +52,7 @@ void MaterialPane::buildRows()
         const ParameterKind kind = parameter.guess.kind;
         const QString heading = kind == ParameterKind::mesh       ? QString()
                                 : kind == ParameterKind::texture  ? tr("Textures")
+                                : kind == ParameterKind::sampler  ? tr("Samplers")
                                 : kind != ParameterKind::constant ? tr("Vertices")
                                 : parameter.guess.source.empty()  ? tr("Constants")
                                                                   : tr("Camera, light and time");
@@ -75,7 +76,7 @@ void MaterialPane::buildRows()
         m_parameters.empty()
             ? tr("Where a pipeline is drawn with its own shaders, their mesh, textures and constants are set here.")
         : m_parameters.size() > mostRows ? tr("%1 more can be set in the recipe.").arg(m_parameters.size() - mostRows)
-                                         : tr("Drop a glTF mesh, or a PNG or JPEG image, on its row. These settings "
+                                         : tr("Drop a mesh or an image on its row. These settings "
                                               "are only for previews: they are saved in the recipe, and never baked."));
     rows->addWidget(help);
     rows->addStretch();

@@ -1,5 +1,6 @@
 #include "ui/pages/preview/parameter_row.h"
 
+#include "base/wording.h"
 #include "ui/document/previewer.h"
 #include "ui/support/layouts.h"
 #include "ui/support/theme.h"
@@ -26,6 +27,7 @@ QString titleOf(const MaterialSetting& setting)
 {
     return setting.kind == ParameterKind::mesh           ? tr("Mesh")
            : setting.kind == ParameterKind::vertexShader ? tr("Vertex shader")
+           : setting.kind == ParameterKind::sampler      ? tr("%1 sampler").arg(qs(setting.name))
                                                          : qs(setting.name);
 }
 
@@ -60,7 +62,8 @@ ParameterRow::ParameterRow(Parameter parameter)
     const int digit = fontMetrics().horizontalAdvance('0');
     setObjectName(title + tr(" slot"));
     setAcceptDrops(true);
-    m_name->setText(breakable(title, fontMetrics(), 9 * digit));
+    m_name->setText(
+        breakable(m_parameter.guess.name.empty() ? title : qs(m_parameter.guess.name), fontMetrics(), 9 * digit));
     m_name->setToolTip(asToolTip((qs(m_parameter.typeName) + ' ' + title).trimmed()));
     m_source->setFixedWidth(18 * digit);
     m_swatch->setAutoRaise(true);
@@ -72,8 +75,11 @@ ParameterRow::ParameterRow(Parameter parameter)
     if (m_parameter.isMatrix) {
         m_option->addItem(tr("Not transposed"));
         m_option->addItem(tr("Transposed"), qs(transposedOption));
+    } else if (m_parameter.guess.kind == ParameterKind::sampler) {
+        m_option->addItem(tr("Linear filter"), qs(linearOption));
+        m_option->addItem(tr("Point filter"), qs(pointOption));
     } else {
-        m_option->addItem(m_parameter.isColor ? tr("Colour (sRGB)") : tr("Data (linear)"));
+        m_option->addItem({}); // It says what the names of the slot and the file suggest.
         m_option->addItem(tr("Always sRGB"), qs(srgbOption));
         m_option->addItem(tr("Always linear"), qs(linearOption));
     }
@@ -132,7 +138,7 @@ void ParameterRow::listSources()
             m_source->addItem(qs(each.label), qs(each.name));
     }
     if (kind == ParameterKind::mesh || kind == ParameterKind::texture)
-        m_source->addItem(kind == ParameterKind::mesh ? tr("A glTF file…") : tr("An image file…"), browseItem);
+        m_source->addItem(kind == ParameterKind::mesh ? tr("A mesh file…") : tr("An image file…"), browseItem);
     m_source->setCurrentIndex(m_source->findData(qs(m_shown.source)));
     m_source->setToolTip(asToolTip(m_shown.isFile() ? qs(m_shown.source) : m_source->currentText()));
 }
@@ -146,8 +152,13 @@ void ParameterRow::showSetting(const MaterialSetting& setting, bool isChosen, st
     weight.setBold(isChosen);
     m_name->setFont(weight);
     m_reset->setEnabled(isChosen);
-    m_option->setVisible(m_parameter.isMatrix ? isChosen && !m_shown.source.empty()
-                                              : m_shown.kind == ParameterKind::texture && m_shown.isFile());
+    const bool isSampler = m_shown.kind == ParameterKind::sampler;
+    const bool isImage = m_shown.kind == ParameterKind::texture && (m_shown.isFile() || m_shown.source == fromMesh);
+    if (isSampler && m_shown.option.empty())
+        m_shown.option = m_parameter.guess.option;
+    if (isImage)
+        m_option->setItemText(0, m_parameter.takesAsColor(m_shown) ? tr("Colour (sRGB)") : tr("Data (linear)"));
+    m_option->setVisible(isSampler || isImage || (m_parameter.isMatrix && isChosen && !m_shown.source.empty()));
     m_option->setCurrentIndex(std::max(m_option->findData(qs(m_shown.option)), 0));
 
     const std::vector<double> values = numbers();
@@ -160,14 +171,15 @@ void ParameterRow::showSetting(const MaterialSetting& setting, bool isChosen, st
     QPixmap swatch(m_swatch->iconSize());
     swatch.fill(m_shown.source.empty() ? colorOf(std::span(values).first(std::min<std::size_t>(values.size(), 3)))
                                        : Qt::transparent);
-    if (const Swatch* texture = findIn(swatches, m_shown.source, &Swatch::source))
+    if (const Swatch* texture = findIn(swatches, m_shown.name, &Swatch::slot); texture && !m_shown.source.empty())
         swatch = QPixmap::fromImage(imageOf(texture->picture));
     m_swatch->setIcon(swatch);
 }
 
 void ParameterRow::takeSource(const std::string& source)
 {
-    Q_EMIT changed({m_shown.kind, m_shown.name, source, source.empty() ? numbers() : std::vector<double>()});
+    Q_EMIT changed({m_shown.kind, m_shown.name, source, source.empty() ? numbers() : std::vector<double>(),
+                    m_shown.kind == ParameterKind::sampler ? m_shown.option : ""});
     Q_EMIT finished();
 }
 
@@ -186,7 +198,8 @@ void ParameterRow::browse()
     const QPointer<ParameterRow> alive(this); // A new picture may bring other rows while the dialog is open.
     const auto file =
         askForFile(window(), titleOf(m_shown), m_shown.isFile() ? toPath(m_shown.source).parent_path() : Path(),
-                   m_shown.kind == ParameterKind::mesh ? tr("glTF (*.gltf *.glb)") : tr("Images (*.png *.jpg *.jpeg)"));
+                   (m_shown.kind == ParameterKind::mesh ? tr("Meshes (*%1)") : tr("Images (*%1)"))
+                       .arg(qs(joined(extensionsFor(m_shown.kind), " *"))));
     if (file && alive)
         takeSource(toUtf8(*file));
 }

@@ -1,4 +1,5 @@
 # Only the worker links it: the compiler is large, and bad input can crash it.
 kiln_library(shaderc PUBLIC psokiln::shader
-    PRIVATE ${SHADERC_LIBRARY} glslang::glslang glslang::SPIRV SPIRV-Tools-opt SPIRV-Tools-static)
+    PRIVATE ${SHADERC_LIBRARY} glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits
+        SPIRV-Tools-opt SPIRV-Tools-static)
 target_include_directories(kiln_shaderc SYSTEM PRIVATE ${SHADERC_INCLUDE_DIR})

@@ -1,6 +1,8 @@
 #include "shader/compile/shaderc_library/shaderc_library.h"
 
+#include "shader/compile/open_gl.h"
 #include "shader/compile/shaderc_library/includer.h"
+#include "shader/compile/shaderc_library/open_gl_compiler.h"
 
 #include <glslang/build_info.h>
 #include <spirv-tools/libspirv.h>
@@ -15,6 +17,7 @@ constexpr pso::PerStage<shaderc_shader_kind> shaderKinds{
 void configureForHlsl(shaderc::CompileOptions& options)
 {
     options.SetSourceLanguage(shaderc_source_language_hlsl);
+    options.SetAutoMapLocations(true);
     options.SetAutoBindUniforms(true);
     options.SetHlslIoMapping(true);
     options.SetHlslFunctionality1(true);
@@ -36,7 +39,6 @@ void configure(shaderc::CompileOptions& options, const SourceShader& shader)
         if (targetEnvironments[i] == shader.targetEnvironment)
             options.SetTargetEnvironment(shaderc_target_env_vulkan, versions[i]);
     }
-    options.SetAutoMapLocations(true);
     options.SetOptimizationLevel(shader.keepsNames ? shaderc_optimization_level_zero
                                                    : shaderc_optimization_level_performance);
     if (isHlsl(shader.file))
@@ -75,11 +77,21 @@ Result<CompilerReply> callShaderc(const CompilerRequest& request)
     shaderc::CompileOptions options;
     configure(options, shader);
     options.SetIncluder(std::make_unique<Includer>(files, shader.includeFolders));
+    const auto preprocess = [&](const std::string& code) {
+        options.SetIncluder(std::make_unique<Includer>(files, shader.includeFolders)); // Its limits count from zero.
+        return replyOf(compiler.PreprocessGlsl(code, shaderKinds[shader.stage], name.c_str(), options));
+    };
+    const bool compiles = request.task == CompilerRequest::Task::compile;
     CompilerReply reply =
-        request.task == CompilerRequest::Task::preprocess
-            ? replyOf(compiler.PreprocessGlsl(text, shaderKinds[shader.stage], name.c_str(), options))
-            : replyOf(compiler.CompileGlslToSpv(text, shaderKinds[shader.stage], name.c_str(),
-                                                shader.entry.empty() ? "main" : shader.entry.c_str(), options));
+        compiles ? replyOf(compiler.CompileGlslToSpv(text, shaderKinds[shader.stage], name.c_str(),
+                                                     shader.entry.empty() ? "main" : shader.entry.c_str(), options))
+                 : preprocess(text);
+    // OpenGL's rules allow all that Vulkan's do, so an error under them is the author's, whichever it was written for.
+    if (!reply.complaint.empty() && !isHlsl(shader.file)) {
+        reply = preprocess(open_gl::withVulkanVersion(text));
+        if (compiles && reply.complaint.empty())
+            reply = compileOpenGl(shader, text, reply.text());
+    }
     reply.lookups = files.lookups();
     return reply;
 }
