@@ -1,6 +1,5 @@
 #include "support/studio.h"
 
-#include "base/wording.h"
 #include "recipe/new_pipeline.h"
 
 namespace psokiln::test {
@@ -47,7 +46,7 @@ Preview Studio::draw(const std::vector<std::pair<ParameterKind, std::string>>& s
     Preview drawn = must(m_device.draw(
         {&subject, 1}, {.backdrop = Backdrop::grey, .yaw = 0, .pitch = 0, .width = 128, .height = 128, .time = time}));
     if (!drawn.validationMessages.empty() || drawn.drawn[0] != Drawn::ownShaders)
-        throw std::runtime_error(joined(drawn.validationMessages, "\n") + joined(drawn.notes, "\n"));
+        throw std::runtime_error((toList(drawn.validationMessages) + toList(drawn.notes)).join('\n').toStdString());
     return drawn;
 }
 

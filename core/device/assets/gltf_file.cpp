@@ -93,6 +93,23 @@ Result<Buffers> takeOverBuffers(GltfChunks& chunks, const Path& path, FileVersio
     return all;
 }
 
+/// Draco's data has the indices, so their accessor has no buffer view, which tinygltf would refuse.
+void dropDracoIndices(QJsonObject& json)
+{
+    QJsonArray meshes;
+    for (const QJsonValue mesh : json["meshes"].toArray()) {
+        QJsonArray primitives;
+        for (const QJsonValue each : mesh["primitives"].toArray()) {
+            QJsonObject primitive = each.toObject();
+            if (each["extensions"][dracoExtension].isObject())
+                primitive.remove("indices");
+            primitives.append(primitive);
+        }
+        meshes.append(QJsonObject{{"primitives", primitives}});
+    }
+    json["meshes"] = meshes;
+}
+
 tinygltf::FsCallbacks callbacksFor(Buffers& buffers)
 {
     tinygltf::FsCallbacks all{};
@@ -198,6 +215,7 @@ Result<GltfFile> GltfFile::parse(const Path& path, Bytes bytes, FileVersions& re
 {
     KILN_TRY(GltfChunks chunks, chunksOf(bytes));
     KILN_TRY(Buffers buffers, takeOverBuffers(chunks, path, read));
+    dropDracoIndices(chunks.json);
     const QByteArray text = QJsonDocument(chunks.json).toJson(QJsonDocument::Compact);
 
     tinygltf::TinyGLTF loader;

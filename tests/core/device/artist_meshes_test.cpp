@@ -154,9 +154,10 @@ private Q_SLOTS:
         constexpr std::string_view start = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
             "nodes": [{"mesh": 0, "translation": [2, 1, 0]}], )";
         m_studio.folder.write("draco.gltf", fmt::format(R"({0} "extensionsRequired": ["KHR_draco_mesh_compression"],
-            "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}},
+            "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "indices": 1,
                 "extensions": {{"KHR_draco_mesh_compression": {{"bufferView": 0, "attributes": {{"POSITION": 0}}}}}}}}]}}],
-            "accessors": [{{"componentType": 5126, "count": 4, "type": "VEC3"}}],
+            "accessors": [{{"componentType": 5126, "count": 4, "type": "VEC3"}},
+                          {{"componentType": 5123, "count": 6, "type": "SCALAR"}}],
             "bufferViews": [{{"buffer": 0, "byteLength": {1}}}], "buffers": [{{"uri": "packed.bin", "byteLength": {1}}}]}})",
                                                         start, packed.size()));
         expectSquareAt(draw("draco.gltf").pictures[0], 2, 1);
