@@ -233,12 +233,16 @@ Result<> PreviewDevice::decodeFiles(Material& material, Preview& preview, const 
     for (const MaterialSetting& setting : filtered(material, &MaterialSetting::isFile)) {
         const ContentId key = versionOfFile(setting.source);
         if (!m_fatal.contains(key)) {
-            const auto done = m_worker.ask<NoRequest>("decode", setting, job);
+            constexpr std::chrono::seconds timeToRead(120);
+            const QDeadlineTimer limit(timeToRead);
+            const auto done = m_worker.ask<NoRequest>("decode", setting, job, timeToRead);
             if (done)
                 continue;
-            if (!m_worker.hasCrashed())
-                return inContext<void>(tl::unexpected(done.error()), fileName(toPath(setting.source)));
-            m_fatal[key] = fileName(toPath(setting.source)) + ": The library that reads it crashed. Export it again.";
+            if (!m_worker.hasCrashed() && !limit.hasExpired())
+                return tl::unexpected(done.error());
+            m_fatal[key] =
+                fmt::format("{}: The library that reads it {}. Export it again.", fileName(toPath(setting.source)),
+                            m_worker.hasCrashed() ? "crashed" : "did not finish in two minutes");
         }
         addUnlisted(preview.errors, {&m_fatal[key], 1});
         addUnlisted(preview.files, {&setting.source, 1});

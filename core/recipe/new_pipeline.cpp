@@ -136,7 +136,10 @@ Result<PipelineEntry> proposeEntry(const Recipe& recipe, std::span<const Path> f
 {
     pso::PerStage<std::optional<ShaderSource>> first;
     for (const Path& file : files) {
-        KILN_TRY(const auto entryPoints, findEntryPoints({.file = file, .hlsl = recipe.hlsl}));
+        const auto found = findEntryPoints({.file = file, .hlsl = recipe.hlsl});
+        if (auto foreign = found && !found->empty() ? std::nullopt : explainForeignSource(file, Code::cannotCompile))
+            return tl::unexpected(std::move(*foreign));
+        KILN_TRY(const auto entryPoints, found);
         for (const pso::EntryPoint& each : entryPoints) {
             if (!first[each.stage])
                 first[each.stage] = {each.stage, recipe.spellingOf(file), each.name == "main" ? "" : each.name};

@@ -2,7 +2,6 @@
 
 #include "formats/folders.h"
 #include "formats/reading.h"
-#include "model/foreign_files.h"
 #include "recipe/imports.h"
 #include "recipe/unmatched.h"
 
@@ -11,12 +10,11 @@ namespace psokiln {
 Result<Project> Project::open(std::span<const Path> paths, Access access, Job& job, const OpenOptions& options)
 {
     if (const auto* shader = findIf(paths, isShaderSource)) {
-        KILN_TRY(const SharedBytes text, readFile(*shader));
-        return tl::unexpected(
-            explainForeignFile(*shader, codeOf(pso::asText(text.view())), Code::notAnArchive)
-                .value_or(Error{Code::notAnArchive,
-                                toUtf8(*shader) + " is a shader. Drop it on the window to make a project of it, or "
-                                                  "list it in a recipe."}));
+        if (auto foreign = explainForeignSource(*shader, Code::notAnArchive))
+            return tl::unexpected(std::move(*foreign));
+        return fail(Code::notAnArchive,
+                    toUtf8(*shader) +
+                        " is a shader. Drop it on the window to make a project of it, or list it in a recipe.");
     }
     if (std::ranges::none_of(paths, isRecipePath)) {
         KILN_TRY(Archive archive, openArchive(paths, access, job, options.preference));

@@ -1,5 +1,6 @@
 #include "device/assets/asset_file.h"
 
+#include "base/lists.h"
 #include "base/wording.h"
 #include "pso/text.h"
 
@@ -25,13 +26,14 @@ Path findBesideMesh(const Path& mesh, std::string_view name)
     const Path folder = mesh.parent_path();
     const Path bare = toPath(spelled.substr(spelled.rfind('/') + 1));
     // Merely looking at a share would send the user's credentials to whichever host the file names.
-    const Path asNamed = resolvedPath(folder, spelled.starts_with("//") ? bare : toPath(spelled));
-    for (const Path& place : {asNamed, folder / bare, folder / "Textures" / bare, folder / "textures" / bare,
-                              folder.parent_path() / "Textures" / bare}) {
-        if (FileStamp::of(place))
-            return place;
+    const Path asNamed = resolvedPath(folder, isWindows && spelled.starts_with('/') ? bare : toPath(spelled));
+    std::vector places{asNamed, folder / bare};
+    for (const char* above : {".", "..", "../..", "../../.."}) {
+        for (const char* textures : {"Textures", "textures"})
+            places.push_back(resolvedPath(folder, Path(above) / textures / bare));
     }
-    return asNamed;
+    const Path* found = findIf(places, [](const Path& it) { return FileStamp::of(it).has_value(); });
+    return found ? *found : asNamed;
 }
 
 } // namespace psokiln

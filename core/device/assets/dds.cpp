@@ -72,7 +72,7 @@ Blob unpackedByMasks(Bytes packed, const DdsHeader& header)
 {
     std::array masks = header.masks;
     if (header.formatFlags & DdsHeader::isGrey)
-        masks[1] = masks[2] = masks[0];
+        masks[0] = masks[1] = masks[2] = masks[0] == 0xffff ? 0xffff : 0xff; // Some writers give a wrong mask.
     if (!(header.formatFlags & DdsHeader::hasAlpha))
         masks[3] = 0;
     Blob texels;
@@ -86,8 +86,8 @@ Blob unpackedByMasks(Bytes packed, const DdsHeader& header)
     return texels;
 }
 
-/// Gives it all but its size and texels. A format that has only masks gets no VkFormat.
-Result<Texture> readDdsFormat(const DdsHeader& header, pso::ByteReader& in)
+/// Gives it all but its size and texels. Where it gets no VkFormat, the header's masks describe the texels.
+Result<Texture> readDdsFormat(DdsHeader& header, pso::ByteReader& in)
 {
     Texture texture{.isCube = (header.shape & DdsHeader::isCube) != 0};
     if (texture.isCube && (header.shape & DdsHeader::hasAllFaces) != DdsHeader::hasAllFaces)
@@ -107,6 +107,11 @@ Result<Texture> readDdsFormat(const DdsHeader& header, pso::ByteReader& in)
         texture.isCube = (in.u32() & cubeFlag) != 0;
         texture.layers = std::max(in.u32(), 1U);
         in.u32();
+    }
+    if (number == 88 || number == 92 || number == 93) { // Vulkan has no B8G8R8X8.
+        header.masks = {0xff'0000, 0xff00, 0xff, 0};
+        texture.format.blockBytes = (header.bitsPerTexel = 32) / 8;
+        return texture;
     }
     const DdsFormat* known = findIf(ddsFormats(), [&](const DdsFormat& it) {
         return std::ranges::count(it.dxgiNumbers, number) + std::ranges::count(it.fourCcs, name) > 0;

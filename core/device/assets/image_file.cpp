@@ -43,6 +43,8 @@ Result<Texture> decodeWithStb(Bytes bytes)
     int channels = 0;
     if (!stbi_info_from_memory(bytes.data(), size, &width, &height, &channels))
         return badAsset("It does not start as a PNG, JPEG, TGA, BMP, PSD, HDR, EXR, TIFF or DDS image does.");
+    if (const bool isTga = bytes[1] <= 1; isTga && size > 17 && bytes[17] & 0x10) // stb would mirror it.
+        return badAsset("A TGA file cannot be stored from right to left. Save it again.");
     const TexelFormat format = stbi_is_hdr_from_memory(bytes.data(), size)      ? rgbaFloat
                                : stbi_is_16_bit_from_memory(bytes.data(), size) ? rgba16
                                                                                 : rgba8;

@@ -131,6 +131,27 @@ void makeOpaque(Texture& texture)
         std::memcpy(&texture.texels[i], &one, width);
 }
 
+/// Photoshop stores transparency so, and a shader expects the colours that a PNG would have.
+template <typename Sample> void divideByAlpha(Texture& texture)
+{
+    constexpr std::uint32_t full = std::numeric_limits<Sample>::max();
+    std::array<Sample, 4> texel{};
+    for (std::size_t i = 0; i < texture.texels.size(); i += sizeof texel) {
+        std::memcpy(&texel, &texture.texels[i], sizeof texel);
+        for (Sample& color : std::span(texel).first(texel[3] > 0 ? 3 : 0))
+            color = static_cast<Sample>(std::min(full, (color * full + texel[3] / 2) / texel[3]));
+        std::memcpy(&texture.texels[i], &texel, sizeof texel);
+    }
+}
+
+bool hasPremultipliedAlpha(const TiffFile& file)
+{
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    return TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) && count > 0 &&
+           kinds[0] == EXTRASAMPLE_ASSOCALPHA;
+}
+
 } // namespace
 
 Result<Texture> decodeTiff(Bytes bytes)
@@ -138,18 +159,23 @@ Result<Texture> decodeTiff(Bytes bytes)
     const TiffFile file(bytes);
     if (!file.get())
         return file.error();
+    if (file.field(TIFFTAG_ORIENTATION) > ORIENTATION_BOTLEFT || file.field(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT)
+        return badAsset("A TIFF file cannot be stored on its side, or hold signed whole numbers. Save it again.");
     const TexelFormat* own = formatOfSamples(file);
     KILN_TRY(Texture texture, blankTexture(own ? *own : rgba8, file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                            file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH)));
     if (own) {
         makeOpaque(texture);
         KILN_CHECK(copySamples(file, texture));
-        return texture;
+    } else if (!TIFFReadRGBAImageOriented(file.get(), texture.size.x, texture.size.y,
+                                          reinterpret_cast<std::uint32_t*>(texture.texels.data()), ORIENTATION_TOPLEFT,
+                                          1)) {
+        return file.error(); // That takes palettes, CMYK and the like, but gives only 8 bits, multiplied by alpha.
     }
-    // This takes palettes, CMYK and the like, but gives only 8 bits and multiplies the colours by alpha.
-    if (!TIFFReadRGBAImageOriented(file.get(), texture.size.x, texture.size.y,
-                                   reinterpret_cast<std::uint32_t*>(texture.texels.data()), ORIENTATION_TOPLEFT, 1))
-        return file.error();
+    if (texture.format.linear == rgba8.linear && (!own || hasPremultipliedAlpha(file)))
+        divideByAlpha<std::uint8_t>(texture);
+    if (texture.format.linear == rgba16.linear && hasPremultipliedAlpha(file))
+        divideByAlpha<std::uint16_t>(texture);
     return texture;
 }
 

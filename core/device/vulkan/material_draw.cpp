@@ -52,6 +52,9 @@ void MaterialDraw::chooseSettings(const Material& material)
         if (setting.option.empty())
             setting.option = setting.kind == ParameterKind::sampler ? parameter.guess.option : "";
 
+        if (!chosen && setting.source == "noise")
+            m_report.notes.push_back(fmt::format(
+                "{} gets noise until an image is chosen for it. Shadertoy's buffers are not run.", setting.name));
         if (setting.kind != ParameterKind::input || !parameter.isUsed)
             continue;
         if (m_mesh->uvSets == 0 && setting.source.starts_with("uv"))
@@ -108,7 +111,8 @@ vk::ImageView MaterialDraw::textureFor(const ShaderBinding& binding, const Mesh:
             .map([&](const TextureCache::Uploaded* it) {
                 if (!file.empty() && !it->note.empty())
                     m_report.notes.push_back(fileName(file) + ' ' + it->note);
-                m_report.swatches.push_back({binding.name, it->swatch});
+                if (!findIn(m_report.swatches, binding.name, &Swatch::slot))
+                    m_report.swatches.push_back({binding.name, it->swatch});
                 return *it->image.view;
             });
     };

@@ -12,9 +12,15 @@ using namespace Qt::StringLiterals;
 /// Ends what is put before the author's first line.
 const QString firstLine = u"\n#line 1\n"_s;
 
+/// It matches nothing in a directive, where it could change the name of a file.
+QRegularExpression inCode(const QString& pattern)
+{
+    return QRegularExpression(u"(?m)^#.*(*SKIP)(*FAIL)|"_s + pattern);
+}
+
 QRegularExpression wholeWord(const QString& pattern)
 {
-    return QRegularExpression(uR"(\b(?:%1)\b)"_s.arg(pattern));
+    return inCode(uR"(\b(?:%1)\b)"_s.arg(pattern));
 }
 
 QString codeIn(const std::string& source)
@@ -27,6 +33,11 @@ int versionOf(const QString& code)
 {
     const auto directive = QRegularExpression(uR"(^# ?version (\d+))"_s).match(code);
     return directive.hasMatch() ? directive.captured(1).toInt() : 110;
+}
+
+bool isShadertoy(const std::string& source)
+{
+    return SourceScan::of(source)->words.contains("mainImage");
 }
 
 bool declaresUniform(const QString& code, const QString& name)
@@ -66,11 +77,10 @@ QString supplyShadertoy(QString& code, Channels cubeMaps)
 }
 
 /// Gives the declaration of the output, if it needs one.
-QString replaceOldWords(QString& code, int version, Stage stage)
+QString replaceOldWords(QString& code, Stage stage)
 {
-    if (version < 420) // These are names in OpenGL, and types in Vulkan.
-        code.replace(QRegularExpression(uR"(\b(sampler|texture[123]D|textureCube)\b(?!\s*\())"_s), uR"(\1_)"_s);
-    code.replace(QRegularExpression(uR"(\btexture\b(?!\s*\())"_s), u"texture_"_s);
+    // OpenGL allows these as names of variables. Before a name or a bracket, they are types or functions.
+    code.replace(inCode(uR"(\b(sampler|texture(?:[123]D|Cube)?)\b(?!\s*[(\w]))"_s), uR"(\1_)"_s);
     code.replace(QRegularExpression(uR"(\btexture(?:[123]D|Cube)(Proj)?(Lod|Grad)?(?:EXT|ARB)?(?=\s*\())"_s),
                  uR"(texture\1\2)"_s);
     code.replace(wholeWord(u"attribute"_s), u"in"_s);
@@ -105,7 +115,16 @@ void liftSamplersOutOfStructs(QString& code)
 
 } // namespace
 
-std::string withVulkanVersion(const std::string& source)
+std::optional<Path> commonTabOf(const Path& file, SourceFiles& files)
+{
+    const QString tab = pathText(file.stem());
+    if (!tab.contains(QRegularExpression(u"(?i)^(image|buf(fer)?[ _-]?[a-d])$"_s)))
+        return std::nullopt;
+    const Path common = file.parent_path() / ((tab[0].isUpper() ? "Common" : "common") + toUtf8(file.extension()));
+    return files.read(common).value_or(nullptr) ? std::optional(common) : std::nullopt;
+}
+
+std::string withVulkanVersion(const Path& file, const std::string& source, SourceFiles& files)
 {
     const QString code = codeIn(source);
     const int version = versionOf(code);
@@ -118,19 +137,22 @@ std::string withVulkanVersion(const std::string& source)
     const QRegularExpression replaced(
         uR"(^[ \t]*#[ \t]*(version[ \t]+\d+[ \t]*\w*|extension[ \t]+GL_(OES_standard_derivatives|EXT_shader_texture_lod).*))"_s,
         QRegularExpression::MultilineOption);
-    QString text = header + firstLine + QString::fromStdString(source).remove(replaced);
-    if (code.contains(wholeWord(u"mainImage"_s)) && !code.contains(QRegularExpression(uR"(\bvoid\smain\s?\()"_s)))
+    QString text = header + firstLine;
+    const bool includesNothing = SourceScan::of(source)->includes.empty();
+    if (const auto common = isShadertoy(source) && includesNothing ? commonTabOf(file, files) : std::nullopt)
+        text += u"#include \"%1\""_s.arg(pathText(common->filename())) + firstLine;
+    text += QString::fromStdString(source).remove(replaced);
+    if (isShadertoy(source) && !code.contains(QRegularExpression(uR"(\bvoid\smain\s?\()"_s)))
         text += "\nvoid main() { mainImage(gl_FragColor, gl_FragCoord.xy); gl_FragColor.a = 1.0; }\n"_L1;
     return text.toStdString();
 }
 
 std::string translated(const std::string& preprocessed, const std::string& source, Stage stage, Channels cubeMaps)
 {
-    const QString written = codeIn(source);
     QString code = QString::fromStdString(preprocessed);
-    QString declarations = replaceOldWords(code, versionOf(written), stage);
+    QString declarations = replaceOldWords(code, stage);
     liftSamplersOutOfStructs(code);
-    if (written.contains(wholeWord(u"mainImage"_s)))
+    if (isShadertoy(source))
         declarations += supplyShadertoy(code, cubeMaps);
     return code.insert(code.indexOf(firstLine) + 1, declarations + u'\n').toStdString();
 }

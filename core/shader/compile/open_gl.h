@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/vocabulary.h"
+#include "shader/compile/source_files.h"
 
 /// Rewrites OpenGL's and Shadertoy's GLSL into what glslang takes for Vulkan. Every line keeps its number.
 namespace psokiln::open_gl {
@@ -19,8 +20,11 @@ inline bool isShadertoyChannel(std::string_view name)
 /// One bit for each of Shadertoy's four channels.
 using Channels = unsigned;
 
+/// Common.glsl, if it lies beside a file that is named after another of Shadertoy's tabs: Image.glsl or Buffer A.glsl.
+std::optional<Path> commonTabOf(const Path& file, SourceFiles& files);
+
 /// The step before the preprocessor: gives a source a version that Vulkan has, and a main() if it is Shadertoy's.
-std::string withVulkanVersion(const std::string& source);
+std::string withVulkanVersion(const Path& file, const std::string& source, SourceFiles& files);
 
 /// The step after the preprocessor. `source` is the file as it was written.
 std::string translated(const std::string& preprocessed, const std::string& source, Stage stage, Channels cubeMaps);

@@ -78,13 +78,6 @@ Result<> checkLanguage(const SourceShader& shader)
     return {};
 }
 
-/// A compiler's errors say little about a file in another language, so they give way to its name.
-Error withLanguageNamed(const Path& file, const std::string& text, Error error)
-{
-    auto foreign = explainForeignFile(file, SourceScan::of(text)->code, Code::cannotCompile);
-    return foreign && error.code == Code::cannotCompile ? *foreign : std::move(error);
-}
-
 } // namespace
 
 std::string SourceShader::label() const
@@ -129,6 +122,13 @@ std::span<const std::string_view> environmentsToTry(const SourceShader& shader)
 Error compileError(std::string_view what, std::string_view complaint)
 {
     return {Code::cannotCompile, fmt::format("{} does not compile:\n{:.2000}", what, pso::trimmed(complaint))};
+}
+
+std::optional<Error> explainForeignSource(const Path& file, Code code)
+{
+    SourceFiles files;
+    const std::string* text = files.read(file).value_or(nullptr);
+    return text ? explainForeignFile(file, SourceScan::of(*text)->code, code) : std::nullopt;
 }
 
 std::vector<SourceMessage> sourceMessagesIn(const Error& error)
@@ -265,9 +265,13 @@ Result<CompiledShader> SourceCompiler::compile(const SourceShader& shader)
         }
     }
 
+    // A compiler's errors say little about a file in another language, so they give way to its name.
+    const auto namingLanguage = [&](const Error& error) {
+        return error.code == Code::cannotCompile ? explainForeignSource(shader.file, error.code).value_or(error)
+                                                 : error;
+    };
     KILN_TRY(const CompilerReply reply,
-             compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler))
-                 .map_error(std::bind_front(withLanguageNamed, shader.file, std::cref(*text))));
+             compiler.compile(shader, std::bind_front(&SourceCompiler::ask, this, compiler)).map_error(namingLanguage));
     CompiledShader fresh = compiledFrom(reply.output, reply.lookups, version);
     KILN_TRY(fresh.fixedLocations, findFixedLocations(shader, reply));
     if (SourceFiles files(m_texts); areCurrent(reply.lookups, files)) // Never cache code under a later source.

@@ -60,6 +60,9 @@ bool isHlsl(const Path& file);
 /// The stage that one of GLSL's extensions stands for.
 std::optional<Stage> stageOfExtension(const Path& file);
 
+/// As explainForeignFile(), going by the code of the source and not by its comments.
+std::optional<Error> explainForeignSource(const Path& file, Code code);
+
 /// What a compile error says about one line.
 struct SourceMessage {
     Path file;

@@ -3,6 +3,7 @@
 #include "base/lists.h"
 #include "base/wording.h"
 #include "pso/text.h"
+#include "shader/compile/open_gl.h"
 
 #include <QFileInfo>
 
@@ -19,6 +20,8 @@ SourceOutline::SourceOutline(const SourceShader& shader)
     m_files.add(FileVersion::current(shader.file, FileKind::other));
     if (const std::string* text = files.read(shader.file).value_or(nullptr))
         add(absolutePath(shader.file), *text, shader.includeFolders, files, 0);
+    if (const auto common = open_gl::commonTabOf(absolutePath(shader.file), files))
+        add(*common, **files.read(*common), shader.includeFolders, files, 1);
     for (const std::string& option : shader.hlsl.dxcOptions) {
         m_isComplete = m_isComplete && !option.starts_with("-I") && !option.starts_with("/I");
         m_options += pso::replaced(option, "-D", " ") + ' ';

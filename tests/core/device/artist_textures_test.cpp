@@ -163,6 +163,24 @@ private Q_SLOTS:
         }
     }
 
+    void aTransparentTiffHasTheColoursOfAPng()
+    {
+        Blob file{'I', 'I', '*', 0, 12, 0, 0, 0, 102, 51, 0, 102, 9, 0}; // Orange, multiplied by an alpha of 0.4.
+        for (const auto& [tag, value] : {std::pair<std::uint16_t, std::uint16_t>(TIFFTAG_IMAGEWIDTH, 1),
+                                         {TIFFTAG_IMAGELENGTH, 1},
+                                         {TIFFTAG_BITSPERSAMPLE, 8},
+                                         {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB},
+                                         {TIFFTAG_STRIPOFFSETS, 8},
+                                         {TIFFTAG_SAMPLESPERPIXEL, 4},
+                                         {TIFFTAG_ROWSPERSTRIP, 1},
+                                         {TIFFTAG_STRIPBYTECOUNTS, 4},
+                                         {TIFFTAG_EXTRASAMPLES, EXTRASAMPLE_ASSOCALPHA}})
+            appendNumbers<std::uint16_t>(file, {tag, TIFF_SHORT, 1, 0, value, 0});
+        appendNumbers(file, {0});
+        show("map.Sample(pointClamp, uv).rga");
+        EXPECT_PIXEL(draw("glass.tif", file).pictures[0], QPoint(0, 0), (Color{1, 0.5, 0.4}));
+    }
+
     void ddsKeepsItsBlocksAndItsOwnMipmaps()
     {
         show("map.SampleLevel(pointClamp, uv, floor(uv.x * 3)).rgb");
@@ -171,6 +189,9 @@ private Q_SLOTS:
         EXPECT_PIXEL(mips, QPoint(-40, 0), (Color{1, 0, 0}));
         EXPECT_PIXEL(mips, QPoint(0, 0), (Color{0, 1, 0}));
         EXPECT_PIXEL(mips, QPoint(40, 0), (Color{0, 0, 1}));
+        constexpr std::uint32_t bgrx = 88;
+        EXPECT_PIXEL(draw("bgrx.dds", ddsOf(bgrx, 1, 1, false, {51, 0, 255, 0})).pictures[0], QPoint(0, 0),
+                     (Color{1, 0, 0.2}));
         EXPECT_PIXEL(draw("old.dds", ddsOf(0, 1, 1, false, {0x1f, 0x04})).pictures[0], QPoint(0, 0),
                      (Color{0, 32 / 63.0, 1}));
     }

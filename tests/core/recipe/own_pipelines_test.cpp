@@ -182,8 +182,8 @@ private Q_SLOTS:
         const Project renamed =
             afterEdit(must(m_game.withRecipe(stale)), [](RecipeEditor& it) { return it.rename("lava", "magma"); });
         QCOMPARE(errorOf(parseRecipe(pso::asBytes(formatRecipe(renamed.recipe())), "a.pso.json")), "");
-        QVERIFY(errorOf(RecipeEditor(m_game).setPreview("lava", {ParameterKind::texture, "map", "a.tga"}))
-                    .contains("PNG or JPEG"));
+        QVERIFY(errorOf(RecipeEditor(m_game).setPreview("lava", {ParameterKind::texture, "map", "a.webp"}))
+                    .contains("Export it as PNG"));
     }
 
     void twoSidesPreviewsMergeBySetting()

@@ -77,6 +77,17 @@ private Q_SLOTS:
         EXPECT_PIXEL(picture, QPoint(0, 30), (Color{0, 0.7, 0.8}));
     }
 
+    void shadertoysCommonTabIsFoundBesideItsImage()
+    {
+        m_studio.folder.write("Common.glsl", "#define GREEN (iTime / 10.)\n");
+        const std::string image = "void mainImage(out vec4 o, vec2 p) {\n o = vec4(0, GREEN, 1, 0); }";
+        must(m_studio.open({{"Image.glsl", image}}));
+        EXPECT_PIXEL(m_studio.draw({}, 6).pictures[0], QPoint(0, 0), (Color{0, 0.6, 1}));
+        const Error mistyped = m_studio.open({{"Image.glsl", image + "\nnope x;"}}).error();
+        QCOMPARE(sourceMessagesIn(mistyped).at(0).line, 3);
+        QVERIFY(errorOf(m_studio.open({{"other.glsl", image}})).contains("'GREEN' : undeclared"));
+    }
+
     void openGlsStagesMeetByNameAndItsUniformsAreParameters()
     {
         const Path recipe = must(m_studio.open({{"4.2.clay.vs", openGlVertices}, {"4.2.clay.fs", openGlPixels}}));
@@ -165,6 +176,8 @@ private Q_SLOTS:
             "foreign.pso.json",
             fmt::format(R"({{"version": 1, "pipelines": [{{"name": "it", "shaders": {{"ps": "{}"}}}}]}})",
                         file.toStdString()));
+        if (isShaderSource(path))
+            QVERIFY(errorOf(m_studio.open({{file.toStdString(), text.toStdString()}})).contains(name));
         for (const Path& opened : {path, recipe}) {
             const Outcome outcome = cli({"info", opened});
             QCOMPARE(outcome.exitCode, 2);

@@ -88,7 +88,7 @@ Result<CompilerReply> callShaderc(const CompilerRequest& request)
                  : preprocess(text);
     // OpenGL's rules allow all that Vulkan's do, so an error under them is the author's, whichever it was written for.
     if (!reply.complaint.empty() && !isHlsl(shader.file)) {
-        reply = preprocess(open_gl::withVulkanVersion(text));
+        reply = preprocess(open_gl::withVulkanVersion(shader.file, text, files));
         if (compiles && reply.complaint.empty())
             reply = compileOpenGl(shader, text, reply.text());
     }
