@@ -131,6 +131,7 @@ private Q_SLOTS:
         rewrite(scratch, "toy.frag", "iTme", "iTime");
         QTRY_COMPARE_WITH_TIMEOUT(user.archive().size(), 1U, patience);
         QTRY_VERIFY(!error.isVisible());
+        QVERIFY(user.document().currentPipeline());
     }
 
     void dxcIsOfferedOnlyWhereItIsFound()

@@ -297,7 +297,10 @@ void Document::apply(const Update& update, const QString& undoText)
     }
     m_staleness.clear();
     m_refusals.clear();
+    const bool wasEmpty = archive().size() == 0; // As when its only shader had an error.
     show(update.snapshot, {});
+    if (wasEmpty && archive().size() > 0)
+        m_selection.selectPipeline(0);
     if (const auto& unedited = update.reloaded.unedited) {
         m_undoStack.clear();
         if (*unedited != recipe())

@@ -141,6 +141,11 @@ bool DocumentView::buildNextPage()
         m_banner->offer(tr("Open the recipe"), [this] { Q_EMIT openingWanted(m_recipeBeside); });
     }
     announceFindings();
+    if (!document.compileErrors().empty()) {
+        showPage(PageId::shader);
+        if (document.snapshot()->project.errors().front().nextStep().empty()) // The page says all but the advice.
+            m_banner->hide();
+    }
     return false;
 }
 
@@ -253,11 +258,7 @@ void DocumentView::announceFindings()
         return;
     }
     if (const std::vector<Error>& errors = m_document->snapshot()->project.errors(); !errors.empty()) {
-        if (auto messages = sourceMessagesIn(errors.front()); !messages.empty()) {
-            m_document->setCompileErrors(std::move(messages));
-            showPage(PageId::shader);
-            return;
-        }
+        m_document->setCompileErrors(sourceMessagesIn(errors.front()));
         m_banner->showError(inContext<void>(tl::unexpected(errors.front()), "The recipe cannot be baked").error());
         m_banner->offer(tr("Show what is wrong"), [this] { showWhatIsWrong(); });
         return;
@@ -328,7 +329,7 @@ BuildsPage& DocumentView::showBuildsPage()
 void DocumentView::showWhatIsWrong()
 {
     m_banner->hide(); // The page says it in full.
-    showPage(PageId::integrity);
+    showPage(m_document->compileErrors().empty() ? PageId::integrity : PageId::shader);
     findChild<IntegrityPage*>()->chooseFinding(0);
 }
 

@@ -25,6 +25,7 @@ public:
     }
 
     const std::string& nameOfMesh() const { return m_name; }
+    std::string missingLibrary() const { return m_content.size() > 1 ? "" : m_missing; }
     bool Exists(const char* name) const override { return m_content.contains(name); }
     char getOsSeparator() const override { return '/'; }
     void Close(Assimp::IOStream* file) override { delete file; }
@@ -36,6 +37,8 @@ public:
             const Path path = name == std::string_view("mesh.mtl") ? Path(m_mesh).replace_extension(".mtl")
                                                                    : findBesideMesh(m_mesh, name);
             const auto bytes = m_content.size() < mostFiles ? readAsset(path, m_read) : badAsset("");
+            if (!bytes && m_missing.empty())
+                m_missing = fileName(path);
             if (!bytes)
                 return nullptr;
             m_content[name] = textOf(bytes->view());
@@ -49,6 +52,7 @@ private:
 
     Path m_mesh;
     std::string m_name;
+    std::string m_missing;
     FileVersions& m_read;
     std::map<std::string, std::string, std::less<>> m_content;
 };
@@ -169,9 +173,13 @@ Result<Mesh> decodeFbxOrObj(const Path& path, Bytes bytes, FileVersions& read)
     for (const auto& [node, transform] : nodes) {
         for (const unsigned index : std::span(node->mMeshes, node->mNumMeshes)) {
             const aiMesh& mesh = *scene->mMeshes[index];
+            if (mesh.mPrimitiveTypes & (aiPrimitiveType_POINT | aiPrimitiveType_LINE))
+                builder.leaveOut("points and lines");
             KILN_CHECK(builder.add(surfaceFrom(mesh), transform, skinFrom(mesh, joints)));
         }
     }
+    if (!files->missingLibrary().empty())
+        builder.leaveOut(fmt::format("materials, since {} is not beside it", files->missingLibrary()));
     return builder.finish();
 }
 

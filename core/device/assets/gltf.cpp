@@ -121,6 +121,8 @@ public:
             KILN_TRY(const auto bones, bonesOf(node));
             KILN_CHECK(addMesh(node.mesh, instances, bones));
         }
+        if (std::ranges::count(m_model.textures, -1, &tinygltf::Texture::source) > 0)
+            m_builder.leaveOut("textures that are neither PNG nor JPEG");
         return m_builder.finish();
     }
 
@@ -210,7 +212,11 @@ private:
     Result<> addMesh(int index, std::span<const glm::dmat4> instances, std::span<const glm::dmat4> bones)
     {
         KILN_TRY(const auto* mesh, itemOf(m_model.meshes, index, "mesh"));
+        if (std::ranges::any_of(mesh->weights, [](double it) { return it != 0; }))
+            m_builder.leaveOut("morph targets");
         for (const tinygltf::Primitive& source : mesh->primitives) {
+            if (source.mode < TINYGLTF_MODE_TRIANGLES)
+                m_builder.leaveOut("points and lines");
             if (source.mode < TINYGLTF_MODE_TRIANGLES || !source.attributes.contains("POSITION"))
                 continue;
             KILN_TRY(GltfFile::Primitive primitive, m_file.primitive(source));

@@ -42,7 +42,7 @@ Result<Texture> decodeWithStb(Bytes bytes)
     int height = 0;
     int channels = 0;
     if (!stbi_info_from_memory(bytes.data(), size, &width, &height, &channels))
-        return badAsset("It does not start as a PNG, JPEG, TGA, BMP, PSD, HDR, EXR, TIFF or DDS image does.");
+        return badAsset("It is no PNG, JPEG, TGA, BMP, PSD, HDR, EXR, TIFF or DDS image, or its header is damaged.");
     if (const bool isTga = bytes[1] <= 1; isTga && size > 17 && bytes[17] & 0x10) // stb would mirror it.
         return badAsset("A TGA file cannot be stored from right to left. Save it again.");
     const TexelFormat format = stbi_is_hdr_from_memory(bytes.data(), size)      ? rgbaFloat
@@ -90,6 +90,10 @@ Result<Texture> decodePsd(Bytes bytes)
     const qint64 pixelsStart = in.device()->pos() + layersSize;
     const bool hasTransparency = layersSize > 0 && next(quint32()) > 0 && next(qint16()) < 0;
 
+    // The eight bytes after the start of this resource are its size and its version.
+    if (const qsizetype info = file.left(pixelsStart - layersSize).indexOf(QByteArrayView("8BIM\x04\x21\0\0", 8));
+        info >= 0 && file.mid(info + 16, 1) == QByteArray(1, '\0'))
+        return badAsset("It holds only layers, and no merged picture. Save it with Maximize Compatibility on.");
     KILN_TRY(Texture texture, decodeWithStb(bytes));
     if (channels < 4 || hasTransparency)
         return texture;

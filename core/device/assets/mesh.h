@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 namespace psokiln {
 
@@ -37,8 +38,9 @@ struct Mesh {
     std::vector<Vertex> vertices;
     std::vector<std::uint32_t> indices; ///< Three for each triangle, anticlockwise from the front.
     Bounds bounds;
-    std::vector<Part> parts; ///< Their triangles follow one another. A built-in mesh has none.
-    int uvSets = 2;          ///< How many every part of the file had. The others are made up.
+    std::vector<Part> parts;       ///< Their triangles follow one another. A built-in mesh has none.
+    std::set<std::string> leftOut; ///< What of its file is not drawn: "points and lines".
+    int uvSets = 2;                ///< How many every part of the file had. The others are made up.
 
     /// Adds a grid of quads. `pointAt` takes u and v from 0 to 1: to the right and down, seen from the front.
     void addSurface(glm::ivec2 quads, const std::function<glm::dvec3(double u, double v)>& pointAt,

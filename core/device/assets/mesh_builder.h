@@ -38,6 +38,7 @@ public:
 
     /// `skin` is empty, or has an item for each vertex. Those that no bone moves are placed by `transform`.
     Result<> add(const Surface& surface, const glm::dmat4& transform, std::span<const Influences> skin = {});
+    void leaveOut(std::string what) { m_mesh.leftOut.insert(std::move(what)); }
     Result<Mesh> finish();
 
 private:

@@ -39,6 +39,8 @@ void MaterialDraw::chooseMesh(const Shot& shot)
     }
     m_mesh = mesh.value();
     m_meshName = fileName(toPath((chosen ? *chosen : parameter.guess).source));
+    for (const std::string& what : m_mesh->leftOut)
+        m_report.notes.push_back(fmt::format("{} is drawn without its {}.", m_meshName, what));
 }
 
 void MaterialDraw::chooseSettings(const Material& material)

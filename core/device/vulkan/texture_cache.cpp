@@ -55,28 +55,34 @@ void TextureCache::dropOutdated()
     std::erase_if(m_textures, [](const auto& it) { return it.second.source.expired(); });
 }
 
-Result<TextureCache::Uploaded> TextureCache::upload(Texture texture, const ShaderBinding& binding, bool isSrgb) const
+Result<TextureCache::Uploaded> TextureCache::upload(const Texture& source, const ShaderBinding& binding,
+                                                    bool isSrgb) const
 {
     const bool isReal = binding.texels == NumberType::real;
-    if (isSrgb && isReal)
-        texture.decodeSrgb();
-    if (!canSample(m_device, texture.format))
+    const auto inItsColorSpace = [&](Texture it) {
+        if (isSrgb && isReal)
+            it.decodeSrgb();
+        return it;
+    };
+    const Texture plane = inItsColorSpace(source.firstPlane());
+    if (!canSample(m_device, plane.format))
         return fail(Code::invalidRequest, "This GPU cannot sample its format, {}.",
-                    vk::to_string(vk::Format(texture.format.linear)));
-    const Texture plane = texture.firstPlane();
+                    vk::to_string(vk::Format(plane.format.linear)));
     Uploaded result{uploadTexture(m_device, plane, Shape::plane, false)};
     result.swatch = swatchOf(m_device, result.image, plane, isSrgb);
     const auto editable = [&] {
         return plane.format.blockSide > 1 ? readBack(m_device, result.image, plane, rgbaFloat, plane.size) : plane;
     };
 
+    Texture texture;
     if (binding.shape == Shape::plane && open_gl::isShadertoyChannel(binding.name)) {
         texture = editable();
         texture.turnUpsideDown();
     } else if (binding.shape == Shape::plane && !binding.isArrayed && isReal && !binding.isCompared) {
-        result.note = texture.isPlane() ? "" : "has several faces, layers or slices, and only the first is used.";
+        result.note = source.isPlane() ? "" : "has several faces, layers or slices, and only the first is used.";
         return result;
-    } else if (binding.shape == shapeOf(texture)) {
+    } else if (binding.shape == shapeOf(source)) {
+        texture = inItsColorSpace(source);
         texture.layers = binding.isArrayed ? texture.layers : texture.isCube ? 6 : 1;
     } else if (binding.shape == Shape::cube && plane.size.x == 2 * plane.size.y && isReal) {
         texture = cubeFromPanorama(

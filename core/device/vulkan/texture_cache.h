@@ -31,7 +31,7 @@ private:
         Result<Uploaded> uploaded;
     };
 
-    Result<Uploaded> upload(Texture texture, const ShaderBinding& binding, bool isSrgb) const;
+    Result<Uploaded> upload(const Texture& source, const ShaderBinding& binding, bool isSrgb) const;
 
     const Device& m_device;
     std::map<std::string, Entry> m_textures;

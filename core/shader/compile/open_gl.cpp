@@ -100,12 +100,13 @@ void liftSamplersOutOfStructs(QString& code)
     for (const QRegularExpressionMatch& type : structure.globalMatch(QString(code))) {
         const QRegularExpression instance(uR"(\buniform\s+%1\s+(\w+)\s*;)"_s.arg(type.captured(1)));
         for (const QRegularExpressionMatch& uniform : instance.globalMatch(QString(code))) {
+            QString lifted;
             for (const QRegularExpressionMatch& member : sampler.globalMatch(type.captured(2))) {
                 const QString name = uniform.captured(1) + u'_' + member.captured(2);
                 code.replace(wholeWord(uniform.captured(1) + uR"([ \t]*\.[ \t]*)"_s + member.captured(2)), name);
-                code.replace(uniform.captured(),
-                             uniform.captured() + u"uniform %1 %2;"_s.arg(member.captured(1), name));
+                lifted += u"uniform %1 %2;"_s.arg(member.captured(1), name);
             }
+            code.replace(uniform.captured(), uniform.captured() + lifted);
         }
         const QString rest = type.captured(2).remove(sampler);
         code.replace(type.captured(),

@@ -265,6 +265,14 @@ private Q_SLOTS:
         EXPECT_PIXEL(chosen.pictures[0], QPoint(-20, 0), (Color{0, 1, 0}));
     }
 
+    void whatIsLeftOutIsNamed()
+    {
+        m_studio.folder.write("wire.obj", "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nl 1 2\n");
+        const QStringList notes = toList(draw("wire.obj").notes);
+        QVERIFY(notes.contains("wire.obj is drawn without its materials, since gone.mtl is not beside it."));
+        QVERIFY(notes.contains("wire.obj is drawn without its points and lines."));
+    }
+
     void anEmbeddedTextureIsProposed()
     {
         m_studio.openHlsl("Texture2D normalMap; SamplerState it;", "normalMap.Sample(it, uv).rgb", "R8G8B8A8_SRGB");
@@ -284,6 +292,7 @@ private Q_SLOTS:
              {std::tuple("cut.fbx", fbxText("", "0,0,0").substr(0, 200), "cannot be read as FBX"),
               {"far.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "cannot be read as OBJ"},
               {"line.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\n", "has no triangles"},
+              {"deep.fbx", QString("a: {\n").repeated(300'000).toStdString(), ""}, // Some versions of Assimp crash.
               {"big.fbx", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"}}) {
             m_studio.folder.write(name, text);
             const QString error = toList(m_studio.draw({{ParameterKind::mesh, name}}).errors).value(0);

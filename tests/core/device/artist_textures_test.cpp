@@ -290,9 +290,13 @@ private Q_SLOTS:
             file.pop_back();
             return file;
         };
+        Blob unmerged = psdWithAlpha({});
+        const Blob resources{18, '8', 'B', 'I', 'M', 4, 0x21, 0, 0, 0, 0, 0, 5, 0, 0, 0, 1, 0, 0};
+        unmerged.insert(unmerged.erase(unmerged.begin() + 33), resources.begin(), resources.end());
         for (const auto& [name, file, message] :
              {std::tuple("cut.tga", cut(redOverBlueTga()), "cut short"),
               {"cut.psd", cut(psdWithAlpha({})), "cut short"},
+              {"layers.psd", unmerged, "Maximize Compatibility"},
               {"cut.dds", cut(ddsOf(bc1, 4, 1, false, plainBlocks({0}))), "cut short"},
               {"wide.dds", ddsOf(bc1, 1U << 20, 1, false, {}), "1 to 8192 pixels"},
               {"mips.dds", ddsOf(bc1, 4, 40, false, {}), "do not fit together"},

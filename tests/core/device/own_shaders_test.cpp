@@ -244,7 +244,7 @@ private Q_SLOTS:
         wide[18] = 0x40;
         for (const auto& [bytes, message] : {std::pair(Blob(png.begin(), png.end() - 30), "cut short"),
                                              {wide, "16400 by 16"},
-                                             {Blob(9, 'x'), "does not start as a PNG"}}) {
+                                             {Blob(9, 'x'), "is no PNG"}}) {
             const QString error =
                 toList(preview(m_game, "lava", {texture(scratch.write("a.png", bytes))}).errors).value(0);
             QVERIFY2(error.contains(message), qPrintable(error));

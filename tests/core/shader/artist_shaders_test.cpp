@@ -111,6 +111,18 @@ private Q_SLOTS:
         QVERIFY2(!replayed.output.contains("VUID") && !replayed.errors.contains("VUID"), replayed.output.data());
     }
 
+    void looseUniformsTakeNoBindingThatAnotherStageStates()
+    {
+        must(m_studio.open({{"mixed.vs", openGlVertices}, {"mixed.fs", R"(#version 450
+            layout(binding = 0) uniform sampler2D albedo;
+            in float Lift;
+            out vec4 color;
+            void main() { color = texture(albedo, vec2(0)) + Lift; })"}}));
+        const Preview shown =
+            m_studio.draw({{ParameterKind::texture, "albedo=0,0.2,0.4"}, {ParameterKind::texture, "heightMap=0.2"}});
+        EXPECT_PIXEL(shown.pictures[0], QPoint(0, 0), (Color{0.2, 0.4, 0.6}));
+    }
+
     void oldGlslDrawsTheWayUpThatOpenGlDoes()
     {
         for (const std::string version : {"", "#version 120\n", "#version 100\r\n"}) {

@@ -93,7 +93,7 @@ void PictureGrid::draw(QPainter& painter)
         if (m_isComparison && m_pairing == Pairing::wipe)
             drawWipe(painter, picture);
         else
-            painter.drawText(cell, Qt::AlignHCenter | Qt::AlignBottom,
+            painter.drawText(cell.adjusted(0, 0, 0, -1), Qt::AlignHCenter | Qt::AlignBottom | Qt::TextDontClip,
                              painter.fontMetrics().elidedText(caption, Qt::ElideLeft, cell.width()));
         addArea(cell, caption + '\n' + tr("Drag to orbit, scroll to zoom, and right-click to copy or save."));
     }

@@ -60,8 +60,9 @@ Result<Words> spirvOf(const SourceShader& shader, const std::string& code)
     unit.setEnvInputVulkanRulesRelaxed();
     unit.setAutoMapLocations(true);
     if (open_gl::hasUnboundUniforms(code)) {
-        // Each stage is compiled alone, so each gets a set in which it can number its bindings freely.
-        constexpr pso::PerStage<const char*> sets{{"0", "3", "4", "2", "1", "2", "0", "0"}};
+        // Each stage is compiled alone, so each gets a set in which it can number its bindings freely. Set 0 is
+        // left to a stage that states all its bindings.
+        constexpr pso::PerStage<const char*> sets{{"1", "4", "5", "3", "2", "3", "1", "0"}};
         unit.setAutoMapBindings(true);
         unit.setResourceSetBinding({sets[shader.stage]});
         unit.setShiftBinding(glslang::EResTexture, 100);
