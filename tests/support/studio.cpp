@@ -10,7 +10,7 @@ Result<Path> Studio::open(const std::map<std::string, std::string>& files)
     Recipe recipe{.folder = folder.folder()};
     KILN_TRY(recipe.pipelines.emplace_back(), proposeEntry(recipe, paths));
     Job job;
-    const Path path = unusedRecipePath(paths.front());
+    Path path = unusedRecipePath(paths.front());
     KILN_CHECK(createProject(path, recipe, job));
     m_project = openProject(path);
     return path;

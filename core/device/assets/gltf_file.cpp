@@ -83,7 +83,8 @@ Result<Buffers> takeOverBuffers(GltfChunks& chunks, const Path& path, FileVersio
                 : readAsset(findBesideMesh(path, QByteArray::fromPercentEncoding(uri.toUtf8()).toStdString()), read));
         if (!isFallback && std::cmp_greater(buffer["byteLength"].toInteger(), content.size()))
             return badAsset("{} is shorter than the file says.", uri.isEmpty() ? "Its buffer" : uri.toStdString());
-        if ((total += content.size()) > largestAssetFile)
+        total += content.size();
+        if (total > largestAssetFile)
             return fail(Code::overLimit, "Its buffers may have at most {} in all.", byteSize(largestAssetFile));
         const std::string name = fmt::format("buffer-{}", all.size());
         all[name].assign(content.view().begin(), content.view().end());
@@ -241,7 +242,8 @@ Result<> GltfFile::expandMeshoptViews()
         const tinygltf::Value& extension = each.extensions[meshoptExtension];
         const auto number = [&](const char* name) -> std::size_t { return std::max(indexIn(extension, name), 0); };
         const std::size_t stride = std::clamp(indexIn(extension, "byteStride"), 1, longestStride);
-        if ((total += number("count") * stride) > mostBytes)
+        total += number("count") * stride;
+        if (total > mostBytes)
             return fail(Code::overLimit, "Its buffers may unpack to at most {} in all.", byteSize(mostBytes));
         KILN_TRY(const auto* source, itemOf(m_model.buffers, indexIn(extension, "buffer"), "buffer"));
         Blob plain(number("count") * stride);
@@ -341,7 +343,7 @@ Result<GltfFile::Primitive> GltfFile::decodeDraco(const tinygltf::Value& extensi
 {
     KILN_TRY(const Bytes bytes, view(indexIn(extension, "bufferView")));
     draco::DecoderBuffer buffer;
-    buffer.Init(pso::asText(bytes).data(), bytes.size());
+    buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok())
         return badAsset("Draco cannot decode its compressed data: {}", asSentence(decoded.status().error_msg_string()));

@@ -51,8 +51,8 @@ void MaterialDraw::chooseSettings(const Material& material)
             parameter.guess = {ParameterKind::texture, parameter.guess.name, std::string(fromMesh)};
         const MaterialSetting* chosen = parameter.isUsed ? findSetting(material, parameter.guess) : nullptr;
         MaterialSetting& setting = m_material.emplace_back(chosen ? *chosen : parameter.guess);
-        if (setting.option.empty())
-            setting.option = setting.kind == ParameterKind::sampler ? parameter.guess.option : "";
+        if (setting.kind == ParameterKind::sampler && setting.option.empty())
+            setting.option = parameter.guess.option;
 
         if (!chosen && setting.source == "noise")
             m_report.notes.push_back(fmt::format(
@@ -119,10 +119,11 @@ vk::ImageView MaterialDraw::textureFor(const ShaderBinding& binding, const Mesh:
             });
     };
     const auto uploadSetting = [&](const MaterialSetting& it) {
+        const glm::uvec2 usual(it.source.ends_with("checker") || it.source == "noise" ? 256 : 1);
         // What is fetched by texel is mostly fetched at the pixel's own place.
-        const glm::uvec2 size = binding.isFetched ? glm::uvec2(view.width, view.height)
-                                : it.source.ends_with("checker") || it.source == "noise" ? glm::uvec2(256)
-                                                                                         : glm::uvec2(1);
+        const glm::uvec2 size = binding.isFetched
+                                    ? glm::max(glm::uvec2(view.width, view.height), it.source == "noise" ? usual.x : 1)
+                                    : usual;
         return upload(m_caches.assets.texture(it, size), it.isFile() ? toPath(it.source) : Path());
     };
 

@@ -37,7 +37,7 @@ int versionOf(const QString& code)
 
 bool isShadertoy(const std::string& source)
 {
-    return SourceScan::of(source)->words.contains("mainImage");
+    return codeIn(source).contains(QRegularExpression(uR"(\bmainImage\s?\()"_s));
 }
 
 bool declaresUniform(const QString& code, const QString& name)

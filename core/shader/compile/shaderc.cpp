@@ -70,9 +70,9 @@ Result<CompilerReply> compileAroundLimits(SourceShader shader, const AskCompiler
 
     Error error = compileError(label, reply.complaint);
     if (isHlsl(shader.file) && !says("'#include' :")) {
-        KILN_TRY(const CompilerReply preprocessed, ask({CompilerRequest::Task::preprocess, shader}));
         if (reply.complaint.starts_with(compilerGuest) || says("failed to optimize"))
             return limitOfShaderc(std::move(error), "The failure is shaderc's own.");
+        KILN_TRY(const CompilerReply preprocessed, ask({CompilerRequest::Task::preprocess, shader}));
         if (const std::string word = newerHlslIn(preprocessed.text()); !word.empty())
             return limitOfShaderc(std::move(error), fmt::format("It uses \"{}\", which shaderc lacks.", word));
     }
