@@ -183,7 +183,7 @@ private Q_SLOTS:
             afterEdit(must(m_game.withRecipe(stale)), [](RecipeEditor& it) { return it.rename("lava", "magma"); });
         QCOMPARE(errorOf(parseRecipe(pso::asBytes(formatRecipe(renamed.recipe())), "a.pso.json")), "");
         QVERIFY(errorOf(RecipeEditor(m_game).setPreview("lava", {ParameterKind::texture, "map", "a.webp"}))
-                    .contains("Export it as PNG"));
+                    .contains("an image format that PSO Kiln does not read"));
     }
 
     void twoSidesPreviewsMergeBySetting()
