@@ -113,7 +113,7 @@ tl::unexpected<Error> unknownSource(ParameterKind kind, std::string_view word)
     const bool isFile = word.find_first_of("./\\") != std::string_view::npos || FileStamp::of(toPath(word));
     if (isFile && !extensions.empty()) {
         if (auto foreign = explainForeignFile(toPath(word), {}, Code::invalidRequest))
-            return tl::unexpected(std::move(*foreign));
+            return fail(foreign->code, "{} {}", foreign->message, foreign->advice); // A recipe's errors keep no advice.
         return fail(Code::invalidRequest, "\"{}\" cannot be used as {}. The file must end in one of these: {}.", word,
                     kind == ParameterKind::mesh ? "a mesh" : "a texture", fmt::join(extensions, ", "));
     }

@@ -292,12 +292,20 @@ private Q_SLOTS:
              {std::tuple("cut.fbx", fbxText("", "0,0,0").substr(0, 200), "cannot be read as FBX"),
               {"far.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "cannot be read as OBJ"},
               {"line.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\n", "has no triangles"},
-              {"deep.fbx", QString("a: {\n").repeated(300'000).toStdString(), ""}, // Some versions of Assimp crash.
               {"big.fbx", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"}}) {
             m_studio.folder.write(name, text);
             const QString error = toList(m_studio.draw({{ParameterKind::mesh, name}}).errors).value(0);
             QVERIFY2(error.startsWith(name) && error.contains(message), qPrintable(error));
         }
+    }
+
+    void aFileThatCrashesItsLibraryIsNotBlamedOnTheShaders()
+    {
+        REQUIRE_LINUX("a quick end to a stack overflow");
+        m_studio.folder.write("deep.fbx", QString("a: {\n").repeated(300'000).toStdString());
+        const Preview shown = m_studio.draw({{ParameterKind::mesh, "deep.fbx"}});
+        QVERIFY(toList(shown.errors).value(0).startsWith("deep.fbx: "));
+        EXPECT_PIXEL(shown.pictures[0], QPoint(0, 0), (Color{0.5, 0.5, 0.625})); // The front of the sphere.
     }
 
     void realCharactersStandUprightInTheirOwnColours()
