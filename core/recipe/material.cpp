@@ -73,7 +73,7 @@ constexpr BuiltIn builtInConstants[] = {
     {"light_rays", "Direction from the light"},
     {"light_position", "Light position"},
     {"picture_size", "Picture size"},
-    {"resolution", "Shadertoy's resolution"},
+    {"resolution", "Resolution"},
     {"frame", "Frame number"},
     {"texel_size", "1 / picture size"},
 };

@@ -168,7 +168,9 @@ void PreviewPanel::present(const Result<Preview>& preview)
     }
     m_pictures->setPreview(*preview);
 
-    const bool isStandIn = m_subjects[0].material.empty() && preview->drawn[0] != Drawn::scene;
+    const auto isArt = [](const Parameter& it) { return it.guess.kind == ParameterKind::mesh || it.isColor; };
+    const bool isStandIn = m_subjects[0].material.empty() && preview->drawn[0] != Drawn::scene &&
+                           std::ranges::any_of(preview->parameters, isArt);
     const QStringList notes =
         QStringList(qs(preview->describe()) + (isStandIn ? tr(" The mesh, textures and colours are stand-ins.") : "")) +
         qsList(preview->notes);
