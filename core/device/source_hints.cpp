@@ -2,15 +2,19 @@
 
 #include "base/decoded_text.h"
 #include "base/files.h"
+#include "base/per_thread.h"
 
 #include <QRegularExpression>
 
 namespace psokiln {
 namespace {
 
+/// Each pattern is compiled once, since this runs for every pipeline that is drawn.
 QRegularExpressionMatchIterator matchesOf(const QString& pattern, const QString& text)
 {
-    return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption).globalMatch(text);
+    auto& compiled = perThread<std::map<QString, QRegularExpression>>();
+    return compiled.try_emplace(pattern, pattern, QRegularExpression::CaseInsensitiveOption)
+        .first->second.globalMatch(text);
 }
 
 void addConstants(Material& hints, const QString& text)

@@ -47,8 +47,8 @@ Result<SharedBytes> PipelineFactory::load(const Path& path)
         held.unlock();
         KILN_TRY(SharedBytes bytes, readFile(path));
         const bool isBytecode = pso::inspectBytecode(bytes.view()).has_value();
-        if (auto foreign = explainForeignFile(path, pso::asText(bytes.view()), Code::invalidRecipe);
-            foreign && !isBytecode)
+        if (auto foreign =
+                isBytecode ? std::nullopt : explainForeignFile(path, pso::asText(bytes.view()), Code::invalidRecipe))
             return tl::unexpected(std::move(*foreign));
         if (isBytecode && pso::asText(bytes.view()).starts_with("DXBC") &&
             checkDigest(bytes.view()) == DigestStatus::mismatch)

@@ -65,8 +65,7 @@ Result<AssetCache::SharedTexture> AssetCache::texture(const MaterialSetting& set
 Result<AssetCache::SharedTexture> AssetCache::texture(const Mesh::OwnTexture& own)
 {
     constexpr std::uint64_t mostBytes = std::uint64_t{4} << 30;
-    const std::string key =
-        own.embedded.empty() ? "image " + toUtf8(own.file) : toString(pso::contentId(own.embedded.view()));
+    const std::string key = own.embedded.empty() ? "image " + toUtf8(own.file) : toString(own.id);
     if (m_bytesNeeded > mostBytes && !m_entries.contains(key))
         return fail(Code::overLimit, "{} is left out: the mesh and the images of one picture may take {} in all.",
                     fileName(own.file), byteSize(mostBytes));

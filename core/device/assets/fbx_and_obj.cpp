@@ -101,9 +101,11 @@ Mesh::Material materialFrom(const aiMaterial& source, const aiScene& scene, cons
         aiString name;
         if (source.GetTexture(type, 0, &name) != AI_SUCCESS || name.length == 0)
             continue;
-        Mesh::OwnTexture texture{findBesideMesh(mesh, name.C_Str())};
-        if (const aiTexture* inside = scene.GetEmbeddedTexture(name.C_Str()); inside && inside->mHeight == 0)
-            texture.embedded = SharedBytes::copyOf({reinterpret_cast<std::uint8_t*>(inside->pcData), inside->mWidth});
+        const aiTexture* inside = scene.GetEmbeddedTexture(name.C_Str());
+        const Bytes embedded = inside && inside->mHeight == 0
+                                   ? Bytes(reinterpret_cast<std::uint8_t*>(inside->pcData), inside->mWidth)
+                                   : Bytes();
+        const Mesh::OwnTexture texture{findBesideMesh(mesh, name.C_Str()), SharedBytes::copyOf(embedded)};
         // OBJ's exporters write a normal map as the bump map.
         material.textures.emplace(use == height && useOfFile(texture.file) == normal ? normal : use, texture);
     }

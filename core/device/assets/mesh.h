@@ -4,6 +4,8 @@
 #include "device/assets/camera.h"
 #include "device/texture_use.h"
 
+#include <psokiln/pso/checksum.h>
+
 #include <functional>
 #include <map>
 #include <set>
@@ -23,6 +25,7 @@ struct Mesh {
     struct OwnTexture {
         Path file; ///< Only a name for messages, if the image is embedded.
         SharedBytes embedded;
+        pso::ContentId id = pso::contentId(embedded.view()); ///< Hashed once, and not for each part in each picture.
     };
 
     struct Material {

@@ -58,7 +58,7 @@ Result<SharedBytes> passThroughShader(std::span<const Signal> pixelInputs)
     Words words;
     if (const spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_0); !tools.Assemble(text, &words) || !tools.Validate(words))
         return fail(Code::invalidRequest, "No vertex shader can be generated for the inputs of its pixel shader.");
-    return SharedBytes::copyOf({reinterpret_cast<const std::uint8_t*>(words.data()), std::span(words).size_bytes()});
+    return SharedBytes::copyOf(bytesOf(words));
 }
 
 } // namespace psokiln

@@ -11,6 +11,11 @@ using Words = std::vector<std::uint32_t>;
 
 Words wordsOf(Bytes spirv);
 
+inline Bytes bytesOf(const Words& words)
+{
+    return {reinterpret_cast<const std::uint8_t*>(words.data()), std::span(words).size_bytes()};
+}
+
 struct SpirvModule {
     struct Instruction {
         std::uint32_t opcode = SpvOpNop;

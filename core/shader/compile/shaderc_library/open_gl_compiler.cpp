@@ -166,9 +166,6 @@ CompilerReply compileOpenGl(const SourceShader& shader, const std::string& sourc
     const Result<Words> compiled = spirvWithAnyChannels(shader, source, preprocessed);
     if (!compiled)
         return {.complaint = compiled.error().message};
-    const auto bytesOf = [](std::span<const std::uint32_t> words) {
-        return Bytes(reinterpret_cast<const std::uint8_t*>(words.data()), words.size_bytes());
-    };
     SpirvModule module(bytesOf(*compiled));
     addNamesAsSemantics(module, shader.stage != Stage::vs && !open_gl::hasLocatedInputs(preprocessed),
                         shader.stage != Stage::ps);
