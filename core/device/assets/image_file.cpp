@@ -44,7 +44,7 @@ Result<Texture> decodeWithStb(Bytes bytes)
     if (!stbi_info_from_memory(bytes.data(), size, &width, &height, &channels))
         return badAsset("It is no PNG, JPEG, TGA, BMP, PSD, HDR, EXR, TIFF or DDS image, or its header is damaged.");
     if (const bool isTga = bytes[1] <= 1; isTga && size > 17 && bytes[17] & 0x10) // stb would mirror it.
-        return badAsset("A TGA file cannot be stored from right to left. Save it again.");
+        return badAsset("Its rows are stored from right to left, which PSO Kiln does not read. Export it as PNG.");
     const TexelFormat format = stbi_is_hdr_from_memory(bytes.data(), size)      ? rgbaFloat
                                : stbi_is_16_bit_from_memory(bytes.data(), size) ? rgba16
                                                                                 : rgba8;
@@ -82,8 +82,8 @@ Result<Texture> decodePsd(Bytes bytes)
     in.skipRawData(4);
     const auto bits = next(quint16());
     if (constexpr quint16 rgbMode = 3; next(quint16()) != rgbMode || (bits != 8 && bits != 16))
-        return badAsset(
-            "Only a PSD file in RGB mode with 8 or 16 bits can be read. Change Image > Mode, or export it.");
+        return badAsset("Only a PSD file in RGB mode with 8 or 16 bits can be read. Change Photoshop's Image > Mode, "
+                        "or export it.");
     for (int section = 0; section < 2; ++section)
         in.skipRawData(next(qint32()));
     const qint64 layersSize = next(quint32());

@@ -160,7 +160,8 @@ Result<Texture> decodeTiff(Bytes bytes)
     if (!file.get())
         return file.error();
     if (file.field(TIFFTAG_ORIENTATION) > ORIENTATION_BOTLEFT || file.field(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT)
-        return badAsset("A TIFF file cannot be stored on its side, or hold signed whole numbers. Save it again.");
+        return badAsset("It is stored on its side or holds signed whole numbers, which PSO Kiln does not read. Export "
+                        "it as PNG or EXR.");
     const TexelFormat* own = formatOfSamples(file);
     KILN_TRY(Texture texture, blankTexture(own ? *own : rgba8, file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                            file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH)));

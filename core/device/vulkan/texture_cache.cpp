@@ -90,7 +90,8 @@ Result<TextureCache::Uploaded> TextureCache::upload(const Texture& source, const
     } else {
         texture = binding.shape == Shape::plane ? plane : reshaped(editable(), binding.shape);
         if (binding.shape == Shape::cube)
-            result.note = "is neither a cube map nor a panorama twice as wide as high, so each face shows all of it.";
+            result.note =
+                "is neither a cube map nor a panorama twice as wide as high, so each face shows a square of it.";
     }
     if (!isReal) {
         KILN_TRY(texture.format.linear, wholeNumberFormat(texture.format, binding));
