@@ -106,7 +106,9 @@ void dropDracoIndices(QJsonObject& json)
                 primitive.remove("indices");
             primitives.append(primitive);
         }
-        meshes.append(QJsonObject{{"primitives", primitives}});
+        QJsonObject changed = mesh.toObject();
+        changed["primitives"] = primitives;
+        meshes.append(changed);
     }
     json["meshes"] = meshes;
 }

@@ -271,6 +271,9 @@ private Q_SLOTS:
         const QStringList notes = toList(draw("wire.obj").notes);
         QVERIFY(notes.contains("wire.obj is drawn without its materials, since gone.mtl is not beside it."));
         QVERIFY(notes.contains("wire.obj is drawn without its points and lines."));
+        const std::string morphed = writeGltf(
+            R"("nodes": [{"mesh": 0}], "meshes": [{"weights": [0.5], "primitives": [{"attributes": {"POSITION": 0}}]}])");
+        QVERIFY(toList(draw(morphed).notes).contains("it.gltf is drawn without its morph targets."));
     }
 
     void anEmbeddedTextureIsProposed()
