@@ -10,6 +10,8 @@ if(KILN_WORKER)
     kiln_program(psokiln-worker "PSO Kiln worker")
 endif()
 
+add_subdirectory(layer)
+
 if(KILN_WINDOW)
     add_executable(psokiln WIN32 window/main.cpp)
     target_link_libraries(psokiln PRIVATE psokiln::shell)

@@ -6,14 +6,16 @@ option(KILN_UNITY "Compile sources in batches, which is much faster from scratch
 option(KILN_FUZZ "Build psokiln-fuzz, which needs Clang" OFF)
 set(KILN_WATCH_FOLDERS CONFIGURE_DEPENDS) # Every build then looks for new sources, which a game's has no need to.
 
-# KILN_SAMPLE leads from the programs to the sample, in the build folder and once installed.
+# These lead from the programs to the sample and to the layer, in the build folder and once installed.
 if(WIN32)
     enable_language(RC)
     set(CMAKE_INSTALL_BINDIR .) # The programs are the first thing in the zip.
     set(CMAKE_INSTALL_DOCDIR .)
     set(KILN_SAMPLE sample)
+    set(KILN_LAYER .)
 else()
     set(KILN_SAMPLE ../share/psokiln/sample)
+    set(KILN_LAYER ../lib/psokiln)
 endif()
 include(CTest)
 include(GNUInstallDirs)

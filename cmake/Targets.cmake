@@ -39,3 +39,11 @@ function(kiln_program name description)
         target_link_options(${name} PRIVATE $<$<BOOL:${MSVC}>:/MANIFEST:NO>) # It is among the resources.
     endif()
 endfunction()
+
+# Compiles GLSL to SPIR-V as a C initializer, for the target to include. Further arguments go to glslc.
+function(kiln_embed_shader target output source)
+    add_custom_command(OUTPUT ${output}
+        COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${GLSLC} -O -mfmt=c ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${output}
+        DEPENDS ${source})
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${output})
+endfunction()

@@ -4,9 +4,13 @@ add_subdirectory(support)
 add_custom_target(test_programs COMMENT "All that the tests need")
 add_dependencies(test_programs programs)
 
-# These need what only Linux has: fork and resource limits, Mesa's RADV, a compiler at hand, or DirectX-Headers.
+add_subdirectory(game)
+
+# These need what only Linux has: fork and resource limits, Mesa's RADV, a compiler at hand, DirectX-Headers, or a Vulkan
+# loader that takes layers, which Wine's does not.
 if(WIN32)
-    set(left_out disk_faults_test limits_test machine_code_test baked_cache_test install_test workers_test d3d12_streams_test)
+    set(left_out disk_faults_test limits_test machine_code_test baked_cache_test install_test workers_test d3d12_streams_test
+        layer_test quick3d_test live_test)
     set(manifest ${CMAKE_CURRENT_BINARY_DIR}/manifest.rc) # As the programs have, so that variables are UTF-8.
     file(CONFIGURE OUTPUT ${manifest} CONTENT "1 24 \"${PROJECT_SOURCE_DIR}/windows/program.manifest\"\n")
 endif()
@@ -45,6 +49,10 @@ list(REMOVE_ITEM device_tests ${left_out})
 add_subdirectory(fuzz)
 kiln_tests(core_tests SOURCES ${core_sources}
     LINK fuzz_targets draco::draco meshoptimizer::meshoptimizer OpenEXR::OpenEXR TIFF::TIFF)
+if(KILN_SANITIZE MATCHES address) # For programs that load the layer, and were not built with it.
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+target_compile_definitions(core_tests PRIVATE KILN_SANITIZER_LIBRARY="${asan}")
 kiln_tests(device_tests SOURCES ${device_sources}
     LINK psokiln::gpu psokiln::d3d12 $<IF:$<BOOL:${WIN32}>,d3d12,${VKD3D_UTILS_LIBRARY}>)
 kiln_tests(allocation_tests SOURCES core/pso/allocations_test.cpp) # It replaces operator new.

@@ -149,6 +149,7 @@ CommandLine::CommandLine()
     addComparingCommands(*this);
     addWritingCommands(*this);
     addEngineCommands(*this);
+    addLiveCommands(*this);
 }
 
 int CommandLine::run(const QStringList& words)

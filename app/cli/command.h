@@ -78,5 +78,6 @@ void addReadingCommands(CommandLine& line);
 void addComparingCommands(CommandLine& line);
 void addWritingCommands(CommandLine& line);
 void addEngineCommands(CommandLine& line);
+void addLiveCommands(CommandLine& line);
 
 } // namespace psokiln::cli

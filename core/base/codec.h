@@ -5,8 +5,8 @@
 
 #include <optional>
 
-/// Values as bytes, for messages to the worker and for disk caches. Only the same build reads them again, so they carry
-/// no names and no version.
+/// Values as bytes, for messages to the worker and the layer, and for disk caches. They carry no names and no version,
+/// so whoever reads them must know that the same release wrote them.
 namespace psokiln {
 
 /// Gives the members of a struct, through KILN_RECORD.
@@ -75,10 +75,13 @@ template <typename T> void read(pso::ByteReader& in, T& value)
         value = T(std::make_move_iterator(entries.begin()), std::make_move_iterator(entries.end()));
     } else if constexpr (std::ranges::range<T>) {
         [[maybe_unused]] const std::size_t count = in.u32();
-        if constexpr (requires { value.resize(0); })
-            value.resize(std::min(count, in.remaining()));
-        for (auto& item : value)
-            read(in, item);
+        if constexpr (requires { value.emplace_back(); }) {
+            for (value.clear(); value.size() < count && in.ok();)
+                read(in, value.emplace_back());
+        } else {
+            for (auto& item : value)
+                read(in, item);
+        }
     } else if constexpr (requires { value.has_value(); }) {
         if (in.u8() != 0)
             read(in, value.emplace());

@@ -1,6 +1,7 @@
 #include "base/system.h"
 
 #include <QDir>
+#include <QProcess>
 #include <QStandardPaths>
 
 #ifdef _WIN32
@@ -63,6 +64,17 @@ int takeStandardOutput()
     SetStdHandle(STD_OUTPUT_HANDLE, GetStdHandle(STD_ERROR_HANDLE)); // For DLLs that have a C library of their own.
 #endif
     return taken;
+}
+
+void forwardOutputAsErrors(QProcess& process)
+{
+    process.setProcessChannelMode(QProcess::ForwardedChannels);
+#ifdef _WIN32
+    process.setCreateProcessArgumentsModifier(
+        [](QProcess::CreateProcessArguments* it) { it->startupInfo->hStdOutput = it->startupInfo->hStdError; });
+#else
+    process.setChildProcessModifier([] { dup2(STDERR_FILENO, STDOUT_FILENO); });
+#endif
 }
 
 namespace {

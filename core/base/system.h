@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 
+class QProcess;
+
 /// What differs between Windows and other systems.
 namespace psokiln {
 
@@ -15,6 +17,8 @@ inline constexpr bool isWindows = false;
 void useBinaryStreams();
 /// Gives a descriptor for what was the standard output. Whatever a library prints from then on goes to standard error.
 int takeStandardOutput();
+/// All that the process prints goes straight to our standard error, through no pipe that would break if we ended first.
+void forwardOutputAsErrors(QProcess& process);
 
 /// From here on, a crash or a missing DLL ends this process and those that it starts without a dialog.
 void suppressCrashDialogs();

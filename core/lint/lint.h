@@ -8,6 +8,9 @@ namespace psokiln {
 /// Each has a rule, which docs/lint.md lists. Pipelines with the same components share them, so they name no pipeline.
 using SharedFindings = std::vector<std::shared_ptr<const Finding>>;
 
+/// The rule against fixing a part of what is set at draw time. Only a bake breaks it: a running game can show that.
+inline constexpr std::string_view partlyDynamicRule = "partly_dynamic";
+
 namespace lint {
 struct RuleSet;
 struct Subject;

@@ -67,7 +67,22 @@ void readOnlyTarget(Check& it)
     }
 }
 
+void partlyDynamic(Check& it)
+{
+    for (const vulkan::DynamicState& each : vulkan::dynamicStates()) {
+        const auto fixed =
+            std::ranges::find_if(each.fields, [&](auto* field) { return it.state.get(*field).isFixed(); });
+        const auto left = std::ranges::find_if(each.fields, [&](auto* field) { return it.state.get(*field).dynamic; });
+        if (fixed != each.fields.end() && left != each.fields.end() && pso::isDerivable(it.state.kind, (*fixed)->slot))
+            it.report((*fixed)->path,
+                      "Vulkan sets {} and {} at draw time together, or neither. A running game shows this edit, but to "
+                      "bake it, set both.",
+                      (*fixed)->path, (*left)->path);
+    }
+}
+
 constexpr Rule vulkanRuleTable[] = {
+    {partlyDynamicRule, allowed, error, partlyDynamic},
     {"missing_fragment_state", allowed, error, missingFragmentState},
     {"line_mode_with_coverage", allowed, error, lineModeWithCoverage},
     {"read_only_target", allowed, error, readOnlyTarget},

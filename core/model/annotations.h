@@ -24,20 +24,25 @@ enum class MeasureKind : std::uint8_t {
     usageMask,
     lastUsed,
     compileTime, ///< Stored in microseconds, and shown in milliseconds.
+    firstFrame,  ///< The one in which a recorded program made it.
+    thread,      ///< The one that made it. They count from 1, which made the device.
 };
 
 struct AnnotationInfo {
     std::string_view name; ///< Its spelling in queries and JSON.
     std::string_view label;
 };
-inline constexpr pso::EnumArray<TagKind, AnnotationInfo, 4> tagKinds{{{{"application", "Application"},
+inline constexpr pso::EnumArray<TagKind, AnnotationInfo, 5> tagKinds{{{{"application", "Application"},
                                                                        {"material", "Material"},
                                                                        {"vertex_factory", "Vertex factory"},
-                                                                       {"shader_type", "Shader type"}}}};
-inline constexpr pso::EnumArray<MeasureKind, AnnotationInfo, 4> measureKinds{{{{"bind_count", "Bind count"},
+                                                                       {"shader_type", "Shader type"},
+                                                                       {"pass_label", "Pass label"}}}};
+inline constexpr pso::EnumArray<MeasureKind, AnnotationInfo, 6> measureKinds{{{{"bind_count", "Bind count"},
                                                                                {"usage_mask", "Usage mask"},
                                                                                {"last_used", "Last used"},
-                                                                               {"compile_ms", "Compile ms"}}}};
+                                                                               {"compile_ms", "Compile ms"},
+                                                                               {"first_frame", "First frame"},
+                                                                               {"thread", "Thread"}}}};
 inline constexpr auto allTagKinds = allValuesOf<TagKind, tagKinds.size()>();
 inline constexpr auto allMeasures = allValuesOf<MeasureKind, measureKinds.size()>();
 
@@ -66,6 +71,9 @@ struct Annotations {
     std::vector<std::pair<pso::Slot, std::string>> sources;
     std::vector<std::string> keywords; ///< The defines that it was made with, in order: "WET", "LIGHTS=4".
     Origin origin = Origin::unknown; ///< As an engine's file says. Ask originOf(), which knows of other pipelines too.
+    bool isDrawnNow = false;         ///< It was bound in the last half second of a recording.
+    /// Stands for its content as a running program made it, and so lasts through edits. Zero unless it was recorded.
+    ContentId recordedKey{};
 
     static std::shared_ptr<const Annotations> of(Tags tags)
     {

@@ -7,6 +7,7 @@
 #include "model/capabilities.h"
 #include "model/component_table.h"
 #include "model/finding.h"
+#include "model/timeline.h"
 
 #include <psokiln/pso/manifest.h>
 
@@ -92,6 +93,7 @@ struct Pipeline {
     {
         return annotations ? annotations->keywords : std::span<const std::string>();
     }
+    ContentId recordedKey() const { return annotations ? annotations->recordedKey : ContentId(); }
     std::optional<std::uint64_t> measure(MeasureKind which) const
     {
         return annotations ? annotations->measures[which] : std::nullopt;
@@ -168,7 +170,8 @@ public:
     std::vector<pso::DriverCache> driverCaches; ///< Baked into it.
     std::vector<NamedCache> cacheFiles;         ///< One for each file that is another program's cache.
     std::vector<KnownTag> knownTags;
-    std::vector<Unused> unused; ///< A rebake keeps them, and pruning drops them.
+    std::shared_ptr<const Timeline> timeline; ///< Null unless it is a recording.
+    std::vector<Unused> unused;               ///< A rebake keeps them, and pruning drops them.
     std::shared_ptr<const std::vector<Region>> regions = std::make_shared<std::vector<Region>>();
 
     /// What each format keeps, by its name, to write back what the model does not hold.

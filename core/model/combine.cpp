@@ -124,6 +124,13 @@ Result<> ArchiveSet::add(const Archive& other)
     archive.cacheFiles.insert(archive.cacheFiles.end(), other.cacheFiles.begin(), other.cacheFiles.end());
     archive.knownTags.insert(archive.knownTags.end(), other.knownTags.begin(), other.knownTags.end());
     archive.unused.insert(archive.unused.end(), other.unused.begin(), other.unused.end());
+    if (!archive.timeline)
+        archive.timeline = other.timeline;
+    else if (other.timeline)
+        archive.findings.push_back(
+            {.code = Code::skippedFile,
+             .message = fmt::format("The frame times of {} are left out, since an archive has those of one run.",
+                                    other.files.front().name())});
     appendComponents(archive, other, to);
     appendPipelines(archive, other, to);
     for (Finding finding : other.findings) {

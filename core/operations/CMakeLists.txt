@@ -1,1 +1,1 @@
-kiln_library(operations PUBLIC psokiln::workspace psokiln::report)
+kiln_library(operations PUBLIC psokiln::live psokiln::workspace psokiln::report)

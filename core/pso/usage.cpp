@@ -40,7 +40,7 @@ Result<std::vector<Usage>> decodeUsage(Bytes section)
             group.count = count;
         for (std::uint32_t left = in.u32(); left > 0 && in.ok(); --left) {
             group.tags.push_back({static_cast<Tag::Kind>(in.u8()), std::string(in.text()), std::string(in.text())});
-            if (group.tags.back().kind > Tag::Kind::shaderType)
+            if (group.tags.back().kind > Tag::Kind::passLabel)
                 return fail(ErrorCode::newerVersion, "The archive has tags of a kind that this version does not know.");
         }
         for (std::uint32_t left = in.u32(); left > 0 && in.ok(); --left)

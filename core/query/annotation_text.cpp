@@ -55,6 +55,11 @@ std::vector<std::string> tagsOf(const Pipeline& pipeline, TagKind kind)
     return texts;
 }
 
+bool hasTagsOf(const Archive& archive, TagKind kind)
+{
+    return std::ranges::any_of(archive.knownTags, [kind](const KnownTag& it) { return it.tag->kind == kind; });
+}
+
 std::string materialLabel(const Pipeline& pipeline)
 {
     const auto tags = pipeline.tags();

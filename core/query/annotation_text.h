@@ -16,6 +16,7 @@ std::string measureText(MeasureKind kind, std::uint64_t value);
 std::optional<std::pair<std::uint64_t, std::uint64_t>> parseMeasure(MeasureKind kind, const std::string& text);
 
 std::vector<std::string> tagsOf(const Pipeline& pipeline, TagKind kind);
+bool hasTagsOf(const Archive& archive, TagKind kind);
 /// "M_Rock", "M_Rock +2", or for a pipeline without a material its last shader's type. Often empty.
 std::string materialLabel(const Pipeline& pipeline);
 

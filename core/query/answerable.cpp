@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/wording.h"
 #include "pso/text.h"
+#include "query/annotation_text.h"
 #include "query/count_columns.h"
 #include "shader/compile/machine_code.h"
 #include "state/field_listing.h"
@@ -37,6 +38,10 @@ std::optional<Lack> lackFor(const Archive& archive, const std::string& path)
         return Lack{"no pipeline has that extra", "\"show\" lists the extras of a pipeline."};
     if (path == "application")
         return archive.applications.empty() ? std::optional(Lack{"the file names no application"}) : std::nullopt;
+    if (path == "drawn")
+        return archive.timeline ? std::nullopt : std::optional(Lack{"it was not recorded from a running program"});
+    if (kindNamed(tagKinds, path) == TagKind::passLabel)
+        return hasTagsOf(archive, TagKind::passLabel) ? std::nullopt : std::optional(Lack{"no pass has a label"});
     if (kindNamed(tagKinds, path))
         return archive.knownTags.empty() ? std::optional(Lack{"no shader keys name its shaders", keysAdvice})
                                          : std::nullopt;

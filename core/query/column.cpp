@@ -181,6 +181,23 @@ ColumnValue shaderAndPassValue(const Archive& archive, const Pipeline& pipeline)
                                               fmt::format("{}, {}", variant.shader, passLabel(variant.pass))};
 }
 
+constexpr std::array<std::string_view, 3> drawnNames{"now", "earlier", "never"};
+
+/// Its place in drawnNames. Past them if it was not recorded, or is a library, which nothing can bind.
+std::size_t whenDrawn(const Pipeline& pipeline)
+{
+    const auto binds = pipeline.measure(MeasureKind::bindCount);
+    if (!binds || pipeline.recordedKey() == ContentId())
+        return drawnNames.size();
+    return pipeline.annotations->isDrawnNow ? 0 : *binds > 0 ? 1 : 2;
+}
+
+ColumnValue drawnValue(const Archive& /*archive*/, const Pipeline& pipeline)
+{
+    const std::size_t when = whenDrawn(pipeline);
+    return when < drawnNames.size() ? namedValue(drawnNames[when], when) : ColumnValue();
+}
+
 std::uint64_t familyBits(const Pipeline& pipeline)
 {
     return pipeline.kind == PipelineKind::graphics
@@ -243,6 +260,7 @@ std::span<const Column> propertyColumns()
                  return it.isStale() ? ColumnValue{"true", "Stale"} : ColumnValue{"false"};
              },
              {"true", "false"}},
+            {"drawn", "Drawn", nullptr, whenDrawn, drawnValue, {drawnNames.begin(), drawnNames.end()}},
             {"origin", "Origin", nullptr, [](const Pipeline& it) { return static_cast<std::uint64_t>(originOf(it)); },
              [](const Archive&, const Pipeline& it) {
                  const AnnotationInfo& origin = origins[originOf(it)];
@@ -327,11 +345,14 @@ std::vector<std::string> columnNamesOf(const Archive& archive)
     std::vector<std::string> names;
     for (const Column& column : propertyColumns()) {
         if (column.name == "shader_pass" ? archive.capabilities().hasShaderVariants
+            : column.name == "drawn"     ? archive.timeline != nullptr
                                          : column.name != "stale" || hasShaderKeys(archive))
             names.push_back(column.name);
     }
     for (const TagKind kind : allTagKinds) {
-        if (kind == TagKind::application ? !archive.applications.empty() : !archive.knownTags.empty())
+        if (kind == TagKind::application ? !archive.applications.empty()
+            : kind == TagKind::passLabel ? hasTagsOf(archive, kind)
+                                         : !archive.knownTags.empty())
             names.emplace_back(tagKinds[kind].name);
     }
     for (const MeasureKind kind : measuresIn(archive))

@@ -340,7 +340,8 @@ Term textTerm(const Word& word)
         return [affected](const Pipeline& it) { return !affected.empty() && affected.contains(it.name); };
     });
     for (const Column& column : propertyColumns()) {
-        if (column.name != "name" && column.name != "base" && column.name != "family" && column.name != "origin")
+        if (column.name != "name" && column.name != "base" && column.name != "family" && column.name != "origin" &&
+            column.name != "drawn")
             terms.push_back(onColumn(column, [wanted](const ColumnValue& it) { return wanted.isIn(it.label); }));
     }
     return [word, any = anyOf(std::move(terms))](const Archive& archive) -> Test {

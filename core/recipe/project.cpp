@@ -140,20 +140,12 @@ Project Project::withMeasures(const Measures& measures) const
     return measured;
 }
 
-Result<Project> Project::withPipelines(const Archive& more) const
+Result<Project> Project::withImports(std::shared_ptr<const Archive> imported) const
 {
-    if (!more.files.empty()) // A format's writer knows the records of the imported files only.
-        return fail(Code::invalidRequest, "To add a file's pipelines, list it under the recipe's \"import\".");
-    for (const Pipeline& pipeline : more.pipelines()) {
-        if (m_imported->find(pipeline.name) != noPipeline || m_archive->find(pipeline.name) != noPipeline)
-            return fail(Code::invalidRequest, "Another pipeline is already named \"" + pipeline.name + "\".");
-    }
-    ArchiveSet all(*m_imported);
-    KILN_CHECK(all.add(more));
-    Project grown = *this;
-    grown.m_imported = std::make_shared<Archive>(all.take());
-    grown.m_trimmed.reset();
-    return grown.withRecipe(*m_recipe);
+    Project later = *this;
+    later.m_imported = std::move(imported);
+    later.m_trimmed.reset();
+    return later.withRecipe(*m_recipe);
 }
 
 Project Project::importsAlone() const

@@ -48,8 +48,8 @@ public:
 
     /// Adds these measures to those that it has. They last through edits of other pipelines, and through reloads.
     Project withMeasures(const Measures& measures) const;
-    /// Imports more pipelines, which come from no file. Their names must be new to it.
-    Result<Project> withPipelines(const Archive& more) const;
+    /// The same recipe over a later state of its imports, as while they are being recorded.
+    Result<Project> withImports(std::shared_ptr<const Archive> imported) const;
     /// A project of the same imports, with nothing else of the recipe.
     Project importsAlone() const;
     /// For imports that have been read again: they get the ids and measures that their pipelines had in `earlier`.

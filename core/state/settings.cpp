@@ -96,7 +96,7 @@ std::string whyLocked(const PipelineState& state, const Field& field)
     if (isLibrary(state))
         return "This is a library, a part of other pipelines. Nothing would link a variant of it: vary a pipeline that "
                "links it.";
-    if (value.dynamic)
+    if (value.dynamic && !state.group(Slot::hints).findExtra(vulkan::paths::recorded))
         return "The application sets this at draw time, so a value in the pipeline would have no effect.";
     if (!field.existsIn(state.api))
         return fmt::format("{} pipelines have no such field.", label(state.api));

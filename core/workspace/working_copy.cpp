@@ -93,12 +93,13 @@ void WorkingCopy::checkOutput(Job& job)
     }
 }
 
-void WorkingCopy::grow(Project grown)
+void WorkingCopy::followRecording(Project later)
 {
-    if (!m_replacedImport) // From now on the project imports more than its files hold.
-        m_replacedImport = std::make_shared<ReplacedImport>(ReplacedImport{m_project.importsAlone()});
-    m_project = std::move(grown);
-    m_saved = m_baked = nullptr;
+    m_project = std::move(later);
+    m_bakedArchive = m_project.sharedImports();
+    m_isBeingRecorded = m_bakedArchive->files.empty();
+    if (!m_isBeingRecorded)
+        m_output = m_bakedArchive->files.front().version();
 }
 
 bool WorkingCopy::isUnbaked(const Pipeline& pipeline) const
@@ -141,6 +142,8 @@ FileVersions WorkingCopy::files() const
     }
     for (const FileVersion& written : m_written.all())
         files.replace(written);
+    if (m_isBeingRecorded) // The recorder's writes are not another program's.
+        files.replace(FileVersion::current(output(), FileKind::archive));
     return files;
 }
 
@@ -384,8 +387,7 @@ void WorkingCopy::noteBaked(const WorkingCopy& baked, const BakeResult& report)
         return;
     m_wasRebakedHere = true;
     const std::shared_ptr<const Recipe>& recipe = baked.m_project.sharedRecipe();
-    m_baked =
-        baked.m_project.sharedImports() == m_project.sharedImports() ? recipe : nullptr; // It may have grown since.
+    m_baked = recipe;
     m_bakedArchive = baked.m_project.sharedArchive();
     m_output = report.version;
     if (!recipe->isImport(report.output))

@@ -35,8 +35,10 @@ public:
     /// Takes what Project::withRecipe() has made of project().
     void edit(Project edited) { m_project = std::move(edited); }
 
-    /// Takes what Project::withPipelines() has made of project(). Until a rebake, the new pipelines are in no file.
-    void grow(Project grown);
+    /// Takes what Project::withImports() has made of project(), while a recorder writes the output. Imports that were
+    /// read from that file end this.
+    void followRecording(Project later);
+    bool isBeingRecorded() const { return m_isBeingRecorded; }
 
     /// What would open it again: its recipe, or else its archives.
     const std::vector<Path>& paths() const { return m_paths; }
@@ -119,6 +121,7 @@ private:
     bool m_wasRebakedHere = false;          // Without a recipe file, that is what saves the edits.
     std::shared_ptr<const Archive> m_bakedArchive; // What the output holds. Null if there is none.
     std::shared_ptr<const ReplacedImport> m_replacedImport;
+    bool m_isBeingRecorded = false;
     int m_reloads = 0;
 };
 

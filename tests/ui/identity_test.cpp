@@ -1,4 +1,3 @@
-#include "support/generator.h"
 #include "support/test_main.h"
 #include "window_driver.h"
 
@@ -97,38 +96,6 @@ private Q_SLOTS:
         QVERIFY(pipelineOf(reverted.project().archive(), "saved").id() == id);
         QCOMPARE(namesOf(reverted.project().archive(), "bind_count=7"), QStringList{"saved"});
         QCOMPARE(reverted.project().archive().find("dropped"), noPipeline);
-    }
-
-    void aDocumentGainsPipelinesAndMeasuresAndKeepsItsUndoAndSelection()
-    {
-        const Scratch scratch;
-        const Path path = scratch.copy(testData("v1/small.psoa"));
-        WindowDriver user;
-        user.open(path);
-        user.select("panel");
-        user.press(QKeySequence::New);
-        QCOMPARE(selected(user), QStringList{"panel/variant"});
-
-        user.document().addPipelines(generateArchive(8));
-        measure(user, "level0/material0/pass0", MeasureKind::bindCount, 3);
-        measure(user, "level0/material0/pass0", MeasureKind::compileTime, 2000);
-        QCOMPARE(user.archive().size(), 15U);
-        QCOMPARE(selected(user), QStringList{"panel/variant"});
-        QCOMPARE(user.document().undoStack().count(), 1);
-
-        user.press(QKeySequence::Undo);
-        QCOMPARE(user.archive().size(), 14U);
-        QCOMPARE(selected(user), QStringList{"panel"});
-        QCOMPARE(namesOf(user.archive(), "bind_count=3 compile_ms=2"), QStringList{"level0/material0/pass0"});
-        QVERIFY(user.document().hasEditsInNoFile());
-        const SharedBytes recovery = must(user.document().workingCopy().undeletedPipelines());
-        QVERIFY(openBytes(recovery.view()).archive().find("level0/material0/pass0") != noPipeline);
-
-        user.document().addPipelines(generateArchive(8));
-        QVERIFY(user.message().contains("already named"));
-        user.press(QKeySequence("Ctrl+B"));
-        QCOMPARE(openFile(path).size(), 14U);
-        QVERIFY(!user.document().hasEditsInNoFile());
     }
 };
 

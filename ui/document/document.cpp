@@ -6,6 +6,7 @@
 #include "ui/support/text.h"
 #include "workspace/recipe_patch.h"
 
+#include <QScopedValueRollback>
 #include <QSettings>
 
 namespace psokiln::ui {
@@ -258,16 +259,23 @@ void Document::travel(int direction)
     });
 }
 
-void Document::addPipelines(Archive more)
+void Document::followRecording(std::shared_ptr<const Archive> recorded)
 {
-    m_edits.add([this, more = std::make_shared<const Archive>(std::move(more))] {
+    m_edits.add([this, recorded = std::move(recorded)] {
         const auto take = [this](const SnapshotPtr& snapshot) {
-            m_copy.grow(snapshot->project);
+            const QScopedValueRollback following(m_isFollowing, true);
+            m_copy.followRecording(snapshot->project);
             show(snapshot, {});
         };
-        return stepFor([more](const Project& now) { return now.withPipelines(*more); }, take,
-                       areMany(more->size()) || isSlowToEdit(m_snapshot->project));
+        return stepFor([recorded](const Project& now) { return now.withImports(recorded); }, take,
+                       areMany(recorded->size()) || isSlowToEdit(m_snapshot->project));
     });
+}
+
+void Document::setLiveTimeline(std::shared_ptr<const Timeline> timeline)
+{
+    m_liveTimeline = std::move(timeline);
+    Q_EMIT timelineChanged();
 }
 
 void Document::addMeasures(Measures measures)

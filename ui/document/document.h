@@ -65,9 +65,18 @@ public:
     void finishEdits() { m_edits.finish(); }
 
     /// These two are no undo steps, and leave the history and the selection as they are. They take their turn behind
-    /// the edits. The pipelines must come from no file, and have new names.
-    void addPipelines(Archive more);
+    /// the edits. The first takes a later state of a recording that is under way, and at last its finished file.
+    void followRecording(std::shared_ptr<const Archive> recorded);
     void addMeasures(Measures measures);
+    /// True while changed() tells of the recording's news. The user did nothing, so views should stay as they are.
+    bool isFollowing() const { return m_isFollowing; }
+
+    /// Null unless it is a recording. While that is under way, it is ahead of the archive's.
+    const std::shared_ptr<const Timeline>& timeline() const
+    {
+        return m_liveTimeline ? m_liveTimeline : archive().timeline;
+    }
+    void setLiveTimeline(std::shared_ptr<const Timeline> timeline);
 
     struct Update {
         SnapshotPtr snapshot;
@@ -129,6 +138,7 @@ Q_SIGNALS:
     void reloaded();
     void compileErrorsChanged();
     void freshPartChanged();
+    void timelineChanged();
     void failed(const psokiln::Error& error);
     /// `details` go only to the log.
     void succeeded(const QString& message, const QString& details = {});
@@ -162,6 +172,8 @@ private:
     std::vector<Finding> m_findings;
     std::vector<SourceMessage> m_compileErrors;
     std::optional<Project> m_freshPart;
+    std::shared_ptr<const Timeline> m_liveTimeline;
+    bool m_isFollowing = false;
     DiskWatcher m_watcher;
     QUndoStack m_undoStack;
     EditQueue m_edits{this};

@@ -15,6 +15,8 @@
 #include "ui/pages/problems/problems_page.h"
 #include "ui/pages/shader/shader_page.h"
 #include "ui/pages/sharing/sharing_page.h"
+#include "ui/pages/timeline/live_bar.h"
+#include "ui/pages/timeline/timeline_page.h"
 #include "ui/pages/variant/variant_page.h"
 #include "ui/support/layouts.h"
 #include "ui/support/text.h"
@@ -35,7 +37,7 @@ namespace {
 constexpr auto docksKey = "layout/docks";
 
 /// What the settings call each page. These numbers stay when the tabs are put in another order.
-constexpr pso::EnumArray<DocumentView::PageId, int, 7> savedPageNumbers{{0, 5, 2, 3, 1, 4, 6}};
+constexpr pso::EnumArray<DocumentView::PageId, int, 8> savedPageNumbers{{0, 5, 2, 3, 1, 4, 6, 7}};
 
 } // namespace
 
@@ -73,7 +75,11 @@ DocumentView::DocumentView(const Document::Opened& opened, const Actions& action
         if (!details.isEmpty())
             m_banner->offer(tr("Show log"), [this] { showDock(DockId::log); });
     });
-    connect(m_document.get(), &Document::changed, m_banner, &QWidget::hide);
+    connect(m_document.get(), &Document::changed, m_banner, [this] {
+        if (!m_document->isFollowing())
+            m_banner->hide();
+    });
+    connect(m_document.get(), &Document::reloaded, this, &DocumentView::showItsPages);
     connect(m_document.get(), &Document::reloaded, this, &DocumentView::announceFindings);
     connect(&m_document->selection(), &Selection::componentChosen, this, [this] {
         const bool isShader =
@@ -119,18 +125,20 @@ bool DocumentView::buildNextPage()
         m_pages->addTab(new VariantPage(document, *m_material), tr("Variant"));
         return true;
     case PageId::shader: m_pages->addTab(new ShaderPage(document), tr("Shader")); return true;
+    case PageId::timeline: m_pages->addTab(new TimelinePage(document, m_actions), tr("Timeline")); return true;
     }
     // Last, as the Tab key meets them.
     buildInspector();
     addDock(DockId::problems, tr("Problems"), new ProblemsPage(document));
     addDock(DockId::log, tr("Log"), m_log);
     resetDocks();
-    for (int page = 0; page < m_pages->count(); ++page)
-        m_pages->setTabVisible(page, hasPage(static_cast<PageId>(page)));
+    showItsPages();
+    if (hasPage(PageId::timeline))
+        showPage(PageId::timeline);
     if (const QVariantMap saved = savedViewOf(document.paths().front()); !saved.isEmpty()) {
         m_pipelines->restoreState(saved);
-        m_pages->setCurrentIndex(
-            static_cast<int>(std::ranges::find(savedPageNumbers, saved["page"].toInt()) - savedPageNumbers.begin()));
+        showPage(
+            static_cast<PageId>(std::ranges::find(savedPageNumbers, saved["page"].toInt()) - savedPageNumbers.begin()));
     }
     if (!m_recipeBeside.empty()) {
         m_banner->showMessage(Severity::note,
@@ -177,6 +185,7 @@ MaterialPane& DocumentView::showMaterial()
 
 DocumentView::~DocumentView()
 {
+    delete m_session;
     m_document->undoStack().disconnect();
     for (const QDockWidget* dock : m_docks) {
         if (dock)
@@ -282,7 +291,28 @@ void DocumentView::saveReport()
 
 bool DocumentView::hasPage(PageId page) const
 {
+    if (page == PageId::timeline)
+        return m_document->timeline() != nullptr;
     return holdsPipelines() || page == PageId::overview || page == PageId::integrity;
+}
+
+void DocumentView::showItsPages()
+{
+    for (int page = 0; page < m_pages->count(); ++page)
+        m_pages->setTabVisible(page, hasPage(static_cast<PageId>(page)));
+}
+
+void DocumentView::followRecording(std::shared_ptr<live::Recorder> recorder, live::Request earlierEdits)
+{
+    m_session = new LiveSession(*m_document, std::move(recorder), std::move(earlierEdits), this);
+    auto* bar = new LiveBar(*m_session, *m_pipelines);
+    static_cast<QBoxLayout*>(layout())->insertWidget(0, bar);
+    connect(m_session, &LiveSession::ended, this, [this, bar] {
+        delete bar;
+        std::exchange(m_session, nullptr)->deleteLater();
+        Q_EMIT m_document->fileStateChanged();
+    });
+    Q_EMIT m_document->fileStateChanged();
 }
 
 DocumentView::PageId DocumentView::currentPage() const
@@ -292,7 +322,8 @@ DocumentView::PageId DocumentView::currentPage() const
 
 void DocumentView::showPage(PageId page)
 {
-    m_pages->setCurrentIndex(static_cast<int>(page));
+    if (hasPage(page))
+        m_pages->setCurrentIndex(static_cast<int>(page));
 }
 
 void DocumentView::showDock(DockId dock)

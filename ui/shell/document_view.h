@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/document.h"
+#include "ui/document/live_session.h"
 #include "ui/pages/actions.h"
 
 #include <QWidget>
@@ -24,7 +24,7 @@ class DocumentView : public QWidget {
     Q_OBJECT
 
 public:
-    enum class PageId : std::uint8_t { overview, variant, sharing, integrity, causes, builds, shader };
+    enum class PageId : std::uint8_t { overview, variant, sharing, integrity, causes, builds, shader, timeline };
     enum class DockId : std::uint8_t { pipelines, inspector, problems, log };
 
     DocumentView(const Document::Opened& opened, const Actions& actions);
@@ -55,6 +55,10 @@ public:
     /// Also shows the Variant page, where it is drawn.
     MaterialPane& showMaterial();
 
+    /// Shows the recording as it grows, with the controls for its game, until it ends.
+    void followRecording(std::shared_ptr<live::Recorder> recorder, live::Request earlierEdits);
+    bool isLive() const { return m_session; }
+
     void saveLayout() const;
 
 Q_SIGNALS:
@@ -71,6 +75,7 @@ private:
     /// Without any, there is no list and no inspector, and there are few pages.
     bool holdsPipelines() const { return m_document->archive().holdsPipelines(); }
     bool hasPage(PageId page) const;
+    void showItsPages();
     void buildInspector();
     void sizeDocks();
     void log(const QString& text);
@@ -87,6 +92,7 @@ private:
     QTabWidget* m_inspector = nullptr;
     MaterialPane* m_material = nullptr;
     QPlainTextEdit* m_log;
+    QPointer<LiveSession> m_session;
     pso::EnumArray<DockId, QDockWidget*, 4> m_docks{};
     QList<QDockWidget*> m_putAway; // The floating docks, while another tab is in front.
     bool m_hasBeenShown = false;

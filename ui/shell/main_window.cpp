@@ -79,8 +79,8 @@ void paintPaneByPane(DocumentView& view)
 MainWindow::MainWindow()
     : m_documents(named(tr("Documents"), new QTabWidget)),
       m_menus(new Menus(*this)),
-      m_start(new StartPage(m_menus->newAction(), m_menus->openAction(), m_menus->sampleAction(),
-                            m_menus->damagedSampleAction())),
+      m_start(new StartPage(m_menus->newAction(), m_menus->openAction(), m_menus->recordAction(),
+                            m_menus->sampleAction(), m_menus->damagedSampleAction())),
       m_stack(new QStackedWidget),
       m_firstRows(new OpeningPane),
       m_banner(named(tr("Window message"), new Banner)),
@@ -174,7 +174,7 @@ void MainWindow::open(const std::vector<Path>& paths, const std::function<void(D
         for (int i = 0; i < m_documents->count(); ++i) {
             const Document& document = viewAt(i).document();
             if (std::ranges::equal(document.paths(), paths, isSameFile) && !document.isEditing() &&
-                !document.hasEditsInNoFile())
+                !document.hasEditsInNoFile() && !viewAt(i).isLive())
                 closeDocument(i--);
         }
         DocumentView* view = built.release();

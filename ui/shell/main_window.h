@@ -39,6 +39,7 @@ public:
 
     DocumentView* currentView() const; ///< Null on the start page.
     QTabWidget& documents() const { return *m_documents; }
+    Banner& banner() const { return *m_banner; }
     Tasks& tasks() { return m_tasks; }
 
     static QStringList recentFiles();

@@ -8,6 +8,7 @@
 #include "ui/shell/commands/gpu_commands.h"
 #include "ui/shell/commands/integrity_commands.h"
 #include "ui/shell/commands/pipeline_commands.h"
+#include "ui/shell/commands/record_commands.h"
 #include "ui/shell/commands/reload_commands.h"
 #include "ui/shell/commands/variant_commands.h"
 #include "ui/shell/dialogs/manual_window.h"
@@ -171,6 +172,8 @@ void Menus::buildFileMenu(QMenu* menu)
             add(recent, {path, asCaption(path)}, {}, [this, path] { m_window.open({pathOf(path)}); });
         recent->setEnabled(!recent->isEmpty());
     });
+    m_record = add(menu, {"recordProgram", tr("Record a pro&gram…")}, tr("Ctrl+Shift+R"),
+                   [this] { commands::recordProgram(m_window); });
     m_sample =
         add(menu, {"openSample", tr("Open the sa&mple")}, {}, [this] { m_window.openSample(SampleKind::sound); });
     m_damagedSample = add(menu, {"openDamagedSample", tr("Open the &damaged sample")}, {},
@@ -234,6 +237,9 @@ void Menus::buildViewMenu(QMenu* menu)
     for (int i = 0; i < pages.size(); ++i)
         add(menu, {QString("page%1").arg(i + 1), pages[i]}, tr("Ctrl+%1").arg(i + 1), always,
             [i](DocumentView& view) { view.showPage(static_cast<PageId>(i)); });
+    add(menu, {"timelinePage", tr("&Timeline")}, tr("Ctrl+T"),
+        needs([](Document& it) { return it.timeline() != nullptr; }, "Only a recording has frame times."),
+        [](DocumentView& view) { view.showPage(PageId::timeline); });
     menu->addSeparator();
     const std::pair<Caption, QKeySequence> docks[] = {{{"listDock", tr("List of pip&elines")}, {}},
                                                       {{"inspectorDock", tr("I&nspector")}, {}},
@@ -314,10 +320,14 @@ void Menus::buildArchiveMenu(QMenu* menu)
 {
     Tasks& tasks = m_window.tasks();
     const auto isIdle = needs([&tasks](Document&) { return !tasks.isBusy(); }, "Other work is still going on.");
+    const auto mayRebake = [this, isIdle](Document& it) {
+        return m_window.currentView()->isLive() ? tr("The recording is still being written. Stop it first.")
+                                                : isIdle(it);
+    };
     const auto open = [this](const std::vector<Path>& paths) { m_window.open(paths); };
-    m_rebake = add(menu, {"rebake", tr("&Rebake")}, tr("Ctrl+B"), isIdle,
+    m_rebake = add(menu, {"rebake", tr("&Rebake")}, tr("Ctrl+B"), mayRebake,
                    [&tasks](DocumentView& view) { commands::rebake(view, tasks, Destination::usual); });
-    add(menu, {"rebakeAs", tr("Rebake to &another file…")}, tr("Ctrl+Shift+B"), isIdle,
+    add(menu, {"rebakeAs", tr("Rebake to &another file…")}, tr("Ctrl+Shift+B"), mayRebake,
         [&tasks](DocumentView& view) { commands::rebake(view, tasks, Destination::ask); });
     QMenu* targets = menu->addMenu(tr("Bake for &target"));
     m_conditions.emplace_back(targets->menuAction(),
@@ -381,11 +391,17 @@ void Menus::buildToolBar()
     bar->setMovable(false);
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     bar->setIconSize({16, 16});
-    const std::pair<QAction*, const char*> buttons[] = {{m_new, "new"},      {m_open, "open"},
-                                                        {m_save, "save"},    {nullptr, nullptr},
-                                                        {m_back, "back"},    {m_forward, "forward"},
-                                                        {m_undo, "undo"},    {m_redo, "redo"},
-                                                        {nullptr, nullptr},  {m_actions.newVariant, "variant"},
+    const std::pair<QAction*, const char*> buttons[] = {{m_new, "new"},
+                                                        {m_open, "open"},
+                                                        {m_record, "record"},
+                                                        {m_save, "save"},
+                                                        {nullptr, nullptr},
+                                                        {m_back, "back"},
+                                                        {m_forward, "forward"},
+                                                        {m_undo, "undo"},
+                                                        {m_redo, "redo"},
+                                                        {nullptr, nullptr},
+                                                        {m_actions.newVariant, "variant"},
                                                         {m_rebake, "rebake"}};
     for (const auto& [action, iconName] : buttons) {
         if (!action) {
@@ -400,6 +416,7 @@ void Menus::buildToolBar()
     bar->addWidget(gap);
     bar->addActions({m_docks[DocumentView::DockId::problems], m_docks[DocumentView::DockId::log]});
     m_new->setIconText(tr("New"));
+    m_record->setIconText(tr("Record"));
     m_undo->setIconText(tr("Undo"));
     m_redo->setIconText(tr("Redo"));
     m_actions.applyPreset->setIcon(icon("preset"));

@@ -17,6 +17,7 @@ public:
     const Actions& actions() const { return m_actions; }
     QAction* newAction() const { return m_new; }
     QAction* openAction() const { return m_open; }
+    QAction* recordAction() const { return m_record; }
     QAction* sampleAction() const { return m_sample; }
     QAction* damagedSampleAction() const { return m_damagedSample; }
 
@@ -49,6 +50,7 @@ private:
     Actions m_actions{};
     QAction* m_new = nullptr;
     QAction* m_open = nullptr;
+    QAction* m_record = nullptr;
     QAction* m_sample = nullptr;
     QAction* m_damagedSample = nullptr;
     QAction* m_save = nullptr;

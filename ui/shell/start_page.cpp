@@ -12,7 +12,7 @@
 
 namespace psokiln::ui {
 
-StartPage::StartPage(QAction* create, QAction* open, QAction* sample, QAction* damagedSample)
+StartPage::StartPage(QAction* create, QAction* open, QAction* record, QAction* sample, QAction* damagedSample)
     : m_recent(named(tr("Recent files"), new QListWidget))
 {
     auto* logo = new QLabel;
@@ -38,6 +38,7 @@ StartPage::StartPage(QAction* create, QAction* open, QAction* sample, QAction* d
         offer(open, "open",
               tr("A pipeline cache from Unreal, Unity, Fossilize or Direct3D, or a PSO Kiln archive. You can also drop "
                  "files here.")),
+        offer(record, "record", tr("Run a Vulkan game, find its hitches, and edit its pipelines on screen.")),
         offer(create, "new", tr("Start a project from your own HLSL or GLSL shaders, and see them drawn.")),
         offer(sample, "rebake", tr("Emberfall, a small game with materials, variants and compute passes.")),
         offer(damagedSample, "damaged", tr("The same archive with two faults, to try diagnosis and repair.")),

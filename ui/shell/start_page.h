@@ -11,7 +11,7 @@ class StartPage : public QWidget {
     Q_OBJECT
 
 public:
-    StartPage(QAction* create, QAction* open, QAction* sample, QAction* damagedSample);
+    StartPage(QAction* create, QAction* open, QAction* record, QAction* sample, QAction* damagedSample);
 
     void setRecentFiles(const QStringList& paths);
 

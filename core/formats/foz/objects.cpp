@@ -1,5 +1,6 @@
 #include "formats/foz/objects.h"
 
+#include "runtime/vulkan/linking.h"
 #include "runtime/vulkan/refusal.h"
 
 #include <nlohmann/json.hpp>
@@ -14,16 +15,6 @@ constexpr std::uint64_t maxLayoutSize = 16U << 20;
 pso::Component componentOfJson(ComponentKind kind, const Json& json)
 {
     return pso::Component::of(kind, SharedBytes::copyOf(pso::asBytes(json.dump())));
-}
-
-/// Libraries linked with independent sets each leave the other's sets empty.
-void mergeLayout(Json& merged, const Json& part)
-{
-    Json& sets = merged.at(vulkan::paths::setLayouts);
-    for (std::size_t i = 0; i < part.at(vulkan::paths::setLayouts).size(); ++i) {
-        if (i >= sets.size() || sets.at(i).is_null())
-            sets[i] = part.at(vulkan::paths::setLayouts).at(i);
-    }
 }
 
 } // namespace
@@ -173,7 +164,7 @@ const Objects::Object& Objects::layout(std::span<const Key> keys, const Record& 
         const Json part = expand({Tag::pipelineLayout, key}, user, health, size);
         if (isUsable(health.status) && merged[vulkan::paths::setLayouts].is_array() &&
             part[vulkan::paths::setLayouts].is_array())
-            mergeLayout(merged, part);
+            vulkan::mergeLayout(merged, part);
     }
     return object = store(keys.size() == 1 ? first : Name{Tag::pipelineLayout}, ComponentKind::bindings,
                           componentOfJson(ComponentKind::bindings, merged), std::move(health));

@@ -1,5 +1,6 @@
 #include "formats/psoa/annotation_sections.h"
 
+#include "formats/psoa/recording_section.h"
 #include "pso/usage.h"
 
 namespace psokiln::psoa {
@@ -109,7 +110,8 @@ std::vector<pso::OptionalSection> encodeAnnotations(const Archive& archive)
     std::vector<pso::OptionalSection> sections{
         {std::string(layout::tags::sources), SharedBytes(std::move(sources))},
         {std::string(layout::tags::usage), SharedBytes(pso::encodeUsage(usage))},
-        {std::string(layout::tags::keywords), SharedBytes(encodeKeywords(archive))}};
+        {std::string(layout::tags::keywords), SharedBytes(encodeKeywords(archive))},
+        {std::string(layout::tags::recording), SharedBytes(RecordingSection::encode(archive))}};
     std::erase_if(sections, [](const pso::OptionalSection& section) { return section.bytes.empty(); });
     return sections;
 }
@@ -126,6 +128,11 @@ PipelineSink withAnnotations(const CheckedFile& file, Archive& holder, PipelineS
     readUsage(soundSection(file, layout::tags::usage), holder, byName);
     readOwnSources(soundSection(file, layout::tags::sources), byName);
     readKeywords(soundSection(file, layout::tags::keywords), byName);
+    if (auto recording = RecordingSection::decode(soundSection(file, layout::tags::recording))) {
+        for (const RecordingSection::Entry& entry : recording->pipelines)
+            entry.annotate(ownAnnotations(byName, entry.name));
+        holder.timeline = std::make_shared<Timeline>(std::move(recording->timeline));
+    }
     if (byName.empty())
         return sink;
     return [byName = std::move(byName), sink = std::move(sink)](const Archive& withComponents, const Block& block,

@@ -18,7 +18,8 @@ struct SectionName {
 constexpr SectionName sectionNames[] = {{tags::driverCache, "Driver's cache", "the driver's cache"},
                                         {tags::sources, "Names of sources", "the names of sources"},
                                         {tags::keywords, "Keywords", "the keywords"},
-                                        {tags::usage, "Tags and use counts", "the tags and use counts"}};
+                                        {tags::usage, "Tags and use counts", "the tags and use counts"},
+                                        {tags::recording, "Frame times", "the frame times"}};
 constexpr SectionName laterSection{"", "Section of a later version", "a section of a later version"};
 
 /// Checks the padding and the optional sections. Gives those of later versions.
@@ -62,6 +63,10 @@ std::vector<pso::OptionalSection> readOtherSections(CheckedFile& file, DamageLog
             continue;
         if (section.tag == tags::usage && pso::decodeUsage(taken.bytes->view())) {
             holder.onlyInItsFormat.emplace_back("Tags and use counts are left out.");
+            continue;
+        }
+        if (section.tag == tags::recording && holder.timeline) {
+            holder.onlyInItsFormat.emplace_back("Frame times and creation times are left out.");
             continue;
         }
         if (auto cache = pso::DriverCache::decode(*taken.bytes); isCache && cache)

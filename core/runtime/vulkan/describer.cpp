@@ -1,5 +1,6 @@
 #include "pso/text.h"
 #include "runtime/naming.h"
+#include "runtime/vulkan/linking.h"
 #include "runtime/vulkan/refusal.h"
 #include "runtime/vulkan/render_pass.h"
 #include "runtime/vulkan/structure_state.h"
@@ -16,6 +17,7 @@ struct Noted {
     pso::SharedBytes component;
     nlohmann::ordered_json json;
     std::vector<Subpass> subpasses;
+    std::unique_ptr<const pso::PipelineDescription> library;
 };
 
 namespace {
@@ -25,14 +27,21 @@ pso::SharedBytes codeOf(const VkShaderModuleCreateInfo& module)
     return pso::SharedBytes::copyOf({reinterpret_cast<const std::uint8_t*>(module.pCode), module.codeSize});
 }
 
-/// A library has the parts that it names, and any other pipeline has all four.
+std::span<const VkPipeline> librariesOf(const VkGraphicsPipelineCreateInfo& info)
+{
+    const auto* linked = findLink<VkPipelineLibraryCreateInfoKHR>(info);
+    return linked ? std::span(linked->pLibraries, linked->libraryCount) : std::span<const VkPipeline>();
+}
+
+/// A library, or a pipeline that links some, has the parts that it names. Any other has all four.
 VkFlags partsOf(const VkGraphicsPipelineCreateInfo& info)
 {
     const auto* wide = findLink<WideFlags>(info);
     const auto* library = findLink<VkGraphicsPipelineLibraryCreateInfoEXT>(info);
     if (library)
         return library->flags;
-    return (wide ? wide->flags : info.flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR ? 0 : Situation().parts;
+    const bool isPart = (wide ? wide->flags : info.flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    return isPart || !librariesOf(info).empty() ? 0 : Situation().parts;
 }
 
 /// `subpass` is null under dynamic rendering.
@@ -87,26 +96,26 @@ void describeState(PipelineState& state, const Situation& situation, VkGraphicsP
 
 class Describer::Objects {
 public:
-    template <typename Info> void note(auto handle, const auto& describe)
+    void note(VkObjectType type, auto handle, const auto& describe)
     {
         auto noted = catchingRefusals([&]() -> pso::Result<Pointer> { return std::make_shared<Noted>(describe()); });
         const std::scoped_lock lock(m_mutex);
-        m_noted.insert_or_assign({&structureOf<Info>(), std::bit_cast<std::uint64_t>(handle)}, std::move(noted));
+        m_noted.insert_or_assign({type, std::bit_cast<std::uint64_t>(handle)}, std::move(noted));
     }
 
-    void forget(const Structure& kind, auto handle)
+    void forget(VkObjectType type, std::uint64_t handle)
     {
         const std::scoped_lock lock(m_mutex);
-        m_noted.erase({&kind, std::bit_cast<std::uint64_t>(handle)});
+        m_noted.erase({type, handle});
     }
 
     /// With the samplers and set layouts that it refers to in place.
     template <typename Info> nlohmann::ordered_json jsonOf(const Info& info) const
     {
         const auto expand = [this](const Structure& kind, std::uint64_t handle) {
-            return find(kind, handle, &kind == &structureOf<VkSamplerCreateInfo>() ? "immutable sampler" : "set layout",
-                        Slot::bindings)
-                ->json;
+            return &kind == &structureOf<VkSamplerCreateInfo>()
+                       ? find(VK_OBJECT_TYPE_SAMPLER, handle, "immutable sampler", Slot::bindings)->json
+                       : find(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, handle, "set layout", Slot::bindings)->json;
         };
         return JsonWriter{expand}.write(structureOf<Info>(), &info);
     }
@@ -130,10 +139,9 @@ public:
             description.bindings = layoutOf(info.layout);
         }
 
-        const Pointer pass =
-            info.renderPass && situation.has(~Situation::vertices)
-                ? find(structureOf<VkRenderPassCreateInfo>(), info.renderPass, "render pass", Slot::pass)
-                : nullptr;
+        const Pointer pass = info.renderPass && situation.has(~Situation::vertices)
+                                 ? find(VK_OBJECT_TYPE_RENDER_PASS, info.renderPass, "render pass", Slot::pass)
+                                 : nullptr;
         if (pass && info.subpass >= pass->subpasses.size())
             throw Refusal(pso::ErrorCode::invalidArgument, fmt::format("Its pass has no subpass {}.", info.subpass),
                           Slot::targets);
@@ -144,6 +152,8 @@ public:
             description.pass = pass->component;
             subpass->setIn(description.state.group(Slot::targets));
         }
+        if (!librariesOf(info).empty())
+            link(description, info, situation.parts);
         return description;
     }
 
@@ -179,10 +189,10 @@ public:
 private:
     using Pointer = std::shared_ptr<const Noted>;
 
-    Pointer find(const Structure& kind, auto handle, std::string_view what, Slot slot) const
+    Pointer find(VkObjectType type, auto handle, std::string_view what, Slot slot) const
     {
         const std::scoped_lock lock(m_mutex);
-        const auto found = m_noted.find({&kind, std::bit_cast<std::uint64_t>(handle)});
+        const auto found = m_noted.find({type, std::bit_cast<std::uint64_t>(handle)});
         if (found == m_noted.end())
             throw Refusal(pso::ErrorCode::notFound, fmt::format("Its {} was never given to Describer::note().", what),
                           slot);
@@ -194,8 +204,31 @@ private:
 
     pso::SharedBytes layoutOf(VkPipelineLayout layout) const
     {
-        return layout ? find(structureOf<VkPipelineLayoutCreateInfo>(), layout, "layout", Slot::bindings)->component
+        return layout ? find(VK_OBJECT_TYPE_PIPELINE_LAYOUT, layout, "layout", Slot::bindings)->component
                       : pso::SharedBytes();
+    }
+
+    void link(pso::PipelineDescription& linked, const VkGraphicsPipelineCreateInfo& info, std::uint32_t parts) const
+    {
+        linked.bindings = layoutOf(info.layout);
+        for (VkPipeline handle : librariesOf(info)) {
+            const Pointer noted = find(VK_OBJECT_TYPE_PIPELINE, handle, "library", Slot::hints);
+            const pso::PipelineDescription& library = *noted->library;
+            if (linkState(linked.state, parts, library.state, {!linked.pass.empty(), !library.pass.empty()}) ==
+                PassOwner::library)
+                linked.pass = library.pass;
+            for (const Stage stage : pso::allStages) {
+                if (linked.shaders[stage].empty())
+                    linked.shaders[stage] = library.shaders[stage];
+            }
+            if (linked.bindings.empty()) {
+                linked.bindings = library.bindings;
+            } else if (!library.bindings.empty()) {
+                Json merged = parse(pso::asText(linked.bindings.view()));
+                mergeLayout(merged, parse(pso::asText(library.bindings.view())));
+                linked.bindings = componentOf(merged);
+            }
+        }
     }
 
     void addStage(pso::PipelineDescription& description, const VkPipelineShaderStageCreateInfo& info) const
@@ -209,13 +242,13 @@ private:
         const auto* inPlace = findLink<VkShaderModuleCreateInfo>(info);
         description.shaders[*stage] =
             inPlace && !info.module ? codeOf(*inPlace)
-                                    : find(structureOf<VkShaderModuleCreateInfo>(), info.module,
+                                    : find(VK_OBJECT_TYPE_SHADER_MODULE, info.module,
                                            pso::lowerCase(label(*stage)) + "'s module", pso::instructionsSlot(*stage))
                                           ->component;
     }
 
     mutable std::mutex m_mutex;
-    std::map<std::pair<const Structure*, std::uint64_t>, pso::Result<Pointer>> m_noted; // By kind and handle.
+    std::map<std::pair<VkObjectType, std::uint64_t>, pso::Result<Pointer>> m_noted;
 };
 
 Describer::Describer() : m_objects(std::make_unique<Objects>()) {}
@@ -225,7 +258,7 @@ Describer::~Describer() = default;
 
 void Describer::note(VkShaderModule module, const VkShaderModuleCreateInfo& info)
 {
-    m_objects->note<VkShaderModuleCreateInfo>(module, [&] {
+    m_objects->note(VK_OBJECT_TYPE_SHADER_MODULE, module, [&] {
         forEachLink(structureOf<VkShaderModuleCreateInfo>(), &info, {});
         return Noted{codeOf(info)};
     });
@@ -233,32 +266,46 @@ void Describer::note(VkShaderModule module, const VkShaderModuleCreateInfo& info
 
 void Describer::forget(VkShaderModule module)
 {
-    m_objects->forget(structureOf<VkShaderModuleCreateInfo>(), module);
+    forget(VK_OBJECT_TYPE_SHADER_MODULE, std::bit_cast<std::uint64_t>(module));
+}
+
+void Describer::forget(VkObjectType type, std::uint64_t handle)
+{
+    m_objects->forget(type, handle);
+}
+
+void Describer::note(VkPipeline library, const VkGraphicsPipelineCreateInfo& info)
+{
+    m_objects->note(VK_OBJECT_TYPE_PIPELINE, library, [&] {
+        return Noted{.library = std::make_unique<pso::PipelineDescription>(m_objects->describe(info))};
+    });
 }
 
 void Describer::note(VkSampler immutableSampler, const VkSamplerCreateInfo& info)
 {
-    m_objects->note<VkSamplerCreateInfo>(immutableSampler, [&] { return Noted{.json = m_objects->jsonOf(info)}; });
+    m_objects->note(VK_OBJECT_TYPE_SAMPLER, immutableSampler, [&] { return Noted{.json = m_objects->jsonOf(info)}; });
 }
 
 void Describer::note(VkDescriptorSetLayout setLayout, const VkDescriptorSetLayoutCreateInfo& info)
 {
-    m_objects->note<VkDescriptorSetLayoutCreateInfo>(setLayout, [&] { return Noted{.json = m_objects->jsonOf(info)}; });
+    m_objects->note(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, setLayout,
+                    [&] { return Noted{.json = m_objects->jsonOf(info)}; });
 }
 
 void Describer::note(VkPipelineLayout layout, const VkPipelineLayoutCreateInfo& info)
 {
-    m_objects->note<VkPipelineLayoutCreateInfo>(layout, [&] { return Noted{componentOf(m_objects->jsonOf(info))}; });
+    m_objects->note(VK_OBJECT_TYPE_PIPELINE_LAYOUT, layout,
+                    [&] { return Noted{componentOf(m_objects->jsonOf(info))}; });
 }
 
 void Describer::note(VkRenderPass pass, const VkRenderPassCreateInfo& info)
 {
-    m_objects->note<VkRenderPassCreateInfo>(pass, [&] { return Noted{encodePass(&info), {}, subpassesOf(&info)}; });
+    m_objects->note(VK_OBJECT_TYPE_RENDER_PASS, pass, [&] { return Noted{encodePass(&info), {}, subpassesOf(&info)}; });
 }
 
 void Describer::note(VkRenderPass pass, const VkRenderPassCreateInfo2& info)
 {
-    m_objects->note<VkRenderPassCreateInfo>(pass, [&] { return Noted{encodePass(&info), {}, subpassesOf(&info)}; });
+    m_objects->note(VK_OBJECT_TYPE_RENDER_PASS, pass, [&] { return Noted{encodePass(&info), {}, subpassesOf(&info)}; });
 }
 
 pso::Result<pso::NamedPipeline> Describer::describe(std::string_view name,

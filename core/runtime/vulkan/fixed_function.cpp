@@ -1,7 +1,5 @@
 #include "runtime/vulkan/fixed_function.h"
 
-#include "runtime/vulkan/structure_state.h"
-
 namespace psokiln::vulkan {
 
 int targetCountOf(const PipelineState& state)
@@ -11,15 +9,24 @@ int targetCountOf(const PipelineState& state)
 
 FixedFunction::FixedFunction(const PipelineState& state)
 {
-    const auto read = [&]<typename... Parts>(Parts&... parts) {
-        (readFields(state, structureOf<Parts>(), &parts), ...);
-    };
-    read(raster, lines, conservative, provoking, depthStencil, samples, blend);
-    lines.lineStippleFactor = std::clamp(lines.lineStippleFactor, 1U, 256U); // Unused ones are often zero.
-    depthClip = state.get("raster.depth_clip").isFixed() ? state.isOn("raster.depth_clip") : !raster.depthClampEnable;
     blend.attachmentCount = static_cast<std::uint32_t>(targetCountOf(state));
+    read([&](const Field& field) { return &state.get(field); });
+    if (!state.get("raster.depth_clip").isFixed())
+        depthClip = !raster.depthClampEnable;
+}
+
+void FixedFunction::read(const ValueSource& valueOf)
+{
+    const auto readParts = [&]<typename... Parts>(Parts&... parts) {
+        (readFields(valueOf, structureOf<Parts>(), &parts), ...);
+    };
+    readParts(raster, lines, conservative, provoking, depthStencil, samples, blend);
+    lines.lineStippleFactor = std::clamp(lines.lineStippleFactor, 1U, 256U); // Unused ones are often zero.
+    static const Field& clip = pso::field("raster.depth_clip");
+    if (const pso::Value* value = valueOf(clip))
+        depthClip = value->bits != 0;
     for (std::uint32_t target = 0; target < blend.attachmentCount; ++target)
-        readFields(state, structureOf<VkPipelineColorBlendAttachmentState>(), &targets[target],
+        readFields(valueOf, structureOf<VkPipelineColorBlendAttachmentState>(), &targets[target],
                    static_cast<int>(target));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/vulkan/gpu.h"
+#include "runtime/vulkan/structure_state.h"
 
 namespace psokiln::vulkan {
 
@@ -11,6 +12,9 @@ int targetCountOf(const PipelineState& state);
 struct FixedFunction {
     FixedFunction() = default;
     explicit FixedFunction(const PipelineState& state);
+
+    /// Of the targets, it reads as many as `blend` counts.
+    void read(const ValueSource& valueOf);
 
     VkPipelineRasterizationStateCreateInfo raster{};
     VkPipelineRasterizationLineStateCreateInfoEXT lines{};

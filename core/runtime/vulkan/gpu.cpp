@@ -48,7 +48,9 @@ PFN_vkVoidFunction EntryPoints::find(const std::string& name, std::uint32_t core
 }
 
 Gpu::Gpu(const Device& device, const Options& chosen)
-    : vk{instanceFunction<PFN_vkGetDeviceProcAddr>(device, "vkGetDeviceProcAddr"), device.handle,
+    : vk{device.getDeviceProcAddr ? device.getDeviceProcAddr
+                                  : instanceFunction<PFN_vkGetDeviceProcAddr>(device, "vkGetDeviceProcAddr"),
+         device.handle,
          std::clamp(device.apiVersion, VK_API_VERSION_1_0,
                     std::max(propertiesOfDevice(device).apiVersion, VK_API_VERSION_1_0))},
       options(chosen),

@@ -263,7 +263,7 @@ pso::Result<Loader> Loader::create(const Device& device, const Options& options)
 {
     if (!device.getInstanceProcAddr || !device.instance || !device.physical || !device.handle || !device.createdWith)
         return pso::fail(pso::ErrorCode::invalidArgument,
-                         "Every member of the device but its allocator must be given.");
+                         "Every member of the device before its allocator must be given.");
     return catchingRefusals([&]() -> pso::Result<Loader> {
         auto impl = std::make_unique<Impl>(device, options);
         if (!options.mayCompile && !impl->gpu.has("pipelineCreationCacheControl"))

@@ -34,6 +34,8 @@ inline constexpr std::string_view wideFlags = "pNext.1000470005.flags";
 inline constexpr std::string_view baseHandle = "basePipelineHandle";
 inline constexpr std::string_view baseIndex = "basePipelineIndex";
 inline constexpr std::string_view linkedLibraries = "pNext.1000290000.libraries";
+/// PSO Kiln's own mark on what its layer recorded. In the running program, even dynamic state can then be edited.
+inline constexpr std::string_view recorded = "recordedLive";
 /// Says that depth clipping is stated, although it is what depth clamping would imply.
 inline constexpr std::string_view statedClip = "rasterizationState.pNext.1000102001.flags";
 

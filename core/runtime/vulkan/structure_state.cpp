@@ -41,9 +41,8 @@ bool isBlock(const Member& member)
     return member.type == Member::Type::structure && !member.isSequence();
 }
 
-void storeField(const PipelineState& state, const Field& field, const Member& member, std::byte* item)
+void storeField(const pso::Value& value, const Field& field, const Member& member, std::byte* item)
 {
-    const pso::Value& value = state.get(field);
     const std::uint32_t number =
         numberInApi(field, pso::Api::vulkan, value.stored ? value.bits : field.defaultBits).value_or(0);
     std::memcpy(item, &number, member.size);
@@ -118,7 +117,8 @@ Slot slotOfPath(std::string_view path)
     static const auto slotsByPrefix = [] {
         const Structure& pipeline = structureOf<VkGraphicsPipelineCreateInfo>();
         std::vector<std::pair<std::string, Slot>> slots;
-        for (const std::string_view hint : {paths::flags, paths::baseHandle, paths::baseIndex, paths::linkedLibraries})
+        for (const std::string_view hint :
+             {paths::flags, paths::baseHandle, paths::baseIndex, paths::linkedLibraries, paths::recorded})
             slots.emplace_back(hint.substr(0, hint.rfind('.')), Slot::hints);
         for (const Stage stage : pso::allStages)
             slots.emplace_back(pathOfStage(stage), pso::metadataSlot(stage));
@@ -152,18 +152,22 @@ void writeToState(PipelineState& state, const Situation& situation, const Struct
     StateWriter{state, situation, std::move(path)}.write(structure, object, index);
 }
 
-void readFields(const PipelineState& state, const Structure& structure, void* object, int index)
+void readFields(const ValueSource& valueOf, const Structure& structure, void* object, int index)
 {
     for (const Member& member : structure.members) {
         std::byte* item = static_cast<std::byte*>(object) + member.offset;
+        const auto store = [&](const Field& field, std::byte* place) {
+            if (const pso::Value* value = valueOf(field))
+                storeField(*value, field, member, place);
+        };
         if (member.shape == Member::Shape::array) {
             for (const Field* field : member.fields)
-                storeField(state, *field, member, std::exchange(item, item + member.size));
+                store(*field, std::exchange(item, item + member.size));
         } else if (member.shape == Member::Shape::single && member.structure) {
-            readFields(state, *member.structure, item, member.face);
+            readFields(valueOf, *member.structure, item, member.face);
         } else if (member.shape == Member::Shape::single && member.type != Member::Type::text &&
                    member.fieldAt(index)) {
-            storeField(state, *member.fieldAt(index), member, item);
+            store(*member.fieldAt(index), item);
         }
     }
 }
@@ -203,7 +207,7 @@ void StateReader::read(const Member& member, void* owner, int index)
 {
     const Field* field = member.fieldAt(index);
     if (field && member.shape == Member::Shape::single && member.type != Member::Type::text)
-        return storeField(m_state, *field, member, m_memory.place(member, owner, 1));
+        return storeField(m_state.get(*field), *field, member, m_memory.place(member, owner, 1));
 
     const PathStep step(m_path, member.name);
     if (member.isIndexed()) {
@@ -236,12 +240,13 @@ void StateReader::readIndexed(const Member& member, void* owner)
     std::byte* item = m_memory.place(member, owner, length);
     for (std::size_t i = 0; i < length; ++i, item += member.size) {
         const PathStep position(m_path, i);
+        const Field& field = *leading[std::min(i, leading.size() - 1)];
         if (member.structure)
             read(*member.structure, item, static_cast<int>(i));
         else if (const pso::Extra* extra = i < leading.size() ? nullptr : extraHere(true))
             m_memory.readItem(member, parse(extra->json), item);
         else
-            storeField(m_state, *leading[std::min(i, leading.size() - 1)], member, item);
+            storeField(m_state.get(field), field, member, item);
     }
 }
 

@@ -19,8 +19,10 @@ std::string pathOfLink(std::string_view path, const Structure& link);
 void writeToState(pso::PipelineState& state, const Situation& situation, const Structure& structure, const void* object,
                   std::string path = {}, int index = 0);
 
-/// Sets only the members that have fields and lie in the structure itself. An absent field gives its default.
-void readFields(const pso::PipelineState& state, const Structure& structure, void* object, int index = 0);
+/// Gives null for a field whose member is to stay as it is. An absent value gives the field's default.
+using ValueSource = std::function<const pso::Value*(const pso::Field&)>;
+/// Sets only the members that have fields and lie in the structure itself.
+void readFields(const ValueSource& valueOf, const Structure& structure, void* object, int index = 0);
 
 /// Gives structures that point into `memory`. A pipeline's hints are left out.
 class StateReader {

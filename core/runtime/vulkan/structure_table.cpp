@@ -141,6 +141,7 @@ void listPipelines(StructureTable& table)
     rendering.slot = Slot::targets;
     rendering.isUsed = WHERE(!it.hasPass);
     LINK(VkGraphicsPipelineLibraryCreateInfoEXT, GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, "graphicsPipelineLibrary", VALUE(flags));
+    LINK(VkPipelineLibraryCreateInfoKHR, PIPELINE_LIBRARY_CREATE_INFO_KHR, ""); // The libraries' state becomes its own.
     LINK(VkPipelineFragmentShadingRateStateCreateInfoKHR, PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR,
         "VK_KHR_fragment_shading_rate",
         VALUE(fragmentSize).usedIf(WHERE(it.fixes(VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR))),

@@ -207,6 +207,11 @@ VariantStates::VariantStates(const Gpu& gpu)
         m_stateOfField[pso::field("raster.depth_clip").id] = setOf(VK_DYNAMIC_STATE_DEPTH_CLAMP_ENABLE_EXT);
 }
 
+VariantStates::Set VariantStates::setWith(VkDynamicState number)
+{
+    return std::ranges::count(settable, number, &Settable::number) > 0 ? setOf(number) : 0;
+}
+
 VariantStates::Set VariantStates::chooseFor(const PipelineState& state) const
 {
     if (state.kind != pso::PipelineKind::graphics || isLibrary(state))

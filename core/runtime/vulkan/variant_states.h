@@ -17,6 +17,9 @@ public:
 
     explicit VariantStates(const Gpu& gpu);
 
+    /// Zero for a state that only an engine sets.
+    static Set setWith(VkDynamicState number);
+
     /// All that the device has, but for those that the pipeline leaves to the engine or cannot use.
     Set chooseFor(const PipelineState& state) const;
     /// Of the groups that a variant may change. Pipelines that agree in this and in all other groups are one.

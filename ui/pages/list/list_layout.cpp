@@ -47,7 +47,8 @@ QVariantMap ListLayout::saved() const
 ListLayout ListLayout::restored(const Archive& archive, const QVariantMap& saved)
 {
     const auto named = [&](const QString& name) -> std::optional<Column> {
-        if (name.isEmpty() || name == qs(measureKinds[MeasureKind::compileTime].name)) // No file keeps those.
+        // Only a recording keeps its times.
+        if (name.isEmpty() || (name == qs(measureKinds[MeasureKind::compileTime].name) && !archive.timeline))
             return std::nullopt;
         auto column = findColumn(archive, name.toStdString());
         return column ? std::optional(std::move(*column)) : std::nullopt;

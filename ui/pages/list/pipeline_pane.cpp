@@ -227,6 +227,26 @@ void PipelinePane::selectAllShown()
     m_view->selectAll();
 }
 
+void PipelinePane::step(int direction)
+{
+    const int count = isCurrent() ? m_model->rowCount() : 0;
+    const auto current = count > 0 && selection().current() != noPipeline
+                             ? m_model->listing().rows.rowOf(selection().current())
+                             : std::nullopt;
+    for (int tried = 0, row = current ? static_cast<int>(*current) : direction > 0 ? -1 : 0; tried < count; ++tried) {
+        row = (row + direction + count) % count;
+        if (!m_model->rowAt(row).isHeading) {
+            selection().selectPipeline(m_model->rowAt(row).pipeline);
+            return;
+        }
+    }
+}
+
+QString PipelinePane::searchText() const
+{
+    return m_search->text();
+}
+
 void PipelinePane::setQuery(const QString& query)
 {
     m_search->setText(query);
@@ -239,7 +259,8 @@ QString PipelinePane::query() const
 
 void PipelinePane::showArchive()
 {
-    m_collapsed.clear();
+    if (!m_document.isFollowing())
+        m_collapsed.clear();
     relist();
 }
 
@@ -377,8 +398,11 @@ void PipelinePane::showSelection()
         }
     }
     describeSearch(hidden);
+    const int scrolled = m_view->verticalScrollBar()->value();
     if (current.isValid())
         m_view->selectionModel()->setCurrentIndex(current, QItemSelectionModel::NoUpdate);
+    if (m_document.isFollowing())
+        m_view->verticalScrollBar()->setValue(scrolled);
 
     // Runs of neighbours make one range each: Qt is slow with many.
     QItemSelection ranges;

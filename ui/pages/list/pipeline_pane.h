@@ -20,6 +20,9 @@ public:
     void focusList();
     void focusSearch();
     void selectAllShown();
+    /// Selects the next pipeline in the list, or with -1 the one before. It goes round at the ends.
+    void step(int direction);
+    QString searchText() const;
     /// What the search means, as a query that any command takes.
     QString query() const;
     void setQuery(const QString& query);

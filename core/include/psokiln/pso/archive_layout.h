@@ -40,6 +40,7 @@ inline constexpr std::string_view driverCache = "DRVC"; ///< Any number of these
 inline constexpr std::string_view sources = "SRCS";
 inline constexpr std::string_view keywords = "KEYW";
 inline constexpr std::string_view usage = "USES";
+inline constexpr std::string_view recording = "LIVE";
 } // namespace tags
 
 struct Section {

@@ -109,7 +109,8 @@ private:
 
 /// What a pipeline is for, by which artists can group and search. It is no part of the pipeline's identity.
 struct Tag {
-    enum class Kind : std::uint8_t { application, material, vertexFactory, shaderType }; // Stored: never reorder.
+    // Stored: never reorder.
+    enum class Kind : std::uint8_t { application, material, vertexFactory, shaderType, passLabel };
 
     Kind kind;
     std::string text;

@@ -23,9 +23,13 @@ public:
     void note(VkPipelineLayout layout, const VkPipelineLayoutCreateInfo& info);
     void note(VkRenderPass pass, const VkRenderPassCreateInfo& info);
     void note(VkRenderPass pass, const VkRenderPassCreateInfo2& info);
+    /// A pipeline that links libraries is described whole, with all that they give it.
+    void note(VkPipeline library, const VkGraphicsPipelineCreateInfo& info);
 
     /// Lets go of the copy of a module's code, which is otherwise kept until its handle is noted again.
     void forget(VkShaderModule module);
+    /// The same for any kind of object.
+    void forget(VkObjectType type, std::uint64_t handle);
 
     /// It follows no pointer that Vulkan would ignore. A structure that it does not know is ErrorCode::unsupported.
     [[nodiscard]] pso::Result<pso::NamedPipeline> describe(std::string_view name,

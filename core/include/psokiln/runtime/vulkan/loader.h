@@ -17,6 +17,8 @@ struct Device {
     const VkDeviceCreateInfo* createdWith = nullptr; ///< Says which extensions and features are enabled.
     const VkAllocationCallbacks* allocator =
         nullptr; ///< For every object that the loader creates, if the engine has its own.
+    /// For a layer, whose instance cannot be asked for the device's functions.
+    PFN_vkGetDeviceProcAddr getDeviceProcAddr = nullptr;
 };
 
 struct Options {

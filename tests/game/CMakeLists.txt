@@ -1,0 +1,11 @@
+# A Vulkan program to record. It shares no code with PSO Kiln.
+add_executable(test-game main.cpp gpu.cpp pipelines.cpp)
+target_link_libraries(test-game PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+target_compile_definitions(test-game PRIVATE VULKAN_HPP_DISPATCH_LOADER_DYNAMIC=1)
+target_compile_options(test-game PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+target_include_directories(test-game PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+kiln_compile_in_batches(test-game)
+foreach(shader cards.vert cards.frag idle.comp)
+    kiln_embed_shader(test-game ${shader}.inc ${shader})
+endforeach()
+add_dependencies(test_programs test-game)
