@@ -115,6 +115,13 @@ Result<> Recording::add(const News& news)
             entry->slowestCreation = std::max(entry->slowestCreation, creation.duration);
         }
     }
+    for (const auto& [key, whyNot] : news.answers) {
+        if (Entry* entry = entryOf(key)) {
+            entry->answer = cleanText(whyNot);
+            entry->outdatedNews = 0;
+            entry->hasShownWish = false;
+        }
+    }
     for (const News::Use& use : news.uses) {
         Entry* entry = entryOf(use.key);
         if (!entry)
@@ -124,15 +131,10 @@ Result<> Recording::add(const News& news)
         m_changes += entry->binds == 0;
         entry->binds += use.binds;
         entry->lastBound = frameOf(use.lastFrame);
+        entry->hasShownWish |= use.binds > use.outdated;
         entry->outdatedNews = use.outdated > 0 ? entry->outdatedNews + 1 : 0;
     }
     std::ranges::for_each(news.names, [this](const News::Name& name) { addName(name); });
-    for (const auto& [key, whyNot] : news.answers) {
-        if (Entry* entry = entryOf(key)) {
-            entry->answer = cleanText(whyNot);
-            entry->outdatedNews = 0;
-        }
-    }
     for (const auto& [why, count] : news.skipped)
         noteSkipped(cleanText(why), count);
     return {};
@@ -219,8 +221,8 @@ std::map<Key, std::string> Recording::obstacles(const Wishes& wishes) const
             reasons[key] = entry->answer;
         else if (entry->binds == 0)
             reasons[key] = "The game has not drawn with this pipeline.";
-        else if (wish.mark != Wish::Mark::none && !isDrawnNow(*entry))
-            reasons[key] = "The game is not drawing with this pipeline now.";
+        else if (!isDrawnNow(*entry) && (wish.mark != Wish::Mark::none || !entry->hasShownWish))
+            reasons[key] = "The game is not drawing with this pipeline now. Some draw again only when something moves.";
         else if (entry->outdatedNews > mostNewsInFlight && isDrawnNow(*entry))
             reasons[key] = "The game recorded its commands once, and submits those again. Resizing its window may make "
                            "it record them anew. Edits that a run starts with do show.";

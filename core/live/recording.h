@@ -35,6 +35,7 @@ private:
         std::uint64_t binds = 0;
         std::uint32_t lastBound = 0;
         std::uint32_t outdatedNews = 0; ///< How many in a row had binds from before its present wish.
+        bool hasShownWish = false;
         std::string name;
         std::string passLabel;
         std::string answer;

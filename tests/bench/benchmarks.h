@@ -57,6 +57,7 @@ void previewCoverage();
 void engineSide();
 void loadingOnGpu();
 void describingAndLoading();
+void liveLayer();
 void ownFormat();
 void pastFourGibibytes();
 void againstFossilize();

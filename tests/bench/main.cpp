@@ -30,7 +30,7 @@ try {
         {"engine", engineSide},          {"scale", ownFormat},           {"huge", pastFourGibibytes},
         {"fossilize", againstFossilize}, {"recipes", recipesAndRules},   {"features", bakingFeatures},
         {"unreal", unrealAtScale},       {"loading", loadingOnGpu},      {"adoption", describingAndLoading},
-        {"growth", growthOfMatching},    {"unity", unityProjectAtScale},
+        {"growth", growthOfMatching},    {"unity", unityProjectAtScale}, {"live", liveLayer},
 #ifdef KILN_WINDOW
         {"window", windowAtScale},       {"capture", windowOnCapture},   {"editing", windowOnRecipe},
         {"containers", ownContainers},   {"preview", previewLatency},    {"gallery", galleryFilling},

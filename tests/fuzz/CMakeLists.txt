@@ -1,5 +1,5 @@
 add_library(fuzz_targets STATIC targets.cpp)
-target_link_libraries(fuzz_targets PUBLIC psokiln::testing psokiln::assets)
+target_link_libraries(fuzz_targets PUBLIC psokiln::testing psokiln::assets psokiln::layer)
 
 # Compiled in every build, so that it is always checked.
 add_library(fuzz_entry OBJECT entry.cpp)

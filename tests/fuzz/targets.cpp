@@ -1,5 +1,6 @@
 #include "targets.h"
 
+#include "analysis/machine_stats.h"
 #include "bake/repair.h"
 #include "base/decoded_text.h"
 #include "compare/driver_caches.h"
@@ -10,6 +11,9 @@
 #include "formats/unity/asset_text.h"
 #include "formats/unity/material.h"
 #include "integrity/engine_dump.h"
+#include "live/layer/look_plan.h"
+#include "live/link/channel.h"
+#include "operations/hitches.h"
 #include "operations/info.h"
 #include "operations/list.h"
 #include "operations/misses.h"
@@ -23,6 +27,7 @@
 #include "support/containers.h"
 #include "support/driver_caches.h"
 #include "support/fixtures.h"
+#include "support/recordings.h"
 #include "support/studio.h"
 #include "support/unity_files.h"
 #include "support/unreal_files.h"
@@ -37,6 +42,8 @@ bool describesItself(const Archive& archive)
     const Project project = Project::ofArchive(archive);
     for (PipelineIndex i = 0; i < std::min(archive.size(), 3U); ++i)
         renderJson(operations::show(project, archive[i].name).value());
+    if (Job job; archive.timeline)
+        renderText(operations::hitches(project, {}, job).value());
     const Report report = operations::info(project);
     return !renderText(report).empty() && !renderJson(report).empty();
 }
@@ -122,7 +129,8 @@ bool runPsoa(Bytes input)
 
 std::vector<Blob> psoaSeeds()
 {
-    return {contentOf(testData("v1/small.psoa")), contentOf(testData("v1/small-compressed.psoa"))};
+    return {contentOf(testData("v1/small.psoa")), contentOf(testData("v1/small-compressed.psoa")),
+            contentOf(testData("v1/recording.psoa"))};
 }
 
 const Archive& smallFoz()
@@ -335,12 +343,84 @@ std::vector<Blob> assetSeeds()
     return {blobOf(UnityMaterial{.keywords = "A B", .parent = "Rock"}.text() + "  name: \"\\xE9\"\n  other: 'a''b'")};
 }
 
+/// Hands over the bytes in pieces, as a socket would. True if there was a message, and all were taken.
+template <typename Message> bool receive(Bytes input, const auto& take)
+{
+    constexpr std::size_t pieceSize = 1021;
+    live::Inbox inbox;
+    bool hasAny = false;
+    for (pso::ByteReader in(input); in.remaining() > 0;) {
+        inbox.add(in.take(std::min(pieceSize, in.remaining())));
+        auto message = inbox.take<Message>();
+        for (; message && *message && take(**message); message = inbox.take<Message>())
+            hasAny = true;
+        if (!message || *message)
+            return false;
+    }
+    return hasAny;
+}
+
+Blob asSent(const auto& message)
+{
+    Blob bytes = live::greeting();
+    pso::ByteWriter(bytes).bytes(live::framed(toBytes(message)));
+    return bytes;
+}
+
+/// Whatever a layer says, the recording stays a sound archive.
+bool runNews(Bytes input)
+{
+    live::Recording recording;
+    const bool isTaken =
+        receive<live::News>(input, [&](const live::News& news) { return recording.add(news).has_value(); });
+    const Archive saved = must(readBytes(encoded(recording.archive(), ".psoa")));
+    if (anyErrors(saved.findings) || saved.size() != recording.size() || !saved.timeline)
+        throw std::logic_error("The recording is not sound.");
+    return describesItself(saved) && isTaken;
+}
+
+std::vector<Blob> newsSeeds()
+{
+    return {asSent(madeUpRun()),
+            asSent(live::News{.frames = {1, 2}, .creations = {{}}, .skipped = {{"No reason.", 2}}})};
+}
+
+bool runWishes(Bytes input)
+{
+    static const auto original = [] {
+        pso::PipelineDescription panel = must(descriptionOf(small().archive(), pipelineOf(small().archive(), "panel")));
+        for (const auto number : {VK_DYNAMIC_STATE_CULL_MODE, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT})
+            vulkan::findDynamicState(number)->markIn(panel.state);
+        return panel;
+    }();
+    return receive<live::Wishes>(input, [](const live::Wishes& wishes) {
+        return std::ranges::all_of(wishes, [](const auto& entry) {
+            const auto plan = live::planLook(original, entry.second);
+            if (plan && plan->twin &&
+                vulkan::dynamicStatesIn(plan->twin->state) != vulkan::dynamicStatesIn(original.state))
+                throw std::logic_error("The twin leaves other state to draw time than the game sets.");
+            if (vulkan::FixedFunction values(original.state); plan)
+                values.read([&](const Field& field) { return plan->overrides.find(field.id); });
+            return plan.has_value();
+        });
+    });
+}
+
+std::vector<Blob> wishesSeeds()
+{
+    const PipelineState glow = small().archive().state(pipelineOf(small().archive(), "panel/glow/back"));
+    const auto groups = mapped(std::array{Slot::blend, Slot::rasterizer, Slot::depthStencil},
+                               [&](Slot it) { return glow.group(it).encode(); });
+    return {asSent(live::Wishes{{live::Key{1}, {live::Wish::Mark::highlighted, groups}},
+                                {live::Key{2}, {live::Wish::Mark::hidden}}})};
+}
+
 constexpr Target targets[] = {
     {"psoa", runPsoa, psoaSeeds},        {"foz", runFoz, fozSeeds},    {"unity", useArchive, unitySeeds},
     {"sodb", useArchive, sodbSeeds},     {"text", runText, textSeeds}, {"component", runComponent, componentSeeds},
     {"unreal", useArchive, unrealSeeds}, {"shk", runKeys, keysSeeds},  {"cache", runCache, cacheSeeds},
     {"dump", runDump, dumpSeeds},        {"dds", runDds, ddsSeeds},    {"log", runLog, logSeeds},
-    {"asset", runAsset, assetSeeds},
+    {"asset", runAsset, assetSeeds},     {"news", runNews, newsSeeds}, {"wishes", runWishes, wishesSeeds},
 };
 
 } // namespace

@@ -35,7 +35,7 @@ Gpu::Gpu(bool setsStateAtDrawTime, bool linksLibraries, bool drawsLines)
     std::vector<const char*> extensions;
     vk::PhysicalDeviceFeatures2 features;
     features.features.fillModeNonSolid = drawsLines;
-    vk::PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries(true);
+    vk::PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT linking(true);
     auto states = vk::PhysicalDeviceExtendedDynamicState3FeaturesEXT()
                       .setExtendedDynamicState3PolygonMode(true)
                       .setExtendedDynamicState3ColorBlendEnable(true)
@@ -46,7 +46,7 @@ Gpu::Gpu(bool setsStateAtDrawTime, bool linksLibraries, bool drawsLines)
         features.pNext = &states;
     } else if (linksLibraries) {
         extensions = {VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME, VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME};
-        features.pNext = &libraries;
+        features.pNext = &linking;
     }
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queue({}, 0, 1, &priority);

@@ -28,6 +28,7 @@ public:
     int validationMessages = 0;
     vk::UniqueDevice device;
     vk::UniqueRenderPass pass;
+    std::vector<vk::UniquePipeline> libraries; ///< Lavapipe 22 crashes if they go before what links them.
 
 private:
     std::vector<vk::UniqueDeviceMemory> m_memories;

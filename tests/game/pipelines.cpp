@@ -14,7 +14,7 @@ vk::UniqueShaderModule createModule(const Gpu& gpu, const std::vector<std::uint3
     return gpu.device->createShaderModuleUnique({{}, code});
 }
 
-vk::UniquePipeline createFromLibraries(const Gpu& gpu, const vk::GraphicsPipelineCreateInfo& whole)
+vk::UniquePipeline createFromLibraries(Gpu& gpu, const vk::GraphicsPipelineCreateInfo& whole)
 {
     using Part = vk::GraphicsPipelineLibraryFlagBitsEXT;
     const auto shaders = [&](int stage) {
@@ -35,12 +35,11 @@ vk::UniquePipeline createFromLibraries(const Gpu& gpu, const vk::GraphicsPipelin
                                              .setPColorBlendState(whole.pColorBlendState)
                                              .setPMultisampleState(whole.pMultisampleState)
                                              .setRenderPass(whole.renderPass)}};
-    std::vector<vk::UniquePipeline> owned;
     std::vector<vk::Pipeline> libraries;
     for (auto [part, info] : parts) {
         const vk::GraphicsPipelineLibraryCreateInfoEXT which(part);
         info.setFlags(vk::PipelineCreateFlagBits::eLibraryKHR).setPNext(&which);
-        libraries.push_back(*owned.emplace_back(gpu.device->createGraphicsPipelineUnique({}, info).value));
+        libraries.push_back(*gpu.libraries.emplace_back(gpu.device->createGraphicsPipelineUnique({}, info).value));
     }
     const vk::PipelineLibraryCreateInfoKHR linked(libraries);
     return gpu.device
@@ -60,7 +59,7 @@ void CardState::set(vk::CommandBuffer commands) const
     commands.setColorWriteMaskEXT(0, channels);
 }
 
-vk::UniquePipeline createCards(const Gpu& gpu, Making making, int place, const CardState& state, const char* name)
+vk::UniquePipeline createCards(Gpu& gpu, Making making, int place, const CardState& state, const char* name)
 {
     const vk::UniqueShaderModule vertex = createModule(gpu,
 #include "cards.vert.inc"

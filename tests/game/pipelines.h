@@ -17,6 +17,6 @@ struct CardState {
 
 enum class Making : std::uint8_t { whole, withDynamicState, fromLibraries };
 
-/// Like a real engine, it destroys its modules, layout and libraries at once.
-vk::UniquePipeline createCards(const Gpu& gpu, Making making, int place, const CardState& state, const char* name);
+/// Like a real engine, it destroys its modules and its layout at once.
+vk::UniquePipeline createCards(Gpu& gpu, Making making, int place, const CardState& state, const char* name);
 vk::UniquePipeline createCompute(const Gpu& gpu);

@@ -14,6 +14,7 @@ struct HookedInstance {
     PFN_vkGetInstanceProcAddr getProcAddr = nullptr;
     std::uint32_t apiVersion = VK_API_VERSION_1_0;
     News::Program program;
+    PFN_vkDestroyInstance destroy = nullptr; // Asked for later, the loader gives that of the first layer.
 
     template <typename Function> Function find(const char* name) const
     {
@@ -101,6 +102,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo* info, 
     if (result != VK_SUCCESS)
         return result;
     instance->handle = *handle;
+    instance->destroy = instance->find<PFN_vkDestroyInstance>("vkDestroyInstance");
     if (const VkApplicationInfo* application = info->pApplicationInfo) {
         instance->apiVersion = application->apiVersion;
         instance->program = {application->pApplicationName ? application->pApplicationName : "",
@@ -113,7 +115,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo* info, 
 VKAPI_ATTR void VKAPI_CALL destroyInstance(VkInstance handle, const VkAllocationCallbacks* allocator)
 {
     const std::unique_ptr<HookedInstance> instance(allInstances().take(dispatchKeyOf(handle)));
-    instance->find<PFN_vkDestroyInstance>("vkDestroyInstance")(handle, allocator);
+    instance->destroy(handle, allocator);
 }
 
 /// For the many programs that end without destroying their device.
@@ -145,10 +147,8 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
 
     auto device = std::make_unique<HookedDevice>();
     device->getProcAddr = link.pfnNextGetDeviceProcAddr;
-    device->next = mapped(allHooks(), [&](const Hook& hook) {
-        const PFN_vkVoidFunction next = device->getProcAddr(*handle, hook.name.c_str());
-        return next || !isOfInstance(hook.name) ? next : instance.find<PFN_vkVoidFunction>(hook.name.c_str());
-    });
+    device->next =
+        mapped(allHooks(), [&](const Hook& hook) { return device->getProcAddr(*handle, hook.name.c_str()); });
     const vulkan::Device below{instance.getProcAddr, instance.handle, instance.apiVersion, physical, *handle,
                                &request.info,        nullptr,         device->getProcAddr};
     if (auto loader = socket ? vulkan::Loader::create(below) : pso::fail(pso::ErrorCode::notFound, {})) {

@@ -179,7 +179,7 @@ private Q_SLOTS:
         recorder->setWishes(requestOf(withGlassEdited(project, "raster.conservative=true")).wishes);
         QTRY_VERIFY(firstObstacle(*recorder).contains("needs VK_EXT_conservative_rasterization"));
 
-        const live::Request invalid = requestOf(withGlassEdited(project, "raster.line_width=-1"));
+        const live::Request invalid = requestOf(withGlassEdited(project, "blend.rt0.src=src1_color"));
         QVERIFY(invalid.wishes.empty());
         QVERIFY(invalid.refusals.begin()->second.starts_with("A driver would refuse"));
 
@@ -256,7 +256,7 @@ private Q_SLOTS:
         const Path output = newOutput();
         QProcess recorder;
         recorder.start(pathText(program("psokiln-cli")), {"record", "-o", pathText(output)});
-        QTRY_VERIFY(FileStamp::of(toPath(live::launcherAddress())));
+        QTRY_VERIFY(QFile::exists(live::launcherAddress().c_str()));
         Game game("whole");
         const QByteArray picture = game.draw().picture;
         QTRY_VERIFY(FileStamp::of(output));
