@@ -63,11 +63,16 @@ NullDevice::NullDevice(const Path& layer)
     const auto ofInstance = reinterpret_cast<PFN_vkGetInstanceProcAddr>(driverFunction);
     const auto ofDevice = reinterpret_cast<PFN_vkGetDeviceProcAddr>(driverFunction);
     VkNegotiateLayerInterface top{LAYER_NEGOTIATE_INTERFACE_STRUCT, nullptr, 2, ofInstance, ofDevice};
-    if (!layer.empty()) {
-        const QFunctionPointer negotiate = QLibrary::resolve(pathText(layer), "vkNegotiateLoaderLayerInterfaceVersion");
-        if (!negotiate)
-            throw std::runtime_error(toUtf8(layer) + " is no Vulkan layer.");
+    QLibrary library(pathText(layer));
+    if (const QFunctionPointer negotiate = library.resolve("vkNegotiateLoaderLayerInterfaceVersion")) {
         reinterpret_cast<PFN_vkNegotiateLoaderLayerInterfaceVersion>(negotiate)(&top);
+    } else if (!layer.empty()) {
+        top.pfnGetInstanceProcAddr =
+            reinterpret_cast<PFN_vkGetInstanceProcAddr>(library.resolve("VK_LAYER_fossilize_GetInstanceProcAddr"));
+        top.pfnGetDeviceProcAddr =
+            reinterpret_cast<PFN_vkGetDeviceProcAddr>(library.resolve("VK_LAYER_fossilize_GetDeviceProcAddr"));
+        if (!top.pfnGetInstanceProcAddr)
+            throw std::runtime_error(library.errorString().toStdString());
     }
     m_getDeviceProcAddr = top.pfnGetDeviceProcAddr;
     const auto ask = [&](const char* name) { return top.pfnGetInstanceProcAddr(m_instance, name); };

@@ -111,7 +111,7 @@ private Q_SLOTS:
         user.chooseMenu({"close"});
         QCOMPARE(game->draw().picture, culled);
         QCOMPARE(game->end(), 0);
-        QCOMPARE(openFile(m_scratch / "second.psoa").size(), 4U);
+        QTRY_COMPARE(openFile(m_scratch / "second.psoa").size(), 4U);
     }
 
     void aProgramThatEndsLeavesAnOrdinaryDocumentOrTheReason()

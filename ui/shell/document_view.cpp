@@ -307,6 +307,7 @@ void DocumentView::followRecording(std::shared_ptr<live::Recorder> recorder, liv
     m_session = new LiveSession(*m_document, std::move(recorder), std::move(earlierEdits), this);
     auto* bar = new LiveBar(*m_session, *m_pipelines);
     static_cast<QBoxLayout*>(layout())->insertWidget(0, bar);
+    bar->show();
     connect(m_session, &LiveSession::ended, this, [this, bar] {
         delete bar;
         std::exchange(m_session, nullptr)->deleteLater();

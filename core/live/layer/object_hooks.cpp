@@ -25,11 +25,33 @@ std::span<const VkPipelineShaderStageCreateInfo> stagesOf(const VkGraphicsPipeli
     return {info.pStages, hasOwn ? info.stageCount : 0};
 }
 
+/// Where a field is set at draw time, programs leave whatever was in memory, which would give another key in each run.
+pso::Result<pso::OwningPipeline> withoutPlaceholders(const pso::NamedPipeline& described)
+{
+    const pso::OwningPipeline& pipeline = described.pipeline;
+    pso::PipelineState state(pipeline.kind(), pipeline.api());
+    std::vector<pso::State> groups;
+    for (const pso::Slot slot : {pso::Slot::blend, pso::Slot::rasterizer, pso::Slot::depthStencil}) {
+        if (pipeline.component(slot).empty())
+            continue;
+        KILN_TRY(state.group(slot), pso::State::decode(pipeline.component(slot)));
+        for (const pso::Field* field : pso::fieldsOf(slot)) {
+            if (const pso::Value& value = state.get(*field); value.dynamic && value.stored)
+                state.set(*field, {.stored = true, .dynamic = true, .bits = field->defaultBits});
+        }
+        state.deriveImpliedSwitches();
+        groups.push_back(std::move(state.group(slot)));
+    }
+    return pipeline.derive(groups);
+}
+
 /// Null if it cannot be described, which is counted.
 template <typename Info> Known* record(Guest& guest, const Info& info, VkPipeline handle)
 {
-    const auto described = guest.describer.describe({}, info).and_then(
-        [](const pso::NamedPipeline& it) { return it.pipeline.serialize(pso::SerializeFlags::none); });
+    const auto described =
+        guest.describer.describe({}, info).and_then(withoutPlaceholders).and_then([](const pso::OwningPipeline& it) {
+            return it.serialize(pso::SerializeFlags::none);
+        });
     if (!described) {
         const std::string& message = described.error().message; // It starts with the pipeline's empty name.
         guest.journal.noteSkipped("A pipeline could not be described." + message.substr(message.find(':') + 1));

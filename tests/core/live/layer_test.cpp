@@ -111,6 +111,16 @@ private Q_SLOTS:
         QCOMPARE(toList(mapped(differences, [](const FieldPair& it) { return it.to.path; })), QStringList());
     }
 
+    void whatAGameLeavesInDynamicFieldsChangesNoName()
+    {
+        const auto namesFrom = [this](const char* words) {
+            const auto recorder = listen();
+            Game game(words);
+            return namesOf(drawnProject(game, *recorder).archive());
+        };
+        QCOMPARE(namesFrom("dynamic cull additive"), namesFrom("dynamic"));
+    }
+
     void anEditDrawsWhatTheGameWouldWithThatState_data() { addWaysOfMaking(); }
 
     void anEditDrawsWhatTheGameWouldWithThatState()
@@ -179,7 +189,7 @@ private Q_SLOTS:
         recorder->setWishes(requestOf(withGlassEdited(project, "raster.conservative=true")).wishes);
         QTRY_VERIFY(firstObstacle(*recorder).contains("needs VK_EXT_conservative_rasterization"));
 
-        const live::Request invalid = requestOf(withGlassEdited(project, "blend.rt0.src=src1_color"));
+        const live::Request invalid = requestOf(withGlassEdited(project, "blend.rt0.op=multiply"));
         QVERIFY(invalid.wishes.empty());
         QVERIFY(invalid.refusals.begin()->second.starts_with("A driver would refuse"));
 
