@@ -189,7 +189,8 @@ private Q_SLOTS:
         recorder->setWishes(requestOf(withGlassEdited(project, "raster.conservative=true")).wishes);
         QTRY_VERIFY(firstObstacle(*recorder).contains("needs VK_EXT_conservative_rasterization"));
 
-        const live::Request invalid = requestOf(withGlassEdited(project, "blend.rt0.op=multiply"));
+        const live::Request invalid =
+            requestOf(withGlassEdited(project, "blend.rt0.enable=true blend.rt0.op=multiply blend.rt0.op_alpha=add"));
         QVERIFY(invalid.wishes.empty());
         QVERIFY(invalid.refusals.begin()->second.starts_with("A driver would refuse"));
 
