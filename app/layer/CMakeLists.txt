@@ -4,7 +4,7 @@ set(folder ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${KILN_LAYER})
 set_target_properties(psokiln-layer PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY $<1:${folder}>)
 if(MINGW) # The game may have loaded other versions of these under the same names.
     target_link_options(psokiln-layer PRIVATE -static-libstdc++ -static-libgcc)
-elseif(LINUX) # Vulkan's loader would unload it with each instance, and so lose what it keeps for good.
+elseif(LINUX) # Vulkan's loader would unload it with each instance, even under a device's running thread.
     target_link_options(psokiln-layer PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()
 

@@ -40,6 +40,14 @@ Table blamedTable(std::vector<Blamed> rows, const LazyNames& names, bool hasShip
 
 Result<Report> hitches(const Project& project, const HitchOptions& options, Job& job)
 {
+    if (const auto& timeline = project.archive().timeline; timeline && timeline->frames.empty())
+        return withAdvice(fail(Code::invalidRequest, describeFrames(*timeline, 0, 0)),
+                          "Record it while it draws to a window.");
+    return describeRun(project, options, job);
+}
+
+Result<Report> describeRun(const Project& project, const HitchOptions& options, Job& job)
+{
     const Archive& archive = project.archive();
     if (!archive.timeline)
         return withAdvice(fail(Code::invalidRequest, "This archive is no recording, so it has no frame times."),

@@ -14,6 +14,8 @@ struct HitchOptions {
 
 /// Lists a recording's hitches, each with the pipelines that were made or first bound in it.
 Result<Report> hitches(const Project& project, const HitchOptions& options, Job& job);
+/// The same, but a run without frames is no error.
+Result<Report> describeRun(const Project& project, const HitchOptions& options, Job& job);
 
 /// "1,200 frames in 20 s, with 2 hitches. 97 % kept to 16.7 ms."
 std::string describeFrames(const Timeline& timeline, std::size_t hitches, std::uint32_t target);

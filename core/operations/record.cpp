@@ -27,7 +27,7 @@ Result<Report> record(const RecordOptions& options, Job& job)
     KILN_CHECK(recorder->finish());
 
     KILN_TRY(const Project recorded, Project::open(std::array{options.recorder.output}, Access::copy, job));
-    KILN_TRY(Report report, hitches(recorded, options.hitches, job));
+    KILN_TRY(Report report, describeRun(recorded, options.hitches, job));
     report.say("Recorded {} to {}.", counted(recorded.archive().size(), "pipeline"), toUtf8(options.recorder.output));
     if (const std::string trouble = recorder->programTrouble(); !trouble.empty())
         report.complaints.push_back(trouble + " What it did until then is recorded.");

@@ -60,6 +60,8 @@ private:
     {
         Pipeline copy = m_archive[original];
         copy.name = name;
+        if (copy.recordedKey() != ContentId()) // The game made only the original.
+            copy.annotations = inheritedFrom(copy.annotations);
         m_archive.add(std::move(copy));
     }
 

@@ -39,6 +39,19 @@ private Q_SLOTS:
         QVERIFY(pso::asText(contentOf(m_scratch / "decal.png")).starts_with("\x89PNG"));
     }
 
+    void theInstalledLayerRecordsAndExportsOneFunction()
+    {
+        const Outcome recorded =
+            run(m_prefix / "bin/psokiln-cli",
+                {"record", "-o", m_scratch / "run.psoa", "--json", "--", program("test-game"), "briefly"},
+                {"VK_LOADER_DRIVERS_SELECT=*lvp*"});
+        QCOMPARE(recorded.json()["pipelines"], 4);
+        const Path layer = m_prefix / "lib/psokiln/psokiln-layer.so";
+        QCOMPARE(run("nm", {"--dynamic", "--defined-only", "--just-symbols", layer}).output,
+                 "vkNegotiateLoaderLayerInterfaceVersion\n");
+        QVERIFY(!run("ldd", {layer}).output.contains("libQt"));
+    }
+
     void theInstalledExampleSerializesLoadsAndDrawsTheSame()
     {
         const Path example = m_prefix / "share/psokiln/examples/engine";

@@ -4,6 +4,7 @@
 
 #include <QFile>
 #include <QTest>
+#include <QThread>
 
 #include <deque>
 #include <random>
@@ -147,7 +148,7 @@ double nanosecondsPerBind(const Path& layer, int threads)
 
 struct CreationCost {
     double onGameThread = 1e9;
-    double inProcess = 1e9; ///< Of all its threads, until the device is gone.
+    double inProcess = 1e9; ///< Of all its threads, until they have fallen idle.
 };
 
 CreationCost microsecondsPerPipeline(const Path& layer, const Scratch& scratch)
@@ -162,6 +163,8 @@ CreationCost microsecondsPerPipeline(const Path& layer, const Scratch& scratch)
             best.onGameThread =
                 std::min(best.onGameThread, 1e6 * secondsFor([&] { createPipelines(device, count); }, 1) / count);
         }
+        for (std::clock_t before = 0; std::clock() - before > CLOCKS_PER_SEC / 1000; QThread::msleep(100))
+            before = std::clock();
         best.inProcess =
             std::min(best.inProcess, 1e6 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / count);
     }

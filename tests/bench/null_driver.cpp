@@ -80,8 +80,9 @@ NullDevice::NullDevice(const Path& layer)
     VkLayerInstanceLink instanceLink{nullptr, ofInstance};
     VkLayerInstanceCreateInfo instanceChain{
         VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, nullptr, VK_LAYER_LINK_INFO, {&instanceLink}};
+    static std::uint32_t version = 0; // Fossilize passes over what it has recorded of the same version.
     const VkApplicationInfo application{
-        VK_STRUCTURE_TYPE_APPLICATION_INFO, nullptr, "bench", 1, "none", 1, VK_API_VERSION_1_1};
+        VK_STRUCTURE_TYPE_APPLICATION_INFO, nullptr, "bench", ++version, "none", 1, VK_API_VERSION_1_1};
     const VkInstanceCreateInfo instance{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, &instanceChain, 0, &application};
     reinterpret_cast<PFN_vkCreateInstance>(ask("vkCreateInstance"))(&instance, nullptr, &m_instance);
     m_destroyInstance = reinterpret_cast<PFN_vkDestroyInstance>(ask("vkDestroyInstance"));

@@ -43,7 +43,7 @@ bool describesItself(const Archive& archive)
     for (PipelineIndex i = 0; i < std::min(archive.size(), 3U); ++i)
         renderJson(operations::show(project, archive[i].name).value());
     if (Job job; archive.timeline)
-        renderText(operations::hitches(project, {}, job).value());
+        renderText(operations::describeRun(project, {}, job).value());
     const Report report = operations::info(project);
     return !renderText(report).empty() && !renderJson(report).empty();
 }

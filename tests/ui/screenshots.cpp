@@ -1,10 +1,13 @@
 #include "recipe/derive.h"
+#include "support/recordings.h"
 #include "ui/support/text.h"
 #include "window_driver.h"
 
 #include <QApplication>
 #include <QTabWidget>
 #include <QTest>
+
+#include <random>
 
 /// Draws the pictures in docs/images.
 int main(int argc, char** argv)
@@ -50,6 +53,16 @@ try {
     auto& changes = user.find<QAbstractItemView>("Changes");
     user.click(changes, changes.model()->index(0, 0));
     save("builds.png");
+
+    live::News run = madeUpRun();
+    std::mt19937 random(1);
+    for (std::uint32_t& frame : run.frames)
+        frame += random() % 3200 - 2000;
+    run.names[3].text = "Back";
+    user.open(scratch.write("harbour.psoa", encoded(recordingOf(run), ".psoa")));
+    auto& suspects = user.find<QAbstractItemView>("Pipelines in the frame");
+    user.click(suspects, suspects.model()->index(1, 0));
+    save("timeline.png");
 
     user.chooseMenu({"openDamagedSample"});
     WindowDriver::clickButton(user.window(), "offer");

@@ -79,6 +79,8 @@ FrameChart::FrameChart()
         add(area, name);
         area->setPen(Qt::NoPen);
         area->setBrush(color);
+        chart->legend()->markers(area).front()->setShape(QLegend::MarkerShapeRectangle);
+        chart->legend()->markers(area).front()->setBrush(color);
     }
     add(m_hitchMarks, tr("Hitch"));
     add(m_targetLine, tr("Target"));
@@ -102,9 +104,14 @@ void FrameChart::setFrames(std::shared_ptr<const Timeline> timeline, std::vector
     moveTo(follows ? frameCount() : m_first);
 }
 
-void FrameChart::showFrame(std::uint32_t frame)
+void FrameChart::markFrame(std::optional<std::uint32_t> frame)
 {
     m_chosen = frame;
+    redraw();
+}
+
+void FrameChart::showFrame(std::uint32_t frame)
+{
     moveTo(frame >= m_first && frame < range().second ? m_first : frame - shownCount() / 2.0);
 }
 

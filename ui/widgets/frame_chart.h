@@ -24,7 +24,8 @@ public:
 
     /// A view that reached the last frame follows the new ones. `target` is in microseconds.
     void setFrames(std::shared_ptr<const Timeline> timeline, std::vector<std::uint32_t> hitches, std::uint32_t target);
-    /// Marks it, and brings it into view.
+    void markFrame(std::optional<std::uint32_t> frame);
+    /// Brings it into view.
     void showFrame(std::uint32_t frame);
     void showAll();
 

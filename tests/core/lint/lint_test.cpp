@@ -53,6 +53,7 @@ constexpr Case cases[] = {
     {"conservative_topology", "raster.conservative=true", "topology=line"},
     {"centre_pattern", "raster.antialiased_lines=true", "samples.quality=4294967294"},
     {"line_state", "topology=line raster.stipple=true raster.stipple_factor=256", "raster.stipple_factor=0", vulkan},
+    {"partly_dynamic", "raster.stipple_factor=? raster.stipple_pattern=?", "raster.stipple_factor=2", vulkan},
     {"target_count", "", "targets.rt3=R8_UNORM"},
     {"color_target_format", "", "targets.rt0=R8G8B8A8_TYPELESS"},
     {"depth_target_format", "", "targets.depth=R32_FLOAT"},
@@ -107,8 +108,8 @@ constexpr Case cases[] = {
 
 constexpr std::array withTestsOfTheirOwn{"same_effect", "override_without_effect", "newer_shader", "read_only_target"};
 
-/// Fields are set with no checks, "#" gives raw bits, "-" none, and a stage or "root" takes what support/containers.h
-/// does.
+/// Fields are set with no checks, "#" gives raw bits, "-" none, "?" leaves it to draw time, and a stage or "root" takes
+/// what support/containers.h does.
 Archive archiveOf(Api api, const std::string& assignments)
 {
     const std::string all = (api == Api::d3d12 ? "vs=>SV_Position0 ps=SV_Position0>SV_Target0 root=flags1 " : "") +
@@ -129,7 +130,9 @@ Archive archiveOf(Api api, const std::string& assignments)
             state.set(field, Value::of(std::stoul(text.substr(1), nullptr, 0) |
                                        (field.choices ? pso::ChoiceSet::unknownFlag : 0)));
         } else {
-            state.set(field, text == "-" ? Value() : must(pso::parseValue(field, text, api)));
+            state.set(field, text == "-"   ? Value()
+                             : text == "?" ? Value{.stored = true, .dynamic = true}
+                                           : must(pso::parseValue(field, text, api)));
         }
     }
     for (const Slot slot : pso::allSlots)

@@ -91,6 +91,7 @@ private Q_SLOTS:
         QCOMPARE(namesOf(archive, "bind_count=5 thread=1 compile_ms>0 first_frame=0 pass_label=opaque").size(), 3);
         QCOMPARE(namesOf(archive, "drawn=never"), namesOf(archive, "material=Idle thread=2 kind=compute"));
         QCOMPARE(namesOf(archive, "drawn=never").size(), 1);
+        QCOMPARE(cli({"hitches", recorder->options().output}).exitCode, 2); // It shows no frames.
         QCOMPARE(archive.applications.at(0).name, "Cards");
         QCOMPARE(archive.sourceOf(archive[named(archive, "Glass")], Slot::ps), "cards.frag");
         QVERIFY(pso::asText(contentOf(recorder->options().output)).find("secret") == std::string_view::npos);

@@ -100,12 +100,14 @@ private Q_SLOTS:
         RecipeEditor editor(project);
         must(editor.remove(std::array{project.archive()[3].name}));
         must(editor.set(project.archive()[2].name, settings("raster.cull=none")));
+        const std::string copy = must(editor.duplicate(project.archive()[0].name));
         must(editor.rename(project.archive()[2].name, "lamp"));
         const Archive baked = must(readBytes(encoded(must(editor.finish()).archive(), ".psoa")));
         const FrameBlame blame = Blame(baked, baked.timeline).of(50);
         QCOMPARE(blame.percentExplained(), 90);
         QCOMPARE(blame.suspects.at(0).pipeline, noPipeline);
         QCOMPARE(baked[blame.suspects.at(1).pipeline].name, "lamp");
+        QCOMPARE(pipelineOf(baked, copy).recordedKey(), ContentId());
     }
 
     void whatAnotherFileCannotKeepIsNamed()

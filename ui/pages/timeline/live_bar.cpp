@@ -36,6 +36,7 @@ LiveBar::LiveBar(LiveSession& session, PipelinePane& pipelines)
     auto* sign = new QLabel;
     sign->setPixmap(icon("record").pixmap(16));
     QLabel* progress = unwrapped(named(tr("Recording progress"), headingLabel()));
+    progress->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed); // A longer count must not move the buttons.
     QLabel* note = unwrapped(named(tr("Live note"), plainLabel()));
     note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
@@ -60,7 +61,7 @@ LiveBar::LiveBar(LiveSession& session, PipelinePane& pipelines)
     QToolButton* stop =
         barButton({"stopRecording", tr("Stop")}, tr("End the recording. The game goes on, without your edits"));
     setLayout(
-        column({row({sign, {progress, 1}, choices, {}, drawnNow, previous, next, {}, stop}), note}, spacing::tight));
+        column({row({sign, {progress, 3}, choices, {}, drawnNow, previous, next, {}, stop}), note}, spacing::tight));
 
     connect(spotlights, &QButtonGroup::idClicked, &session,
             [&session](int id) { session.setSpotlight(static_cast<live::Spotlight>(id)); });
@@ -81,7 +82,6 @@ LiveBar::LiveBar(LiveSession& session, PipelinePane& pipelines)
                           ? tr("Change blend, rasterizer or depth state in the inspector, and the game shows it.")
                           : "⚠ " + problem);
         note->setToolTip(asToolTip(problem));
-        note->setEnabled(!problem.isEmpty());
     };
     connect(&session, &LiveSession::changed, this, refresh);
     refresh();

@@ -45,7 +45,7 @@ TimelinePage::TimelinePage(Document& document, const Actions& actions)
                                                       tr("No frame stands out.")))),
       m_verdict(named(tr("Frame verdict"), plainLabel())),
       m_suspects(named(tr("Pipelines in the frame"),
-                       new TableView({tr("Pipeline"), tr("In this frame"), tr("Shipped archive")}, {0, 13, 0},
+                       new TableView({tr("Pipeline"), tr("In this frame"), tr("Shipped archive")}, {0, 17, 0},
                                      tr("No pipeline was made or first bound."))))
 {
     m_frameRate->setRange(1, highestFrameRate);
@@ -57,6 +57,7 @@ TimelinePage::TimelinePage(Document& document, const Actions& actions)
     auto* shipped = withName("chooseShipped", new QPushButton(tr("Shipped archive…")));
     shipped->setToolTip(
         asToolTip(tr("Choose the archive that the game shipped with, to see which of these pipelines it lacks.")));
+    m_suspects->setSortingEnabled(false); // The slowest come first.
     m_suspects->wrapText();
     m_suspects->hideColumn(2);
     QSplitter* tables = splitter(Qt::Horizontal, {{m_hitchTable, 36}, {m_suspects, 64}});
@@ -181,6 +182,7 @@ void TimelinePage::chooseFrame(std::uint32_t frame)
 void TimelinePage::showChosenFrame()
 {
     m_blame = m_chosen ? Blame(m_document.archive(), m_shown).of(*m_chosen) : FrameBlame();
+    m_chart->markFrame(m_chosen);
     m_suspects->setPlaceholder(m_chosen ? tr("No pipeline was made or first bound.") : tr("No frame is chosen."));
     m_verdict->setText(
         !m_chosen
@@ -197,7 +199,7 @@ void TimelinePage::showChosenFrame()
         const bool isHeld = it.pipeline != noPipeline;
         return std::vector{isHeld ? Cell::pipeline(*m_document.snapshot(), it.pipeline)
                                   : Cell{tr("Not in this archive"), Cell::dim},
-                           Cell{.text = qs(operations::describeEvents(it)), .number = it.creation},
+                           Cell{qs(operations::describeEvents(it))},
                            Cell{isHeld && m_coverage
                                     ? qs(operations::describeShipping(m_coverage->closest[it.pipeline], nameOfShipped))
                                     : ""}};
