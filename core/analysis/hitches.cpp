@@ -16,19 +16,19 @@ std::array<Frames, 2> neighboursOf(Frames frames, std::size_t frame)
             frames.subspan(frame + 1, std::min(reach, frames.size() - frame - 1))};
 }
 
-/// The length of the union of the creations, within the frame: threads that compile side by side hold it up only once.
-std::uint32_t timeCreating(std::span<const Timeline::Event> events, std::uint32_t frameDuration)
+using Stretch = std::pair<std::int64_t, std::int64_t>;
+
+/// The length of their union within the frame: threads that compile side by side hold it up only once.
+std::uint32_t timeCovered(std::vector<Stretch> stretches, std::int64_t frameDuration)
 {
-    auto spans = mapped(events, [&](const Timeline::Event& it) {
-        return std::pair(it.end - std::min(it.end, it.duration), std::min(it.end, frameDuration));
-    });
-    std::ranges::sort(spans);
-    std::uint32_t total = 0;
-    for (std::uint32_t reached = 0; const auto& [start, end] : spans) {
-        total += end - std::min(end, std::max(start, reached));
-        reached = std::max(reached, end);
+    std::ranges::sort(stretches);
+    std::int64_t total = 0;
+    for (std::int64_t reached = 0; const auto& [start, end] : stretches) {
+        const std::int64_t from = std::max(start, reached);
+        reached = std::max(reached, std::min(end, frameDuration));
+        total += std::max<std::int64_t>(0, reached - from);
     }
-    return total;
+    return static_cast<std::uint32_t>(total);
 }
 
 } // namespace
@@ -77,6 +77,8 @@ Blame::Blame(const Archive& archive, std::shared_ptr<const Timeline> timeline) :
         if (archive[i].recordedKey() != ContentId())
             m_byKey.try_emplace(archive[i].recordedKey(), i);
     }
+    for (const Timeline::Event& event : m_timeline->events)
+        m_longestCreation = std::max(m_longestCreation, event.duration);
 }
 
 FrameBlame Blame::of(std::uint32_t frame) const
@@ -89,17 +91,32 @@ FrameBlame Blame::of(std::uint32_t frame) const
     std::ranges::sort(around);
     blame.usual = around.empty() ? 0 : around[(around.size() - 1) / 2];
 
-    const auto events = std::ranges::equal_range(m_timeline->events, frame, {}, &Event::frame);
-    blame.creating = timeCreating(events, blame.duration);
-    std::map<ContentId, FrameBlame::Suspect> suspects;
-    for (const Event& event : events) {
-        FrameBlame::Suspect& suspect = suspects[event.key];
-        suspect.key = event.key;
-        suspect.pipeline = m_byKey.contains(event.key) ? m_byKey.at(event.key) : noPipeline;
-        (event.kind == Event::Kind::made ? suspect.wasMade : suspect.wasFirstBound) = true;
-        suspect.creation += event.duration;
+    std::vector<Stretch> creations;
+    std::unordered_map<ContentId, std::size_t> places;
+    const auto suspect = [&](const Event& event) {
+        // Those that could not be recorded have no key to tell them apart.
+        const auto [place, isNew] = places.try_emplace(event.key, blame.suspects.size());
+        FrameBlame::Suspect& it = isNew || event.key == ContentId()
+                                      ? blame.suspects.emplace_back(FrameBlame::Suspect{event.key})
+                                      : blame.suspects[place->second];
+        it.pipeline = m_byKey.contains(event.key) ? m_byKey.at(event.key) : noPipeline;
+        (event.kind == Event::Kind::made ? it.wasMade : it.wasFirstBound) = true;
+        it.creation += event.duration;
+    };
+    // A creation is kept with the frame in which it ended, so those of later frames may reach back into this one.
+    const std::vector<std::uint32_t>& frames = m_timeline->frames;
+    std::int64_t start = 0;
+    for (std::uint32_t each = frame; each <= frames.size() && start - blame.duration <= m_longestCreation; ++each) {
+        for (const Event& event : std::ranges::equal_range(m_timeline->events, each, {}, &Event::frame)) {
+            const Stretch made(start + event.end - event.duration, start + event.end);
+            if (each == frame || made.first < blame.duration) {
+                creations.push_back(made);
+                suspect(event);
+            }
+        }
+        start += each < frames.size() ? frames[each] : 0;
     }
-    blame.suspects = mapped(suspects, [](const auto& it) { return it.second; });
+    blame.creating = timeCovered(std::move(creations), blame.duration);
     std::ranges::stable_sort(blame.suspects, std::greater(), &FrameBlame::Suspect::creation);
     return blame;
 }

@@ -54,6 +54,7 @@ public:
 private:
     std::shared_ptr<const Timeline> m_timeline;
     std::unordered_map<ContentId, PipelineIndex> m_byKey;
+    std::uint32_t m_longestCreation = 0;
 };
 
 } // namespace psokiln

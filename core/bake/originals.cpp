@@ -68,7 +68,8 @@ Result<Displacement> displacementBy(const BakePlan& plan, Job& job)
     KILN_TRY(const SharedBytes bytes, readFile(plan.output, Access::copy, job));
     ChangeTally tally(*plan.archive);
     const Result<Archive> old = scanArchive({{{plan.output, bytes}}, tally.sink(), plan.archive.get()}, job);
-    if (!old)
+    const std::shared_ptr<const Timeline>& run = plan.archive->timeline;
+    if (!old || (old->timeline && (!run || run->frames != old->timeline->frames)))
         return Displacement{.needsCopy = true};
 
     const auto names = std::views::values(plan.encoded.names);

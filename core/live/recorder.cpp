@@ -40,13 +40,14 @@ Result<std::unique_ptr<Recorder>> Recorder::start(RecordOptions options, Wishes 
     if (!chosen.command.empty()) {
         KILN_TRY(recorder->m_program, LaunchedProgram::start(chosen.command, chosen.folder, variablesFor(address)));
     }
-    recorder->m_thread = std::thread(&Recorder::run, recorder.get());
+    recorder->m_listeningThread = std::thread(&Recorder::keepListening, recorder.get());
+    recorder->m_savingThread = std::thread(&Recorder::keepSaving, recorder.get());
     return recorder;
 }
 
 Recorder::~Recorder()
 {
-    if (m_thread.joinable())
+    if (m_savingThread.joinable())
         std::ignore = finish(); // Nobody is left to tell.
 }
 
@@ -89,9 +90,12 @@ bool Recorder::takeNews(Peer& peer)
 {
     for (;;) {
         const auto news = orFail(peer.channel.inbox.take<News>(), Code::invalidRequest);
-        if (news && !*news)
-            return peer.channel.isOpen();
         const std::scoped_lock lock(m_mutex);
+        if (news && !*news) {
+            if (!peer.channel.isOpen() && !peer.channel.inbox.isEmpty())
+                m_recording.noteSkipped("A program ended before it had sent its last pipelines and frames.");
+            return peer.channel.isOpen();
+        }
         const Result<> added = news.and_then(
             [this](const std::optional<News>& it) { return catchingExceptions([&] { return m_recording.add(*it); }); });
         if (!added) {
@@ -121,7 +125,20 @@ bool Recorder::listen()
     return hasMoved;
 }
 
-void Recorder::run()
+void Recorder::keepListening()
+{
+    while (!m_isEnding) {
+        if (!listen())
+            std::this_thread::sleep_for(4ms);
+    }
+    // A game that is still running never falls silent.
+    for (const auto end = std::chrono::steady_clock::now() + 1s; listen() && std::chrono::steady_clock::now() < end;) {
+    }
+    m_peers.clear();
+    m_listener.reset();
+}
+
+void Recorder::keepSaving()
 {
     // Each save writes the whole file, so a large recording is saved less often, to leave the machine to the game.
     constexpr qint64 shortestPauseMs = 1000;
@@ -130,9 +147,7 @@ void Recorder::run()
     std::pair<PipelineIndex, std::size_t> saved;
     QElapsedTimer sinceSave;
     qint64 costMs = 0;
-    while (!m_isEnding) {
-        if (!listen())
-            std::this_thread::sleep_for(4ms);
+    for (; !m_isEnding; std::this_thread::sleep_for(20ms)) {
         const auto held = read([](const Recording& it) { return std::pair(it.size(), it.frameCount()); });
         const qint64 pauseMs = costMs * (held.first != saved.first ? pauseAfterPipelines : pauseAfterFrames);
         if (held.first == 0 || held == saved ||
@@ -188,12 +203,8 @@ Error Recorder::whyEmpty() const
 Result<> Recorder::finish()
 {
     m_isEnding = true;
-    m_thread.join();
-    // A game that is still running never falls silent.
-    for (const auto end = std::chrono::steady_clock::now() + 1s; listen() && std::chrono::steady_clock::now() < end;) {
-    }
-    m_peers.clear();
-    m_listener.reset();
+    m_listeningThread.join();
+    m_savingThread.join();
     if (read(&Recording::size) == 0)
         return tl::unexpected(whyEmpty());
     return save();

@@ -18,8 +18,8 @@ struct RecordOptions {
     bool keepsBackup = true;
 };
 
-/// Listens to the layers in a running program, and keeps the output up to date with what they say. It does both on a
-/// thread of its own. The program outlives it.
+/// Listens to the layers in a running program, and keeps the output up to date with what they say. Each has a
+/// thread of its own, so that a slow disk never holds up the game. The program outlives it.
 class Recorder {
 public:
     /// The output may replace none of the `inputs`. It is left alone until the first pipeline arrives.
@@ -62,7 +62,8 @@ private:
     };
 
     Recorder(RecordOptions options, std::unique_ptr<Listener> listener, Wishes wishes);
-    void run();
+    void keepListening();
+    void keepSaving();
     /// False if nothing moved.
     bool listen();
     bool takeNews(Peer& peer);
@@ -85,7 +86,8 @@ private:
     std::string m_linkError;
 
     std::atomic<bool> m_isEnding = false;
-    std::thread m_thread;
+    std::thread m_listeningThread;
+    std::thread m_savingThread;
 };
 
 } // namespace psokiln::live

@@ -35,9 +35,6 @@ Recording::Entry* Recording::entryOf(Key key)
 Result<> Recording::addPipeline(Bytes manifestBytes)
 {
     KILN_TRY(const pso::Manifest manifest, orFail(pso::Manifest::decode(manifestBytes), Code::invalidRequest));
-    const Key key = keyOf(manifest);
-    if (entryOf(key)) // Another device has made the same.
-        return {};
     pso::ComponentLocations locations{};
     for (const Slot slot : pso::allSlots) {
         if (const auto found = m_components.find(manifest.records[slot].id); found != m_components.end())
@@ -48,6 +45,9 @@ Result<> Recording::addPipeline(Bytes manifestBytes)
     KILN_TRY(PipelineState state, orFail(checked.state(), Code::invalidRequest));
     if (state.api != Api::vulkan || state.kind == PipelineKind::rayTracing)
         return fail(Code::invalidRequest, "It sent a pipeline of a kind that the layer does not record.");
+    const Key key = keyOf(manifest, state.group(Slot::hints));
+    if (entryOf(key)) // Another device has made the same.
+        return {};
 
     Pipeline pipeline{.name = toString(key), .kind = manifest.kind, .api = manifest.api};
     for (const Slot slot : pso::allSlots) {

@@ -11,7 +11,8 @@ namespace {
 bool isEditedSinceRecording(const Archive& archive, const Pipeline& pipeline)
 {
     return pipeline.recordedKey() != Key() && isUsable(pipeline.status) &&
-           keyOf(archive.manifest(pipeline)) != pipeline.recordedKey();
+           keyOf(archive.manifest(pipeline), archive.group(Slot::hints, pipeline.components[Slot::hints])) !=
+               pipeline.recordedKey();
 }
 
 /// A driver may crash on invalid state, and take the game with it. What the game itself does wrong is its own affair.

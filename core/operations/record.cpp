@@ -1,8 +1,26 @@
 #include "operations/record.h"
 
+#include "bake/bake.h"
 #include "base/wording.h"
 
 namespace psokiln::operations {
+namespace {
+
+/// A run cannot be made again, so if its output cannot be written, it goes to a new file beside that.
+Result<> finishOrRescue(live::Recorder& recorder, Job& job)
+{
+    Result<> finished = recorder.finish();
+    if (finished || recorder.read(&live::Recording::size) == 0)
+        return finished;
+    Path spare;
+    for (int number = 2; spare.empty() || FileStamp::of(spare); ++number)
+        spare = Path(recorder.options().output).replace_extension() += fmt::format("-{}.psoa", number);
+    if (bake(recorder.read(&live::Recording::archive), {.output = spare}, job))
+        finished.error().advice = fmt::format("Nothing is lost: the recording is in {} instead.", toUtf8(spare));
+    return finished;
+}
+
+} // namespace
 
 Result<live::Request> editsToApply(const Path& path, Job& job)
 {
@@ -24,7 +42,7 @@ Result<Report> record(const RecordOptions& options, Job& job)
     KILN_TRY(const auto recorder, live::Recorder::start(options.recorder, edits.wishes, job.files()));
     while (!recorder->hasProgramEnded() && !(options.isStopped && options.isStopped()))
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    KILN_CHECK(recorder->finish());
+    KILN_CHECK(finishOrRescue(*recorder, job));
 
     KILN_TRY(const Project recorded, Project::open(std::array{options.recorder.output}, Access::copy, job));
     KILN_TRY(Report report, describeRun(recorded, options.hitches, job));

@@ -13,8 +13,9 @@ live::News madeUpRun()
         pipeline.forEachComponent(
             [&](ComponentIndex each) { news.components.push_back(small.components[each].bytes()); });
         news.manifests.push_back(small.manifest(pipeline).encode());
-        return news.names.emplace_back(live::News::Name{.key = live::keyOf(small.manifest(pipeline)), .text = name})
-            .key;
+        const live::Key key = live::keyOf(small.manifest(pipeline), State(Slot::hints));
+        news.names.push_back({.key = key, .text = name});
+        return key;
     };
     const live::Key panel = add("panel", "Panel");
     const live::Key count = add("count", "Count");

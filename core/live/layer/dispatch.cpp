@@ -119,11 +119,11 @@ VKAPI_ATTR void VKAPI_CALL destroyInstance(VkInstance handle, const VkAllocation
 }
 
 /// For the many programs that end without destroying their device.
-void flushAll()
+void finishAll()
 {
     allDevices().forEach([](const HookedDevice& device) {
         if (device.guest)
-            device.guest->flush();
+            device.guest->finish();
     });
 }
 
@@ -153,7 +153,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical, const VkD
                                &request.info,        nullptr,         device->getProcAddr};
     if (auto loader = socket ? vulkan::Loader::create(below) : pso::fail(pso::ErrorCode::notFound, {})) {
         device->guest = std::make_unique<Guest>(std::move(*socket), instance.program, below, std::move(*loader));
-        [[maybe_unused]] static const int registered = std::atexit(flushAll);
+        [[maybe_unused]] static const int registered = std::atexit(finishAll);
     }
     allDevices().set(dispatchKeyOf(*handle), device.release());
     return result;

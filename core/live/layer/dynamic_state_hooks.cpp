@@ -49,6 +49,13 @@ constexpr auto intoTargets = [](Values& values, std::uint32_t first, std::uint32
     }
 };
 
+// The headers may be older than VK_EXT_depth_bias_control.
+struct DepthBiasInfo {
+    VkBaseInStructure header;
+    float constant, clamp, slope;
+};
+using PFN_vkCmdSetDepthBias2 = void(VKAPI_PTR*)(VkCommandBuffer, const DepthBiasInfo*);
+
 } // namespace
 
 #define KILN_FOLLOW(name, state, ...) KILN_HOOK(CmdSet##name, following<VK_DYNAMIC_STATE_##state>(__VA_ARGS__))
@@ -60,7 +67,9 @@ void addDynamicStateHooks(Hooks& hooks)
     using Raster = VkPipelineRasterizationStateCreateInfo;
     using Face = VkStencilOpState;
     KILN_FOLLOW(LineWidth, LINE_WIDTH, into<KILN_MEMBER(raster, lineWidth)>);
-    KILN_FOLLOW(DepthBias, DEPTH_BIAS, into<KILN_MEMBER(raster, depthBiasConstantFactor), &Raster::depthBiasClamp, &Raster::depthBiasSlopeFactor>);
+    static constexpr auto intoBias = into<KILN_MEMBER(raster, depthBiasConstantFactor), &Raster::depthBiasClamp, &Raster::depthBiasSlopeFactor>;
+    KILN_FOLLOW(DepthBias, DEPTH_BIAS, intoBias);
+    KILN_FOLLOW(DepthBias2, DEPTH_BIAS, [](Values& values, const DepthBiasInfo* it) { intoBias(values, it->constant, it->clamp, it->slope); });
     KILN_FOLLOW(DepthBiasEnable, DEPTH_BIAS_ENABLE, into<KILN_MEMBER(raster, depthBiasEnable)>);
     KILN_FOLLOW(CullMode, CULL_MODE, into<KILN_MEMBER(raster, cullMode)>);
     KILN_FOLLOW(FrontFace, FRONT_FACE, into<KILN_MEMBER(raster, frontFace)>);

@@ -25,9 +25,8 @@ Guest::Guest(Socket socket, News::Program program, const vulkan::Device& device,
 
 Guest::~Guest()
 {
-    m_isEnding = true;
+    finish();
     m_thread.join();
-    flush();
 }
 
 bool Guest::exchange()
@@ -47,7 +46,7 @@ bool Guest::exchange()
 
 void Guest::serve()
 {
-    for (Clock::time_point nextNews; m_isHeard && !m_isEnding;) {
+    for (Clock::time_point nextNews; isHeard();) {
         std::unique_lock lock(m_channelMutex);
         if (m_channel.isIdle() && (Clock::now() >= nextNews || journal.hasUnsentPipelines())) {
             m_channel.send(journal.take());
@@ -63,19 +62,22 @@ void Guest::serve()
     }
 }
 
-void Guest::flush()
+void Guest::finish()
 {
-    // At the end of a process, Windows may have ended the thread that holds the lock.
+    m_isEnding = true;
+    // A thread that holds a lock may be gone: Windows ends them all before this runs, and a forked child has none.
     const std::unique_lock lock(m_channelMutex, patience);
+    if (!lock || !m_isHeard || journal.isStuck(patience))
+        return;
     bool hasTakenAll = false;
-    for (Clock::time_point moved = Clock::now(); lock && m_isHeard && Clock::now() < moved + patience;) {
+    for (Clock::time_point moved = Clock::now(); m_channel.isOpen() && Clock::now() < moved + patience;) {
         if (m_channel.isIdle() && hasTakenAll)
             return;
         if (m_channel.isIdle()) {
             m_channel.send(journal.take());
             hasTakenAll = !journal.hasUnsentPipelines();
         }
-        if (exchange())
+        if (m_channel.exchange())
             moved = Clock::now();
         else
             std::this_thread::sleep_for(1ms);

@@ -18,10 +18,10 @@ public:
     Guest& operator=(const Guest&) = delete;
     ~Guest();
 
-    /// False once the recorder has gone. The game then draws as it would have, and no more pipelines are described.
-    bool isHeard() const { return m_isHeard; }
-    /// Sends what is left, unless the recorder stalls.
-    void flush();
+    /// False once the recorder has gone or the game is ending. No more pipelines are described then.
+    bool isHeard() const { return m_isHeard && !m_isEnding; }
+    /// Stops recording, and sends what is left, unless the recorder stalls.
+    void finish();
 
     /// Keeps a shader module's debug name for the pipelines that will be made from it. An empty one removes it.
     void nameModule(std::uint64_t module, std::string_view name);

@@ -24,7 +24,8 @@ bool Journal::hasRoom(const auto& list, std::size_t most)
 
 Known& Journal::add(const pso::SerializedPipeline& pipeline)
 {
-    const Key key = keyOf(pipeline.manifest);
+    const Bytes hints = pipeline.components[pso::Slot::hints].stored.view();
+    const Key key = keyOf(pipeline.manifest, hints.empty() ? pso::State(pso::Slot::hints) : *pso::State::decode(hints));
     const std::scoped_lock lock(m_mutex);
     const auto [entry, isNew] = m_pipelines.try_emplace(key);
     Known& known = entry->second;

@@ -52,13 +52,15 @@ public:
     /// Many new pipelines take several calls, and come before all else.
     News take();
     bool hasUnsentPipelines() const;
+    /// True if its lock does not come free in that time.
+    bool isStuck(Clock::duration patience) const { return !std::unique_lock(m_mutex, patience); }
 
 private:
     bool hasRoom(const auto& list, std::size_t most);
     std::uint32_t frame() const { return static_cast<std::uint32_t>(m_news.frames.size()); }
 
     const News::Program m_program;
-    mutable std::mutex m_mutex;
+    mutable std::timed_mutex m_mutex;
     std::unordered_map<Key, Known> m_pipelines;
     std::unordered_map<ContentId, SharedBytes> m_components;
     std::deque<std::pair<const Known*, std::vector<SharedBytes>>> m_unsent; // With the components that are new.

@@ -52,8 +52,9 @@ void Looks::meetWishFor(Known& pipeline)
     if (wish != presentWish()) // The newer one has its turn.
         return;
     const pso::Result<Look>& look = m_looks.at(name);
-    pipeline.look = look ? &*look : nullptr;
-    m_journal.noteAnswer(pipeline.key, look ? "" : look.error().message);
+    const Look* now = look ? &*look : nullptr;
+    if (pipeline.look.exchange(now) != now || !look) // A game may make the same pipeline again, which is no news.
+        m_journal.noteAnswer(pipeline.key, look ? "" : look.error().message);
 }
 
 pso::Result<Look> Looks::create(const Known& pipeline, const Wish& wish) const

@@ -90,6 +90,16 @@ constexpr auto createPipelines = [](HookedDevice& device, auto next, VkPipelineC
     return result;
 };
 
+/// What is not recorded still takes its time, which may explain a hitch.
+VkResult createUnrecorded(Journal& journal, auto next, std::uint32_t count, const char* why)
+{
+    const auto start = Journal::Clock::now();
+    const VkResult result = next();
+    journal.noteCreation({}, start, Journal::Clock::now());
+    journal.noteSkipped(why, count);
+    return result;
+}
+
 constexpr auto createObject = [](HookedDevice& device, auto next, const auto* info, auto, const auto* handle) {
     const VkResult result = next();
     if (result == VK_SUCCESS && device.guest->isHeard())
@@ -138,14 +148,13 @@ void addObjectHooks(Hooks& hooks)
     KILN_HOOK(DestroyRenderPass, destroyObject<VK_OBJECT_TYPE_RENDER_PASS>);
     KILN_HOOK(DestroyPipeline, destroyObject<VK_OBJECT_TYPE_PIPELINE>);
 
-    KILN_HOOK(CreateRayTracingPipelinesKHR,
-              [](HookedDevice& device, auto next, auto, auto, std::uint32_t count, auto...) {
-                  device.guest->journal.noteSkipped("Ray-tracing pipelines are not recorded.", count);
-                  return next();
-              });
+    KILN_HOOK(
+        CreateRayTracingPipelinesKHR, [](HookedDevice& device, auto next, auto, auto, std::uint32_t count, auto...) {
+            return createUnrecorded(device.guest->journal, next, count, "Ray-tracing pipelines are not recorded.");
+        });
     KILN_HOOK(CreateShaders, [](HookedDevice& device, auto next, std::uint32_t count, auto...) {
-        device.guest->journal.noteSkipped("Shader objects are no pipelines, and are not recorded.", count);
-        return next();
+        return createUnrecorded(device.guest->journal, next, count,
+                                "Shader objects are no pipelines, and are not recorded.");
     });
 
     KILN_HOOK(SetDebugUtilsObjectNameEXT, [](HookedDevice& device, auto next, const auto* info) {

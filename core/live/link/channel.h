@@ -16,6 +16,7 @@ public:
     static constexpr std::uint32_t largestMessage = 256U << 20;
 
     void add(Bytes arrived) { pso::ByteWriter(m_bytes).bytes(arrived); }
+    bool isEmpty() const { return m_bytes.empty(); }
 
     /// Nothing until a whole one is there. After an error, nothing more can be read.
     template <typename Message> pso::Result<std::optional<Message>> take()

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "base/codec.h"
-
-#include <psokiln/pso/manifest.h>
+#include "live/link/key.h"
 
 #include <map>
 
@@ -14,17 +13,6 @@ inline constexpr std::uint32_t linkVersion = 1;
 inline constexpr auto layerName = "VK_LAYER_PSOKILN_live";
 /// Tells the layer where the recorder listens.
 inline constexpr auto addressVariable = "PSOKILN_LINK";
-
-/// Stands for a pipeline's content, and so is the same in every run.
-using Key = ContentId;
-
-inline Key keyOf(const pso::Manifest& manifest)
-{
-    pso::PerSlot<ContentId> ids{};
-    std::ranges::transform(manifest.records, ids.begin(), &pso::SlotRecord::id);
-    ids[pso::Slot::hints] = {};
-    return pso::contentIdOf(ids);
-}
 
 /// From the layer: what has happened since its last news. Frames count from the first of `frames`.
 struct News {

@@ -67,12 +67,7 @@ std::vector<VkDynamicState> dynamicStatesOf(const PipelineState& state)
 
 VkPipelineCreateFlags flagsOf(const PipelineState& state)
 {
-    constexpr VkPipelineCreateFlags ofTheCapture =
-        VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT | VK_PIPELINE_CREATE_ALLOW_DERIVATIVES_BIT |
-        VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
-        VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT | VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
-        VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR | VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT;
-    return static_cast<VkPipelineCreateFlags>(creationFlags(state)) & ~ofTheCapture;
+    return static_cast<VkPipelineCreateFlags>(lastingFlags(state.group(Slot::hints)));
 }
 
 FilledInfo::FilledInfo(const Gpu& gpu, SharedObjects& objects, const pso::PipelineDescription& description,

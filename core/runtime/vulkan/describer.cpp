@@ -173,8 +173,7 @@ public:
                 pso::PipelineDescription description = describe(info);
                 // A derivative names its base by a handle, which means nothing to a later run.
                 pso::State& hints = description.state.group(Slot::hints);
-                if (const std::uint64_t flags = creationFlags(description.state);
-                    flags & VK_PIPELINE_CREATE_DERIVATIVE_BIT) {
+                if (const std::uint64_t flags = creationFlags(hints); flags & VK_PIPELINE_CREATE_DERIVATIVE_BIT) {
                     const std::string path(hints.findExtra(paths::wideFlags) ? paths::wideFlags : paths::flags);
                     hints.setExtra({path, std::to_string(flags ^ VK_PIPELINE_CREATE_DERIVATIVE_BIT)});
                     if (flags == VK_PIPELINE_CREATE_DERIVATIVE_BIT && path == paths::flags)

@@ -66,17 +66,26 @@ std::optional<Stage> stageOfBit(std::uint64_t bit)
     return found == pso::allStages.end() ? std::nullopt : std::optional(*found);
 }
 
-std::uint64_t creationFlags(const PipelineState& state)
+std::uint64_t creationFlags(const pso::State& hints)
 {
-    const pso::State& hints = state.group(Slot::hints);
     const pso::Extra* wideFlags = hints.findExtra(paths::wideFlags); // They replace the others.
     const pso::Extra* flags = wideFlags ? wideFlags : hints.findExtra(paths::flags);
     return flags ? std::strtoull(flags->json.c_str(), nullptr, 10) : 0;
 }
 
+std::uint64_t lastingFlags(const pso::State& hints)
+{
+    constexpr std::uint64_t ofTheCapture =
+        VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT | VK_PIPELINE_CREATE_ALLOW_DERIVATIVES_BIT |
+        VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
+        VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT | VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+        VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR | VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT;
+    return creationFlags(hints) & ~ofTheCapture;
+}
+
 bool isLibrary(const PipelineState& state)
 {
-    return creationFlags(state) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    return creationFlags(state.group(Slot::hints)) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
 }
 
 std::uint32_t libraryParts(const PipelineState& state)

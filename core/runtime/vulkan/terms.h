@@ -21,8 +21,10 @@ constexpr std::uint32_t vulkanBitOf(Stage stage)
 
 std::optional<Stage> stageOfBit(std::uint64_t bit);
 
-/// Its VkPipelineCreateFlags, which are among the state's hints.
-std::uint64_t creationFlags(const PipelineState& state);
+/// A pipeline's VkPipelineCreateFlags.
+std::uint64_t creationFlags(const pso::State& hints);
+/// The same without those that only say how one call was to compile it.
+std::uint64_t lastingFlags(const pso::State& hints);
 /// A Vulkan pipeline library: a part of other pipelines. It needs the state's hints.
 bool isLibrary(const PipelineState& state);
 /// The parts of a pipeline that it says it holds. 0 if it does not say.

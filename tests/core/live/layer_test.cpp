@@ -288,6 +288,35 @@ private Q_SLOTS:
         QVERIFY(listen()); // The address that it left behind is taken over.
     }
 
+    void aRunWhoseFileIsReplacedMeanwhileIsSavedBesideIt()
+    {
+        const Path output = m_scratch / "contested.psoa";
+        QProcess recorder;
+        recorder.start(pathText(program("psokiln-cli")), {"record", "-o", pathText(output)});
+        QTRY_VERIFY(QFile::exists(live::launcherAddress().c_str()));
+        Game game("whole");
+        game.draw();
+        QTRY_VERIFY(FileStamp::of(output) && openFile(output).size() == 4);
+        m_scratch.write("contested.psoa", "Somebody else's");
+        game.draw("more");
+        QCOMPARE(game.end(), 0);
+        recorder.terminate();
+        QVERIFY(recorder.waitForFinished());
+        QCOMPARE(recorder.exitCode(), 2);
+        QVERIFY(recorder.readAllStandardError().contains("contested-2.psoa instead"));
+        QCOMPARE(pso::asText(contentOf(output)), "Somebody else's");
+        QCOMPARE(openFile(m_scratch / "contested-2.psoa").size(), 5U);
+    }
+
+    void aProgramThatEndsInTheMiddleOfItsNewsIsNamed()
+    {
+        const auto recorder = listen();
+        Blob cut = live::greeting();
+        pso::ByteWriter(cut).u32(100);
+        live::Socket::connect(live::launcherAddress()).value().write(cut);
+        QTRY_VERIFY(toList(recorder->read(&live::Recording::timeline).notes).join(' ').contains("ended before"));
+    }
+
     void editsEndWithTheRecorder()
     {
         const auto recorder = listen();

@@ -1,4 +1,5 @@
 #include "analysis/hitches.h"
+#include "bake/bake.h"
 #include "live/layer/handle_table.h"
 #include "live/layer/journal.h"
 #include "recipe/recipe_editor.h"
@@ -60,6 +61,46 @@ private Q_SLOTS:
             QCOMPARE(refused.exitCode, 2);
     }
 
+    void aCompileOnAnotherThreadCountsInEachFrameThatItSpans()
+    {
+        live::News news = madeUpRun();
+        news.creations = {
+            {news.creations[2].key, 52, 2, 4000, 70'000}, {{}, 120, 1, 9000, 9000}, {{}, 120, 1, 20'000, 1000}};
+        news.uses.clear();
+        const Archive archive = recordingOf(news);
+        const Blame blame(archive, archive.timeline);
+        const auto creatingIn = [&](std::uint32_t frame) { return blame.of(frame).creating; };
+        QCOMPARE(mapped(std::array{49U, 50U, 51U, 52U, 53U}, creatingIn),
+                 std::vector({0U, 50'000U, 16'000U, 4000U, 0U}));
+        QVERIFY(blame.of(49).suspects.empty());
+        QVERIFY(blame.of(50).suspects.at(0).key == news.creations[0].key);
+        QVERIFY2(blame.of(120).verdict().starts_with("Making 2 pipelines took 10"), blame.of(120).verdict().c_str());
+    }
+
+    void onlyFlagsThatChangeHowAPipelineDrawsChangeItsKey()
+    {
+        const auto keyWith = [](VkPipelineCreateFlags flags) {
+            State hints(Slot::hints);
+            hints.setExtra({"flags", std::to_string(flags)});
+            return live::keyOf({}, hints);
+        };
+        QVERIFY(keyWith(VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) ==
+                live::keyOf({}, State(Slot::hints)));
+        QVERIFY(keyWith(VK_PIPELINE_CREATE_COLOR_ATTACHMENT_FEEDBACK_LOOP_BIT_EXT) != keyWith(0));
+    }
+
+    void aRunWithTheSamePipelinesKeepsTheEarlierOnesFrames()
+    {
+        const Scratch scratch;
+        live::News news = madeUpRun();
+        for (news.frames[1] = 1; news.frames[1] <= 3; ++news.frames[1]) {
+            Job job;
+            must(bake(recordingOf(news), {.output = scratch / "run.psoa", .hasOwnEdits = true}, job));
+        }
+        QCOMPARE(must(readBytes(contentOf(scratch / "run.psoa.orig"))).timeline->frames[1], 1U);
+        QCOMPARE(must(readBytes(contentOf(scratch / "run.psoa.orig2"))).timeline->frames[1], 2U);
+    }
+
     void aShippedArchiveShowsWhatWasMissingAndWhatAVariantWouldCover()
     {
         const Scratch scratch;
@@ -107,7 +148,7 @@ private Q_SLOTS:
         QCOMPARE(blame.percentExplained(), 90);
         QCOMPARE(blame.suspects.at(0).pipeline, noPipeline);
         QCOMPARE(baked[blame.suspects.at(1).pipeline].name, "lamp");
-        QCOMPARE(pipelineOf(baked, copy).recordedKey(), ContentId());
+        QVERIFY(pipelineOf(baked, copy).recordedKey() == ContentId());
     }
 
     void whatAnotherFileCannotKeepIsNamed()
