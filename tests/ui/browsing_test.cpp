@@ -131,8 +131,9 @@ private Q_SLOTS:
                                  "foz/damaged/qtquick3d-zeroed-page.foz", "foz/damaged/qtquick3d-crlf.foz"}) {
             user.open(corpus(file));
             QCOMPARE(user.document().paths().front(), corpus(file));
-            const auto& pages = user.find<QTabWidget>("Pages");
-            for (int page = 0; page < pages.count(); ++page) {
+            const int timeline = static_cast<int>(PageId::timeline); // The last, and only for recordings.
+            QVERIFY(!user.find<QTabWidget>("Pages").isTabVisible(timeline));
+            for (int page = 0; page < timeline; ++page) {
                 user.showPage(static_cast<PageId>(page));
                 QTest::keyClick(&user.find<QAbstractItemView>("Pipelines"), Qt::Key_Down);
                 user.window().repaint();
