@@ -59,12 +59,15 @@ std::string FrameBlame::verdict() const
     if (suspects.empty())
         return "No pipeline was made or first bound in it, so pipelines do not explain it.";
     const bool isSlow = duration / 2 >= usual;
-    const std::string making =
+    std::string making =
         made == 0 ? "No pipeline was made in it."
-                  : fmt::format("Making {} took {}{}.", counted(made, "pipeline"), psokiln::duration(creating),
+                  : fmt::format("Making {}{} took {}{}.", counted(made, "pipeline"), hasOverlap ? " in parallel" : "",
+                                psokiln::duration(creating),
                                 isSlow ? fmt::format(", which explains {} % of the delay", percentExplained()) : "");
     if (constexpr int most = 80; !isSlow || percentExplained() >= most)
         return making;
+    if (bound == 0 && std::ranges::any_of(suspects, &Suspect::wasEditShown))
+        return making + " An edit or a highlight first showed, so the delay may be PSO Kiln's and not the game's.";
     return making +
            (bound == 0 ? " Pipelines do not explain the rest."
                        : fmt::format(" {} first bound, which may explain the rest: some drivers finish compiling then.",
@@ -100,23 +103,28 @@ FrameBlame Blame::of(std::uint32_t frame) const
                                       ? blame.suspects.emplace_back(FrameBlame::Suspect{event.key})
                                       : blame.suspects[place->second];
         it.pipeline = m_byKey.contains(event.key) ? m_byKey.at(event.key) : noPipeline;
-        (event.kind == Event::Kind::made ? it.wasMade : it.wasFirstBound) = true;
+        it.wasMade |= event.kind == Event::Kind::made;
+        it.wasFirstBound |= event.kind == Event::Kind::firstBound;
+        it.wasEditShown |= event.kind == Event::Kind::editShown;
         it.creation += event.duration;
     };
     // A creation is kept with the frame in which it ended, so those of later frames may reach back into this one.
     const std::vector<std::uint32_t>& frames = m_timeline->frames;
     std::int64_t start = 0;
+    std::uint64_t onAllThreads = 0;
     for (std::uint32_t each = frame; each <= frames.size() && start - blame.duration <= m_longestCreation; ++each) {
         for (const Event& event : std::ranges::equal_range(m_timeline->events, each, {}, &Event::frame)) {
             const Stretch made(start + event.end - event.duration, start + event.end);
             if (each == frame || made.first < blame.duration) {
                 creations.push_back(made);
+                onAllThreads += timeCovered({made}, blame.duration);
                 suspect(event);
             }
         }
         start += each < frames.size() ? frames[each] : 0;
     }
     blame.creating = timeCovered(std::move(creations), blame.duration);
+    blame.hasOverlap = onAllThreads > blame.creating + blame.creating / 100; // Times are rounded.
     std::ranges::stable_sort(blame.suspects, std::greater(), &FrameBlame::Suspect::creation);
     return blame;
 }

@@ -30,6 +30,7 @@ struct FrameBlame {
         PipelineIndex pipeline = noPipeline; ///< None if the archive does not have it.
         bool wasMade = false;
         bool wasFirstBound = false;
+        bool wasEditShown = false;
         std::uint64_t creation = 0; ///< How long the driver took to make it.
     };
 
@@ -38,6 +39,7 @@ struct FrameBlame {
     std::uint32_t usual = 0;       ///< The median of the frames around it.
     std::uint32_t creating = 0;    ///< For how long in this frame at least one thread was making a pipeline.
     std::vector<Suspect> suspects; ///< The slowest first.
+    bool hasOverlap = false;       ///< Some were made at the same time.
 
     /// Of the time past the usual, the percentage that making pipelines accounts for.
     int percentExplained() const;

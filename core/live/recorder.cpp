@@ -28,8 +28,9 @@ Result<std::unique_ptr<Recorder>> Recorder::start(RecordOptions options, Wishes 
                                fileName(options.output)),
                           "Give the new recording another name.");
     if (const Path folder = absolutePath(options.output).parent_path(); !isFolder(folder))
-        return fail(Code::cannotWrite, "Cannot write {}: there is no folder {}.", fileName(options.output),
-                    toUtf8(folder));
+        return withAdvice(fail(Code::cannotWrite, "Cannot write {}: there is no folder {}.", fileName(options.output),
+                               toUtf8(folder)),
+                          "Create that folder, or choose another.");
 
     const std::string address = options.command.empty() ? launcherAddress() : newAddress();
     KILN_TRY(auto listener, orFail(Listener::open(address), Code::invalidRequest));
@@ -197,7 +198,7 @@ Error Recorder::whyEmpty() const
     return because(
         name + " ran, but made no Vulkan device.",
         "Tell it to use Vulkan: -vulkan in Unreal, -force-vulkan in Unity, --rendering-driver vulkan in Godot. "
-        "If it only hands over to a launcher, record with no program, and give the launcher the variables.");
+        "If it only hands over to a launcher, have the recording wait for a launcher's program instead.");
 }
 
 Result<> Recorder::finish()

@@ -134,6 +134,8 @@ Result<> Recording::add(const News& news)
         entry->hasShownWish |= use.binds > use.outdated;
         entry->outdatedNews = use.outdated > 0 ? entry->outdatedNews + 1 : 0;
     }
+    for (const auto& [key, frame] : news.shown)
+        addEvent({key, frameOf(frame), Event::Kind::editShown});
     std::ranges::for_each(news.names, [this](const News::Name& name) { addName(name); });
     for (const auto& [why, count] : news.skipped)
         noteSkipped(cleanText(why), count);
@@ -223,9 +225,11 @@ std::map<Key, std::string> Recording::obstacles(const Wishes& wishes) const
             reasons[key] = "The game has not drawn with this pipeline.";
         else if (!isDrawnNow(*entry) && (wish.mark != Wish::Mark::none || !entry->hasShownWish))
             reasons[key] = "The game is not drawing with this pipeline now. Some draw again only when something moves.";
-        else if (entry->outdatedNews > mostNewsInFlight && isDrawnNow(*entry))
-            reasons[key] = "The game recorded its commands once, and submits those again. Resizing its window may make "
-                           "it record them anew. Edits that a run starts with do show.";
+    }
+    for (const Entry& entry : m_entries) { // Such commands also keep a wish that was taken back.
+        if (entry.outdatedNews > mostNewsInFlight && isDrawnNow(entry))
+            reasons.try_emplace(entry.key, "The game recorded its commands once, so it shows no change. Try resizing "
+                                           "its window, or record again and start with your edits.");
     }
     return reasons;
 }

@@ -23,7 +23,7 @@ public:
     /// Goes up with each new pipeline, name and first bind, and not with each frame.
     std::uint64_t revision() const { return m_changes; }
     std::vector<PipelineIndex> drawnNow() const;
-    /// Why the game does not show a wish, for each pipeline that has a reason.
+    /// Why the game does not draw as wished, for each pipeline that has a reason.
     std::map<Key, std::string> obstacles(const Wishes& wishes) const;
 
 private:

@@ -83,6 +83,25 @@ Result<Request> editsOf(const Project& project, Job& job)
     return request;
 }
 
+std::map<Key, Settings> asEdits(const Wishes& wishes, const Archive& recorded)
+{
+    std::map<Key, Settings> edits;
+    for (const auto& [key, wish] : wishes) {
+        const PipelineIndex index = recorded.find(toString(key));
+        if (index == noPipeline)
+            continue;
+        const PipelineState asMade = recorded.state(recorded[index]);
+        PipelineState edited = asMade;
+        for (const Blob& encoded : wish.groups) {
+            const State group = State::decode(encoded).value();
+            edited.group(group.slot()) = group;
+        }
+        if (auto settings = settingsBetween(asMade, edited))
+            edits.emplace(key, std::move(*settings));
+    }
+    return edits;
+}
+
 void addSpotlight(Wishes& wishes, const Archive& archive, std::span<const PipelineIndex> selected, Spotlight spotlight)
 {
     const auto mark = [&](std::span<const PipelineIndex> pipelines, Wish::Mark how) {

@@ -18,6 +18,9 @@ struct Request {
 /// The edits of recorded pipelines, whether they are in the recipe or have been baked.
 Result<Request> editsOf(const Project& project, Job& job);
 
+/// The settings that make those wishes edits of a new recording's pipelines, for each that it has so far.
+std::map<Key, Settings> asEdits(const Wishes& wishes, const Archive& recorded);
+
 /// Solo leaves what draws to other targets, since the picture reaches the screen through those.
 void addSpotlight(Wishes& wishes, const Archive& archive, std::span<const PipelineIndex> selected, Spotlight spotlight);
 

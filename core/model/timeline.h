@@ -13,7 +13,8 @@ struct Timeline {
     static constexpr std::size_t mostEvents = 1U << 21;
 
     struct Event {
-        enum class Kind : std::uint8_t { made, firstBound }; // Stored: never reorder.
+        /// Stored: never reorder. A highlight counts as an edit.
+        enum class Kind : std::uint8_t { made, firstBound, editShown };
 
         ContentId key{};         ///< A pipeline's Annotations::recordedKey, or zero if it could not be recorded.
         std::uint32_t frame = 0; ///< It may be the one after the last, which was never shown.

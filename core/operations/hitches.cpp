@@ -27,6 +27,7 @@ Table blamedTable(std::vector<Blamed> rows, const LazyNames& names, bool hasShip
         .shown("Pipeline", [names](const Blamed& it) { return it.name.empty() ? "Not in this file" : names(it.name); })
         .data("made", [](const Blamed& it) { return it.suspect.wasMade; })
         .data("first_bound", [](const Blamed& it) { return it.suspect.wasFirstBound; })
+        .data("edit_shown", [](const Blamed& it) { return it.suspect.wasEditShown; })
         .data("ms", [](const Blamed& it) { return milliseconds(it.suspect.creation); })
         .shown("In this frame", [](const Blamed& it) { return describeEvents(it.suspect); });
     if (hasShipped)
@@ -112,7 +113,7 @@ std::string describeFrames(const Timeline& timeline, std::size_t hitches, std::u
     const std::vector<std::uint32_t>& frames = timeline.frames;
     if (frames.empty())
         return "The program has shown no frame, so hitches cannot be looked for.";
-    return fmt::format("{} in {}, with {}. {} % kept to {:.1f} ms.", counted(frames.size(), "frame"),
+    return fmt::format("{} in {}, with {}. {} % met the target of {:.1f} ms.", counted(frames.size(), "frame"),
                        duration(std::accumulate(frames.begin(), frames.end(), std::uint64_t{0})),
                        hitches == 0 ? "no hitch" : counted(hitches, "hitch", "hitches"),
                        100 * std::ranges::count_if(frames, std::bind_front(keepsTo, target)) / std::ssize(frames),
@@ -122,15 +123,17 @@ std::string describeFrames(const Timeline& timeline, std::size_t hitches, std::u
 std::string describeEvents(const FrameBlame::Suspect& suspect)
 {
     if (!suspect.wasMade)
-        return "First bound";
+        return suspect.wasFirstBound ? "First bound" : "Edit first shown";
     return fmt::format("Made in {}{}", duration(suspect.creation), suspect.wasFirstBound ? ", first bound" : "");
 }
 
 std::string describeCoverage(const Coverage& coverage)
 {
-    return fmt::format("Of {}, the shipped archive lacks {}. A variant would cover {} of those.",
-                       counted(coverage.closest.size(), "pipeline"), grouped(coverage.misses().size()),
-                       grouped(coverage.counts[Verdict::derivable]));
+    const std::uint64_t derivable = coverage.counts[Verdict::derivable];
+    return fmt::format("Of {}, the shipped archive lacks {}.{}", counted(coverage.closest.size(), "pipeline"),
+                       grouped(coverage.misses().size()),
+                       derivable == 0 ? ""
+                                      : fmt::format(" Variants of its pipelines would cover {}.", grouped(derivable)));
 }
 
 std::string describeShipping(const Neighbour& nearest, const std::function<std::string(PipelineIndex)>& nameOfShipped)

@@ -17,7 +17,7 @@ Result<Report> hitches(const Project& project, const HitchOptions& options, Job&
 /// The same, but a run without frames is no error.
 Result<Report> describeRun(const Project& project, const HitchOptions& options, Job& job);
 
-/// "1,200 frames in 20 s, with 2 hitches. 97 % kept to 16.7 ms."
+/// "1,200 frames in 20 s, with 2 hitches. 97 % met the target of 16.7 ms."
 std::string describeFrames(const Timeline& timeline, std::size_t hitches, std::uint32_t target);
 /// "Made in 12 ms, first bound".
 std::string describeEvents(const FrameBlame::Suspect& suspect);

@@ -139,7 +139,7 @@ double nanosecondsPerBind(const Path& layer, int threads)
     while (std::ssize(workers) < threads)
         workers.emplace_back(device, pipelines);
     const auto drawAll = [&] {
-        std::vector<std::jthread> running;
+        std::deque<std::jthread> running;
         for (const Frames& worker : workers)
             running.emplace_back(&Frames::draw, &worker, frames);
     };

@@ -382,7 +382,7 @@ bool runNews(Bytes input)
 std::vector<Blob> newsSeeds()
 {
     return {asSent(madeUpRun()),
-            asSent(live::News{.frames = {1, 2}, .creations = {{}}, .skipped = {{"No reason.", 2}}})};
+            asSent(live::News{.frames = {1, 2}, .creations = {{}}, .shown = {{}}, .skipped = {{"No reason.", 2}}})};
 }
 
 bool runWishes(Bytes input)

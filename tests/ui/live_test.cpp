@@ -105,8 +105,13 @@ private Q_SLOTS:
         game = std::make_unique<Game>("dynamic once");
         QCOMPARE(game->draw().picture, culled);
         QTRY_VERIFY(isLive(user));
+        QTRY_COMPARE(namesOf(user.archive(), "material=Glass raster.cull=front").size(), 1);
         stepTo(user, "Rock");
         WindowDriver::clickButton(user.window(), "hideSelection");
+        QTRY_VERIFY((game->draw(), user.text("Live note").contains("recorded its commands once")));
+        user.press(QKeySequence::Undo); // The earlier edit is now this document's, like any other.
+        QVERIFY(user.document().recipe().edits.empty());
+        stepTo(user, "Glass");
         QTRY_VERIFY((game->draw(), user.text("Live note").contains("recorded its commands once")));
         user.chooseMenu({"close"});
         QCOMPARE(game->draw().picture, culled);

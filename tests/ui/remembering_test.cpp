@@ -60,7 +60,7 @@ private Q_SLOTS:
         QCOMPARE(cli({"bake", recipe}).errors, "");
         WindowDriver user;
         user.open(scratch / "game.foz");
-        QVERIFY(user.message().startsWith("This file is baked from mine.pso.json"));
+        QVERIFY(user.message().startsWith("mine.pso.json bakes to this file"));
         WindowDriver::clickButton(user.window(), "offer");
         user.waitUntilIdle();
         QCOMPARE(namesOf(user.archive(), "glass"), QStringList{"glass"});

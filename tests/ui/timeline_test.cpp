@@ -4,6 +4,7 @@
 #include "window_driver.h"
 
 #include <QJsonArray>
+#include <QLineEdit>
 #include <QSpinBox>
 #include <QTabWidget>
 
@@ -21,8 +22,9 @@ private Q_SLOTS:
         user.open(scratch.copy(testData("v1/recording.psoa")));
         QCOMPARE(user.window().currentView()->currentPage(), PageId::timeline);
         QVERIFY(user.text("Frames summary").contains("200 frames in 4.2 s, with 2 hitches"));
-        QVERIFY(user.text("Frame verdict")
-                    .startsWith("Frame 50 took 116 ms. Making 2 pipelines took 90 ms, which explains 90 %"));
+        QVERIFY(
+            user.text("Frame verdict")
+                .startsWith("Frame 50 took 116 ms. Making 2 pipelines in parallel took 90 ms, which explains 90 %"));
         auto& hitches = user.find<QAbstractItemView>("Hitches");
         auto& suspects = user.find<QAbstractItemView>("Pipelines in the frame");
         QCOMPARE(WindowDriver::leaves(hitches, 2), QStringList({"90 %", "No"}));
@@ -36,6 +38,10 @@ private Q_SLOTS:
         QCOMPARE(suspects.model()->rowCount(), 0);
         user.click(hitches, hitches.model()->index(0, 0));
         QCOMPARE(user.document().selection().pipelines().size(), 2U);
+        user.type(user.find<QLineEdit>("Search"), "material=Glow");
+        auto& list = user.find<QAbstractItemView>("Pipelines");
+        user.click(list, list.model()->index(0, 0)); // It is selected already, with one that is now hidden.
+        QCOMPARE(user.document().selection().pipelines().size(), 1U);
 
         cli({"prune", testData("v1/small.psoa"), "--keep", "name=panel/glow", "-o", scratch / "shipped.psoa"});
         user.pickFile(scratch / "shipped.psoa");

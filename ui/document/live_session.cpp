@@ -6,6 +6,7 @@
 
 #include <QAbstractItemView>
 #include <QApplication>
+#include <QPointer>
 
 namespace psokiln::ui {
 namespace {
@@ -63,6 +64,7 @@ void LiveSession::findEdits()
         if (!m_document.check(edits))
             return;
         m_edits = std::move(*edits);
+        std::erase_if(m_earlierEdits.refusals, [this](const auto& it) { return m_edits.wishes.contains(it.first); });
         m_edits.wishes.insert(m_earlierEdits.wishes.begin(), m_earlierEdits.wishes.end());
         m_edits.refusals.insert(m_earlierEdits.refusals.begin(), m_earlierEdits.refusals.end());
         sendWishes();
@@ -94,12 +96,33 @@ void LiveSession::poll()
 
 void LiveSession::takePipelines()
 {
-    m_document.followRecording(m_recorder->read([this](const live::Recording& recording) {
+    follow(m_recorder->read([this](const live::Recording& recording) {
         m_shownRevision = recording.revision();
         m_shownAsDrawn = recording.drawnNow();
         return std::make_shared<const Archive>(recording.archive());
     }));
     m_sinceShown.start();
+}
+
+void LiveSession::follow(const std::shared_ptr<const Archive>& recorded)
+{
+    m_document.followRecording(recorded);
+    const std::map<live::Key, Settings> arrived = live::asEdits(m_earlierEdits.wishes, *recorded);
+    if (arrived.empty())
+        return;
+    const auto apply = [arrived](RecipeEditor& editor) -> Result<> {
+        for (const auto& [key, settings] : arrived)
+            KILN_CHECK(editor.set(toString(key), settings));
+        return {};
+    };
+    const auto handOver = [self = QPointer(this), arrived] {
+        if (self)
+            std::erase_if(self->m_earlierEdits.wishes, [&](const auto& it) { return arrived.contains(it.first); });
+    };
+    m_document.edit({.text = tr("Take the earlier run's edits"),
+                     .apply = apply,
+                     .onDone = [handOver](const Archive&) { handOver(); },
+                     .onRefused = handOver});
 }
 
 void LiveSession::stop()
@@ -114,15 +137,17 @@ void LiveSession::stop()
     };
     m_finishing.run(this, finish, [this](const Result<std::shared_ptr<const Archive>>& saved) {
         if (saved)
-            m_document.followRecording(*saved);
+            follow(*saved);
         else
             takePipelines();
         m_document.finishEdits();
         m_document.setLiveTimeline(nullptr);
         if (saved) {
-            Q_EMIT m_document.succeeded(qs(m_recorder->programTrouble() + " The recording is saved as " +
-                                           fileName(m_recorder->options().output) + '.')
-                                            .trimmed());
+            std::string message = fmt::format("{} The recording is saved as {}.", m_recorder->programTrouble(),
+                                              fileName(m_recorder->options().output));
+            if (const std::size_t unused = m_earlierEdits.wishes.size(); unused > 0)
+                message += fmt::format(" It lacks {} that the earlier run had edits for.", counted(unused, "pipeline"));
+            Q_EMIT m_document.succeeded(qs(message).trimmed());
         } else {
             Error error = saved.error();
             error.advice = "The window still has the whole recording. Rebake it to another file.";
@@ -150,12 +175,13 @@ QString LiveSession::problem() const
         return tr("The game does not use this pipeline. To see a change there, edit the one that it made.");
     std::map<live::Key, std::string> reasons = m_edits.refusals;
     reasons.merge(m_recorder->obstacles());
-    if (current && reasons.contains(current->recordedKey()))
-        return qs(reasons.at(current->recordedKey()));
     const Archive& archive = m_document.archive();
+    const auto hasReason = [&](PipelineIndex it) { return reasons.contains(archive[it].recordedKey()); };
+    if (current && std::ranges::all_of(m_document.selection().pipelines(), hasReason))
+        return qs(reasons.at(current->recordedKey()));
     for (PipelineIndex i = 0; i < archive.size() && !reasons.empty(); ++i) {
         const live::Key key = archive[i].recordedKey();
-        if (reasons.contains(key) && (m_edits.wishes.contains(key) || m_edits.refusals.contains(key)))
+        if (hasReason(i) && (m_edits.wishes.contains(key) || m_edits.refusals.contains(key)))
             return m_document.snapshot()->nameOf(i) + ": " + qs(reasons.at(key));
     }
     return {};

@@ -16,7 +16,7 @@ class LiveSession : public QObject {
     Q_OBJECT
 
 public:
-    /// `earlierEdits` are those that the run was started with. The document's own go before them.
+    /// `earlierEdits` are those that the run was started with. Each becomes the document's when its pipeline arrives.
     LiveSession(Document& document, std::shared_ptr<live::Recorder> recorder, live::Request earlierEdits,
                 QObject* parent);
 
@@ -39,6 +39,7 @@ Q_SIGNALS:
 private:
     void poll();
     void takePipelines();
+    void follow(const std::shared_ptr<const Archive>& recorded);
     void findEdits();
     void sendWishes();
 

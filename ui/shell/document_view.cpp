@@ -142,7 +142,7 @@ bool DocumentView::buildNextPage()
     }
     if (!m_recipeBeside.empty()) {
         m_banner->showMessage(Severity::note,
-                              tr("This file is baked from %1. Make your edits there, or the next bake will undo them.")
+                              tr("%1 bakes to this file. Make your edits there, or the next bake will undo them.")
                                   .arg(qs(fileName(m_recipeBeside))));
         m_banner->offer(tr("Open the recipe"), [this] { Q_EMIT openingWanted(m_recipeBeside); });
     }

@@ -32,11 +32,15 @@ public:
         QProxyStyle::drawControl(element, &elided, painter, widget);
     }
 
-    /// Fusion outlines check boxes and radio buttons in a shade of the background, which vanishes in a dark theme.
+    /// Fusion marks pressed buttons, and outlines check boxes and radio buttons, in a shade of the background. That
+    /// vanishes in a dark theme.
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override
     {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_PanelButtonTool && option->state & State_On)
+            painter->fillRect(option->rect.adjusted(1, 1, -1, -1),
+                              mixed(option->palette.color(QPalette::Button), colors::selected, 0.4));
         if (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton)
             return;
         painter->save();

@@ -40,7 +40,8 @@ FrameChart::FrameChart()
       m_times(new QValueAxis),
       m_targetLine(new QLineSeries),
       m_chosenLine(new QLineSeries),
-      m_hitchMarks(new QScatterSeries)
+      m_hitchMarks(new QScatterSeries),
+      m_cutMarks(new QScatterSeries)
 {
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(200, 130);
@@ -83,12 +84,15 @@ FrameChart::FrameChart()
         chart->legend()->markers(area).front()->setBrush(color);
     }
     add(m_hitchMarks, tr("Hitch"));
+    add(m_cutMarks, tr("Off the scale"));
     add(m_targetLine, tr("Target"));
     add(m_chosenLine, tr("Chosen frame"));
     m_hitchMarks->setMarkerShape(QScatterSeries::MarkerShapeRotatedRectangle);
     m_hitchMarks->setMarkerSize(9);
     m_hitchMarks->setColor(colors::bad);
     m_hitchMarks->setBorderColor(colors::bad);
+    m_cutMarks->setMarkerShape(QScatterSeries::MarkerShapeTriangle);
+    m_cutMarks->setMarkerSize(12);
     m_chosenLine->setPen(QPen(colors::selected, 2));
 }
 
@@ -187,14 +191,15 @@ void FrameChart::redraw()
 
     std::array<QList<QPointF>, 3> outlines;
     QList<QPointF> marks;
+    QList<QPointF> cuts;
     for (const std::uint32_t frame : worst) {
         const double left = frame - frame % perBar - 0.5;
         const double right = left + (shownCount() < 100 ? 0.9 : perBar);
         const double height = std::min(timeOf(frame), 0.95 * top);
         outlines[isHitch(frame) ? 2 : !keepsTo(m_target, m_timeline->frames[frame])].append(
             {{left, 0}, {left, height}, {right, height}, {right, 0}});
-        if (isHitch(frame))
-            marks.append({(left + right) / 2, height});
+        if (const bool isCut = height < timeOf(frame); isCut || isHitch(frame))
+            (isCut ? cuts : marks).append({(left + right) / 2, height});
     }
     const double first = m_first - 0.5;
     const double last = std::max(end, 1U) - 0.5;
@@ -207,6 +212,7 @@ void FrameChart::redraw()
     for (std::size_t i = 0; i < m_bars.size(); ++i)
         m_bars[i]->replace(outlines[i]);
     m_hitchMarks->replace(marks);
+    m_cutMarks->replace(cuts);
     m_targetLine->replace({{first, target}, {last, target}});
     m_chosenLine->replace(m_chosen ? QList<QPointF>{{double(*m_chosen), 0}, {double(*m_chosen), top}}
                                    : QList<QPointF>());
@@ -217,6 +223,8 @@ void FrameChart::redraw()
     m_frames->setLabelsColor(text);
     m_times->setLabelsColor(text);
     m_times->setGridLineColor(tinted(palette(), colors::neutral));
+    m_cutMarks->setColor(text);
+    m_cutMarks->setBorderColor(text);
     m_targetLine->setPen(QPen(text, 1, Qt::DashLine));
 }
 

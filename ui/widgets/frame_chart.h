@@ -66,6 +66,7 @@ private:
     QLineSeries* m_targetLine;
     QLineSeries* m_chosenLine;
     QScatterSeries* m_hitchMarks;
+    QScatterSeries* m_cutMarks;
 
     std::shared_ptr<const Timeline> m_timeline;
     std::vector<std::uint32_t> m_hitches;

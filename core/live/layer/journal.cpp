@@ -73,7 +73,10 @@ void Journal::noteSubmitted(std::span<const Bind> binds)
         }
         use.lastFrame = frame();
         ++use.binds;
-        use.outdated += look != pipeline->look.load(std::memory_order_relaxed);
+        if (look != pipeline->look.load(std::memory_order_relaxed))
+            ++use.outdated;
+        else if (look && std::exchange(pipeline->lastShown, look) != look && hasRoom(m_news.shown, mostWaitingEvents))
+            m_news.shown.push_back({pipeline->key, frame()});
     }
 }
 

@@ -18,7 +18,8 @@ struct Look;
 struct Known {
     std::atomic<const Look*> look = nullptr; ///< Null while it is drawn as the game made it.
     std::atomic<bool> hasLabel = false;
-    News::Use use; ///< Only for the Journal.
+    News::Use use; ///< Only for the Journal, like the next.
+    const Look* lastShown = nullptr;
     Key key{};
     pso::Manifest manifest;
     pso::ComponentLocations components{};

@@ -35,6 +35,11 @@ struct News {
         std::uint64_t binds = 0;
         std::uint64_t outdated = 0; ///< Those that were recorded before the pipeline's present wish.
     };
+    /// The first submit that draws a pipeline as a wish has it.
+    struct Shown {
+        Key key{};
+        std::uint32_t frame = 0;
+    };
     struct Name {
         /// Lower numbers are stages, and name their modules.
         static constexpr std::uint8_t ofPipeline = pso::stageCount;
@@ -52,6 +57,7 @@ struct News {
     std::vector<std::uint32_t> frames;
     std::vector<Creation> creations;
     std::vector<Use> uses;
+    std::vector<Shown> shown;
     std::vector<Name> names;
     std::map<Key, std::string> answers;           ///< Why a wish cannot be met. Empty if it is.
     std::map<std::string, std::uint64_t> skipped; ///< Counts what was not recorded, by a sentence on why.
@@ -77,8 +83,9 @@ namespace psokiln {
 KILN_RECORD(live::News::Program, name, engine);
 KILN_RECORD(live::News::Creation, key, frame, thread, end, duration);
 KILN_RECORD(live::News::Use, key, firstFrame, lastFrame, binds, outdated);
+KILN_RECORD(live::News::Shown, key, frame);
 KILN_RECORD(live::News::Name, key, of, text);
-KILN_RECORD(live::News, program, components, manifests, frames, creations, uses, names, answers, skipped);
+KILN_RECORD(live::News, program, components, manifests, frames, creations, uses, shown, names, answers, skipped);
 KILN_RECORD(live::Wish, mark, groups);
 
 } // namespace psokiln

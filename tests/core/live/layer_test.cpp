@@ -148,6 +148,9 @@ private Q_SLOTS:
         QTRY_COMPARE(game.draw().picture, plain.picture);
         QCOMPARE(game.draw().validationMessages, plain.validationMessages);
         QCOMPARE(game.end(), 0);
+        QTRY_COMPARE(std::ranges::count(recorder->read(&live::Recording::timeline).events,
+                                        Timeline::Event::Kind::editShown, &Timeline::Event::kind),
+                     std::ssize(edits));
     }
 
     void theSelectionIsHighlightedHiddenOrAlone_data() { addWaysOfMaking(); }

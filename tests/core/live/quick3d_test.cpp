@@ -23,7 +23,7 @@ class Quick3dTest : public QObject {
     {
         const Path first = before.empty() ? "env" : program("psokiln-cli");
         before.insert(before.end(),
-                      {"xvfb-run", "--auto-servernum", "env", "LD_PRELOAD=" KILN_SANITIZER_LIBRARY,
+                      {"xvfb-run", "--auto-servernum", "env", std::string("LD_PRELOAD=") + KILN_SANITIZER_LIBRARY,
                        "ASAN_OPTIONS=detect_leaks=0", pathOf(QLibraryInfo::path(QLibraryInfo::BinariesPath)) / "qml",
                        testData("live/scene.qml"), "--", m_scratch / picture, variation});
         return run(first, before, {"QT_QPA_PLATFORM=xcb", "QSG_RHI_BACKEND=vulkan", "QSG_RENDER_LOOP=basic"});

@@ -77,6 +77,14 @@ private Q_SLOTS:
         QVERIFY2(blame.of(120).verdict().starts_with("Making 2 pipelines took 10"), blame.of(120).verdict().c_str());
     }
 
+    void aHitchThatAnEditMayHaveCausedSaysSo()
+    {
+        live::News news = madeUpRun();
+        news.shown = {{news.creations[2].key, 120}};
+        const Archive archive = must(readBytes(encoded(recordingOf(news), ".psoa")));
+        QVERIFY(Blame(archive, archive.timeline).of(120).verdict().ends_with("PSO Kiln's and not the game's."));
+    }
+
     void onlyFlagsThatChangeHowAPipelineDrawsChangeItsKey()
     {
         const auto keyWith = [](VkPipelineCreateFlags flags) {

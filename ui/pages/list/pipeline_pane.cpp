@@ -96,6 +96,10 @@ PipelinePane::PipelinePane(Document& document, const Actions& actions)
     connect(m_view, &PipelineListView::toggled, this, &PipelinePane::toggle);
     connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &PipelinePane::takeSelectionFromView);
+    connect(m_view, &QAbstractItemView::clicked, this, [this](const QModelIndex& index) {
+        if (m_view->selectionModel()->isSelected(index)) // The view sees no change, but hidden pipelines must go.
+            takeSelectionFromView();
+    });
     connect(&document, &Document::fileStateChanged, this, &PipelinePane::markUnbaked);
 }
 

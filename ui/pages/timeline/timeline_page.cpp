@@ -197,12 +197,14 @@ void TimelinePage::showChosenFrame()
     const auto nameOfShipped = [this](PipelineIndex it) { return m_shipped->names()[it]; };
     m_suspects->table().setRows(mapped(m_blame.suspects, [&](const FrameBlame::Suspect& it) {
         const bool isHeld = it.pipeline != noPipeline;
+        const bool isMissing = isHeld && m_coverage && m_coverage->closest[it.pipeline].verdict != Verdict::covered;
         return std::vector{isHeld ? Cell::pipeline(*m_document.snapshot(), it.pipeline)
                                   : Cell{tr("Not in this archive"), Cell::dim},
                            Cell{qs(operations::describeEvents(it))},
                            Cell{isHeld && m_coverage
                                     ? qs(operations::describeShipping(m_coverage->closest[it.pipeline], nameOfShipped))
-                                    : ""}};
+                                    : "",
+                                isMissing ? Cell::changed : Cell::plain}};
     }));
 }
 
