@@ -41,9 +41,11 @@ void addRecord(CommandLine& line)
         options.recorder.command = it.app.get_option("PROGRAM")->results();
         options.recorder.keepsBackup = it.keepsBackup;
         KILN_TRY(options.hitches, hitchOptions(job));
-        if (options.recorder.command.empty())
+        if (options.recorder.command.empty()) {
             fmt::print(stderr, "Start the program with these variables. Ctrl+C ends the recording.\n{}\n",
                        live::describe(live::variablesFor(live::launcherAddress())));
+            std::ignore = std::fflush(stderr); // Windows holds it back from a script that reads it.
+        }
         return operations::record(options, job);
     });
 }

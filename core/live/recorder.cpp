@@ -189,16 +189,19 @@ Error Recorder::whyEmpty() const
         return because(fmt::format("{} made a Vulkan device, but no pipeline that can be recorded. {}", name,
                                    fmt::join(m_recording.timeline().notes, " ")),
                        "Let it run until it has drawn something.");
+    const std::string unseen = " On Windows, a game that runs as administrator cannot be seen, since Vulkan keeps the "
+                               "layer out of it. Start it, and whatever starts it, as an ordinary user.";
     if (!m_program)
         return because("No program with PSO Kiln's variables made a Vulkan device.",
-                       "Set them in the launcher, and start the game after the recording has begun.");
+                       "Set them in the launcher, and start the game after the recording has begun." + unseen);
     if (!m_programTrouble.empty())
         return because(fmt::format("{} started, but {} before it made a Vulkan device.", name, m_programTrouble),
                        "Run it by itself, and see what it says.");
     return because(
-        name + " ran, but made no Vulkan device.",
+        name + " ran, but made no Vulkan device that PSO Kiln could see.",
         "Tell it to use Vulkan: -vulkan in Unreal, -force-vulkan in Unity, --rendering-driver vulkan in Godot. "
-        "If it only hands over to a launcher, have the recording wait for a launcher's program instead.");
+        "If it only hands over to a launcher, have the recording wait for a launcher's program instead." +
+            unseen);
 }
 
 Result<> Recorder::finish()

@@ -248,6 +248,7 @@ private Q_SLOTS:
         QVERIFY(
             errorsOf("echo", "a, $HOME [b]")
                 .startsWith("a, $HOME [b]\npsokiln-cli: Nothing was recorded. echo ran, but made no Vulkan device"));
+        QVERIFY(errorsOf("true", "").contains("runs as administrator"));
         QCOMPARE(contentOf(output), contentOf(testData("v1/small.psoa")));
     }
 
