@@ -105,7 +105,11 @@ Path Scratch::copy(const Path& file) const
 
 void Scratch::copyFolder(const Path& source) const
 {
-    std::filesystem::copy(source, folder(), std::filesystem::copy_options::recursive);
+    // MinGW's std::filesystem::copy takes any two folders of one drive for the same.
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(source)) {
+        if (entry.is_regular_file())
+            write(toUtf8(entry.path().lexically_relative(source)), contentOf(entry.path()));
+    }
 }
 
 Blob contentOf(const Path& path)

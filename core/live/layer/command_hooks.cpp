@@ -26,7 +26,8 @@ using PFN_vkCmdBindShaders = void(VKAPI_PTR*)(VkCommandBuffer, std::uint32_t, co
 
 void addPoolHooks(Hooks& hooks)
 {
-    KILN_HOOK(AllocateCommandBuffers, [](HookedDevice& device, auto next, const auto* info, VkCommandBuffer* buffers) {
+    KILN_HOOK(AllocateCommandBuffers, [](HookedDevice& device, auto next, const VkCommandBufferAllocateInfo* info,
+                                         VkCommandBuffer* buffers) {
         const VkResult result = next();
         const std::scoped_lock lock(device.poolsMutex);
         for (VkCommandBuffer buffer : std::span(buffers, result == VK_SUCCESS ? info->commandBufferCount : 0)) {

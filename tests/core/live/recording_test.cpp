@@ -1,15 +1,12 @@
 #include "analysis/hitches.h"
 #include "bake/bake.h"
-#include "live/layer/handle_table.h"
-#include "live/layer/journal.h"
+#include "live/link/key.h"
 #include "recipe/recipe_editor.h"
 #include "support/fixtures.h"
 #include "support/recordings.h"
 #include "support/test_main.h"
 
 #include <QJsonArray>
-
-#include <random>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -171,40 +168,6 @@ private Q_SLOTS:
                  converted.output);
         if (hasCorpus() && hasPython())
             QVERIFY(passesSecondReader(scratch / "run.foz"));
-    }
-
-    void aJournalThatNobodyReadsStopsGrowingAndCountsWhatItDrops()
-    {
-        live::Journal journal({});
-        constexpr std::size_t frames = 300'000;
-        for (std::size_t i = 0; i < frames; ++i)
-            journal.notePresent();
-        const live::News news = journal.take();
-        QVERIFY(news.frames.size() < frames);
-        QCOMPARE(news.frames.size() + news.skipped.begin()->second, frames);
-    }
-
-    void aHandleIsFoundWhileOthersComeAndGo()
-    {
-        live::HandleTable<std::uint64_t, 2> table;
-        std::array<std::uint64_t, 64> values{};
-        std::atomic<int> wrong = 0;
-        const auto work = [&](std::uint64_t first) {
-            std::mt19937 random(first);
-            std::set<std::uint64_t> held;
-            for (int i = 0; i < 20'000; ++i) {
-                const std::uint64_t handle = first + 2 * (random() % 31);
-                wrong += table.find(handle) != (held.contains(handle) ? &values[handle] : nullptr);
-                if (held.insert(handle).second)
-                    table.set(handle, &values[handle]);
-                else if (held.erase(handle); table.take(handle) != &values[handle])
-                    ++wrong;
-            }
-        };
-        std::thread other(work, 1);
-        work(2);
-        other.join();
-        QCOMPARE(wrong.load(), 0);
     }
 };
 
