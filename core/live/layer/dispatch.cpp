@@ -48,9 +48,9 @@ bool isOfInstance(std::string_view name)
 /// Gives the loader's link to the next layer, and moves it on for that layer.
 template <typename LoaderInfo> auto takeLink(const void* chain, VkStructureType type)
 {
-    auto* info = static_cast<LoaderInfo*>(const_cast<void*>(chain));
+    auto* info = const_cast<LoaderInfo*>(static_cast<const LoaderInfo*>(chain));
     while (info->sType != type || info->function != VK_LAYER_LINK_INFO)
-        info = static_cast<LoaderInfo*>(const_cast<void*>(info->pNext));
+        info = const_cast<LoaderInfo*>(static_cast<const LoaderInfo*>(info->pNext));
     return *std::exchange(info->u.pLayerInfo, info->u.pLayerInfo->pNext);
 }
 
