@@ -10,10 +10,11 @@
 #include <QSaveFile>
 #include <QThread>
 
+#include <fcntl.h>
 #ifdef Q_OS_WIN
 #include <io.h>
+#include <windows.h>
 #else
-#include <fcntl.h>
 #include <unistd.h>
 #endif
 
@@ -51,6 +52,20 @@ void startWriteBack([[maybe_unused]] const QFileDevice& file)
 {
 #ifdef Q_OS_LINUX
     sync_file_range(file.handle(), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
+/// A program that starts meanwhile would inherit what dup() gives, and on Windows keep the file locked until it ends.
+int duplicatePrivately(int descriptor)
+{
+#ifdef Q_OS_WIN
+    HANDLE copy = nullptr;
+    return DuplicateHandle(GetCurrentProcess(), reinterpret_cast<HANDLE>(_get_osfhandle(descriptor)),
+                           GetCurrentProcess(), &copy, 0, FALSE, DUPLICATE_SAME_ACCESS)
+               ? _open_osfhandle(reinterpret_cast<std::intptr_t>(copy), _O_RDONLY | _O_NOINHERIT)
+               : -1;
+#else
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
 #endif
 }
 
@@ -169,7 +184,7 @@ Result<StagedFile> StagedFile::write(const Output& output, std::span<const Share
 Result<SharedBytes> StagedFile::readBack() const
 {
     // The temporary file has no name to open it by, and on Windows Qt maps a stream but not a descriptor.
-    std::FILE* stream = fdopen(dup(m_file->handle()), "rb");
+    std::FILE* stream = fdopen(duplicatePrivately(m_file->handle()), "rb");
     if (!stream)
         return cannotWrite(m_output.path, qt_error_string());
     auto file = std::make_shared<QFile>();

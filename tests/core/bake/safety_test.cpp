@@ -7,6 +7,7 @@
 #include "support/test_main.h"
 
 #include <QJsonArray>
+#include <QProcess>
 
 using namespace psokiln;
 using namespace psokiln::test;
@@ -22,6 +23,29 @@ class SafetyTest : public QObject {
         must(deriveVariants(openProject(m_small), {.base = "panel", .presets = {"wireframe"}})).project;
 
 private Q_SLOTS:
+    void aWorkerThatStartsDuringABakeDoesNotKeepTheFileOpen()
+    {
+        const Scratch scratch;
+        const Path path = scratch / "new.psoa";
+        QProcess worker;
+        {
+            Job job;
+            StagedFile file = must(StagedFile::write({path}, std::array{must(readFile(m_small))}, job));
+            {
+                const SharedBytes written = must(file.readBack());
+                worker.start(pathText(program("psokiln-worker")), QStringList());
+                QVERIFY(worker.waitForStarted());
+            }
+            must(file.commit(job));
+        }
+        QVERIFY(!isHeldOpen(path));
+        std::error_code onlyOnLinux;
+        for (const auto& open : fs::directory_iterator(fmt::format("/proc/{}/fd", worker.processId()), onlyOnLinux))
+            QVERIFY(!fs::equivalent(open, path, onlyOnLinux));
+        worker.closeWriteChannel();
+        QVERIFY(worker.waitForFinished());
+    }
+
     void aRebakeKeepsTheLastDifferentFile()
     {
         const Scratch scratch;
