@@ -42,7 +42,7 @@ TimelinePage::TimelinePage(Document& document, const Actions& actions)
       m_frameRate(named(tr("Target frame rate"), new QSpinBox)),
       m_chart(named(tr("Frame times"), new FrameChart)),
       m_hitchTable(named(tr("Hitches"), new TableView({tr("Hitch"), tr("Took"), tr("Explained")}, {8, 9, 0},
-                                                      tr("No frame stands out.")))),
+                                                      tr("No hitch to list.")))),
       m_verdict(named(tr("Frame verdict"), plainLabel())),
       m_suspects(named(tr("Pipelines in the frame"),
                        new TableView({tr("Pipeline"), tr("In this frame"), tr("Shipped archive")}, {0, 17, 0},
